@@ -1,0 +1,1 @@
+"""The sample game: maps, unit types, pictures and rules."""

@@ -1,0 +1,1 @@
+"""The command line, the window loop and the tools around a game."""

@@ -1,0 +1,1 @@
+"""Pixels: pictures, sheets, the atlas, the compositor and the map painter."""

@@ -1,0 +1,1 @@
+"""Entities, packed storage, events and input: nothing here knows of maps or pictures."""

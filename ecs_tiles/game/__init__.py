@@ -1,0 +1,1 @@
+"""Scenes joined by doors."""

@@ -1,0 +1,55 @@
+"""The decorators that compile hot loops, with the options set once.
+
+Kernels never allocate: the caller hands them every array. That lets them go without reference
+counting, which otherwise costs as much as the work whenever an array is passed to a helper.
+They check no bounds either, so every index must be proved before use.
+"""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+KERNELS: list[Any] = []
+"""Every kernel that Python can call, in the modules imported so far."""
+
+# No fastmath, which breaks determinism, and no parallel, which kills a forked child.
+OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+_stamps: dict[str, int] = {}
+
+
+def kernel(function: F) -> F:
+    """Compile `function` on its first call, and keep the result on disk."""
+    # numba checks a cached kernel against its own file alone. The cache file is named after the
+    # function, so a stamp in that name makes a change to a step from another file count too.
+    function.__qualname__ += f"_{_stamp(function):08x}"
+    try:
+        compiled = numba.njit(cache=True, **OPTIONS)(function)
+    except RuntimeError:  # There is nowhere to write the cache.
+        compiled = numba.njit(**OPTIONS)(function)
+    KERNELS.append(compiled)
+    return cast(F, compiled)
+
+
+def step(function: F) -> F:
+    """A named step of a kernel: inlined into the kernels that call it. Python must not call it."""
+    _stamp(function)
+    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)(function))
+
+
+def _stamp(function: Callable[..., Any]) -> int:
+    """A checksum of the function's file and of every file that it takes steps from."""
+    module = function.__module__
+    if module not in _stamps:
+        source = Path(function.__code__.co_filename)
+        stamp = zlib.crc32(source.read_bytes()) if source.is_file() else 0
+        for value in function.__globals__.values():
+            if numba.extending.is_jitted(value):
+                stamp = zlib.crc32(_stamps.get(value.__module__, 0).to_bytes(4), stamp)
+        _stamps[module] = stamp
+    return _stamps[module]

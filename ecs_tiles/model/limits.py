@@ -1,0 +1,25 @@
+"""The sizes past which input is refused. All lie well above real use."""
+
+FILE_BYTES = 512 * 2**20
+"""The size of any one data file."""
+
+MAP_SIDE = 16_384
+"""A map's width or height, in tiles."""
+
+MAP_CELLS = 2**28
+"""Width times height times tile layers."""
+
+LAYERS = 1_024
+"""The layers of one map, of all kinds."""
+
+PICTURE_SIDE = 16_384
+"""The width or height of a picture or a tile, in pixels."""
+
+PICTURE_PIXELS = 2**26
+"""A picture's width times its height."""
+
+ENTITIES = 4_000_000
+"""The entities alive in one world."""
+
+NESTING = 32
+"""The depth of groups, class properties, templates, tables and `extends`."""

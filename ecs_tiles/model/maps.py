@@ -1,0 +1,172 @@
+"""A map as plain data, the same whether it came from Tiled or from a scene's `[map]` table.
+
+Pixels are the world's: (0, 0) is the top-left corner of cell (0, 0), whatever `MapData.origin` is.
+"""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Color = tuple[int, int, int, int]
+"""Red, green, blue and alpha, each 0 to 255."""
+
+Properties = dict[str, Any]
+
+# A gid's top bits say how its tile is flipped. The diagonal flip applies first.
+FLIP_X = 0x8000_0000
+FLIP_Y = 0x4000_0000
+FLIP_DIAGONAL = 0x2000_0000
+GID_MASK = 0x0FFF_FFFF
+
+
+class Depth(Enum):
+    """Where a layer is drawn, compared with units."""
+
+    BELOW = "below"
+    SORTED = "sorted"
+    ABOVE = "above"
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A picture file, or the bytes of one that is embedded in a map."""
+
+    source: Path | bytes
+    size: tuple[int, int]
+    """Its real width and height, whatever the map claims."""
+    color_key: tuple[int, int, int] | None = None
+
+
+@dataclass(kw_only=True)
+class MapObject:
+    """A shape, tile or text placed freely on an object layer, or one of a tile's collision shapes."""
+
+    id: int = 0
+    name: str = ""
+    class_name: str = ""
+    shape: Literal[
+        "rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "tile", "text"
+    ] = "rectangle"
+    x: float = 0.0
+    y: float = 0.0
+    """Its anchor, without the layer's offset: a box's top-left, or a tile's alignment point."""
+    width: float = 0.0
+    height: float = 0.0
+    rotation: float = 0.0
+    """Degrees clockwise about the anchor."""
+    points: tuple[tuple[float, float], ...] = ()
+    """A polygon's or polyline's corners, from the anchor."""
+    gid: int = 0
+    visible: bool = True
+    opacity: float = 1.0
+    properties: Properties = field(default_factory=dict)
+
+
+@dataclass(kw_only=True)
+class Tile:
+    """What one tile has beyond its place in its tileset's picture."""
+
+    class_name: str = ""
+    picture: Picture | None = None
+    """In a collection, the tile's own picture."""
+    rect: tuple[int, int, int, int] | None = None
+    """The part of its own picture that it shows: x, y, width, height."""
+    color: Color | None = None
+    """For a tile without a picture: the colour that fills it."""
+    animation: tuple[tuple[int, int], ...] = ()
+    """Frames: a tile's id in the same tileset, and milliseconds."""
+    shapes: list[MapObject] = field(default_factory=list)
+    """Collision shapes, in pixels from the tile's top-left."""
+    properties: Properties = field(default_factory=dict)
+
+
+@dataclass(kw_only=True)
+class Tileset:
+    """Tiles cut from one picture or, without one, a collection of the tiles in `tiles`."""
+
+    name: str = ""
+    first_gid: int = 1
+    tile_size: tuple[int, int]
+    picture: Picture | None = None
+    columns: int = 0
+    count: int = 0
+    """The tiles in the picture. Like `columns`, it is worked out from the real picture."""
+    margin: int = 0
+    spacing: int = 0
+    offset: tuple[int, int] = (0, 0)
+    alignment: tuple[float, float] = (0.0, 1.0)
+    """A tile object's anchor, as a share of its width and height: bottom-left by default."""
+    fit_to_grid: bool = False
+    """Whether tiles are scaled to the map's cells."""
+    keep_aspect: bool = False
+    """Whether a scaled tile keeps its proportions."""
+    tiles: dict[int, Tile] = field(default_factory=dict)
+    properties: Properties = field(default_factory=dict)
+
+
+@dataclass(kw_only=True, eq=False)
+class Layer:
+    """What all layers have. Groups are dissolved: their settings are already worked in."""
+
+    name: str = ""
+    groups: tuple[str, ...] = ()
+    """The groups that hold it, outermost first."""
+    class_name: str = ""
+    visible: bool = True
+    opacity: float = 1.0
+    tint: Color = (255, 255, 255, 255)
+    offset: tuple[float, float] = (0.0, 0.0)
+    parallax: tuple[float, float] = (1.0, 1.0)
+    blend: str = "normal"
+    depth: Depth = Depth.BELOW
+    properties: Properties = field(default_factory=dict)
+
+
+@dataclass(kw_only=True, eq=False)
+class TileLayer(Layer):
+    tiles: NDArray[np.uint32]
+    """Gids by `[row, col]`, of the map's size; 0 is empty. Writable at any time."""
+
+
+@dataclass(kw_only=True, eq=False)
+class ObjectLayer(Layer):
+    objects: list[MapObject] = field(default_factory=list)
+    top_down: bool = True
+    """Whether objects are drawn by their y, rather than in file order."""
+
+
+@dataclass(kw_only=True, eq=False)
+class ImageLayer(Layer):
+    picture: Picture | None = None
+    repeat: tuple[bool, bool] = (False, False)
+
+
+@dataclass(kw_only=True, eq=False)
+class MapData:
+    width: int
+    height: int
+    tile_size: tuple[int, int]
+    source: Path | None = None
+    origin: tuple[int, int] = (0, 0)
+    """The cell in Tiled that is (0, 0) here. Only an infinite map has another."""
+    render_order: Literal["right-down", "right-up", "left-down", "left-up"] = "right-down"
+    background: Color | None = None
+    parallax_origin: tuple[float, float] = (0.0, 0.0)
+    tilesets: list[Tileset] = field(default_factory=list)
+    """By ascending first gid."""
+    layers: list[Layer] = field(default_factory=list)
+    """Back to front."""
+    properties: Properties = field(default_factory=dict)
+
+    def locate(self, gid: int) -> tuple[Tileset, int] | None:
+        """The tileset that has `gid` and the tile's id in it, or None if there is no such tile."""
+        gid &= GID_MASK
+        for tileset in reversed(self.tilesets):
+            if (tile_id := gid - tileset.first_gid) >= 0:
+                known = tile_id < tileset.count if tileset.picture else tile_id in tileset.tiles
+                return (tileset, tile_id) if known else None
+        return None

@@ -1,0 +1,1 @@
+"""Where things are: the tile map, the grid, paths and the camera."""

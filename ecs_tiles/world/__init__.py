@@ -1,0 +1,1 @@
+"""One map, its entities and the pipeline that runs them."""
