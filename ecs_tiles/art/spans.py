@@ -1,0 +1,136 @@
+"""Painting the chosen pixels of one short row, eight at a time.
+
+Compilers do not turn "these bits of the row" into vector instructions by themselves, and a branch
+for each pixel is several times slower. So `_paint_pixel` states the arithmetic, and `_paint_group`
+spells the same out in LLVM's portable vectors. The rounding is that of pygame's alpha blit and of
+its `BLEND_RGBA_MULT`.
+"""
+
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numpy.typing import NDArray
+
+from ecs_tiles.kernel import step
+
+Pixels = NDArray[np.uint32]
+
+LANES = 8
+"""The pixels in a group."""
+
+PLAIN = 0xFFFF_FFFF
+"""The colour, as 0xAARRGGBB, that changes nothing when pixels are multiplied by it."""
+
+_VECTORS = not numba.config.DISABLE_JIT
+
+
+@step
+def paint_span(
+    canvas: Pixels, target: int, pixels: Pixels, source: int, width: int, chosen: Any, color: int
+) -> None:
+    """Multiply by `color` the pixels whose bits are set in `chosen`, and blend them on."""
+    # A group rewrites the pixels that are not chosen as they were, so it only has to be in memory.
+    if _VECTORS and target + width + LANES <= len(canvas):
+        for x in range(0, width, LANES):
+            bits = chosen >> np.uint64(x)
+            if color == PLAIN:
+                _blend_group(canvas, target + x, pixels, source + x, bits, color)
+            else:
+                _tint_and_blend_group(canvas, target + x, pixels, source + x, bits, color)
+    else:
+        _paint_singly(canvas, target, pixels, source, width, chosen, color)
+
+
+@step
+def copy_span(
+    canvas: Pixels, target: int, pixels: Pixels, source: int, width: int, chosen: Any, color: int
+) -> None:
+    """A quicker `paint_span` for when the chosen pixels and `color` are all opaque."""
+    if _VECTORS and target + width + LANES <= len(canvas):
+        for x in range(0, width, LANES):
+            bits = chosen >> np.uint64(x)
+            if color == PLAIN:
+                _copy_group(canvas, target + x, pixels, source + x, bits, color)
+            else:
+                _tint_and_copy_group(canvas, target + x, pixels, source + x, bits, color)
+    else:
+        _paint_singly(canvas, target, pixels, source, width, chosen, color)
+
+
+@step
+def _paint_singly(
+    canvas: Pixels, target: int, pixels: Pixels, source: int, width: int, chosen: Any, color: int
+) -> None:
+    x = 0
+    while x < width and chosen:
+        if chosen & np.uint64(1):
+            over, under = int(pixels[source + x]), int(canvas[target + x])
+            canvas[target + x] = _paint_pixel(over, under, color)
+        chosen >>= np.uint64(1)
+        x += 1
+
+
+@step
+def _paint_pixel(pixel: int, behind: int, color: int) -> int:
+    alpha = ((pixel >> 24) * (color >> 24) + 255) >> 8
+    result = 0xFF00_0000
+    for shift in range(0, 24, 8):
+        over = ((pixel >> shift & 255) * (color >> shift & 255) + 255) >> 8
+        under = behind >> shift & 255
+        result |= (over * (alpha + 1) + under * (256 - alpha)) >> 8 << shift
+    return result
+
+
+def _paint_group(tint: bool, blend: bool) -> Any:
+    """An instruction that paints a group, leaving out the arithmetic that is not asked for."""
+    group = ir.VectorType(ir.IntType(32), LANES)
+    channels = ir.VectorType(ir.IntType(8), 4 * LANES)
+    wide = ir.VectorType(ir.IntType(16), 4 * LANES)
+    indexes = ir.VectorType(ir.IntType(32), 4 * LANES)
+
+    def generate(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
+        def address(argument: int) -> Any:
+            array = context.make_array(signature.args[argument])(context, code, arguments[argument])
+            return code.bitcast(code.gep(array.data, [arguments[argument + 1]]), group.as_pointer())
+
+        def repeated(number: Any) -> Any:
+            lane = code.trunc(number, group.element)
+            first = code.insert_element(group(None), lane, group.element(0))
+            return code.shuffle_vector(first, first, group(None))
+
+        def widened(pixels: Any) -> Any:
+            return code.zext(code.bitcast(pixels, channels), wide)
+
+        def top_bytes(products: Any) -> Any:
+            return code.bitcast(code.trunc(code.lshr(products, wide(8)), channels), group)
+
+        behind, result = code.load(address(0), align=4), code.load(address(2), align=4)
+        if tint:
+            product = code.mul(widened(result), widened(repeated(arguments[5])))
+            result = top_bytes(code.add(product, wide(255)))
+        if blend:
+            own = code.bitcast(result, channels)
+            alpha = code.shuffle_vector(own, own, indexes([i | 3 for i in range(4 * LANES)]))
+            over = code.mul(widened(result), code.add(widened(alpha), wide(1)))
+            under = code.mul(widened(behind), code.add(widened(code.not_(alpha)), wide(1)))
+            result = code.or_(top_bytes(code.add(over, under)), group(0xFF00_0000))
+        bits = code.and_(repeated(arguments[4]), group([1 << lane for lane in range(LANES)]))
+        chosen = code.icmp_unsigned("!=", bits, group(0))
+        code.store(code.select(chosen, result, behind), address(0), align=4)
+        return context.get_dummy_value()
+
+    def declare(
+        _: Any, canvas: Any, target: Any, pixels: Any, source: Any, bits: Any, color: Any
+    ) -> Any:
+        whole = numba.int64
+        return numba.void(canvas, whole, pixels, whole, numba.uint64, whole), generate
+
+    return numba.extending.intrinsic(declare)
+
+
+_copy_group = _paint_group(tint=False, blend=False)
+_blend_group = _paint_group(tint=False, blend=True)
+_tint_and_copy_group = _paint_group(tint=True, blend=False)
+_tint_and_blend_group = _paint_group(tint=True, blend=True)
