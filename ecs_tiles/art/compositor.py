@@ -155,7 +155,8 @@ def _paint_solid(
     strip, color = _clip(canvas, stamp, frame, column), _color(stamp)
     can_hide = ~np.uint64(0) if stamp["opacity"] == 255 else np.uint64(0)
     for row in range(strip.height):
-        if uncovered := _uncovered(canvas, atlas, strip, row):
+        uncovered = _uncovered(canvas, atlas, strip, row)
+        if uncovered:
             target, source = strip.target + row * canvas.width, strip.source + row * frame["width"]
             solid = (
                 uncovered & can_hide & (atlas.solid[np.uint64(strip.mask + row)] >> strip.clipped)
@@ -178,7 +179,8 @@ def _paint_uncovered(
     """Blend all of a strip's uncovered pixels on at once."""
     strip, color = _clip(canvas, stamp, frame, column), _color(stamp)
     for row in range(strip.height):
-        if uncovered := _uncovered(canvas, atlas, strip, row):
+        uncovered = _uncovered(canvas, atlas, strip, row)
+        if uncovered:
             target, source = strip.target + row * canvas.width, strip.source + row * frame["width"]
             paint_span(canvas.pixels, target, atlas.pixels, source, strip.width, uncovered, color)
 
