@@ -1,0 +1,96 @@
+"""The stages of a tick and of a frame, on esper's priorities."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+
+import esper
+
+from ecs_tiles.core.context import Context
+from ecs_tiles.errors import hint
+from ecs_tiles.model.names import fold
+
+S = TypeVar("S")
+Stage = Literal["input", "update", "late", "overlay"]
+System = esper.Processor | Callable[[Any, Any], object]
+
+STAGES = ("input", "update", "late", "overlay")
+# Far apart, so that any priority that an esper user is likely to pick stays within `update`.
+PRIORITIES = {
+    "begin": 2_000_000,
+    "input": 1_000_000,
+    "update": 0,
+    "movement": -1_000_000,
+    "late": -2_000_000,
+    "camera": -3_000_000,
+}
+
+
+class Pipeline:
+    """Tick systems are esper's processors, and are given `dt`; overlays are given the surface.
+
+    A function is also given the world, which `world` returns without keeping it alive.
+    """
+
+    def __init__(self, context: Context, world: Callable[[], Any]) -> None:
+        self._context = context
+        self._world = world
+        self.entries: list[tuple[str, System, esper.Processor]] = []
+        """Each system as it was added: its stage, itself, and the processor that runs it."""
+        self._removed: list[esper.Processor] = []
+
+    def add(self, system: System, stage: str) -> None:
+        if fold(stage) not in STAGES:
+            raise ValueError(f'There is no stage "{stage}".{hint(stage, STAGES)}')
+        self.insert(system, fold(stage))
+
+    def insert(self, system: System, stage: str) -> None:
+        """`add`, also to the places between the stages, which belong to built-in systems."""
+        with self._context.visited():
+            processor = self._processor(system)
+            if stage in PRIORITIES:
+                esper.add_processor(processor, PRIORITIES[stage])
+        self.entries = [*self.entries, (stage, system, processor)]
+
+    def remove(self, system: System | type[esper.Processor]) -> None:
+        """Remove a system, or every system of a class."""
+        found = [entry for entry in self.entries if system in (entry[1], type(entry[1]))]
+        self.entries = [entry for entry in self.entries if entry not in found]
+        self._removed += [entry[2] for entry in found if entry[0] in PRIORITIES]
+
+    def find(self, kind: type[S]) -> S:
+        for _, system, _ in self.entries:
+            if isinstance(system, kind):
+                return system
+        raise LookupError(f"This world has no {kind.__name__}.")
+
+    def _processor(self, system: System) -> esper.Processor:
+        """The system itself if esper can run it and tell it from the others, or else a stand-in."""
+        run: Callable[..., object]
+        if isinstance(system, esper.Processor):
+            run = system.process
+            takes_argument = bool(inspect.signature(run).parameters)
+            if takes_argument and esper.get_processor(type(system)) is None:
+                return system
+            call = run if takes_argument else lambda argument: run()
+        elif callable(system) and not isinstance(system, type):
+            world = self._world
+            call = lambda argument: system(world(), argument)  # noqa: E731
+        else:
+            raise TypeError("A system is an esper.Processor instance, or a function (world, dt).")
+        # esper knows processors by class, so each stand-in has a class of its own.
+        name = getattr(system, "__name__", type(system).__name__)
+        stand_in: esper.Processor = type(name, (esper.Processor,), {"process": staticmethod(call)})()
+        return stand_in
+
+    def tick(self, dt: float) -> None:
+        # esper would skip a processor if its list shrank during a tick, so removals wait till now.
+        while self._removed:
+            esper.remove_processor(type(self._removed.pop()))
+        esper.process(dt)
+
+    def run(self, stage: str, *arguments: Any) -> None:
+        """Run one of the stages that are no part of a tick."""
+        for its_stage, _, processor in self.entries:
+            if its_stage == stage:
+                processor.process(*arguments)

@@ -1,0 +1,107 @@
+"""A query's answer, kept in order of entity id and patched rather than rebuilt."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import compress, islice, takewhile
+from operator import itemgetter
+from typing import Any
+from weakref import WeakSet
+
+import esper
+
+Match = tuple[int, tuple[Any, ...]]
+
+
+class Loop(filter):  # type: ignore[type-arg]
+    """One pass over an answer. It is a `filter` so that it steps at the speed of a list."""
+
+    ids: list[int]
+    matches: list[Match | None]
+
+
+class Query:
+    def __init__(self, kinds: tuple[type[Any], ...], without: tuple[type[Any], ...]) -> None:
+        self.kinds = kinds
+        self.without = without
+        self._loops: WeakSet[Loop] = WeakSet()
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget the answer. Loops under way keep theirs."""
+        self._ids: list[int] = []
+        self._matches: list[Match | None] = []  # None where an entity has dropped out.
+        self._dropped = 0
+        self._touched: set[int] = set()
+        self._seen: int | None = None  # The highest id that has been looked at.
+
+    def loop(self, entities: dict[int, int]) -> Iterator[Match]:
+        """Bring the answer up to date with `entities`, which go by ascending id, and go over it."""
+        newest = next(reversed(entities), 0)
+        if self._seen is None:
+            self._build()
+        elif self._touched or newest > self._seen or self._dropped > 16 + len(self._ids) // 4:
+            self._patch(entities, self._seen)
+        self._seen = newest
+        loop = Loop(None, islice(self._matches, len(self._matches)))
+        loop.ids, loop.matches = self._ids, self._matches
+        self._loops.add(loop)
+        return loop
+
+    def drop(self, entity: int) -> None:
+        """Take an entity out of the answer, and out of the loops under way."""
+        self._touched.discard(entity)
+        self._dropped += _replace(self._ids, self._matches, entity, None)
+        if self._loops:
+            for loop in self._loops:
+                _replace(loop.ids, loop.matches, entity, None)
+
+    def touch(self, entity: int, kind: type[Any]) -> None:
+        """Note that an entity has gained, lost or replaced a component."""
+        if self._seen is not None and (kind in self.kinds or kind in self.without):
+            match = self._match(entity)
+            if match is None:
+                self.drop(entity)
+            elif entity <= self._seen:
+                self._touched.add(entity)
+                for loop in self._loops:  # They must not hand out a replaced component.
+                    _replace(loop.ids, loop.matches, entity, match)
+
+    def _build(self) -> None:
+        found = sorted(esper.get_components(*self.kinds), key=itemgetter(0))
+        for kind in self.without:
+            found = [match for match in found if not esper.has_component(match[0], kind)]
+        self._ids = [entity for entity, _ in found]
+        self._matches = list(found)
+
+    def _patch(self, entities: dict[int, int], seen: int) -> None:
+        if self._dropped > 16 + len(self._ids) // 4 or (self._touched and self._loops):
+            self._ids = list(compress(self._ids, self._matches))
+            self._matches = list(filter(None, self._matches))
+            self._dropped = 0
+        newcomers = list(takewhile(seen.__lt__, reversed(entities)))
+        for entity in [*sorted(self._touched), *reversed(newcomers)]:
+            if match := self._match(entity):
+                index = bisect_left(self._ids, entity)
+                stop = index + (self._ids[index : index + 1] == [entity])
+                self._ids[index:stop] = [entity]
+                self._matches[index:stop] = [match]
+        self._touched.clear()
+
+    def _match(self, entity: int) -> Match | None:
+        has, get = esper.has_component, esper.component_for_entity
+        for kind in self.without:
+            if has(entity, kind):
+                return None
+        for kind in self.kinds:
+            if not has(entity, kind):
+                return None
+        return entity, tuple([get(entity, kind) for kind in self.kinds])
+
+
+def _replace(ids: list[int], matches: list[Match | None], entity: int, match: Match | None) -> bool:
+    """Change an entity's match, if it has one."""
+    index = bisect_left(ids, entity)
+    found = index < len(ids) and ids[index] == entity and matches[index] is not None
+    if found:
+        matches[index] = match
+    return found

@@ -1,0 +1,87 @@
+"""The values of `Shared` fields, each stored once, and what systems work out from them."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+S = TypeVar("S", bound=np.generic)
+Fields = tuple[Any, ...]
+
+
+class SharedValues:
+    """The distinct tuples of `Shared` fields in one table. As a column, it gives a row's tuple."""
+
+    def __init__(self, names: list[str]) -> None:
+        self.names = names
+        self.values: list[Fields | None] = []
+        """By index. None marks an index that is free for reuse."""
+        self.version = 0
+        """Changes whenever `values` does."""
+        self.indexes: Any = None
+        """The table's `shared` column."""
+        self._known: dict[Fields, int] = {}
+        self._free: list[int] = []
+        self._room = 64
+
+    def __getitem__(self, row: int) -> Any:
+        return self.values[self.indexes[row]]
+
+    def __setitem__(self, row: int, fields: Fields) -> None:
+        self.indexes[row] = self.index(fields)
+
+    def index(self, fields: Fields) -> int:
+        index = self._known.get(fields)
+        if index is None:
+            index = self._known[fields] = self._free.pop() if self._free else len(self.values)
+            self.values[index : index + 1] = [fields]
+            self.version += 1
+        return index
+
+    @property
+    def crowded(self) -> bool:
+        return len(self._known) > self._room
+
+    def keep(self, used: Iterable[int]) -> None:
+        """Free every index but these."""
+        for index in set(self._known.values()).difference(used):
+            del self._known[self.values[index] or ()]
+            self.values[index] = None
+            self._free.append(index)
+        self._room = 2 * len(self._known) + 64
+        self.version += 1
+
+
+class Derived(Generic[S]):
+    """An array with an entry for each index of `shared`, for kernels to look a record up in.
+
+    `derive` is given the `Shared` fields by name, once for each distinct set of them.
+    """
+
+    def __init__(
+        self, shared: SharedValues, derive: Callable[[dict[str, Any]], Any], dtype: type[S]
+    ) -> None:
+        self._shared = shared
+        self._derive = derive
+        self._version = -1
+        self._sources: dict[int, Fields] = {}
+        self._array = np.zeros(0, dtype)
+
+    def array(self) -> NDArray[S]:
+        shared = self._shared
+        if self._version != shared.version:
+            self._array = np.resize(self._array, len(shared.values))
+            for index, fields in enumerate(shared.values):
+                if fields is None:
+                    self._sources.pop(index, None)
+                elif self._sources.get(index) is not fields:
+                    self._array[index] = self._derive(dict(zip(shared.names, fields, strict=True)))
+                    self._sources[index] = fields
+            self._version = shared.version
+        return self._array
+
+    def forget(self) -> None:
+        """Work everything out afresh at the next call."""
+        self._version = -1
+        self._sources.clear()

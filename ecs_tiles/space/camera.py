@@ -1,0 +1,239 @@
+"""The camera: which part of the map the view shows."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from typing import NamedTuple
+
+from ecs_tiles.model import limits
+from ecs_tiles.space.tilemap import TileMap
+
+MIN_ZOOM, MAX_ZOOM = 1 / 8, 32.0
+
+
+class Zone(Enum):
+    """Where the followed unit is: in a corner the map stands still, in the centre the unit does."""
+
+    TOP_LEFT, TOP, TOP_RIGHT = 0, 1, 2
+    LEFT, CENTER, RIGHT = 3, 4, 5
+    BOTTOM_LEFT, BOTTOM, BOTTOM_RIGHT = 6, 7, 8
+
+
+class CameraMode(StrEnum):
+    FOLLOW = "follow"
+    DRAG = "drag"
+
+
+class Sighting(NamedTuple):
+    """Where a unit is, and where its last step began. The two are equal after a teleport."""
+
+    position: tuple[float, float]
+    previous: tuple[float, float]
+
+
+@dataclass
+class Track:
+    """The camera's pursuit of a unit along one axis."""
+
+    position: float
+    """Where the unit was last seen."""
+    anchor: float
+    """The position that the camera has got to. It trails behind with a dead zone or smoothing."""
+    pixel: int
+    """The anchor in whole pixels."""
+    last_pixel: int
+    last_lag: int = 0
+
+    @classmethod
+    def at(cls, position: float) -> "Track":
+        return cls(position, position, math.floor(position), math.floor(position))
+
+    def advance(self, position: float, slack: float, easing: float) -> None:
+        self.last_pixel, self.last_lag = self.pixel, math.floor(self.position) - self.pixel
+        goal = min(max(self.anchor, position - slack), position + slack)
+        anchor = goal + (self.anchor - goal) * easing
+        # Rounding the lag, not the anchor, keeps a steadily walking unit still on screen. The pixel
+        # goes only the way that the anchor goes, so the map never steps back.
+        pixel = math.floor(position) - round(position - anchor)
+        if (pixel - self.pixel) * (anchor - self.anchor) > 0 or not (slack or easing):
+            self.pixel = pixel
+        self.position, self.anchor = position, anchor
+
+    def between(self, previous: float, alpha: float) -> int:
+        """The pixel, `alpha` of the way through the last tick."""
+        lag = math.floor(self.position) - self.pixel
+        drawn = math.floor(previous + (self.position - previous) * alpha)
+        pixel = drawn - round(self.last_lag + (lag - self.last_lag) * alpha)
+        return sorted((self.last_pixel, pixel, self.pixel))[1]
+
+
+class Camera:
+    """`locate` finds an entity for it, or gives None if that has no Position."""
+
+    def __init__(
+        self, tiles: TileMap, view: tuple[int, int], locate: Callable[[int], Sighting | None]
+    ) -> None:
+        self._tiles = tiles
+        self._locate = locate
+        self.target: int | None = None
+        """The followed entity."""
+        self.dead_zone = (0.0, 0.0)
+        """The size of a box in which the unit can move and the camera doesn't, in world pixels."""
+        self.smoothing = 0.0
+        """The seconds in which the camera closes about two thirds of its lag."""
+        self.tracks: tuple[Track, Track] | None = None
+        self._mode = CameraMode.FOLLOW
+        self._focus: tuple[int, int] | None = None
+        self._zoom = 1.0
+        self._corner = [0.0, 0.0]
+        self.view = view
+
+    @property
+    def x(self) -> int:
+        """The world pixel at the view's left edge. Set it when the camera follows nobody."""
+        return math.floor(self._corner[0])
+
+    @x.setter
+    def x(self, x: float) -> None:
+        self._corner[0] = self._limit(0, x)
+
+    @property
+    def y(self) -> int:
+        return math.floor(self._corner[1])
+
+    @y.setter
+    def y(self, y: float) -> None:
+        self._corner[1] = self._limit(1, y)
+
+    @property
+    def view(self) -> tuple[int, int]:
+        """The size of the picture, in screen pixels."""
+        return self._view
+
+    @view.setter
+    def view(self, view: tuple[int, int]) -> None:
+        width, height = map(int, view)
+        if not (0 < width <= limits.PICTURE_SIDE and 0 < height <= limits.PICTURE_SIDE):
+            raise ValueError(f"A view is 1 to {limits.PICTURE_SIDE} pixels a side, not {view}.")
+        self._view = width, height
+        self._refit()
+
+    @property
+    def zoom(self) -> float:
+        """Screen pixels to a world pixel. The finished picture of `size` is scaled by this."""
+        return self._zoom
+
+    @zoom.setter
+    def zoom(self, zoom: float) -> None:
+        if not MIN_ZOOM <= zoom <= MAX_ZOOM:
+            raise ValueError(f"Zoom is from {MIN_ZOOM} to {MAX_ZOOM:g}, not {zoom}.")
+        for axis in (0, 1):  # About the view's centre.
+            self._corner[axis] += self._view[axis] / 2 * (1 / self._zoom - 1 / zoom)
+        self._zoom = float(zoom)
+        self._refit()
+
+    @property
+    def focus(self) -> tuple[int, int]:
+        """The screen point for the followed unit's feet. Set None for the view's centre."""
+        return self._focus or (self._view[0] // 2, self._view[1] // 2)
+
+    @focus.setter
+    def focus(self, focus: tuple[int, int] | None) -> None:
+        self._focus = None if focus is None else (int(focus[0]), int(focus[1]))
+        self._refit()
+
+    @property
+    def mode(self) -> str:
+        """Either "follow", or "drag": the mouse pulls the map, and the unit is left where it is."""
+        return self._mode
+
+    @mode.setter
+    def mode(self, mode: str) -> None:
+        self._mode = CameraMode(mode.lower())
+        self.tracks = None
+        self.track(0.0)
+
+    @property
+    def zone(self) -> Zone:
+        """On an axis where the whole map is in view, this counts as the middle."""
+        return Zone(self._third(0, self.x) + 3 * self._third(1, self.y))
+
+    def follow(self, entity: int | None) -> None:
+        """Jump to an entity and stay with it, or with None stay put."""
+        if entity is not None and self._locate(entity) is None:
+            raise ValueError(f"Entity {entity} cannot be followed: it is gone or has no Position.")
+        self.target = entity
+        self.mode = CameraMode.FOLLOW
+
+    def drag(self, dx: float, dy: float) -> None:
+        """Pull the map by so many screen pixels."""
+        self.x = self._corner[0] - dx / self._zoom
+        self.y = self._corner[1] - dy / self._zoom
+
+    def screen_to_world(self, x: float, y: float) -> tuple[float, float]:
+        return self.x + x / self._zoom, self.y + y / self._zoom
+
+    def world_to_screen(self, x: float, y: float) -> tuple[float, float]:
+        return (x - self.x) * self._zoom, (y - self.y) * self._zoom
+
+    def track(self, dt: float) -> None:
+        """Follow the target through one tick. After a teleport, jump."""
+        seen = self._sight()
+        if seen is None:
+            self.tracks = None
+        elif self.tracks and seen.previous == (self.tracks[0].position, self.tracks[1].position):
+            easing = math.exp(-dt / self.smoothing) if self.smoothing > 0 else 0.0
+            for axis, track in enumerate(self.tracks):
+                track.advance(seen.position[axis], self.dead_zone[axis] / 2, easing)
+        else:
+            self.tracks = Track.at(seen.previous[0]), Track.at(seen.previous[1])
+            return self.track(dt) if dt else self._jump(seen)
+        return self._place()
+
+    def corner(self, alpha: float = 1.0) -> tuple[int, int]:
+        """`(x, y)` for a frame drawn `alpha` of the way through the last tick."""
+        seen = self._sight()
+        if seen is None or self.tracks is None:
+            return self.x, self.y
+        across, down = self.tracks
+        if seen.position != (across.position, down.position):  # It was teleported since.
+            x, y = map(math.floor, seen.position)
+        elif alpha < 1:
+            x, y = across.between(seen.previous[0], alpha), down.between(seen.previous[1], alpha)
+        else:
+            return self.x, self.y
+        return self._centred_on(0, x), self._centred_on(1, y)
+
+    def _jump(self, seen: Sighting) -> None:
+        self.tracks = Track.at(seen.position[0]), Track.at(seen.position[1])
+        self._place()
+
+    def _sight(self) -> Sighting | None:
+        following = self.target is not None and self._mode is CameraMode.FOLLOW
+        return self._locate(self.target or 0) if following else None
+
+    def _refit(self) -> None:
+        self.size = math.ceil(self._view[0] / self._zoom), math.ceil(self._view[1] / self._zoom)
+        """The view's size in world pixels."""
+        self.x, self.y = self._corner
+        self._place()
+
+    def _place(self) -> None:
+        for axis, track in enumerate(self.tracks or ()):
+            self._corner[axis] = self._centred_on(axis, track.pixel)
+
+    def _centred_on(self, axis: int, pixel: int) -> int:
+        feet = pixel + self._tiles.data.tile_size[axis] // 2
+        return int(self._limit(axis, feet - math.floor(self.focus[axis] / self._zoom)))
+
+    def _spare(self, axis: int) -> int:
+        return self._tiles.pixel_size[axis] - self.size[axis]
+
+    def _limit(self, axis: int, corner: float) -> float:
+        spare = self._spare(axis)
+        return -(-spare // 2) if spare < 0 else min(max(0, corner), spare)
+
+    def _third(self, axis: int, corner: int) -> int:
+        spare = self._spare(axis)
+        return 1 if spare <= 0 else (corner > 0) + (corner >= spare)

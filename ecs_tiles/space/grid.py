@@ -1,0 +1,120 @@
+"""The grid: who is in each cell. A cell's members are a linked list, so a move takes constant time.
+
+Members are known by their storage row, and 0 ends a list.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.kernel import step
+from ecs_tiles.space.tilemap import TileMap
+
+NOWHERE = -1
+
+LINK = np.dtype(
+    (
+        np.record,
+        np.dtype(
+            [
+                ("cell", np.int32),
+                ("before", np.int32),
+                ("after", np.int32),
+                ("reserved", np.int32),  # A cell that it holds besides its own, or NOWHERE.
+                ("registered", np.bool_),  # Without this, the other fields mean nothing.
+                ("holds", np.bool_),
+            ],
+            align=True,
+        ),
+    )
+)
+
+
+class Axis(NamedTuple):
+    tile: float
+    """A tile's length along it, in pixels."""
+    tiles: int
+    stride: int
+    """What a step along it adds to a cell's index."""
+
+
+class Ground(NamedTuple):
+    """The map as kernels see it. Its arrays go by cell index."""
+
+    x: Axis
+    y: Axis
+    solid: NDArray[np.bool_]
+    obstacle: NDArray[np.uint8]
+    first: NDArray[np.int32]
+    """The first member of each cell."""
+    held: NDArray[np.int32]
+    """How many bodies hold each cell."""
+
+    @classmethod
+    def of(cls, tiles: TileMap) -> "Ground":
+        return cls(
+            Axis(float(tiles.tile_width), tiles.width, 1),
+            Axis(float(tiles.tile_height), tiles.height, tiles.width),
+            tiles.solid.reshape(-1),
+            tiles.obstacle.reshape(-1),
+            np.zeros(tiles.solid.size, np.int32),
+            np.zeros(tiles.solid.size, np.int32),
+        )
+
+
+@step
+def clamp(axis: Axis, position: float) -> float:
+    return min(max(position, 0.0), (axis.tiles - 1) * axis.tile)
+
+
+@step
+def tile_under(axis: Axis, position: float) -> int:
+    """The column or row under the feet of a unit at a clamped position."""
+    return math.floor(position / axis.tile + 0.5)
+
+
+@step
+def stops(ground: Ground, cell: int, crossing: int) -> bool:
+    """Whether a cell stops a body that can cross the kinds in this mask of `TileMap.crossing`."""
+    kind = 1 + (int(ground.obstacle[cell]) & 31) if ground.solid[cell] else 0
+    return not (int(crossing) >> kind) & 1
+
+
+@step
+def register(ground: Ground, links: NDArray[Any], member: int, cell: int, holds: bool) -> None:
+    link = links[member]
+    link.cell = cell
+    link.before = 0
+    link.after = ground.first[cell]
+    link.reserved = NOWHERE
+    link.registered = True
+    link.holds = holds
+    links[link.after].before = member
+    ground.first[cell] = member
+    ground.held[cell] += holds
+
+
+@step
+def unregister(ground: Ground, links: NDArray[Any], member: int) -> None:
+    link = links[member]
+    if link.registered:
+        reserve(ground, link, NOWHERE)
+        if link.before:
+            links[link.before].after = link.after
+        else:
+            ground.first[link.cell] = link.after
+        links[link.after].before = link.before
+        ground.held[link.cell] -= link.holds
+        link.registered = False
+
+
+@step
+def reserve(ground: Ground, link: Any, cell: int) -> None:
+    """Hold `cell`, in place of any cell reserved before."""
+    if link.reserved != NOWHERE:
+        ground.held[link.reserved] -= 1
+    link.reserved = cell if link.holds else NOWHERE
+    if link.reserved != NOWHERE:
+        ground.held[link.reserved] += 1
