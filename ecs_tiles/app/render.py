@@ -1,0 +1,90 @@
+"""`ecs-tiles render`: a map as a picture file, drawn by the code that draws it in a game."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from ecs_tiles.art.atlas import Atlas
+from ecs_tiles.art.compositor import Compositor
+from ecs_tiles.art.painter import MapPainter
+from ecs_tiles.art.pictures import measure
+from ecs_tiles.errors import DataError
+from ecs_tiles.formats.tiled import read_map
+from ecs_tiles.formats.tiled.properties import read_color
+from ecs_tiles.model import limits
+from ecs_tiles.model.maps import Color
+
+FORMATS = (".png", ".jpg", ".jpeg", ".bmp", ".tga")
+
+_BAND = 1024
+"""The picture is drawn in bands of this many rows, which keeps the painter's buffers small."""
+
+
+def render(
+    map_path: str | Path,
+    output: str | Path,
+    region: tuple[int, int, int, int] | None = None,
+    objects: bool = True,
+    background: str | None = None,
+) -> None:
+    """Draw a map at time 0, without parallax.
+
+    `region` is x, y, width and height in Tiled's pixels: by default, the whole map. `background`
+    is a colour's name, `#RRGGBB` or `#AARRGGBB`, and takes the place of the map's own.
+    """
+    output = Path(output)
+    if output.suffix.lower() not in FORMATS:
+        raise DataError(f"{output}: the name must end in one of {', '.join(FORMATS)}.")
+    color = None if background is None else _color(background)
+    data = read_map(Path(map_path), measure)
+    cell_width, cell_height = data.tile_size
+    origin_x, origin_y = data.origin[0] * cell_width, data.origin[1] * cell_height
+    whole = origin_x, origin_y, data.width * cell_width, data.height * cell_height
+    x, y, width, height = region or whole
+    _check(map_path, x, y, width, height)
+
+    atlas = Atlas()
+    painter = MapPainter(data, atlas, parallax=False, objects=objects, background=color)
+    compositor, canvas = Compositor(atlas), np.empty((height, width), np.uint32)
+    for row in range(0, height, _BAND):
+        band, left, top = canvas[row : row + _BAND], x - origin_x, y - origin_y + row
+        painter.below(band, left, top, 0)
+        stamps = painter.scenery(left, top, width, len(band), 0)
+        compositor.paint(band, stamps[np.argsort(stamps["y"], kind="stable")])
+        painter.above(band, left, top, 0)
+
+    encoded = io.BytesIO()
+    picture = pygame.image.frombuffer(canvas.data, (width, height), "BGRA")
+    try:
+        pygame.image.save(picture, encoded, output.name)
+        output.write_bytes(encoded.getbuffer())
+    except (OSError, pygame.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise DataError(f"{output}: cannot be written: {cause}.") from None
+
+
+def _check(map_path: str | Path, x: int, y: int, width: int, height: int) -> None:
+    if max(abs(x), abs(y)) > 2**30:
+        raise DataError(f"--region: X and Y must lie within {2**30:,} pixels of 0.")
+    sides_fit = all(1 <= side <= limits.PICTURE_SIDE for side in (width, height))
+    if not sides_fit or width * height > limits.PICTURE_PIXELS:
+        raise DataError(
+            f"{map_path}: cannot draw {width}x{height} pixels. A picture may have 1 to "
+            f"{limits.PICTURE_SIDE:,} a side, and {limits.PICTURE_PIXELS:,} in all. "
+            "Choose a part with --region=X,Y,W,H."
+        )
+
+
+def _color(text: str) -> Color:
+    named = pygame.colordict.THECOLORS.get(text.replace(" ", "").lower())
+    try:
+        color = named or read_color(text, "--background")
+    except DataError:
+        color = None
+    if color is None:
+        raise DataError(
+            f'--background: "{text}" is not a colour. Write a name such as black, or #RRGGBB.'
+        )
+    return color

@@ -1,0 +1,149 @@
+"""Draws a map in three parts: below units, sorted with them, and above them."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.art.atlas import Atlas
+from ecs_tiles.art.blending import MODES, blend
+from ecs_tiles.art.compositor import STAMP, Compositor
+from ecs_tiles.art.ground import BLACK, Backdrop, Ground
+from ecs_tiles.art.layers import Area, LayerStamps, Shift, layer_fault
+from ecs_tiles.art.looks import FOREVER
+from ecs_tiles.art.spans import Pixels
+from ecs_tiles.errors import hint
+from ecs_tiles.model.maps import Color, Depth, Layer, MapData, ObjectLayer, TileLayer
+
+_NO_STAMPS = np.zeros(0, STAMP)
+
+
+class MapPainter:
+    """Draws a map as it is now. Pictures are decoded at the first draw.
+
+    A canvas is a C-contiguous `[y, x]` array of 0xFFRRGGBB, and (left, top) is the world pixel at
+    its corner. A `background` takes the place of the map's own, and of the black beyond the map.
+    """
+
+    def __init__(
+        self,
+        data: MapData,
+        atlas: Atlas,
+        *,
+        parallax: bool = True,
+        objects: bool = True,
+        background: Color | None = None,
+    ) -> None:
+        self.data, self.atlas = data, atlas
+        self.parallax, self.objects, self.background = parallax, objects, background
+        self._ground: Ground | None = None
+        self._ground_shows: list[Any] = []
+        self._ground_times = range(0)
+
+    def below(self, canvas: Pixels, left: int, top: int, time_ms: int) -> None:
+        """Fill the whole canvas with the background and the layers below units."""
+        left, top, time_ms = int(left), int(top), _whole(time_ms)
+        ground, backdrop = self._ground, self._backdrop()
+        if ground is None or ground.shape != canvas.shape or ground.backdrop != backdrop:
+            ground = self._ground = Ground(self._compositor, canvas.shape, backdrop)
+            self._ground_shows = []
+
+        # The ground keeps the layers up to the first that slides or blends over the others.
+        layers = self._layers(Depth.BELOW)
+        kept, area = 0, ground.area(left, top)
+        shows: list[Any] = [area]
+        for layer in layers:
+            if layer.blend != "normal" or (self.parallax and layer.parallax != (1, 1)):
+                break
+            kept += 1
+            shows += layer, layer.opacity, *layer.tint, *layer.offset
+            if isinstance(layer, TileLayer):
+                shows.append(layer.tiles[self._list.cells_in(layer, layer.offset, area)].tobytes())
+
+        if shows != self._ground_shows or time_ms not in self._ground_times:
+            ground.update(area, self._stamps(layers[:kept], area, time_ms))
+            self._ground_shows = shows
+            self._ground_times = range(time_ms, time_ms + self._list.lasts_ms)
+        ground.show(canvas, left, top)
+        self._paint(layers[kept:], canvas, left, top, time_ms)
+
+    def scenery(self, left: int, top: int, width: int, height: int, time_ms: int) -> NDArray[Any]:
+        """The sorted layers' stamps, placed on the canvas. They last until the painter's next call.
+
+        Those with the same `y` must be painted in the order given, and before units with that `y`.
+        """
+        layers = self._layers(Depth.SORTED)
+        for layer in layers:
+            if layer.blend != "normal":
+                cause = f'blend mode "{layer.blend}" works below or above units, not among them.'
+                raise layer_fault(self.data, layer, cause)
+        area = int(left), int(top), int(width), int(height)
+        return self._stamps(layers, area, _whole(time_ms)) if layers else _NO_STAMPS
+
+    def above(self, canvas: Pixels, left: int, top: int, time_ms: int) -> None:
+        """Paint the layers above units."""
+        self._paint(self._layers(Depth.ABOVE), canvas, int(left), int(top), _whole(time_ms))
+
+    def refresh(self) -> None:
+        """Read the map's objects and image layers again. Other changes are noticed without it."""
+        self._list.forget_objects()
+        self._ground_shows = []
+
+    @cached_property
+    def _list(self) -> LayerStamps:
+        return LayerStamps(self.data, self.atlas)
+
+    @cached_property
+    def _compositor(self) -> Compositor:
+        return Compositor(self.atlas)
+
+    def _layers(self, depth: Depth) -> list[Layer]:
+        return [
+            layer
+            for layer in self.data.layers
+            if layer.depth is depth
+            and layer.visible
+            and (self.objects or not isinstance(layer, ObjectLayer))
+        ]
+
+    def _backdrop(self) -> Backdrop:
+        data, within = self.data, BLACK
+        if color := self.background or data.background:
+            red, green, blue, alpha = color
+            within |= red * alpha // 255 << 16 | green * alpha // 255 << 8 | blue * alpha // 255
+        width, height = data.width * data.tile_size[0], data.height * data.tile_size[1]
+        return width, height, within, within if self.background else BLACK
+
+    def _paint(
+        self, layers: list[Layer], canvas: Pixels, left: int, top: int, time_ms: int
+    ) -> None:
+        area = left, top, canvas.shape[1], canvas.shape[0]
+        for layer in layers:
+            stamps = self._stamps([layer], area, time_ms)
+            if layer.blend == "normal":
+                self._compositor.paint(canvas, stamps)
+            elif layer.blend in MODES:
+                blend(canvas, stamps, self.atlas, layer.blend)
+            else:
+                cause = f'no blend mode "{layer.blend}".{hint(layer.blend, MODES)}'
+                raise layer_fault(self.data, layer, cause)
+
+    def _stamps(self, layers: list[Layer], area: Area, time_ms: int) -> NDArray[Any]:
+        self._list.clear()
+        for layer in layers:
+            self._list.add(layer, self._shift(layer, area), area, time_ms)
+        return self._list.stamps
+
+    def _shift(self, layer: Layer, view: Area) -> Shift:
+        """As in Tiled, parallax moves nothing while the view's centre is on the parallax origin."""
+        x, y = layer.offset
+        if self.parallax:
+            (left, top, width, height), origin = view, self.data.parallax_origin
+            x += (1 - layer.parallax[0]) * (left + width / 2 - origin[0])
+            y += (1 - layer.parallax[1]) * (top + height / 2 - origin[1])
+        return x, y
+
+
+def _whole(time_ms: float) -> int:
+    return min(max(int(time_ms), 0), FOREVER - 1)
