@@ -11,6 +11,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_tiles.model.names import fold
+
 Color = tuple[int, int, int, int]
 """Red, green, blue and alpha, each 0 to 255."""
 
@@ -41,9 +43,24 @@ class Picture:
     color_key: tuple[int, int, int] | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Text:
+    """What a text object says, and how it is set."""
+
+    text: str = ""
+    font: str = "sans-serif"
+    size: int = 16
+    """In pixels."""
+    color: Color = (0, 0, 0, 255)
+    styles: frozenset[str] = frozenset()
+    """Any of bold, italic, underline, strikeout, kerning and wrap."""
+    align: tuple[str, str] = ("left", "top")
+    """Left, center, right or justify; then top, center or bottom."""
+
+
 @dataclass(kw_only=True)
 class MapObject:
-    """A shape, tile or text placed freely on an object layer, or one of a tile's collision shapes."""
+    """A shape, tile or text placed freely on an object layer, or a tile's collision shape."""
 
     id: int = 0
     name: str = ""
@@ -61,6 +78,7 @@ class MapObject:
     points: tuple[tuple[float, float], ...] = ()
     """A polygon's or polyline's corners, from the anchor."""
     gid: int = 0
+    text: Text | None = None
     visible: bool = True
     opacity: float = 1.0
     properties: Properties = field(default_factory=dict)
@@ -89,6 +107,7 @@ class Tileset:
     """Tiles cut from one picture or, without one, a collection of the tiles in `tiles`."""
 
     name: str = ""
+    class_name: str = ""
     first_gid: int = 1
     tile_size: tuple[int, int]
     picture: Picture | None = None
@@ -106,6 +125,16 @@ class Tileset:
     """Whether a scaled tile keeps its proportions."""
     tiles: dict[int, Tile] = field(default_factory=dict)
     properties: Properties = field(default_factory=dict)
+
+    def has(self, tile_id: int) -> bool:
+        return 0 <= tile_id < self.count if self.picture else tile_id in self.tiles
+
+    def size_of(self, tile_id: int) -> tuple[int, int]:
+        """A tile's width and height in pixels, before any scaling."""
+        tile = self.tiles.get(tile_id)
+        if tile is None or tile.picture is None:
+            return self.tile_size
+        return tile.rect[2:] if tile.rect else tile.picture.size
 
 
 @dataclass(kw_only=True, eq=False)
@@ -160,13 +189,33 @@ class MapData:
     """By ascending first gid."""
     layers: list[Layer] = field(default_factory=list)
     """Back to front."""
+    class_name: str = ""
     properties: Properties = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    """What the file holds that has no effect, or not the intended one."""
 
     def locate(self, gid: int) -> tuple[Tileset, int] | None:
         """The tileset that has `gid` and the tile's id in it, or None if there is no such tile."""
         gid &= GID_MASK
         for tileset in reversed(self.tilesets):
             if (tile_id := gid - tileset.first_gid) >= 0:
-                known = tile_id < tileset.count if tileset.picture else tile_id in tileset.tiles
-                return (tileset, tile_id) if known else None
+                return (tileset, tile_id) if tileset.has(tile_id) else None
         return None
+
+    def tile(self, gid: int) -> Tile:
+        """The class, shapes and properties of `gid`'s tile: an empty `Tile` if it has none."""
+        found = self.locate(gid)
+        return (found and found[0].tiles.get(found[1])) or Tile()
+
+
+def used_gids(tiles: NDArray[np.uint32]) -> list[int]:
+    """The gids in `tiles`, without their flips or 0, in ascending order."""
+    gids = tiles & np.uint32(GID_MASK)
+    used = np.zeros(int(gids.max(initial=0)) + 1, np.bool_)
+    used[gids] = True
+    return [int(gid) for gid in np.flatnonzero(used) if gid]
+
+
+def property_named(properties: Properties, name: str) -> Any:
+    """The property called `name` in any letter case, or None."""
+    return next((value for key, value in properties.items() if fold(key) == name), None)

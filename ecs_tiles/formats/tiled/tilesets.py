@@ -1,0 +1,208 @@
+"""Tilesets, embedded or in files of their own, and the pictures that they name."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ecs_tiles.errors import DataError, Faults, hint
+from ecs_tiles.formats.files import find
+from ecs_tiles.formats.tiled import schema
+from ecs_tiles.formats.tiled.cells import read_base64
+from ecs_tiles.formats.tiled.documents import open_document
+from ecs_tiles.formats.tiled.objects import ForeignTileset, ObjectReader
+from ecs_tiles.formats.tiled.properties import read_color, read_properties
+from ecs_tiles.model.maps import GID_MASK, MapData, MapObject, Picture, Tile, Tileset
+
+Measure = Callable[[Path | bytes], tuple[int, int]]
+"""Gives a picture's real width and height, or raises `DataError`."""
+
+ALIGNMENTS = {
+    "topleft": (0.0, 0.0),
+    "top": (0.5, 0.0),
+    "topright": (1.0, 0.0),
+    "left": (0.0, 0.5),
+    "center": (0.5, 0.5),
+    "right": (1.0, 0.5),
+    "bottomleft": (0.0, 1.0),
+    "bottom": (0.5, 1.0),
+    "bottomright": (1.0, 1.0),
+    "unspecified": (0.0, 1.0),
+}
+
+
+def read_picture(
+    owner: schema.Pictured, folder: Path, where: str, measure: Measure
+) -> Picture | None:
+    """The picture of a tileset, tile or image layer, if it has one."""
+    source: Path | bytes
+    if owner.image:
+        source = find(owner.image, folder, f"{where}: image")
+    elif owner.imagedata.strip():
+        source = read_base64(owner.imagedata, f"{where}: image")
+    else:
+        return None
+    key = read_color(owner.transparentcolor, f"{where}: transparent colour")
+    try:
+        return Picture(source, measure(source), key and key[:3])
+    except DataError as error:
+        raise DataError(f"{where}: {error}") from None
+
+
+class TilesetReader:
+    """Adds tilesets to a map: those that it lists, then any that only its templates name."""
+
+    def __init__(self, data: MapData, objects: ObjectReader, measure: Measure) -> None:
+        self._data = data
+        self._objects = objects
+        self._measure = measure
+        self._by_path: dict[Path, Tileset] = {}
+        self._first_unlisted_gid = GID_MASK + 1
+
+    def add_listed(self, entries: list[schema.Table], path: Path) -> None:
+        with Faults() as faults:
+            for entry in entries:
+                with faults.caught():
+                    link = schema.check(entry, schema.TilesetLink, f"{path}: tileset")
+                    if link.source:
+                        self._open(
+                            find(link.source, path.parent, f"{path}: tileset"), link.firstgid
+                        )
+                    else:
+                        self._add(entry, path, link.firstgid)
+        self._data.tilesets.sort(key=lambda tileset: tileset.first_gid)
+
+    def renumber(self, gid: int, foreign: ForeignTileset | None, where: str) -> int:
+        """The map's gid for one in the map, or in a template with a tileset of its own."""
+        plain = gid & GID_MASK
+        if foreign is None:
+            if plain >= self._first_unlisted_gid or self._data.locate(plain) is None:
+                raise DataError(f"{where}: no tileset has gid {plain}.{self._ranges()}")
+            return gid
+        if foreign.path not in self._by_path:
+            first_gid = max(map(_end, self._data.tilesets), default=1)
+            self._first_unlisted_gid = min(self._first_unlisted_gid, first_gid)
+            self._open(foreign.path, first_gid)
+        tileset, tile_id = self._by_path[foreign.path], plain - foreign.first_gid
+        if not tileset.has(tile_id):
+            raise DataError(f"{where}: its template's tile {tile_id} is not in {foreign.path}.")
+        return gid - plain + tileset.first_gid + tile_id
+
+    def _ranges(self) -> str:
+        return "".join(
+            f' "{tileset.name}" has {tileset.first_gid} to {_end(tileset) - 1}.'
+            for tileset in self._data.tilesets[:8]
+        )
+
+    def _open(self, path: Path, first_gid: int) -> None:
+        self._by_path[path] = self._add(open_document(path, "tileset"), path, first_gid)
+
+    def _add(self, raw: schema.Table, path: Path, first_gid: int) -> Tileset:
+        where = f'{path}: tileset "{raw.get("name", "")!s:.80}"'
+        found = schema.check(raw, schema.Tileset, where)
+        if found.objectalignment not in ALIGNMENTS:
+            near = hint(found.objectalignment, ALIGNMENTS)
+            raise DataError(f"{where}: objectalignment: no such alignment.{near}")
+        tileset = Tileset(
+            name=found.name,
+            class_name=found.class_name,
+            first_gid=first_gid,
+            tile_size=(max(found.tilewidth, 1), max(found.tileheight, 1)),
+            picture=read_picture(found, path.parent, where, self._measure),
+            margin=found.margin,
+            spacing=found.spacing,
+            offset=(found.tileoffset.x, found.tileoffset.y),
+            alignment=ALIGNMENTS[found.objectalignment],
+            fit_to_grid=found.tilerendersize == "grid",
+            keep_aspect=found.fillmode == "preserve-aspect-fit",
+            properties=read_properties(found, path.parent, where),
+        )
+        if tileset.picture:
+            if not found.tilewidth or not found.tileheight:
+                raise DataError(f"{where}: tilewidth and tileheight must be at least 1.")
+            tileset.columns, rows = (
+                max(0, (whole - found.margin + found.spacing) // (side + found.spacing))
+                for whole, side in zip(tileset.picture.size, tileset.tile_size, strict=True)
+            )
+            tileset.count = tileset.columns * rows
+        with Faults() as faults:
+            for entry in _tile_entries(found):
+                with faults.caught():
+                    self._add_tile(tileset, entry, path.parent, where)
+        self._drop_missing_frames(tileset, where)
+        if _end(tileset) > GID_MASK:
+            raise DataError(f"{where}: its gids go past the limit of {GID_MASK:,}.")
+        self._data.tilesets.append(tileset)
+        return tileset
+
+    def _add_tile(self, tileset: Tileset, raw: schema.Table, folder: Path, where: str) -> None:
+        where = f"{where}: tile {raw.get('id', '')!s:.20}"
+        found = schema.check(raw, schema.Tile, where)
+        picture = None if tileset.picture else read_picture(found, folder, where, self._measure)
+        if not picture and not tileset.has(found.id):
+            return  # Tiled keeps notes on tiles whose picture is gone. Using one is the fault.
+        group = found.objectgroup or schema.Layer()
+        tileset.tiles[found.id] = Tile(
+            class_name=found.class_name or found.type,
+            picture=picture,
+            rect=picture and _sub_rectangle(found, picture, where),
+            animation=_animation(found.animation),
+            shapes=[self._shape(shape, folder, where) for shape in group.objects],
+            # Tiled 1.0 put a tile's properties on its group of shapes.
+            properties=read_properties(group, folder, where)
+            | read_properties(found, folder, where),
+        )
+
+    def _shape(self, raw: schema.Table, folder: Path, where: str) -> MapObject:
+        shape = self._objects.read(raw, folder, where, renumber=lambda *_: 0)
+        if shape.shape == "tile":  # Only its box counts, which stands on its anchor.
+            shape.shape, shape.y = "rectangle", shape.y - shape.height
+        return shape
+
+    def _drop_missing_frames(self, tileset: Tileset, where: str) -> None:
+        for tile_id, tile in tileset.tiles.items():
+            frames = tuple(frame for frame in tile.animation if tileset.has(frame[0]))
+            if frames != tile.animation:
+                tile.animation = frames
+                self._data.warnings.append(
+                    f"{where}: tile {tile_id}: its animation names tiles that the tileset lacks."
+                )
+
+
+def _end(tileset: Tileset) -> int:
+    """The gid after its last."""
+    return tileset.first_gid + max(tileset.count, max(tileset.tiles, default=0) + 1)
+
+
+def _tile_entries(tileset: schema.Tileset) -> list[schema.Table]:
+    if isinstance(tileset.tiles, list) and not tileset.tileproperties:
+        return tileset.tiles
+    by_id = tileset.tiles if isinstance(tileset.tiles, dict) else {}
+    return [
+        {
+            "id": tile_id,
+            "properties": tileset.tileproperties.get(tile_id),
+            "propertytypes": tileset.tilepropertytypes.get(tile_id, {}),
+            **by_id.get(tile_id, {}),
+        }
+        for tile_id in by_id | tileset.tileproperties
+    ]
+
+
+def _sub_rectangle(
+    tile: schema.Tile, picture: Picture, where: str
+) -> tuple[int, int, int, int] | None:
+    """The part of its picture that a tile shows, cut to the real picture. None means all."""
+    if not (tile.x or tile.y or tile.width or tile.height):
+        return None
+    room_x, room_y = picture.size[0] - tile.x, picture.size[1] - tile.y
+    if room_x <= 0 or room_y <= 0:
+        raise DataError(f"{where}: its rectangle lies outside its picture.")
+    return tile.x, tile.y, min(tile.width or room_x, room_x), min(tile.height or room_y, room_y)
+
+
+def _animation(frames: list[schema.Frame]) -> tuple[tuple[int, int], ...]:
+    played = []
+    for frame in frames:
+        played.append((frame.tileid, frame.duration or schema.FAR))
+        if not frame.duration:  # Tiled stops on such a frame.
+            break
+    return tuple(played)
