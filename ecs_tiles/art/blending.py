@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ecs_tiles.art.atlas import Atlas
 from ecs_tiles.art.spans import Pixels
-from ecs_tiles.kernel import kernel
+from ecs_tiles.kernel import kernel, step
 
 Shades = NDArray[np.float64]
 
@@ -45,11 +45,11 @@ def blend(canvas: Pixels, stamps: NDArray[Any], atlas: Atlas, mode: str) -> None
 
 
 @cache
-def _table(mode: str) -> NDArray[np.uint16]:
+def _table(mode: str) -> NDArray[np.int16]:
     """A mode's result by `[over, under]`. A sum is left to pass 255 until opacity has applied."""
     shades = np.linspace(0, 1, 256)
     result: Shades = MODES[mode](shades[:, None], shades[None, :]) * 255
-    return result.round().astype(np.uint16)
+    return result.round().astype(np.int16)
 
 
 @kernel
@@ -58,20 +58,27 @@ def _blend(
     stamps: NDArray[Any],
     frames: NDArray[Any],
     pixels: Pixels,
-    table: NDArray[np.uint16],
+    table: NDArray[np.int16],
 ) -> None:
     for stamp in stamps:
-        frame, tint, opacity = frames[stamp["frame"]], int(stamp["tint"]), int(stamp["opacity"])
+        frame = frames[stamp["frame"]]
+        tint, opacity = int(np.int64(stamp["tint"])), int(np.int64(stamp["opacity"]))
         left, top = stamp["left"] + frame["left"], stamp["top"] + frame["top"]
         for y in range(max(top, 0), min(top + frame["height"], canvas.shape[0])):
             start = frame["pixels"] + (y - top) * frame["width"] - left
             for x in range(max(left, 0), min(left + frame["width"], canvas.shape[1])):
-                pixel = np.int64(pixels[np.uint64(start + x)])
-                if alpha := ((pixel >> 24) * opacity + 255) >> 8:
-                    behind, result = np.int64(canvas[y, np.uint64(x)]), 0xFF00_0000
-                    for shift in range(0, 24, 8):
-                        over = ((pixel >> shift & 255) * (tint >> shift & 255) + 255) >> 8
-                        under = behind >> shift & 255
-                        mixed = int(table[over, under]) * (alpha + 1) + under * (256 - alpha)
-                        result |= min(int(mixed >> 8), 255) << shift
-                    canvas[y, np.uint64(x)] = result
+                pixel, behind = np.int64(pixels[start + x]), np.int64(canvas[y, x])
+                if pixel > 0xFF_FFFF:
+                    canvas[y, x] = _blend_pixel(int(pixel), int(behind), tint, opacity, table)
+
+
+@step
+def _blend_pixel(pixel: int, behind: int, tint: int, opacity: int, table: NDArray[Any]) -> int:
+    alpha = ((pixel >> 24) * opacity + 255) // 256
+    result = 0xFF00_0000
+    for shift in range(0, 24, 8):
+        over = ((pixel >> shift & 255) * (tint >> shift & 255) + 255) // 256
+        under = behind >> shift & 255
+        mixed = int(table[over, under]) * (alpha + 1) + under * (256 - alpha)
+        result |= min(mixed // 256, 255) << shift
+    return result

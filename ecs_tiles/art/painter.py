@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from ecs_tiles.art.atlas import Atlas
 from ecs_tiles.art.blending import MODES, blend
 from ecs_tiles.art.compositor import STAMP, Compositor
-from ecs_tiles.art.ground import BLACK, Backdrop, Ground
+from ecs_tiles.art.ground import Backdrop, Ground
 from ecs_tiles.art.layers import Area, LayerStamps, Shift, layer_fault
 from ecs_tiles.art.looks import FOREVER
 from ecs_tiles.art.spans import Pixels
 from ecs_tiles.errors import hint
 from ecs_tiles.model.maps import Color, Depth, Layer, MapData, ObjectLayer, TileLayer
+
+BLACK = 0xFF00_0000
 
 _NO_STAMPS = np.zeros(0, STAMP)
 
@@ -45,14 +47,14 @@ class MapPainter:
         """Fill the whole canvas with the background and the layers below units."""
         left, top, time_ms = int(left), int(top), _whole(time_ms)
         ground, backdrop = self._ground, self._backdrop()
-        if ground is None or ground.shape != canvas.shape or ground.backdrop != backdrop:
-            ground = self._ground = Ground(self._compositor, canvas.shape, backdrop)
+        if ground is None or not ground.suits(canvas.shape):
+            ground = self._ground = Ground(self._compositor, canvas.shape)
             self._ground_shows = []
 
         # The ground keeps the layers up to the first that slides or blends over the others.
         layers = self._layers(Depth.BELOW)
         kept, area = 0, ground.area(left, top)
-        shows: list[Any] = [area]
+        shows: list[Any] = [area, backdrop]
         for layer in layers:
             if layer.blend != "normal" or (self.parallax and layer.parallax != (1, 1)):
                 break
@@ -62,7 +64,7 @@ class MapPainter:
                 shows.append(layer.tiles[self._list.cells_in(layer, layer.offset, area)].tobytes())
 
         if shows != self._ground_shows or time_ms not in self._ground_times:
-            ground.update(area, self._stamps(layers[:kept], area, time_ms))
+            ground.update(area, backdrop, self._stamps(layers[:kept], area, time_ms))
             self._ground_shows = shows
             self._ground_times = range(time_ms, time_ms + self._list.lasts_ms)
         ground.show(canvas, left, top)
