@@ -37,12 +37,15 @@ class Pipeline:
         self._world = world
         self.entries: list[tuple[str, System, esper.Processor]] = []
         """Each system as it was added: its stage, itself, and the processor that runs it."""
+        self.has_late_systems = False
+        """Whether a user has added any."""
         self._removed: list[esper.Processor] = []
 
     def add(self, system: System, stage: str) -> None:
         if fold(stage) not in STAGES:
             raise ValueError(f'There is no stage "{stage}".{hint(stage, STAGES)}')
         self.insert(system, fold(stage))
+        self.has_late_systems |= fold(stage) == "late"
 
     def insert(self, system: System, stage: str) -> None:
         """`add`, also to the places between the stages, which belong to built-in systems."""
@@ -80,7 +83,9 @@ class Pipeline:
             raise TypeError("A system is an esper.Processor instance, or a function (world, dt).")
         # esper knows processors by class, so each stand-in has a class of its own.
         name = getattr(system, "__name__", type(system).__name__)
-        stand_in: esper.Processor = type(name, (esper.Processor,), {"process": staticmethod(call)})()
+        stand_in: esper.Processor = type(
+            name, (esper.Processor,), {"process": staticmethod(call)}
+        )()
         return stand_in
 
     def tick(self, dt: float) -> None:

@@ -1,0 +1,250 @@
+"""Turning tables, lists and plain values into the types that a declaration asks for.
+
+msgspec judges each single value. What is added here is what people need: names in any letter
+case, near matches, paths that are looked up, and every fault at once.
+"""
+
+import dataclasses
+import math
+import tomllib
+from collections.abc import Mapping
+from enum import Enum
+from functools import cache
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NamedTuple,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+import msgspec
+import numpy as np
+
+from ecs_tiles.errors import DataError, Faults, hint
+from ecs_tiles.formats.files import find
+from ecs_tiles.model import limits
+from ecs_tiles.model.fields import Named
+from ecs_tiles.model.names import fold
+
+T = TypeVar("T")
+
+SEQUENCES = (tuple, list, set, frozenset)
+WORDS = {float: "a number", int: "a whole number", bool: "true or false", str: "text"}
+
+
+class Place(NamedTuple):
+    """Where a value was written."""
+
+    file: Path | str
+    """A file, or the name of the call that was given it."""
+    keys: tuple[str, ...] = ()
+    textual: bool = False
+    """Whether text may stand for a number or a list, as it has to in Tiled's properties."""
+
+    def __str__(self) -> str:
+        key = ".".join(self.keys).replace(".[", "[")
+        return f"{self.file}: {key}" if key else str(self.file)
+
+    def at(self, key: str | int) -> "Place":
+        name = f"[{key}]" if isinstance(key, int) else key
+        return Place(self.file, (*self.keys, name), self.textual)
+
+    def fault(self, cause: str) -> DataError:
+        return DataError(f"{self}: {cause}")
+
+    @property
+    def folder(self) -> Path:
+        return self.file.parent if isinstance(self.file, Path) else Path()
+
+
+@cache
+def field_types(kind: type[Any]) -> dict[str, Any]:
+    """The fields of a dataclass that data can set."""
+    hints = get_type_hints(kind, include_extras=True)
+    return {field.name: hints[field.name] for field in dataclasses.fields(kind) if field.init}
+
+
+def field_named(kind: type[Any], key: str, place: Place) -> str:
+    names = field_types(kind)
+    if key in names:
+        return key
+    for name in names:
+        if fold(name) == fold(str(key)):
+            return name
+    raise place.at(key).fault(f"no such field.{hint(str(key), names)}")
+
+
+def read_fields(table: Any, kind: type[Any], place: Place) -> dict[str, Any]:
+    """The values that a table gives for some of a dataclass's fields."""
+    fields: dict[str, Any] = {}
+    with Faults() as faults:
+        for key, value in as_table(table, place).items():
+            try:
+                name = field_named(kind, key, place)
+                if name in fields:
+                    raise place.at(key).fault("given twice, in different letter case.")
+                fields[name] = convert(value, field_types(kind)[name], place.at(key))
+            except DataError as error:
+                faults.found += error.faults
+    return fields
+
+
+def build(kind: type[T], fields: Mapping[str, Any], place: Place) -> T:
+    try:
+        return kind(**fields)
+    except (TypeError, ValueError) as error:
+        raise place.fault(missing(kind, fields) or f"{str(error).rstrip('.')}.") from None
+
+
+def missing(kind: type[Any], given: Mapping[str, Any]) -> str:
+    """Says which fields have neither a value nor a default, if any."""
+    names = [
+        field.name
+        for field in dataclasses.fields(kind)
+        if field.init and field.name not in given
+        if field.default is field.default_factory is dataclasses.MISSING
+    ]
+    return f"needs a value for {', '.join(names)}." if names else ""
+
+
+def as_table(value: Any, place: Place) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping):
+        raise _unexpected(value, "a table, such as { key = 1 }", place)
+    return value
+
+
+def convert(value: Any, wanted: Any, place: Place) -> Any:
+    """`value` as the type `wanted`, or a DataError with every fault in it."""
+    if wanted is float and type(value) is float and math.isfinite(value):
+        return value
+    if len(place.keys) > limits.NESTING:
+        raise place.fault(f"nested deeper than the limit of {limits.NESTING}.")
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    try:
+        return _convert(value, wanted, place)
+    except DataError as error:
+        if not (place.textual and isinstance(value, str)):
+            raise
+        for text in (value, f"[{value}]"):
+            try:
+                return _convert(tomllib.loads(f"value = {text}")["value"], wanted, place)
+            except (ValueError, RecursionError):
+                continue
+        raise error from None
+
+
+def _convert(value: Any, wanted: Any, place: Place) -> Any:
+    bare = get_args(wanted)[0] if get_origin(wanted) is Annotated else wanted
+    kind, parts = get_origin(bare) or bare, get_args(bare)
+    if kind in (Union, UnionType):
+        return _first_fit(value, parts, place)
+    if kind in SEQUENCES:
+        return _sequence(value, kind, parts, place)
+    if kind in (dict, Named, Mapping):
+        items = _each(as_table(value, place), [parts[-1] if parts else Any] * len(value), place)
+        return Named(items) if kind is Named else items
+    if kind is Literal:
+        return _choice(value, {str(part): part for part in parts}, place)
+    if kind is Any:
+        return value
+    if kind in WORDS:
+        return _single(value, kind, wanted, place)
+    if kind is Path:
+        if not isinstance(value, str | Path) or not str(value).strip():
+            raise _unexpected(value, "a path", place)
+        return find(str(value), place.folder, str(place))
+    if isinstance(kind, type) and isinstance(value, kind):
+        return value
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        return _choice(
+            value, {name.lower(): item for name, item in kind.__members__.items()}, place
+        )
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+        return build(kind, read_fields(value, kind, place), place)
+    raise place.fault(f"a {getattr(kind, '__name__', kind)} cannot be given in data.")
+
+
+def _single(value: Any, kind: type, wanted: Any, place: Place) -> Any:
+    if isinstance(value, float) and kind is not str and not math.isfinite(value):
+        raise _unexpected(value, "a finite number", place)
+    if kind is int and isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if kind is float and isinstance(value, int) and not isinstance(value, bool):
+        value = float(value) if abs(value) < 2**1000 else None
+    if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
+        raise _unexpected(value, WORDS[kind], place)
+    if kind is int and abs(value) >= 2**63:  # type: ignore[arg-type]
+        raise place.fault("the number is too large.")
+    try:
+        return msgspec.convert(value, wanted)
+    except msgspec.ValidationError as error:
+        limit = str(error).replace(f"Expected `{kind.__name__}`", WORDS[kind])
+        raise _unexpected(value, limit, place) from None
+
+
+def _choice(value: Any, choices: dict[str, Any], place: Place) -> Any:
+    for name, choice in choices.items():
+        meaning = getattr(choice, "value", choice)
+        if isinstance(value, str) and fold(value) in (fold(name), fold(str(meaning))):
+            return choice
+        if value == meaning and isinstance(value, bool) == isinstance(meaning, bool):
+            return choice
+    raise place.fault(f"{_shown(value)} is not one of its choices.{hint(str(value), choices)}")
+
+
+def _sequence(value: Any, kind: type, parts: tuple[Any, ...], place: Place) -> Any:
+    fixed = kind is tuple and parts and parts[-1] is not Ellipsis
+    if isinstance(value, str | Path) and not fixed and not (place.textual and "[" in str(value)):
+        value = [value]  # One name where several may stand.
+    if not isinstance(value, SEQUENCES) or (fixed and len(value) != len(parts)):
+        raise _unexpected(value, f"a list of {len(parts)}" if fixed else "a list", place)
+    wanted = list(parts) if fixed else [parts[0] if parts else Any] * len(value)
+    return kind(_each(dict(enumerate(value)), wanted, place).values())
+
+
+def _each(values: Mapping[Any, Any], wanted: list[Any], place: Place) -> dict[Any, Any]:
+    found = {}
+    with Faults() as faults:
+        for (key, value), part in zip(values.items(), wanted, strict=True):
+            with faults.caught():
+                found[key] = convert(value, part, place.at(key))
+    return found
+
+
+def _first_fit(value: Any, members: tuple[Any, ...], place: Place) -> Any:
+    if value is None and NoneType in members:
+        return None
+    if Path in members and isinstance(value, str):  # Text that may be a path has to be one.
+        return _convert(value, Path, place)
+    errors = []
+    for member in members:
+        try:
+            if member is not NoneType:
+                return _convert(value, member, place)
+        except DataError as error:
+            errors.append(error)
+    # The member that got furthest with the value has the most to say about it.
+    shallow = (f"{place}: expected", f"{place}: a ")
+    raise min(errors, key=lambda error: str(error).startswith(shallow))
+
+
+def _unexpected(value: Any, expected: str, place: Place) -> DataError:
+    return place.fault(f"expected {expected}, not {_shown(value)}.")
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "a table"
+    if isinstance(value, SEQUENCES):
+        return f"a list of {len(value)}"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f'"{value[:60]}"' if isinstance(value, str) else str(value)[:60]

@@ -1,0 +1,108 @@
+"""Scene files: a map, the unit types to use on it, and who stands where."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from ecs_tiles.errors import Faults
+from ecs_tiles.formats.convert import Place, as_table, build, convert, read_fields
+from ecs_tiles.formats.rows import RowMap
+from ecs_tiles.formats.toml import read_toml
+from ecs_tiles.model.fields import NonNegative
+from ecs_tiles.model.names import fold
+
+MAP_SUFFIXES = (".tmx", ".tmj", ".json")
+
+ScreenPixel = Annotated[int, Meta(ge=-(2**20), le=2**20)]
+
+
+@dataclass
+class CameraSettings:
+    follow: str | None = None
+    """A spawn's name, or the one unit of that type. Without it, the one controlled unit."""
+    mode: Literal["follow", "drag"] | None = None
+    """By default the camera follows, if it has anyone to follow."""
+    focus: tuple[ScreenPixel, ScreenPixel] | None = None
+    """The screen point for the followed unit's feet."""
+    zoom: Annotated[float, Meta(ge=1 / 8, le=32)] = 1.0
+    """Screen pixels to a world pixel."""
+    dead_zone: tuple[NonNegative, NonNegative] = (0.0, 0.0)
+    """The size of a box in which the unit can move and the camera doesn't, in pixels."""
+    smoothing: NonNegative = 0.0
+    """The seconds in which the camera closes about two thirds of its lag."""
+
+
+@dataclass
+class Spawn:
+    """Any other key is a component, which overrides the type's."""
+
+    type: str
+    """The unit type."""
+    at: tuple[int, int] | None = None
+    """The cell: column and row."""
+    name: str = ""
+    """What the camera, chasers and `world.find` can call it."""
+
+    def __post_init__(self) -> None:
+        self.overrides: dict[str, Any] = {}
+        self.place = Place("")
+
+
+@dataclass
+class SceneFile:
+    map: Path | RowMap
+    """A Tiled map, or a table with rows of characters and a legend."""
+    units: list[Path] = field(default_factory=list)
+    """Unit files, or folders of them."""
+    solid: list[str] = field(default_factory=list)
+    """Tile or object layers that are walls."""
+    obstacles: dict[str, list[str]] = field(default_factory=dict)
+    """Layers that are another kind of obstacle, by kind: `{ water = ["Lake"] }`."""
+    below: list[str] = field(default_factory=list)
+    """Layers drawn behind all units, as they are by default."""
+    sorted: list[str] = field(default_factory=list)
+    """Layers that units pass in front of and behind."""
+    above: list[str] = field(default_factory=list)
+    """Layers drawn over all units."""
+    camera: CameraSettings = field(default_factory=CameraSettings)
+    """What the camera follows, and how."""
+    input: dict[str, list[str]] = field(default_factory=dict)
+    """Actions, and the keys and buttons for each: `{ jump = ["space", "pad 1"] }`."""
+    spawn: list[Spawn] = field(default_factory=list)
+    """Units to place, besides the map's own."""
+
+
+def read_scene(path: Path, faults: Faults) -> SceneFile | None:
+    """A scene file, or a bare map as a scene. What is faulty is noted and left out."""
+    if path.suffix.lower() in MAP_SUFFIXES:
+        return SceneFile(path)
+    place = Place(path)
+    fields: dict[str, Any] = {}
+    table = read_toml(path)
+    for key, value in table.items():
+        with faults.caught():
+            if [fold(other) for other in table].count(fold(key)) > 1:
+                raise place.at(key).fault("given twice, in different letter case.")
+            if fold(key) == "spawn":
+                fields["spawn"] = _read_spawns(value, place.at(key), faults)
+            else:
+                fields |= read_fields({key: value}, SceneFile, place)
+    if "map" in map(fold, table) and "map" not in fields:
+        return None
+    return build(SceneFile, fields, place)
+
+
+def _read_spawns(tables: Any, place: Place, faults: Faults) -> list[Spawn]:
+    spawns = []
+    tables = [tables] if isinstance(tables, dict) else convert(tables, list, place)
+    for index, table in enumerate(tables):
+        with faults.caught():
+            here = place.at(index)
+            overrides = dict(as_table(table, here))
+            own = {key: overrides.pop(key) for key in table if fold(key) in ("type", "at", "name")}
+            spawn: Spawn = convert(own, Spawn, here)
+            spawn.overrides, spawn.place = overrides, here
+            spawns.append(spawn)
+    return spawns

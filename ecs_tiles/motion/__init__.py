@@ -1,0 +1,1 @@
+"""The rules of standing and walking, which several systems share."""

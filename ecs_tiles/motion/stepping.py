@@ -1,0 +1,83 @@
+"""Movement tile by tile."""
+
+import math
+from typing import Any
+
+from ecs_tiles.kernel import step
+from ecs_tiles.motion.walking import Walk
+from ecs_tiles.space.grid import NOWHERE, Ground, stops, tile_under
+
+FREE, EDGE = 0, 2**31 - 1
+ARRIVED = 1e-6
+"""A step with fewer pixels than this to go is over: rounding must not cost it a tick."""
+
+
+@step
+def step_under_way(ground: Ground, tile_step: Any, x: float, y: float) -> int:
+    """The cell that a unit at (x, y) is stepping to. A step that a teleport broke is called off."""
+    col, row = tile_step.col, tile_step.row
+    if 0 <= col < ground.x.tiles and 0 <= row < ground.y.tiles and tile_step.speed > 0:
+        dx, dy = abs(col * ground.x.tile - x), abs(row * ground.y.tile - y)
+        inside = col == tile_under(ground.x, x) and row == tile_under(ground.y, y)
+        if inside or (dx == 0 and dy <= ground.y.tile) or (dy == 0 and dx <= ground.x.tile):
+            return int(row * ground.y.stride + col)
+    tile_step.col = tile_step.row = -1
+    return NOWHERE
+
+
+@step
+def take_steps(
+    ground: Ground, tile_step: Any, start: Any, wish: Any, crossing: int, blocks: bool, dt: float
+) -> tuple[Walk, float, float]:
+    """Finish the step under way, and begin more while the wish and the tick last.
+
+    Also gives the way that the unit should now face, as a vector.
+    """
+    x, y = start.x, start.y
+    sideways = abs(wish.x) >= abs(wish.y)
+    heading_x, heading_y = 0.0, 0.0
+    while dt > 0:
+        if tile_step.col < 0:
+            if wish.x == 0 and wish.y == 0:
+                break
+            col, row = tile_under(ground.x, x), tile_under(ground.y, y)
+            if x == col * ground.x.tile and y == row * ground.y.tile:  # Else it first gets there.
+                across = obstacle(ground, col + sign(wish.x), row, wish.x, crossing, blocks)
+                down = obstacle(ground, col, row + sign(wish.y), wish.y, crossing, blocks)
+                if across != FREE and down != FREE:
+                    bump_x, bump_y = across * (across != EDGE), down * (down != EDGE)
+                    return Walk(x, y, bump_x, bump_y), wish.x, wish.y
+                if across == FREE and (sideways or down != FREE):
+                    col += sign(wish.x)
+                else:
+                    row += sign(wish.y)
+            tile_step.col, tile_step.row = col, row
+            tile_step.speed = math.hypot(wish.x, wish.y)
+
+        dx, dy = tile_step.col * ground.x.tile - x, tile_step.row * ground.y.tile - y
+        heading_x, heading_y = dx, dy
+        reach, rest = tile_step.speed * dt, abs(dx) + abs(dy)
+        if reach < rest - ARRIVED:
+            x = x + sign(dx) * reach if reach < abs(dx) else tile_step.col * ground.x.tile
+            y += sign(dy) * max(reach - abs(dx), 0.0)
+            break
+        x, y = tile_step.col * ground.x.tile, tile_step.row * ground.y.tile
+        dt = dt - rest / tile_step.speed if reach > rest + ARRIVED else 0.0
+        tile_step.col = tile_step.row = -1
+    return Walk(x, y, 0, 0), heading_x, heading_y
+
+
+@step
+def obstacle(ground: Ground, col: int, row: int, wish: float, crossing: int, blocks: bool) -> int:
+    """FREE, EDGE if there is no such step, or else a bump as `Trail` has it."""
+    if wish == 0 or not (0 <= col < ground.x.tiles and 0 <= row < ground.y.tiles):
+        return EDGE
+    cell = row * ground.y.stride + col
+    if stops(ground, cell, crossing):
+        return cell + 1
+    return -(cell + 1) if blocks and ground.held[cell] else FREE
+
+
+@step
+def sign(value: float) -> int:
+    return int(value > 0) - int(value < 0)

@@ -1,0 +1,43 @@
+"""The arrays that movement works on, as one bundle for kernels."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.core.packing import record
+from ecs_tiles.core.table import Flags, Records
+
+TRAIL = record(
+    # Where the engine last put the unit. A Position that differs has been assigned to.
+    ("x", np.float64),
+    ("y", np.float64),
+    # Where its last step began, for drawing between ticks.
+    ("from_x", np.float64),
+    ("from_y", np.float64),
+    # What stopped that step on each axis: 0, a solid cell's index + 1, or -(a held cell's + 1).
+    ("bump_x", np.int32),
+    ("bump_y", np.int32),
+)
+
+EVERYWHERE = -1
+"""The crossing mask of a unit without a Body."""
+
+
+class Units(NamedTuple):
+    """Every array but `crossing` goes by storage row."""
+
+    has_position: Flags
+    has_velocity: Flags
+    has_body: Flags
+    has_tile_step: Flags
+    position: Records
+    velocity: Records
+    body: Records
+    tile_step: Records
+    direction: Records
+    grid_cell: Records
+    link: Records
+    trail: Records
+    crossing: NDArray[np.int64]
+    """By a Body's `shared`: what it can cross, as `TileMap.crossing` gives it."""

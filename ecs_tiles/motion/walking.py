@@ -1,0 +1,68 @@
+"""Free movement of a Body: sliding along walls, stopping at held cells, easing round corners."""
+
+from typing import Any, NamedTuple
+
+from ecs_tiles.kernel import step
+from ecs_tiles.motion.walls import (
+    CONTACT,
+    Extent,
+    extents,
+    moved,
+    sweep_held,
+    sweep_walls,
+    way_round,
+)
+from ecs_tiles.space.grid import NOWHERE, Ground
+
+
+class Walk(NamedTuple):
+    """Where a walk ended, and what was in the way on each axis: see `Trail`."""
+
+    x: float
+    y: float
+    bump_x: int
+    bump_y: int
+
+
+@step
+def walk(
+    ground: Ground, body: Any, crossing: int, start: Any, target_x: float, target_y: float
+) -> Walk:
+    """Walk from `start` toward a target on the map, x before y."""
+    x, y = extents(ground, body, start.x, start.y)
+    straight_x, straight_y = abs(target_y - start.y) < CONTACT, abs(target_x - start.x) < CONTACT
+
+    end_x, bump_x = advance(ground, x, y, target_x, crossing, body.blocks)
+    x = moved(x, end_x)
+    if bump_x > 0 and straight_x:
+        target_y = ease(ground, x, y, target_x, crossing)
+
+    end_y, bump_y = advance(ground, y, x, target_y, crossing, body.blocks)
+    if bump_y > 0 and straight_y and not straight_x:
+        y = moved(y, end_y)
+        end_x, _ = advance(
+            ground, x, y, ease(ground, y, x, target_y, crossing), crossing, body.blocks
+        )
+    return Walk(end_x, end_y, bump_x, bump_y)
+
+
+@step
+def advance(
+    ground: Ground, along: Extent, across: Extent, target: float, crossing: int, blocks: bool
+) -> tuple[float, int]:
+    if target == along.position:
+        return target, 0
+    end, wall = sweep_walls(ground, along, across, target, crossing)
+    if blocks and end != along.position:
+        end, held = sweep_held(ground, along, across, end)
+        if held != NOWHERE:
+            return end, -(held + 1)
+    return end, wall + 1
+
+
+@step
+def ease(ground: Ground, along: Extent, across: Extent, target: float, crossing: int) -> float:
+    """A target across, which spends what is left of a blocked step on getting round the corner."""
+    rest = abs(target - along.position)
+    clear = way_round(ground, along, across, 1 if target > along.position else -1, crossing)
+    return min(max(clear, across.position - rest), across.position + rest)

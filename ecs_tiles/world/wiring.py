@@ -1,0 +1,37 @@
+"""The built-in systems, in their fixed order, each handed what it needs.
+
+esper's context keeps its processors alive, so nothing here may hold the World, or its event
+handlers, strongly: a World that is dropped could never be freed.
+"""
+
+import weakref
+from typing import TYPE_CHECKING
+
+from ecs_tiles.systems import CameraSystem, ControlSystem, MovementSystem
+
+if TYPE_CHECKING:
+    from ecs_tiles.world.world import World
+
+
+def install_systems(world: "World") -> None:
+    entities, placement, add = world.entities, world.placement, world.pipeline.insert
+    events = weakref.proxy(world.events)
+    add(begin_tick, "begin")
+    add(ControlSystem(entities, world.input), "input")
+    add(MovementSystem(placement), "movement")
+    add(settle_late_changes, "camera")
+    add(CameraSystem(world.camera, world.input), "camera")
+
+
+def begin_tick(world: "World", dt: float) -> None:
+    world.clock.tick += 1
+    world.clock.time += dt
+    world.input.begin_tick()
+    world.entities.sync()
+    world.entities.tidy()
+
+
+def settle_late_changes(world: "World", dt: float) -> None:
+    """Users' code may have teleported units since they moved, and the grid has to be current."""
+    if world.events.handlers or world.pipeline.has_late_systems:
+        world.placement.settle()

@@ -1,0 +1,231 @@
+"""World: one map, its entities and the pipeline. It wires the parts together, and no more."""
+
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, Self, TypeVar, overload
+
+import esper
+import numpy as np
+import pygame
+from numpy.typing import ArrayLike, NDArray
+
+from ecs_tiles.core.arrays import Arrays
+from ecs_tiles.core.clock import Clock
+from ecs_tiles.core.entities import Entities
+from ecs_tiles.core.events import Events
+from ecs_tiles.core.input import Input
+from ecs_tiles.core.pipeline import Pipeline, Stage, System
+from ecs_tiles.formats.convert import Place
+from ecs_tiles.formats.files import find
+from ecs_tiles.formats.scene import SceneFile
+from ecs_tiles.motion.grid import Grid
+from ecs_tiles.motion.names import one_named
+from ecs_tiles.motion.placement import Placement
+from ecs_tiles.space.camera import Camera
+from ecs_tiles.space.paths import Cell, Pathfinder
+from ecs_tiles.space.tilemap import TileMap
+from ecs_tiles.world.spawning import Spawner
+from ecs_tiles.world.units import UnitTypes
+from ecs_tiles.world.wiring import install_systems
+
+A = TypeVar("A")
+B = TypeVar("B")
+C = TypeVar("C")
+D = TypeVar("D")
+Kinds = Iterable[type[Any]]
+
+SPAWN = Place("spawn")
+
+
+class World:
+    """Each World has an esper context of its own; the one last used is esper's current one."""
+
+    def __init__(
+        self,
+        tiles: TileMap,
+        view: tuple[int, int] = (800, 600),
+        seed: int = 0,
+        dt: float = 1 / 60,
+        input: Input | None = None,
+    ) -> None:
+        self.map = tiles
+        self.seed = seed
+        self.rng = np.random.default_rng(seed)
+        """Draw from this, and from nothing else, for a game that replays exactly."""
+        self.clock = Clock(dt)
+        self.input = input or Input()
+        self.events = Events()
+        self.unit_types = UnitTypes()
+        self.scene: SceneFile | None = None
+        """What `load_scene` made it from."""
+        self.entities = Entities()
+        self._close = weakref.finalize(self, self.entities.context.close)
+        self.placement = Placement(self.entities, tiles)
+        self.grid = Grid(self.placement)
+        self.paths = Pathfinder(tiles.width, tiles.height)
+        self.camera = Camera(tiles, view, self.placement.locate)
+        self.spawner = Spawner(self.entities, tiles, self.unit_types)
+        self.pipeline = Pipeline(self.entities.context, weakref.ref(self))
+        install_systems(self)
+
+    def close(self) -> None:
+        """Free the esper context. Dropping the World does too, unless a processor refers to it."""
+        self._close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    # Entities
+
+    def load_units(self, path: str | Path) -> None:
+        """Learn the unit types in a file or a folder. Every fault in it is raised here."""
+        self.unit_types.load([find(str(path), Path(), "load_units")])
+
+    def spawn(self, *parts: Any, at: Cell | None = None, name: str = "", **overrides: Any) -> int:
+        """Make an entity from components, or from a unit type's name and any more components.
+
+        `at` is a cell. Each keyword names a component, and gives a dict of its fields.
+        """
+        if overrides or name or at is not None or (parts and isinstance(parts[0], str)):
+            parts = tuple(self.spawner.components(parts, at, name, overrides, SPAWN).values())
+        return self.entities.spawn(*parts)
+
+    def spawn_many(
+        self, *parts: Any, count: int | None = None, at: ArrayLike | None = None, **overrides: Any
+    ) -> list[int]:
+        """Like `spawn`, where `at` and any field may be an array with a value for each unit."""
+        return self.spawner.many(parts, count, at, overrides)
+
+    def despawn(self, entity: int) -> None:
+        """Remove an entity now. If it is gone already, nothing happens."""
+        self.entities.despawn(entity)
+
+    def exists(self, entity: int) -> bool:
+        return self.entities.exists(entity)
+
+    def find(self, name: str) -> int:
+        """The unit with this name, or the one unit of this type."""
+        return one_named(self.entities, name)
+
+    def get(self, entity: int, kind: type[C]) -> C:
+        return self.entities.get(entity, kind)
+
+    def has(self, entity: int, *kinds: type[Any]) -> bool:
+        return self.entities.has(entity, *kinds)
+
+    def add(self, entity: int, *components: Any) -> None:
+        """Add components, each in place of any of its kind."""
+        self.entities.add(entity, *components)
+
+    def remove(self, entity: int, kind: type[C]) -> C:
+        return self.entities.remove(entity, kind)
+
+    def move_to(self, entity: int, x: float, y: float) -> bool:
+        """Teleport, clamp and register now. False, and no change, if its Body is refused there."""
+        return self.placement.move_to(entity, x, y)
+
+    # Many at once
+
+    @overload
+    def query(self, a: type[A], /, *, without: Kinds = ()) -> Iterator[tuple[int, tuple[A]]]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], /, *, without: Kinds = ()
+    ) -> Iterator[tuple[int, tuple[A, B]]]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], c: type[C], /, *, without: Kinds = ()
+    ) -> Iterator[tuple[int, tuple[A, B, C]]]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], c: type[C], d: type[D], /, *, without: Kinds = ()
+    ) -> Iterator[tuple[int, tuple[A, B, C, D]]]: ...
+    @overload
+    def query(
+        self, *kinds: type[Any], without: Kinds = ()
+    ) -> Iterator[tuple[int, tuple[Any, ...]]]: ...
+    def query(self, *kinds: type[Any], without: Kinds = ()) -> Iterator[tuple[int, Any]]:
+        """Entities with these components, by ascending id.
+
+        The loop skips those despawned under it, and does not reach those spawned under it.
+        """
+        return self.entities.query(kinds, without)
+
+    def arrays(
+        self, *kinds: type[Any], without: Kinds = ()
+    ) -> AbstractContextManager[tuple[Arrays, ...]]:
+        """Packed components' fields as numpy arrays, by ascending id, inside a `with` block."""
+        return self.entities.arrays(kinds, without)
+
+    # Paths
+
+    def find_path(
+        self,
+        start: Cell,
+        goal: Cell,
+        *,
+        diagonal: bool = False,
+        costs: NDArray[np.float64] | None = None,
+        nearest: bool = False,
+        crosses: Iterable[str] = ("ground",),
+    ) -> list[Cell] | None:
+        """The shortest list of cells, without `start`: `[]` if already there, None if no way."""
+        return self.paths.find_path(
+            self.map.blocked(crosses), start, goal, diagonal=diagonal, costs=costs, nearest=nearest
+        )
+
+    def distance_field(
+        self,
+        goal: Cell,
+        *,
+        diagonal: bool = False,
+        costs: NDArray[np.float64] | None = None,
+        crosses: Iterable[str] = ("ground",),
+    ) -> NDArray[np.float64]:
+        """The walk from each `[row, col]` to `goal`, in tiles; inf where solid or unreachable."""
+        blocked = self.map.blocked(crosses)
+        return self.paths.distance_field(blocked, goal, diagonal=diagonal, costs=costs)
+
+    # Events
+
+    def on(self, kind: type[A], handler: Callable[[A], object]) -> None:
+        """Call `handler` with every event of this class, after the handlers added before it."""
+        self.events.on(kind, handler)
+
+    def off(self, kind: type[A], handler: Callable[[A], object]) -> None:
+        self.events.off(kind, handler)
+
+    def emit(self, event: object) -> None:
+        """Call the handlers for an event of your own, now."""
+        with self.entities.context.running():
+            self.events.emit(event)
+
+    # The pipeline
+
+    def add_system(self, system: System, stage: Stage = "update") -> None:
+        """Add a processor or a function `(world, dt)`. An overlay gets the surface for `dt`."""
+        self.pipeline.add(system, stage)
+
+    def remove_system(self, system: System | type[esper.Processor]) -> None:
+        """Remove a system, or every system of a class, from the next tick on."""
+        self.pipeline.remove(system)
+
+    def system(self, kind: type[A]) -> A:
+        """The system of this class: to set its options, or to run it alone."""
+        return self.pipeline.find(kind)
+
+    def step(self, ticks: int = 1) -> None:
+        with self.entities.context.running():
+            for _ in range(ticks):
+                self.pipeline.tick(self.clock.dt)
+
+    def draw(self, surface: pygame.Surface, alpha: float = 1.0) -> None:
+        """Draw on a Surface of the view's size, `alpha` of the way through the last tick."""
+        with self.entities.context.running():
+            self.pipeline.run("render", surface, alpha)
+            self.pipeline.run("overlay", surface)
