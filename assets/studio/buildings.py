@@ -1,5 +1,7 @@
 """Houses, and everything else that the villagers made."""
 
+from itertools import product
+
 import numpy as np
 from fire import flame, glow
 from palette import (
@@ -16,12 +18,12 @@ from palette import (
     WOOD,
     Ramp,
 )
-from picture import Mask, Picture, grown, inks, scatter, shifted
+from picture import Field, Mask, Picture, grown, inks, scatter, shifted
 
 COLOURS = inks(abcde=WOOD, fg=LEAF[2:], mn=BLOSSOM[2:], pqr=RED[1:], oyz=FIRE[2:], kl=BLUE[2:])
 
 
-def masonry(picture: Picture, mask: Mask, light: object = 3) -> None:
+def masonry(picture: Picture, mask: Mask, light: Field | float) -> None:
     x, y = picture.x + picture.y // 3 * 3, picture.y
     joints = (y % 3 == 2) | (x % 6 == 0)
     picture.shade(mask, STONE, light + scatter(x // 6, y // 3) * 0.9 - 0.3 - joints)
@@ -160,27 +162,63 @@ def fence(left: bool, right: bool, up: bool, down: bool) -> Picture:
     return picture.shadow(9, 14, 4, 2)
 
 
-def planks(width: int, height: int, railed: bool) -> Picture:
-    """A deck of so many cells. A bridge has a row of railing on either side; a pier has piles."""
-    picture = Picture(width * 16, height * 16)
+def deck(picture: Picture, mask: Mask, along: Field, across: Field) -> None:
+    grain = scatter(along % 16, across // 5) < 0.08
+    picture.shade(mask, WOOD, np.where(along % 4 == 3, 2, 3 + (along % 16 // 4 == 1) - grain))
+
+
+def bridge() -> Picture:
+    """Four cells square: two rows to walk on, between two of railing."""
+    picture = Picture(64, 64)
     x, y = picture.x, picture.y
-    along, across = (x, y) if railed else (y, x)
-    deck = (
-        picture.box(1, 12, width * 16 - 2, height * 16 - 23)
-        if railed
-        else picture.box(1, 1, width * 16 - 2, height * 16 - 5)
-    )
-    grain = scatter(along % 16, across // 5) < 0.1
-    picture.shade(deck, WOOD, np.where(along % 4 == 3, 1.5, 3 + (along % 16 // 4 == 1) - grain))
-    if railed:
-        for top in (5, height * 16 - 17):
-            picture.bevel(picture.box(1, top + 2, width * 16 - 2, 3), WOOD)
-            picture.bevel(picture.box(0, top, 999, 10) & ((x - 1) % 15 < 3), WOOD)
-    else:
-        picture.bevel((abs(x - width * 8 + 0.5) // 3 == 4) & (y % 32 > 22) & (y % 32 < 31), WOOD, 1)
-    picture.outline(WOOD[0])
-    picture.tint(shifted(picture.drawn, 0, 4) & ~picture.drawn)
+    arch = np.round(4 * np.sin(np.pi * (x + 0.5) / 64)).astype(int)
+    span = (x > 0) & (x < 63)
+    deck(picture, span & (y + arch > 15) & (y + arch < 54), x, y)
+    picture.bevel(span & ((y + arch) // 4 == 13), WOOD, 1)
+    picture.outline(WOOD[0]).tint(shifted(picture.drawn, 0, 7) & ~picture.drawn & (y > 32))
+    rails = Picture(64, 64)
+    for top in (8, 45):
+        down = y + arch - top
+        rails.bevel(span & (down >= 0) & (down < 3), RED)
+        rails.bevel(span & ((x - 1) % 19 < 4) & (down > -3) & (down < 10), RED)
+    picture.tint(shifted(rails.drawn, 0, 4) & picture.drawn)
+    return picture.paste(rails.outline())
+
+
+def pier() -> Picture:
+    picture = Picture(32, 112)
+    deck(picture, picture.box(1, 4, 30, 92), picture.y, picture.x)
+    picture.fill(picture.box(1, 95, 30, 3), WOOD[1])
+    picture.outline(WOOD[0]).tint(shifted(picture.drawn, 0, 5) & ~picture.drawn)
+    pile = Picture(6, 11).sketch("eeed deec ccbb dccb dccb zyyo dccb cbbb", COLOURS, 1, 1)
+    pile.outline(WOOD[0])
+    for top, left in product((26, 58, 90), (0, 26)):
+        picture.paste(pile, left, top)
     return picture
+
+
+def bunting(frame: int) -> Picture:
+    """A string of flags between two poles, five cells wide."""
+    picture = Picture(80, 48)
+    for left in (7, 71):
+        picture.bevel(picture.box(left, 8, 2, 37), WOOD)
+        picture.ball(left + 1, 7, 2, 2, STRAW[2:])
+    picture.outline()
+    sag = 17 - (picture.x - 39.5) ** 2 // 130
+    picture.fill((picture.y == sag) & (abs(picture.x - 39.5) < 31), WOOD[0])
+    for n, left in enumerate(range(13, 66, 7)):
+        tip = "..s." if (n + frame) % 4 == 0 else ".s.."
+        ramp = (RED[2:], PLASTER[2:], BLUE[2:], STRAW[3:])[n % 4]
+        flag = "sttts sttts .sts. .sts. ." + tip
+        picture.sketch(flag, inks(st=ramp), left, int(sag[0, left + 2]) + 1)
+    return picture.shadow(8.5, 45, 4, 2).shadow(72.5, 45, 4, 2)
+
+
+def bench() -> Picture:
+    picture = Picture(32, 16)
+    picture.bevel(picture.box(5, 2, 2, 12) | picture.box(25, 2, 2, 12), WOOD, 1)
+    picture.bevel(picture.box(3, 2, 26, 3) | picture.box(3, 7, 26, 4), WOOD, 3)
+    return picture.outline().shadow(16.5, 13, 15, 3)
 
 
 def boat() -> Picture:

@@ -1,11 +1,13 @@
 """The cave: halls joined in loops, so that there is always a way round the monster."""
 
+from itertools import product
+
 import buildings
 import nature
 import numpy as np
 import terrain
-from palette import BLOSSOM, TEAL
-from picture import scatter
+from palette import BLOSSOM, FIRE, TEAL
+from picture import CELL, scatter
 from tiled import Level, Tileset
 
 # One letter a cell: # rock, ~ water, t a torch on rock, c and p crystals, s a stalagmite,
@@ -13,24 +15,24 @@ from tiled import Level, Tileset
 PLAN = """
     ##############################
     ##############################
-    ####t##########t########t#####
-    ###c..m.####.......###p...p###
-    ##.......t#.....b...#t......##
-    ##.........................p##
-    ##m.........................##
-    ###c..####...####...###..m.###
-    ####..####...####...###....###
-    ####..#t##...#t##...####..####
-    ###.........s........#t#..####
-    ##..~~~...................m###
-    ##.~~~~~.........b..........##
-    ##.~~~~~..####....####......##
-    ##..~~~...####....####..~~~.##
-    ##m.......##t#....#t##..~~~.##
+    ##############t###############
+    ###c...c###.......######...p##
+    ##......###s....b.#t###p....##
+    ##c......t#...............m.##
+    ###........................p##
+    ####...........###........####
+    #####..####...#####..###..####
+    ####...####...#####..###..####
+    ###m...#t##...##t##..###...###
+    ##...................#t#...m##
+    ##...~~~~...b...............##
+    ##..~~~~~...................##
+    ##..~~~~~..###....####..~~~~##
+    ##..~~~....###....####..~~~~##
+    ##m........#t#....#t##..~~~~##
     ###c.......................c##
-    ####s.....................####
-    #######o..m.k.....s..b..######
-    ##############..##############
+    #####s..m..kk.....s..b...#####
+    ##########o.......############
     ##############..##############
     ##############..##############
 """
@@ -41,10 +43,13 @@ def build(tiles: Tileset) -> Level:
     level = Level(tiles, plan.shape[1], plan.shape[0])
     rock, water = np.isin(plan, ("#", "t")), plan == "~"
     corners = (terrain.covered(np.pad(cells, 1, "edge")) == 4 for cells in (rock, water))
-    level.lay(terrain.cavern(*corners), rock, water)
+    frames = terrain.cavern(*corners)
+    for frame, reach in product(frames, (28, 44, 60)):
+        frame.tint(frame.oval(15 * CELL, frame.height, 14 + reach / 4, reach), (*FIRE[3][:3], 30))
+    level.lay(frames, rock, water)
     things = {
-        "c": tiles.stamp(nature.crystal(TEAL), solid="#"),
-        "p": tiles.stamp(nature.crystal(BLOSSOM), solid="#"),
+        "c": tiles.stamp(nature.crystal(TEAL), solid=".#."),
+        "p": tiles.stamp(nature.crystal(BLOSSOM), solid=".#."),
         "s": tiles.stamp(nature.stalagmite(), solid="#"),
         "o": tiles.stamp(nature.boulder(1), solid="#"),
         "k": tiles.stamp(buildings.crate(), solid="#"),
@@ -56,7 +61,7 @@ def build(tiles: Tileset) -> Level:
         level.place(torch, (col - 1, row + 1), layer="Detail")
     for (row, col), letter in np.ndenumerate(plan):
         if letter in things:
-            level.place(things[letter], (col, row))
+            level.place(things[letter], (col - (letter in "cp"), row))
         elif letter in litter:
             level.put(litter[letter], col, row, "Detail")
         elif letter == "." and scatter(col, row) < 0.07:
@@ -65,8 +70,8 @@ def build(tiles: Tileset) -> Level:
     level.unit("", (14, 19), name="entrance")
     for col in (14, 15):
         level.unit("door", (col, 20), {"door.scene": "village.toml", "door.arrive": "cave mouth"})
-    level.unit("ember", (4, 4))
-    level.unit("ember", (24, 4))
-    level.unit("monster", (15, 5))
+    level.unit("ember", (5, 4))
+    level.unit("ember", (25, 4))
+    level.unit("monster", (14, 5))
     level.unit("ghost", (24, 12))
     return level

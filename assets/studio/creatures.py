@@ -10,7 +10,7 @@ COLOURS = inks(
 )
 HEN = (
     symmetric("....r ...wr ...ww ...ww ..vww .vwwv .vwvw .gvvw ..ggv"),
-    "......rr.. ......www. w.....w#wo ww...wwwr. vwwwwwww.. vwgvvwww.. .vwggwwv.. .gvvvvv... ..gggg....",
+    "......rr ......www w.....w#wo ww...wwwr vwwwwwww vwgvvwww .vwggwwv .gvvvvv ..gggg",
     symmetric("....r ...wr ...ww ...#w ..vwo .vwwr .gwww .gvww ..gvv"),
 )
 DUCK = (
@@ -22,6 +22,15 @@ BIRD = (
     symmetric("..... ....y ....m ...ll ...ll ....l ....k ...kk ...k."),
     ". . .......ll kk....lm#y .kkllllwo ...klwooo .....ww",
     symmetric("...k. ...kk ....k ...ll ...ll ...lm ...#m ....y"),
+)
+
+
+HORNS = "w...... wv..... .vg.... "
+MONSTER = (
+    symmetric(HORNS + "..g...w ......g ....... ......w ......g ....... ......w ......g"),
+    "......w ......wv .......vg ..w....gg ..g .........pp w.........yyp g.........yo "
+    ". ........##w#w# ........#rrr## .........w#w",
+    symmetric(HORNS + "..g.... ....... ..pp... ...yyp. ...oy.. ....... ...#w## ...##rr ....w#w"),
 )
 
 
@@ -59,17 +68,7 @@ def monster(facing: int, frame: int) -> Picture:
     picture.sketch("qqq qqq wpw", COLOURS, 10 - dip * (facing == RIGHT), 18 - (frame == 3))
     picture.ball(8, 14 + dip, 7, 5, PURPLE[:4])
     picture.ball(8, 11 + dip, 6, 6, PURPLE[:4])
-    face = (
-        symmetric(
-            "w...... wv..... .vg.... ..g...w ......g ....... ......w ......g ....... ......w ......g"
-        ),
-        "......w ......wv .......vg ..w....gg ..g .........pp w.........yyp g.........yo "
-        ". ........##w#w# ........#rrr## .........w#w",
-        symmetric(
-            "w...... wv..... .vg.... ..g.... ....... ..pp... ...yyp. ...oy.. ....... ...#w## ...##rr ....w#w"
-        ),
-    )
-    picture.sketch(face[facing], COLOURS, 1, 4 + dip)
+    picture.sketch(MONSTER[facing], COLOURS, 1, 4 + dip)
     return picture.outline().shadow(8, 21.5, 7.5, 2.5)
 
 

@@ -30,8 +30,9 @@ def glow(picture: Picture, x: float, y: float, radius: float) -> Picture:
 def ember(frame: int) -> Picture:
     picture = Picture(16, 24)
     base = 18 - (0, 0, 1, 2, 2, 1)[frame]
-    flame(picture, 8, base, 4.4, 13, frame / 6)
-    picture.outline(FIRE[0])
+    flame(picture, 8, base - 1, 5, 14, frame / 6)
+    gem = "..aaaa.. .aeedda. aeeddcca aeddccba .adccba. ..acba.. ...aa..."
+    picture.sketch(gem, COLOURS, 4, base - 7).outline(RED[0])
     glint = (".", ". .e", ".d ded .d", ". .d", ".", ".")
     picture.sketch(glint[frame], COLOURS, 12, 3).sketch(glint[frame - 3], COLOURS, 1, 6)
     return glow(picture, 8, base - 5, 8).shadow(8, 22, 4, 1.6)

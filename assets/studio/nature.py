@@ -1,9 +1,10 @@
 """Trees, plants and rocks."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from palette import (
     BLOSSOM,
-    BLUE,
     EARTH,
     FIRE,
     GRASS,
@@ -23,18 +24,17 @@ from picture import Picture, inks, scatter, shifted
 COLOURS = inks(abcde=LEAF, pqr=RED[1:], uv=WOOD[1:], gw=PLASTER[1::2], oy=FIRE[2:], mn=BLOSSOM[2:])
 
 
-def foliage(picture: Picture, x: float, y: float, width: float, height: float, ramp: Ramp) -> None:
-    """A crown of round tufts, lit as a whole and each by itself. Sizes are half the crown's."""
-    leaves = scatter((picture.x + picture.y // 2) // 2, picture.y // 2, 9)
-    picture.fill(picture.oval(x, y + 1, width - 2, height - 2), ramp[0])
-    tufts = [(np.cos(n * 2.4), np.sin(n * 2.4), np.sqrt(n / 21)) for n in range(21, -1, -1)]
-    size = width * 0.3 + 0.8
-    for across, down, reach in sorted(tufts, key=lambda tuft: -tuft[1] * tuft[2]):
-        left, top = x + across * reach * (width - size), y + down * reach * (height - size)
-        away = np.hypot(picture.x - left + size * 0.3, picture.y - top + size * 0.55) / size
-        level = 4.3 - (across * 0.6 + down * 1.15) * reach - away * 1.55 + (leaves - 0.5) * 0.8
-        ragged = np.hypot(picture.x + 0.5 - left, picture.y + 0.5 - top) < size + leaves * 1.4 - 0.6
-        picture.shade(ragged, ramp, level)
+def foliage(picture: Picture, tufts: Sequence[tuple[float, float, float]], ramp: Ramp) -> None:
+    """Lobed tufts (x, y, radius), back to front, each casting shade on those behind."""
+    leaves = scatter((picture.x + picture.y // 2) // 2, picture.y // 2, 9) - 0.5
+    for x, y, radius in tufts:
+        across, down = (picture.x + 0.5 - x) / radius, (picture.y + 0.5 - y) / radius * 1.12
+        lobes = np.sin(np.arctan2(down, across) * 9 + x) * 0.07
+        tuft = np.hypot(across, down) < 1 + lobes
+        picture.tint(shifted(tuft, 1, 2) & picture.drawn, (*ramp[0][:3], 120))
+        daylight = 5.5 - picture.y / picture.height * 2.2 - picture.x / picture.width * 0.7
+        away = np.hypot(across + 0.3, down + 0.5) + lobes
+        picture.shade(tuft, ramp, daylight - away * 1.65 + leaves * 0.8)
 
 
 def trunk(picture: Picture, top: int, half_width: float) -> None:
@@ -48,10 +48,11 @@ def trunk(picture: Picture, top: int, half_width: float) -> None:
 def tree(ramp: Ramp, fruit: bool = False) -> Picture:
     picture = Picture(48, 64)
     trunk(picture, 40, 3.6)
-    foliage(picture, 24, 29, 22, 21, ramp)
+    lower = ((24, 41, 10), (12, 41, 9), (36, 41, 9), (10, 31, 8), (38, 31, 8), (24, 35, 10))
+    foliage(picture, (*lower, (33, 23, 9), (15, 23, 9), (24, 19, 9.5)), ramp)
     if fruit:
         for left, top in ((12, 24), (22, 16), (32, 23), (20, 30), (35, 34), (11, 36), (26, 40)):
-            picture.sketch("rwq rqq .qp", COLOURS, left, top)
+            picture.sketch(".rq. rwqq rqqp .pp.", COLOURS, left, top)
     return picture.outline().shadow(25, 58, 18, 5.5)
 
 
@@ -71,9 +72,9 @@ def pine() -> Picture:
 
 def bush(berries: bool) -> Picture:
     picture = Picture(16, 16)
-    foliage(picture, 8, 8, 6.8, 6, LEAF)
+    foliage(picture, ((11, 10, 4), (5, 10, 4), (8, 6.5, 4.8)), LEAF)
     if berries:
-        picture.sketch("..n ..m...n ......m n m...n ....m", COLOURS, 4, 4)
+        picture.sketch("..wn ..nm..wn ......nm . wn nm..wn ....nm", COLOURS, 4, 4)
     return picture.outline(PINE[0]).shadow(8.5, 13, 7.5, 3)
 
 
@@ -109,7 +110,10 @@ def crystal(ramp: Ramp) -> Picture:
         x = picture.x + 0.5 - middle - lean * (28 - picture.y)
         shard = (abs(x) < 2.6) & (picture.y > top + abs(x) * 1.6) & (picture.y < 29)
         picture.shade(shard, ramp, 4.6 - (x > -0.6) - (x > 1.2) - (picture.y - top) / 11)
-    return picture.outline().shadow(8.5, 29, 7.5, 3)
+    halo = Picture(48, 32)
+    for radius, alpha in ((15, 22), (11, 44)):
+        halo.fill(halo.oval(24, 21, radius, radius * 0.72), (*ramp[3][:3], alpha))
+    return halo.paste(picture.outline(), 16)
 
 
 def stalagmite() -> Picture:
@@ -121,12 +125,13 @@ def stalagmite() -> Picture:
     return picture.outline().shadow(8.5, 29, 7.5, 3)
 
 
-def flowers(ramp: Ramp, frame: int) -> Picture:
+def flowers(ramp: Ramp, frame: int, flipped: bool) -> Picture:
     picture = Picture(16, 16)
     colours = COLOURS | inks(st=ramp[-2:])
-    for n, (left, top) in enumerate(((1, 2), (10, 4), (5, 9))):
-        picture.sketch("b.c .bb", colours, left, top + 3)
-        picture.sketch(".t. tos .s.", colours, left + ((frame + n) % 4 == 0), top)
+    for n, (left, top) in enumerate(((1, 1), (9, 6)) if flipped else ((9, 0), (2, 7))):
+        picture.sketch("c.b.c .bbb", colours, left, top + 5)
+        bloom = ".t.t. ttyts .tos. .s.s." if n else ".ttt. ttyts tsoss .sss."
+        picture.sketch(bloom, colours, left + ((frame + n) % 4 < 2), top + 1)
     return picture
 
 
@@ -181,15 +186,22 @@ def crop(kind: str) -> Picture:
     return soil.paste(plant.outline(WOOD[0]))
 
 
-def wheat(frame: int) -> Picture:
+def wheat(frame: int, top: bool) -> Picture:
+    """A cell of a wheat field; in its `top` row the ears stand against the grass."""
     picture = Picture(16, 16)
-    picture.fill(picture.y > 5, STRAW[1])
-    for top, start in ((0, 0), (7, 2)):
+    picture.fill(picture.y >= 6 * top, STRAW[2])
+    for down, start in ((0, 0), (5, 2), (10, 1)):
         for left in range(start, 16, 4):
-            lean = (left // 4 + frame) % 4 == 0
-            ear = ".z zz zy yy y. x. x." if lean else "z. zy zy yy y. x. x."
-            picture.sketch(ear, inks(xyz=STRAW[2:]), left, top + left % 3)
+            lean = (left // 4 + down + frame) % 4 == 0
+            ear = ".z zz yy yx x." if lean else "z. zy yy yx x."
+            picture.sketch(ear, inks(x=STRAW[1:], yz=STRAW[3:]), left, down + left // 4 % 2)
     return picture
 
 
-PETALS = (PLASTER, BLOSSOM[:4], BLUE, STRAW)
+def stalks() -> Picture:
+    """The near edge of a wheat field."""
+    picture = Picture(16, 16)
+    picture.tint(picture.y < 7)
+    stems = picture.y < 4 + scatter(picture.x, 0) * 3
+    picture.shade(stems, STRAW, 2.6 - picture.x % 2 - picture.y / 5)
+    return picture

@@ -30,10 +30,10 @@ def grown(mask: Mask) -> Mask:
 
 def scatter(x: Any, y: Any, seed: int = 0) -> Field:
     """A number in [0, 1) for each whole x and y: random to the eye, the same on any machine."""
-    mixed = (np.asarray(x, np.int64) * 7919 + np.asarray(y, np.int64) * 104729 + seed * 613) % 65521
+    mixed = np.asarray(x, np.int64) * 7919 + np.asarray(y, np.int64) * 104729 + seed * 611953
     for _ in range(3):
-        mixed = (mixed * mixed * 31 + mixed * 17 + 5) % 65521
-    return np.asarray(mixed / 65521)
+        mixed = ((mixed ^ mixed >> 15) * 48271 + 11) % 2**31
+    return np.asarray(mixed / 2**31)
 
 
 class Picture:
@@ -84,8 +84,8 @@ class Picture:
 
     def paste(self, other: "Picture", left: int = 0, top: int = 0) -> Self:
         """Lay a picture over this one. Translucent pixels blend with opaque ones below."""
-        below = self.pixels[top : top + other.height, left : left + other.width]
-        above = other.pixels[: below.shape[0], : below.shape[1]]
+        above = other.pixels[max(-top, 0) : self.height - top, max(-left, 0) : self.width - left]
+        below = self.pixels[max(top, 0) :, max(left, 0) :][: above.shape[0], : above.shape[1]]
         alpha = above[..., 3:].astype(int)
         blend = (above * alpha + below * (255 - alpha)) // 255
         blend[..., 3] = 255

@@ -4,7 +4,8 @@ Every pattern repeats after a cell or two, so that equal places give equal tiles
 """
 
 import numpy as np
-from palette import CAVERN, CRAG, DUST, EARTH, GRASS, INK, PAVING, PINE, SAND, WATER
+from nature import foliage
+from palette import CAVERN, CRAG, DUST, EARTH, GRASS, INK, LEAF, PAVING, PINE, SAND, STONE, WATER
 from picture import CELL, Field, Mask, Picture, grown, scatter, shifted
 
 FRAMES = 4
@@ -20,6 +21,12 @@ def spread(corners: Mask, rough: float = 0.06) -> Field:
     waver = np.sin(right * 2 * np.pi + 1) * 0.6 + np.sin(down * 2 * np.pi) * 0.6
     waver += scatter(x % CELL // 2, y % CELL // 2) - 0.5
     return np.asarray(level + waver * rough * 4 * level * (1 - level))
+
+
+def rounded(corners: Mask) -> Mask:
+    """The marks without lone spikes and dents: each goes with the most of its neighbours."""
+    near = sum(shifted(corners, x - 1, y - 1).astype(int) for x, y in np.ndindex(3, 3))
+    return np.asarray(near >= 5)
 
 
 def covered(corners: Mask) -> Field:
@@ -56,40 +63,41 @@ def variety(picture: Picture, *marks: Mask) -> Field:
     return np.asarray((scatter(col, row, 4) * 4).astype(int) * plain[row, col])
 
 
-def countryside(
-    lush: Mask, woods: Mask, path: Mask, paved: Mask, sand: Mask, water: Mask
-) -> list[Picture]:
+def thicket(land: Picture, inside: Field) -> None:
+    """Shrubs too dense to walk through, growing where `inside` is high."""
+    shrub = Picture(CELL, CELL)
+    foliage(shrub, ((8, 8, 7.4),), [*PINE[:2], *LEAF[1:3]])
+    shrub.outline(PINE[0])
+    land.fill(inside > 0.7, PINE[0])
+    for top in range(-8, land.height, 8):
+        for left in range(-(top % CELL), land.width + 1, CELL):
+            if inside[min(top + 8, land.height - 1), min(left + 8, land.width - 1)] > 0.6:
+                land.paste(shrub, left, top)
+
+
+def countryside(lush: Mask, woods: Mask, path: Mask, sand: Mask, water: Mask) -> list[Picture]:
     """The frames of an outdoor map; they differ only in the water."""
     land = Picture((lush.shape[1] - 1) * CELL, (lush.shape[0] - 1) * CELL)
-    kinds = variety(land, lush, woods, path, paved, sand, water)
-    roots = specks(land, 0.009, 5, kinds)
+    kinds = variety(land, lush, woods, path, sand, water)
+    roots = specks(land, 0.011, 5, kinds)
     tufts = shifted(roots, 1, 0) | shifted(roots, 0, -1) | shifted(roots, 2, -1)
-    blades = specks(land, 0.012, 6, kinds)
-    level = (
-        3
-        - (spread(lush | woods, 0.2) > 0.5)
-        - (spread(woods, 0.2) > 0.5)
-        - (spread(woods, 0.2) > 0.95)
-    )
-    land.shade(level >= 0, [PINE[1], *GRASS], level + 1 - tufts + (blades | shifted(blades, 0, -1)))
+    blades = specks(land, 0.014, 6, kinds)
+    fringe = (scatter(land.x % CELL, land.y % CELL // 2) - 0.5) * 0.35
+    level = 3 - (spread(lush | woods) + fringe > 0.5) - (spread(woods) + fringe > 0.35)
+    land.shade(level >= 0, GRASS, level - tufts + (blades | shifted(blades, 0, -1)))
+    thicket(land, spread(woods, 0))
 
-    grit = specks(land, 0.012, 7, kinds)
-    for marks, ramp in ((sand | water, SAND), (path | paved, EARTH[1:])):
-        bare = spread(marks, 0.12) > 0.46
+    grit = specks(land, 0.009, 17, kinds)
+    for marks, ramp in ((sand | water, SAND), (path, EARTH[1:])):
+        bare = spread(marks, 0.1) + fringe * 0.4 > 0.44
         land.fill(grown(bare) & (land.pixels[..., 1] > land.pixels[..., 0]), GRASS[2])
         rim = ~shifted(bare, 0, 2) | grown(~bare)
         pebbles = shifted(grit, 0, -1).astype(int) - grit - shifted(grit, 1, 0)
         land.shade(bare, ramp, np.where(rim, 1, 2 + pebbles))
-    stone, light = stones(land, 8, 4)
-    land.shade(
-        spread(paved) > 0.42 + stone * 0.3,
-        PAVING,
-        np.where(light < -1, 0.5, 1.5 + stone * 1.2 + (light > 0)),
-    )
 
     depth = spread(water)
     wet = depth > 0.42
-    open_water = ~(grown(~water) & grown(~water))
+    open_water = rounded(~grown(~water))
     deep = spread(open_water, 0.2) > 0.5
     kinds = variety(land, water, open_water)
     land.fill((depth > 0.28) & (spread(path) < 0.46), SAND[1])
@@ -100,7 +108,7 @@ def countryside(
         level = 3 - (depth > 0.8 + tide / 2) - deep
         ripples = np.zeros_like(wet)
         for age in range(3):
-            start = specks(land, 0.005, 10 + (frame - age) % FRAMES, kinds)
+            start = specks(land, 0.002, 10 + (frame - age) % FRAMES, kinds)
             for step in ((0, 1), (-1, 0, 1, 2), (1, 2))[age]:
                 ripples |= shifted(start, step, 0)
         picture.shade(wet, WATER, level + ripples)
@@ -108,6 +116,25 @@ def countryside(
         picture.fill(wet & grown(depth < 0.42 + tide) & (depth > 0.42 + tide), WATER[5])
         frames.append(picture)
     return frames
+
+
+def square() -> Picture:
+    """Rings of paving round a sun, nine cells by seven."""
+    picture = Picture(9 * CELL, 7 * CELL)
+    x, y = picture.x + 0.5 - picture.width / 2, (picture.y + 0.5 - picture.height / 2) * 1.3
+    away, turn = np.hypot(x, y), np.arctan2(y, x) / (2 * np.pi) + 0.5
+    ring = (away / 7.8).astype(int)
+    stone = ring * 100 + (turn * (ring * 4 + 2) + ring / 2).astype(int) % (ring * 4 + 2)
+    joint = (stone != shifted(stone, -1, 0)) | (stone != shifted(stone, 0, -1))
+    level = np.where(joint, 1, 2 + (scatter(stone, 0) > 0.7))
+    picture.shade(ring < 9, PAVING, level)
+    picture.shade(ring == 8, STONE, level + 1 - (level > 2))
+    rays = away < 24 + abs(turn * 12 % 1 - 0.5) * 30
+    picture.shade(rays, CRAG, np.where(grown(~rays), 3, 4))
+    picture.shade(ring < 3, STONE, level + 1)
+    picture.fill(grown(ring > 8) & (ring < 9), STONE[2])
+    picture.tint(shifted(ring < 9, 0, 1) & (ring > 8))
+    return picture
 
 
 def cliff(start: int, end: int) -> Picture:
@@ -124,7 +151,7 @@ def cliff(start: int, end: int) -> Picture:
     picture.fill(face & ~shifted(face, 0, -1), CRAG[0])
     picture.tint(face & (down < top + 4))
     picture.shade(
-        (down >= 0) & (down < top + 1), GRASS, np.where(down > top - 1, 0, 2 - (down < 1))
+        (down >= 0) & (down < top + 1), GRASS, np.where(down > top - 1, 0, 2 + (down > 1))
     )
     return picture
 
@@ -161,13 +188,13 @@ def waterfall(frame: int) -> Picture:
 def cavern(rock: Mask, water: Mask) -> list[Picture]:
     """The frames of a cave. A wall's face fills the lowest of its solid cells."""
     floor = Picture((rock.shape[1] - 1) * CELL, (rock.shape[0] - 1) * CELL)
-    kinds = variety(floor, rock, water)
-    grit = specks(floor, 0.014, 8, kinds)
+    row, col = np.indices(rock.shape)
+    slabs = (np.sin(col * 0.7 + 2) + np.sin(row * 0.9 + col * 0.3) > 0.2) & ~grown(rock | water)
+    grit = specks(floor, 0.01, 8, variety(floor, rock, water, slabs))
+    floor.shade(floor.x >= 0, DUST, 1 + shifted(grit, 0, -1) - (grit | shifted(grit, 1, 0)))
     stone, light = stones(floor, 8, 8)
-    cracks = (light == -2) & (stone < 0.3) & (kinds == 3)
-    floor.shade(
-        floor.x >= 0, DUST, 2 + shifted(grit, 0, -1) - (grit | shifted(grit, 1, 0) | cracks)
-    )
+    floor.shade((spread(slabs) > 0.15 + stone * 0.5) & (light > -2), DUST, 2 + (light > 0))
+
     wall = spread(rock, 0.09) > 0.22
     top = wall & shifted(wall, 0, -CELL) & shifted(wall, 0, -CELL // 2)
     floor.tint(shifted(wall, 2, 4))
@@ -176,19 +203,20 @@ def cavern(rock: Mask, water: Mask) -> list[Picture]:
     floor.shade(wall, CAVERN, 2 + height * 0.7 + stone * 0.8 + light * 0.7)
     stone, light = stones(floor, 8, 8)
     margin = grown(grown(grown(~top)))
-    floor.shade(top, CAVERN, np.where(margin, 3 + 2 * grown(~top), 1 + (light > 0) * (stone > 0.5)))
+    floor.shade(top, CAVERN, np.where(margin, 3 + 2 * grown(~top), 1 + (light > -2)))
+    floor.fill(top & ~margin & (spread(~grown(~rock)) > 0.2 + stone * 0.7), CAVERN[1])
     floor.fill(grown(wall) & ~wall, CAVERN[0])
     depth = spread(water)
-    wet = depth > 0.35
-    floor.fill(grown(wet), CAVERN[1])
+    wet = depth > 0.25
+    floor.shade(grown(grown(wet)), CAVERN, 4 + light.clip(-1, 1))
     frames = []
     for frame in range(FRAMES):
         picture = Picture(floor.width, floor.height).paste(floor)
-        glints = specks(floor, 0.012, 20 + frame)
+        glints = specks(floor, 0.005, 20 + frame, variety(floor, water))
         level = (
             2
             - (depth > 0.55 + abs(frame - 2) * 0.04)
-            - (depth > 0.9)
+            - (depth > 0.97)
             + (glints | shifted(glints, 1, 0))
         )
         picture.shade(wet, WATER, level)

@@ -1,6 +1,7 @@
 """Collects pictures into one tileset, lays them out as maps, and writes both for Tiled."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
@@ -11,7 +12,7 @@ COLUMNS = 32
 TILE = CELL * ZOOM
 Cell = tuple[int, int]
 Solid = bool | str
-Properties = Mapping[str, bool | str]
+Properties = Mapping[str, bool | int | str]
 
 
 def add(parent: Element, tag: str, **values: object) -> Element:
@@ -24,10 +25,8 @@ def describe(parent: Element, properties: Properties) -> None:
     if properties:
         holder = add(parent, "properties")
         for name, value in properties.items():
-            if value is True:
-                add(holder, "property", name=name, type="bool", value="true")
-            else:
-                add(holder, "property", name=name, value=value)
+            kind = {bool: "bool", int: "int"}.get(type(value), "")
+            add(holder, "property", name=name, type=kind, value="true" if value is True else value)
 
 
 def write(root: Element, path: Path) -> None:
@@ -43,13 +42,19 @@ def cut(frames: Sequence[Picture], col: int, row: int) -> list[Field]:
     return parts if any((part != parts[0]).any() for part in parts) else parts[:1]
 
 
+def between(start: Cell, end: Cell) -> list[Cell]:
+    return [(col, row) for col, row in np.linspace(start, end, 64).round().astype(int)]
+
+
 class Tileset:
     """Objects keep their shape on the sheet, which is how the engine tells what stands together."""
 
     def __init__(self) -> None:
         self.pixels: dict[int, Field] = {}
         self.solid: dict[int, Solid] = {}
-        self.animations: dict[int, tuple[list[int], int]] = {}
+        self.stands: dict[int, int] = {}
+        self.feet: set[int] = set()
+        self.animations: dict[int, tuple[list[Field], int]] = {}
         self.known: dict[tuple[bytes, Solid], int] = {}
         self.taken = np.zeros((256, COLUMNS), bool)
 
@@ -60,20 +65,23 @@ class Tileset:
         self.taken[row : row + height, col : col + width] = True
         return int(row * COLUMNS + col)
 
-    def store(self, tile: int, parts: list[Field], solid: Solid, period: int) -> int:
-        ids = [tile, *(self.reserve(1, 1) for _ in parts[1:])]
-        self.pixels.update(zip(ids, parts, strict=True))
+    def new_shelf(self) -> None:
+        """Keep what is added next apart from all that came before."""
+        self.taken[: max(self.pixels) // COLUMNS + 1] = True
+
+    def store(self, tile: int, parts: list[Field], solid: Solid, period: int = 280) -> int:
+        self.pixels[tile] = parts[0]
         if solid:
             self.solid[tile] = solid
-        if len(ids) > 1:
-            self.animations[tile] = (ids, period)
+        if len(parts) > 1:
+            self.animations[tile] = (parts[1:], period)
         return tile
 
     def tile(self, parts: list[Field], solid: Solid = False) -> int:
         """The id of a single tile, which is added if it is new."""
         key = (b"".join(part.tobytes() for part in parts), solid)
         if key not in self.known:
-            self.known[key] = self.store(self.reserve(1, 1), parts, solid, 280)
+            self.known[key] = self.store(self.reserve(1, 1), parts, solid)
         return self.known[key]
 
     def stamp(self, *frames: Picture, solid: str = "", period: int = 240) -> dict[Cell, int]:
@@ -81,15 +89,24 @@ class Tileset:
         width, height = frames[0].width // CELL, frames[0].height // CELL
         rows = ["." * width] * (height - len(solid.split())) + solid.split()
         first = self.reserve(width, height)
-        return {
-            (col, row): self.store(
-                first + row * COLUMNS + col, parts, rows[row][col] == "#", period
-            )
-            for row, col in np.ndindex(height, width)
-            if np.any(parts := cut(frames, col, row))
-        }
+        stamp = {}
+        for row, col in np.ndindex(height, width):
+            if np.any(parts := cut(frames, col, row)):
+                tile = first + row * COLUMNS + col
+                stamp[col, row] = self.store(tile, parts, rows[row][col] == "#", period)
+        # A gap in a column, as under a windmill's sail, hides where the tiles above it stand.
+        for (col, row), tile in stamp.items():
+            if any((col, below) not in stamp for below in range(row, height)):
+                self.stands[tile] = height - 1 - row
+        self.feet |= {tile for (_, row), tile in stamp.items() if row == height - 1}
+        return stamp
 
     def save(self, folder: Path) -> None:
+        self.new_shelf()
+        reels = {
+            tile: [tile, *(self.tile([part]) for part in parts)]
+            for tile, (parts, _) in self.animations.items()
+        }
         rows = max(self.pixels) // COLUMNS + 1
         picture = Picture(COLUMNS * CELL, rows * CELL)
         for tile, pixels in self.pixels.items():
@@ -106,14 +123,14 @@ class Tileset:
             columns=COLUMNS,
         )
         add(root, "image", source="tiles.png", width=COLUMNS * TILE, height=rows * TILE)
-        for tile in sorted({*self.solid, *self.animations}):
+        for tile in sorted({*self.solid, *self.stands, *self.animations}):
             element = add(root, "tile", id=tile)
-            describe(element, {"solid": self.solid[tile]} if tile in self.solid else {})
+            properties = {"solid": self.solid.get(tile), "stands": self.stands.get(tile)}
+            describe(element, {name: value for name, value in properties.items() if value})
             if tile in self.animations:
-                ids, period = self.animations[tile]
                 animation = add(element, "animation")
-                for frame in ids:
-                    add(animation, "frame", tileid=frame, duration=period)
+                for frame in reels[tile]:
+                    add(animation, "frame", tileid=frame, duration=self.animations[tile][1])
         write(root, folder / "tiles.tsx")
 
 
@@ -132,9 +149,11 @@ class Level:
 
     def lay(self, frames: Sequence[Picture], solid: Field, water: Field) -> None:
         """Cut a painting of the whole map into the ground's tiles."""
+        self.tiles.new_shelf()
         for row, col in np.ndindex(self.height, self.width):
             kind: Solid = True if solid[row, col] else "water" if water[row, col] else False
             self.layers["Ground"][row, col] = self.tiles.tile(cut(frames, col, row), kind)
+        self.tiles.new_shelf()
 
     def put(self, stamp: dict[Cell, int], col: int, row: int, *layers: str) -> bool:
         """Place an object by its bottom left cell, on the first of the layers that has room."""
@@ -180,6 +199,8 @@ class Level:
     def route(self, name: str, *cells: Cell) -> None:
         col, row = cells[0]
         points = " ".join(f"{(x - col) * TILE},{(y - row) * TILE}" for x, y in cells)
+        if any(self.obstacles(*cell) for leg in pairwise(cells) for cell in between(*leg)):
+            raise ValueError(f"{name}: the route is blocked")
         add(self.mark(name, "", col + 0.5, row + 0.5), "polyline", points=points)
 
     def check(self) -> None:
@@ -199,6 +220,10 @@ class Level:
             if self.obstacles(*cell) != ({"water"} if kind == "duck" else set())
             or places.count(cell) > 1
         ]
+        for name in self.SORTED:
+            upper, lower = self.layers[name][:-1], self.layers[name][1:]
+            if np.isin(upper[lower == upper + COLUMNS], list(self.tiles.feet)).any():
+                raise ValueError(f"{name}: two objects would be taken for one")
         if unreached or misplaced:
             raise ValueError(f"cut off: {sorted(unreached)}; misplaced: {misplaced}")
 

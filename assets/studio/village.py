@@ -1,4 +1,4 @@
-"""The village: a square with the beacon, farms to the west, and a river from the cliff to a lake."""
+"""The village: a square with the beacon, farms to the west, a river from cliff to lake."""
 
 from itertools import pairwise
 
@@ -6,7 +6,7 @@ import buildings
 import nature
 import numpy as np
 import terrain
-from palette import AUTUMN, BLOSSOM, BLUE, LEAF, RED, STRAW, TEAL
+from palette import AUTUMN, BLOSSOM, BLUE, LEAF, PLASTER, RED, STRAW, TEAL
 from picture import CELL, Mask, grown, scatter
 from tiled import Cell, Level, Tileset
 
@@ -29,43 +29,41 @@ def block(col: int, row: int, width: int, height: int) -> list[Cell]:
     return [(col + across, row + down) for down, across in np.ndindex(height, width)]
 
 
-RIVER = trail(1.2, (44, 0), (44, 9), (45, 14), (43, 19), (43, 26), (41, 30)) | blob(44, 8, 3.2, 2.2)
-WATER = RIVER | blob(41, 34, 8.4, 4.6) | blob(46, 37, 5, 3.4) | blob(36, 32, 4, 3.2)
-SAND = grown(WATER) & (Y > 27) | blob(32, 35, 4, 3.4)
-PAVED = blob(28.5, 22.5, 4.8, 3.7)
+RIVER = trail(1.3, (44, 0), (44, 9), (45, 14), (43, 19), (43, 26), (41, 30))
+LAKE = blob(41, 34, 8.4, 4.6) | blob(45, 36, 5, 3.4) | blob(36, 32, 4, 3.6)
+WATER = RIVER | terrain.rounded(RIVER | LAKE | blob(44, 8, 3.6, 2.6))
+SAND = terrain.rounded(grown(WATER) & (Y > 27) | blob(33, 35, 4, 3.4))
 PATH = (
-    blob(28.5, 22.5, 5.6, 4.5)
-    | trail(0.9, (28, 23.5), (39, 23.5), (40, 23.5), (47, 23.5), (49, 21), (50, 18))
-    | trail(0.9, (28, 23.5), (16, 23.5), (12, 22.5), (8.5, 22.5), (8.5, 21))
-    | trail(0.9, (28.5, 20), (28.5, 14), (25, 11.5), (17, 10.5), (13.5, 8.5), (13.5, 5))
-    | trail(0.9, (28.5, 24), (28.5, 29), (26.5, 33), (26.5, 37), (24, 39.5), (18.5, 39.5))
+    blob(28.5, 22.5, 3, 2)
+    | trail(0.8, (28, 23), (46, 23), (48.5, 22.5), (49.5, 20), (49.5, 18))
+    | trail(0.8, (28, 23), (22, 23), (20, 23.5), (15, 23.5), (12, 22.5), (8.5, 22.5), (8.5, 21))
+    | trail(0.8, (28.5, 20), (28.5, 14), (26, 11.5), (17, 10.5), (13.5, 8.5), (13.5, 5))
+    | trail(0.8, (28.5, 24), (28.5, 29), (26.5, 32), (26.5, 36), (24, 38.5), (18.5, 38.5))
     | trail(0.8, (20.5, 20), (20.5, 23))
     | trail(0.8, (36.5, 20), (36.5, 23))
-    | trail(0.8, (14.5, 23), (14.5, 32), (12, 33.5))
-    | trail(0.8, (28.5, 13.5), (34.5, 12.5))
+    | trail(0.8, (14.5, 23), (14.5, 32), (12.5, 33.5), (9.5, 33.5), (9.5, 36))
+    | trail(0.8, (28.5, 14.5), (31, 12.5), (34.5, 12.5))
+    | trail(0.8, (38, 23), (38, 28))
+    | blob(9.5, 37.5, 2, 1.6)
+    | blob(49.5, 15.5, 1.8, 1.8)
 ) & ~WATER
 BRINK = np.interp(X, range(0, WIDTH + 1, 2), CLIFF)
 EDGE = np.minimum(np.minimum(X, WIDTH - X), HEIGHT - Y)
-WOODS = (
-    (2.4 + np.sin(X * 0.5 + Y * 0.4) * 0.9 > EDGE)
-    | (Y <= BRINK + 1)
-    | blob(55, 44, 5, 9)
-    | blob(0, 44, 7, 5)
-)
-LUSH = grown(grown(WOODS)) & (Y > BRINK + 3) | (
-    np.sin(X * 0.42 + np.sin(Y * 0.35) * 2) + np.sin(Y * 0.55 + X * 0.13) > 0.85
-)
-LUSH &= ~grown(PATH | SAND | WATER)
+WOODS = (np.sin(X * 0.5 + Y * 0.4) * 0.9 + 2.6 > EDGE) | blob(55, 44, 5, 9) | blob(0, 44, 7, 5)
+WOODS = terrain.rounded(WOODS | (BRINK - 1 > Y) & ~grown(RIVER))
+PATCHES = np.sin(X * 0.42 + np.sin(Y * 0.35) * 2) + np.sin(Y * 0.55 + X * 0.13) > 0.7
+LUSH = (grown(grown(WOODS)) | PATCHES) & ~grown(PATH | SAND | WATER) | (BRINK + 2 > Y)
 
 
 def ground(level: Level) -> None:
-    frames = terrain.countryside(LUSH, WOODS, PATH, PAVED, SAND, WATER)
+    frames = terrain.countryside(LUSH, WOODS, PATH, SAND, WATER)
     water = terrain.covered(WATER) >= 2
-    solid = (terrain.covered(WOODS) >= 3) & (Y[:-1, :-1] != BRINK[:-1, :-1] + 2)
+    solid = (terrain.covered(WOODS) >= 3) | (Y < BRINK)[:-1, :-1]
     for frame in frames:
-        frame.paste(buildings.planks(5, 4, railed=True), 40 * CELL + 8, 21 * CELL + 8 - 8)
-        frame.paste(buildings.planks(2, 6, railed=False), 37 * CELL, 28 * CELL)
-    water[22:24, 40:46] = water[28:34, 37:39] = False
+        frame.paste(terrain.square(), 24 * CELL, 19 * CELL)
+        frame.paste(buildings.bridge(), 41 * CELL, 21 * CELL)
+        frame.paste(buildings.pier(), 37 * CELL, 27 * CELL)
+    water[22:24, 41:45] = water[27:33, 37:39] = False
     solid[[21, 24], 41:45] = True
     level.lay(frames, solid, water)
 
@@ -86,35 +84,37 @@ def settlement(level: Level) -> None:
     for cells, roof, cell in (
         (5, RED, (18, 19)),
         (7, BLUE, (33, 19)),
-        (5, STRAW, (16, 38)),
+        (5, STRAW, (16, 37)),
         (5, TEAL, (32, 11)),
     ):
         frames = (buildings.house(cells, roof, frame) for frame in range(4))
         place(stamp(*frames, solid=" ".join(["#" * cells] * 3)), cell)
     place(stamp(*map(buildings.windmill, range(8)), solid=".###. .###.", period=160), (6, 20))
     place(stamp(buildings.well(), solid="##"), (22, 27))
-    place(stamp(buildings.stall(), solid="###"), (24, 18))
+    place(stamp(buildings.stall(), solid="###"), (23, 18))
+    place(stamp(*map(buildings.bunting, range(4)), solid="#...#"), (26, 18), (26, 29))
+    place(stamp(buildings.bench(), solid="##"), (34, 26), (30, 35))
+    place(stamp(buildings.lamp(), solid="#"), (23, 21), (33, 21), (40, 21), (45, 21), (11, 5))
     place(
-        stamp(buildings.lamp(), solid="#"),
-        (23, 21),
-        (33, 21),
-        (26, 27),
-        (31, 27),
-        (39, 21),
-        (46, 21),
+        stamp(buildings.barrel(), solid="#"),
+        (32, 18),
+        (32, 19),
+        (21, 37),
+        (10, 20),
+        (39, 27),
+        (16, 5),
     )
-    place(stamp(buildings.barrel(), solid="#"), (23, 18), (32, 19), (21, 38), (10, 20), (36, 27))
-    place(stamp(buildings.crate(), solid="#"), (23, 19), (17, 19), (37, 11), (35, 27), (15, 5))
-    place(stamp(buildings.signpost(), solid="#"), (30, 15), (16, 8), (16, 22))
-    place(stamp(buildings.haystack(), solid="##"), (11, 19), (4, 23), (12, 38))
+    place(stamp(buildings.crate(), solid="#"), (17, 19), (37, 11), (39, 26), (15, 5))
+    place(stamp(buildings.signpost(), solid="#"), (27, 14), (16, 8), (17, 21))
+    place(stamp(buildings.haystack(), solid="##"), (11, 19), (11, 31), (12, 38))
     place(stamp(buildings.scarecrow(), solid="#"), (8, 28))
-    place(stamp(buildings.boat()), (39, 33), layer="Detail")
+    place(stamp(buildings.boat()), (39, 31), layer="Detail")
 
     posts = {*block(16, 26, 6, 7), *block(7, 35, 5, 5)} - {
         *block(17, 27, 4, 5),
         *block(8, 36, 3, 3),
     }
-    posts -= {(18, 26), (19, 26), (9, 35), (10, 35)}
+    posts -= {(18, 26), (19, 26), (9, 35)}
     fences = {}
     for col, row in sorted(posts):
         joins = tuple(
@@ -126,8 +126,13 @@ def settlement(level: Level) -> None:
         place(fences[joins], (col, row))
     for kind, row, rows in (("carrot", 27, 2), ("cabbage", 29, 1), ("pumpkin", 30, 2)):
         place(stamp(nature.crop(kind)), *block(17, row, 4, rows), layer="Detail")
-    wheat = stamp(*map(nature.wheat, range(4)), period=320)
-    place(wheat, *block(5, 25, 8, 3), *block(5, 29, 8, 3), layer="Detail")
+    field = {*block(6, 25, 6, 1), *block(5, 26, 8, 3), *block(5, 29, 6, 1), *block(6, 30, 4, 1)}
+    wheat = [stamp(*(nature.wheat(n, top) for n in range(4)), period=320) for top in (False, True)]
+    stalks = stamp(nature.stalks())
+    for col, row in field:
+        place(wheat[(col, row - 1) not in field], (col, row), layer="Detail")
+        if (col, row + 1) not in field:
+            place(stalks, (col, row + 1), layer="Detail")
 
 
 def wilds(level: Level) -> None:
@@ -142,16 +147,15 @@ def wilds(level: Level) -> None:
             nature.pine(),
         )
     )
-    place(cherry, (29, 18), (32, 27), (47, 28), (50, 30))
+    place(cherry, (30, 17), (31, 28), (46, 28), (49, 30))
     place(apple, (13, 15), (17, 14), (21, 14), (14, 19), (9, 13), (22, 32))
-    place(maple, (38, 16), (46, 12), (28, 38), (5, 11), (23, 9), (51, 22))
-    place(oak, (28, 32), (38, 10), (19, 8), (21, 36), (31, 41), (50, 26))
-    place(pine, (27, 10), (8, 8), (49, 9), (40, 19), (35, 42), (3, 15))
-    place(
-        stamp(nature.standing_stone(), solid="#"), (48, 14), (50, 13), (52, 14), (48, 17), (52, 17)
-    )
-    place(stamp(nature.boulder(2), solid="##"), (10, 6), (46, 32), (25, 14))
-    place(stamp(nature.boulder(1), solid="#"), (17, 6), (40, 8), (31, 37), (46, 18), (40, 26))
+    place(maple, (38, 15), (47, 10), (27, 38), (5, 11), (23, 9), (50, 24))
+    place(oak, (28, 33), (38, 10), (19, 8), (21, 35), (3, 21), (3, 34), (33, 40), (42, 42))
+    place(pine, (27, 9), (7, 9), (50, 9), (40, 18), (4, 7), (3, 15), (29, 7))
+    stones = (47, 15), (48, 13), (50, 13), (51, 15), (47, 17), (51, 17)
+    place(stamp(nature.standing_stone(), solid="#"), *stones)
+    place(stamp(nature.boulder(2), solid="##"), (10, 7), (45, 33), (25, 14))
+    place(stamp(nature.boulder(1), solid="#"), (17, 6), (40, 8), (31, 37), (46, 19), (44, 34))
     place(stamp(nature.stump(), solid="#"), (22, 9), (24, 35), (6, 13))
     place(
         stamp(nature.bush(berries=True), solid="#"),
@@ -159,40 +163,41 @@ def wilds(level: Level) -> None:
         (22, 20),
         (34, 20),
         (38, 20),
-        (25, 29),
-        (31, 12),
+        (31, 11),
     )
     place(
         stamp(nature.bush(berries=False), solid="#"),
-        (35, 25),
-        (26, 30),
-        (15, 38),
-        (47, 26),
-        (31, 8),
+        (36, 26),
+        (25, 31),
+        (15, 37),
+        (45, 26),
         (12, 24),
     )
 
-    # Trees two cells apart and four rows deep fit in two layers, in staggered ranks.
-    thick = terrain.covered(WOODS) >= 3
-    for row in range(0, HEIGHT + 3, 2):
-        for col in range(row % 4 // 2 * 2 - 1, WIDTH + 1):
-            x, y = min(max(col, 0), WIDTH - 1), min(row, HEIGHT - 1)
-            if (
-                thick[y, x]
-                and level.layers["Detail"][y, x] < 0
-                and not RIVER[y, x - 1 : x + 3].any()
-            ):
-                kinds = (pine, pine, oak) if row < 20 else (oak, oak, pine, oak, pine, maple)
-                kind = kinds[int(scatter(col, row) * len(kinds))]
-                level.put(kind, col - 1, row, Level.SORTED[row // 2 % 2])
+    place(maple, (8, 1), (31, 1), (47, 1))
+    place(oak, (5, 1), (12, 1), (15, 1), (34, 1))
+
+    # The woods: as many trees as the layers have room for, tried in a scattered order.
+    thick = (terrain.covered(WOODS) >= 3) | (BRINK > Y)[:-1, :-1]
+    thick &= (level.layers["Detail"] < 0) & (terrain.covered(grown(WATER)) == 0)
+    for col, row in sorted(block(0, 1, WIDTH, HEIGHT + 1), key=lambda cell: scatter(*cell, 2)):
+        if thick[min(row, HEIGHT - 1), col] and (col + row) % 2:
+            kinds = (pine, pine, oak) if row < 20 else (oak, oak, pine, oak, pine, maple)
+            level.put(kinds[int(scatter(col, row) * len(kinds))], col - 1, row)
 
 
 def undergrowth(level: Level) -> None:
     """Flowers in drifts of one colour, and small things wherever there is room."""
     stamp = level.tiles.stamp
     flowers = [
-        stamp(*(nature.flowers(ramp, n) for n in range(4)), period=400) for ramp in nature.PETALS
+        [
+            stamp(*(nature.flowers(ramp, n, flipped) for n in range(4)), period=400)
+            for flipped in (False, True)
+        ]
+        for ramp in (PLASTER, BLOSSOM[:4], BLUE, RED)
     ]
+    beds = {*block(23, 25, 3, 5), *block(30, 25, 7, 3), *block(16, 20, 8, 2), *block(33, 20, 8, 2)}
+    built = {*block(37, 27, 2, 7), *block(41, 21, 4, 4), *block(24, 19, 9, 7)}
     grass, reeds, pebbles = (
         stamp(nature.tall_grass()),
         stamp(nature.reeds()),
@@ -204,9 +209,7 @@ def undergrowth(level: Level) -> None:
     for col, row in block(0, 6, WIDTH, HEIGHT - 6):
         luck = scatter(col, row, 11)
         drift = np.sin(col * 0.7 + 1) + np.sin(row * 0.8 + col * 0.2) + (col > 45) * 0.9
-        if True in level.obstacles(col, row) or (col, row) in block(36, 27, 4, 8) + block(
-            40, 21, 6, 4
-        ):
+        if True in level.obstacles(col, row) or (col, row) in built:
             continue
         if wet[row, col] == 4:
             choice = lilies[col % 2] if luck < 0.3 and drift > 0.4 else None
@@ -214,12 +217,12 @@ def undergrowth(level: Level) -> None:
             choice = reeds if luck < 0.25 else None
         elif bare[row, col]:
             choice = pebbles if luck < 0.15 and sandy[row, col] == 4 else None
-        elif drift > 0.9 and luck < 0.65:
-            choice = flowers[(col // 7 + row // 6) % 4]
-        elif shady[row, col] == 4 and luck < 0.22:
+        elif (drift > 1 or (col, row) in beds) and luck < 0.55:
+            choice = flowers[(col // 7 + row // 6) % 4][int(luck < 0.27)]
+        elif shady[row, col] == 4 and luck < 0.35:
             choice = mushrooms if luck < 0.025 else grass
         else:
-            choice = grass if luck < 0.04 else None
+            choice = grass if luck < 0.1 else None
         if choice:
             level.put(choice, col, row, "Detail")
 
@@ -229,22 +232,31 @@ def inhabitants(level: Level) -> None:
     level.unit("elder", (30, 22))
     level.unit("beacon", (28, 22))
     for kind, cell, line in (
-        ("villager", (25, 20), "Something glows at the end of the pier. Mind the ducks!"),
+        ("villager", (24, 19), "Something glows at the end of the pier. Mind the ducks!"),
         ("villager", (34, 13), "Two embers fell into the cave. Follow the north path."),
         ("villager", (48, 24), "The old stones up the path have been warm all morning."),
         ("farmer", (13, 28), "I saw a spark come down behind the windmill."),
-        ("farmer", (23, 29), "If the cave beast chases you, lead it round a pillar."),
+        ("farmer", (24, 28), "If the cave beast chases you, lead it round a pillar."),
     ):
         level.unit(kind, cell, {"talk.line": line})
-    level.unit("guard", (33, 23), {"patrol.route": "rounds"})
-    level.route(
-        "rounds", (33, 23), (47, 23), (47, 22), (32, 22), (32, 20), (25, 21), (25, 25), (32, 25)
+    level.unit("guard", (34, 23), {"patrol.route": "rounds"})
+    rounds = (
+        (34, 23),
+        (47, 23),
+        (47, 22),
+        (32, 22),
+        (32, 20),
+        (25, 20),
+        (25, 25),
+        (32, 25),
+        (32, 23),
     )
+    level.route("rounds", *rounds)
     for kind, cells in {
-        "ember": [(38, 33), (50, 15), (7, 14)],
+        "ember": [(38, 32), (49, 15), (7, 14)],
         "hen": [(19, 24), (21, 22), (9, 37), (10, 36), (13, 35)],
-        "duck": [(35, 31), (41, 31), (44, 36), (44, 9)],
-        "bird": [(35, 26), (15, 12), (49, 20)],
+        "duck": [(35, 31), (42, 32), (44, 36), (44, 9)],
+        "bird": [(23, 24), (15, 12), (49, 20)],
     }.items():
         for cell in cells:
             level.unit(kind, cell)
