@@ -44,9 +44,9 @@ def walled_off(side):
     return blocked
 
 
-def path_case(name, target, blocked, goal=None, costs=None):
+def path_case(name, target, blocked, start=(0, 0), goal=None, costs=None):
     side = len(blocked)
-    start, goal = (0, 0), goal or (side - 1, side - 1)
+    goal = goal or (side - 1, side - 1)
     diagonal = costs is not None
     weights = np.where(blocked, 0, costs if diagonal else 1)
     finder = Pathfinder(side, side)
@@ -99,6 +99,8 @@ def field_case(name, target, blocked, costs=None, reuse=False):
 def cases():
     """Each is (name, ours, peer, the least ratio of the peer's time to ours)."""
     big, winding, empty = scattered(1024), maze(255), np.zeros((512, 512), bool)
+    crossing = big.copy()
+    crossing[499:503, :3] = crossing[499:503, -3:] = False
     # tcod cuts corners and we don't, so only ground without walls gives both the same question.
     no_walls = np.zeros((1024, 1024), bool)
     costs = np.random.default_rng(1).integers(1, 6, no_walls.shape).astype(float)
@@ -108,6 +110,7 @@ def cases():
             for seed in (1, 2, 3, 4)
         ),
         path_case("path, 1024x1024, weights and diagonals", 3, no_walls, costs=costs),
+        path_case("path, 1024x1024, side to side", 1, crossing, (0, 500), (1023, 501)),
         path_case("path, 16x16", 1, scattered(16)),
         path_case("short path, 16x16", 1, scattered(16), goal=(2, 2)),
         path_case("short path, 1024x1024", 1, big, goal=(2, 2)),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ecs_tiles.kernel import kernel
+from ecs_tiles.kernel import kernel, step
 from ecs_tiles.model.limits import MAP_SIDE
 
 
@@ -16,6 +16,7 @@ class Flood:
     def __init__(self, width: int, height: int) -> None:
         check_size(width, height)
         self._distances = np.full((height, width), np.inf)
+        self._closed = np.empty((height, width), np.bool_)
         self._queue = np.empty(width * height + 1, np.int32)
         self._reached = 0
 
@@ -26,7 +27,7 @@ class Flood:
 
         It is inf where solid, unreachable or beyond `max_distance` steps. Goals that are solid or
         off the map are ignored. Each call refills and returns the same array, so don't write to
-        it. The work follows the area reached by this call and the last, not the map's.
+        it. The work follows the area within `max_distance` of the goals, not the map's.
         """
         blocked = as_layer("blocked", blocked, np.bool_, self._distances.shape)
         cells = np.asarray(goals)
@@ -35,9 +36,16 @@ class Flood:
         if not max_distance >= 0:
             raise ValueError(f"max_distance must be 0 or more, not {max_distance}")
         cells = cells.astype(np.int64, order="C").reshape(-1, 2)
-        self._reached = _flood(
-            blocked, cells, float(max_distance), self._distances, self._queue, self._reached
-        )
+        stale = self._reached
+        if stale > blocked.size // 16:  # Wiping it all is quicker than finding so many cells.
+            self._distances.fill(np.inf)
+            stale = 0
+        reach = int(min(max_distance, blocked.size))
+        if cells.size:  # Only the walls within reach are copied.
+            left, top = np.maximum(cells.min(axis=0), reach) - reach
+            right, bottom = np.minimum(cells.max(axis=0), MAP_SIDE) + reach + 1
+            self._closed[top:bottom, left:right] = blocked[top:bottom, left:right]
+        self._reached = _flood(self._closed, cells, reach, self._distances, self._queue, stale)
         return self._distances
 
 
@@ -57,45 +65,55 @@ def as_layer(name: str, values: ArrayLike, dtype: type, shape: tuple[int, ...]) 
 
 @kernel
 def _flood(
-    blocked: NDArray[np.bool_],
+    closed: NDArray[np.bool_],
     goals: NDArray[np.int64],
-    max_distance: float,
+    reach: int,
     distances: NDArray[np.float64],
     queue: NDArray[np.int32],
-    reached: int,
+    stale: int,
 ) -> int:
-    """Breadth-first search. `queue` keeps the cells reached, as `row << 16 | col`."""
-    height, width = blocked.shape
-    for place in range(reached):
+    """Breadth-first search. `queue` keeps the cells reached, as `row << 16 | col`.
+
+    Returns their number, which the next call needs as `stale`, to wipe them.
+    """
+    height, width = closed.shape
+    for place in range(stale):
         distances[queue[place] >> 16, queue[place] & 0xFFFF] = np.inf
 
     reached = 0
     for goal in range(goals.shape[0]):
         col, row = goals[goal, 0], goals[goal, 1]
-        if 0 <= col < width and 0 <= row < height and not blocked[row, col] and distances[row, col]:
-            distances[row, col] = 0.0
-            queue[reached] = row << 16 | col
-            reached += 1
+        if 0 <= col < width and 0 <= row < height:
+            reached = _enter(closed, queue, reached, col, row)
 
-    place = 0
+    place, distance = 0, 0.0
     while place < reached:
-        col, row = queue[place] & 0xFFFF, queue[place] >> 16 & 0xFFFF
-        place += 1
-        distance = distances[row, col] + 1.0
-        if distance > max_distance:
-            break
-        # At the map's edge a cell stands in for its missing neighbour, and is not fresh.
-        for next_col, next_row in (
-            (col - (col > 0), row),
-            (col + (col + 1 < width), row),
-            (col, row - (row > 0)),
-            (col, row + (row + 1 < height)),
-        ):
-            # No branches, since scattered walls would make them unpredictable.
-            cell = np.uintp(next_row), np.uintp(next_col)
-            known = distances[cell]
-            fresh = (known > distance) > blocked[cell]
-            distances[cell] = distance if fresh else known
-            queue[np.uintp(reached)] = next_row << 16 | next_col
-            reached += fresh
-    return int(reached)
+        ring_end = reached
+        for entry in range(place, ring_end):
+            cell = int(queue[np.uintp(entry)])
+            col, row = cell & 0xFFFF, cell >> 16 & 0xFFFF
+            distances[row, col] = distance
+            if distance >= reach:
+                continue
+            if col > 0:
+                reached = _enter(closed, queue, reached, col - 1, row)
+            if row > 0:
+                reached = _enter(closed, queue, reached, col, row - 1)
+            if row + 1 < height:
+                reached = _enter(closed, queue, reached, col, row + 1)
+            if col + 1 < width:
+                reached = _enter(closed, queue, reached, col + 1, row)
+        place, distance = ring_end, distance + 1.0
+    return reached
+
+
+@step
+def _enter(
+    closed: NDArray[np.bool_], queue: NDArray[np.int32], reached: int, col: int, row: int
+) -> int:
+    """Queue and close the cell if it is open: with no branch, as walls would be mispredicted."""
+    at = np.uintp(row), np.uintp(col)
+    fresh = not closed[at]
+    closed[at] = True
+    queue[np.uintp(reached)] = row << 16 | col
+    return reached + int(fresh)

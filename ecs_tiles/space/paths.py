@@ -15,7 +15,7 @@ from ecs_tiles.space.spread import spread
 Cell = tuple[int, int]
 
 _NO_COSTS = np.empty((0, 0))
-_NOTHING_TO_AVOID = np.empty((0, 0), np.int32)
+_NO_AVOID = np.empty((0, 0), np.int32)
 _FAR = 2**24  # A goal further off the map is drawn in to here, so that its square fits 64 bits.
 
 
@@ -24,7 +24,8 @@ class Pathfinder:
 
     Cells are `(col, row)` and arrays `[row, col]`. With `diagonal`, a diagonal step is sqrt 2 long
     and never cuts a corner. A step costs its length times `costs` of the cell that it enters:
-    any positive number, or inf to block the cell. One Pathfinder serves one thread.
+    any positive number, or inf to block the cell. An array of another dtype than annotated is
+    converted on every call. One Pathfinder serves one thread.
     """
 
     def __init__(self, width: int, height: int) -> None:
@@ -32,7 +33,7 @@ class Pathfinder:
         self._shape = index(height), index(width)
         self._stamp = 0
         self._queue = np.empty(0, ENTRY)
-        self._trail = np.empty((2, 0), np.int32)
+        self._trail = np.empty(0, search.CELL)
 
     def find_path(
         self,
@@ -55,8 +56,8 @@ class Pathfinder:
         """
         height, width = self._shape
         blocked = as_layer("blocked", blocked, np.bool_, self._shape)
-        costs = self._layer("costs", costs, _NO_COSTS)
-        avoid = self._layer("avoid", avoid, _NOTHING_TO_AVOID)
+        costs = _NO_COSTS if costs is None else as_layer("costs", costs, np.float64, self._shape)
+        avoid = _NO_AVOID if avoid is None else as_layer("avoid", avoid, np.int32, self._shape)
         start, (col, row) = as_cell("start", start), as_cell("goal", goal)
         if not self._holds(*start):
             raise ValueError(f"start {start} is off the {width}x{height} map")
@@ -87,7 +88,8 @@ class Pathfinder:
             length = self._search(query, blocked, costs, avoid)
         if length < 0:
             return None
-        return list(zip(*self._trail[:, :length][:, ::-1].tolist(), strict=True))
+        path: list[Cell] = self._trail[:length].tolist()
+        return path[::-1]
 
     def distance_field(
         self,
@@ -100,7 +102,7 @@ class Pathfinder:
         """A new array: the cost of walking from each cell to `goal`, inf if solid or cut off."""
         height, width = self._shape
         blocked = as_layer("blocked", blocked, np.bool_, self._shape)
-        costs = self._layer("costs", costs, _NO_COSTS)
+        costs = _NO_COSTS if costs is None else as_layer("costs", costs, np.float64, self._shape)
         goal = as_cell("goal", goal)
         _cheapest(costs)
         if not self._is_open(blocked, costs, *goal):
@@ -111,7 +113,8 @@ class Pathfinder:
 
     @cached_property
     def _nodes(self) -> NDArray[Any]:
-        return np.zeros(self._shape, search.NODE)
+        # Rows a power of two long would all compete for the same cache lines.
+        return np.zeros((self._shape[0], self._shape[1] | 4), search.NODE)
 
     def _search(
         self,
@@ -130,10 +133,7 @@ class Pathfinder:
                 if length != search.OUT_OF_ROOM:
                     return length
             room = 8 * max(self._queue.size, sum(self._shape))
-            self._queue, self._trail = np.empty(room, ENTRY), np.empty((2, room), np.int32)
-
-    def _layer(self, name: str, values: NDArray[Any] | None, absent: NDArray[Any]) -> NDArray[Any]:
-        return absent if values is None else as_layer(name, values, absent.dtype.type, self._shape)
+            self._queue, self._trail = np.empty(room, ENTRY), np.empty(room, search.CELL)
 
     def _holds(self, col: int, row: int) -> bool:
         return 0 <= row < self._shape[0] and 0 <= col < self._shape[1]

@@ -13,6 +13,8 @@ NO_WAY = -1
 OUT_OF_ROOM = -2
 BAD_COST = -3
 
+CELL = np.dtype((np.record, np.dtype([("col", "i4"), ("row", "i4")], align=True)))
+
 # What a search knows of a cell. `mark` is the search's stamp plus the way in, or plus SETTLED too.
 NODE = np.dtype((np.record, np.dtype([("cost", "f8"), ("mark", "i8")], align=True)))
 SETTLED = 8
@@ -53,9 +55,9 @@ def search(
     nodes: NDArray[Any],
     stamp: int,
     queue: NDArray[Any],
-    trail: NDArray[np.int32],
+    trail: NDArray[Any],
 ) -> int:
-    """Write the path's columns and rows into `trail`, last first, and return its length.
+    """Write the path's cells into `trail`, last first, and return its length.
 
     Failures are negative. `costs` and `avoid` may be empty. `stamp` exceeds every mark in `nodes`.
     The front of `queue` is a heap. Its back is a stack of cells as promising as the current one,
@@ -125,6 +127,8 @@ def search(
 
             cost = so_far + price * WAY_LENGTH[way]
             neighbour = nodes[at]
+            if neighbour.mark >= stamp + SETTLED:
+                continue
             if neighbour.mark >= stamp and neighbour.cost <= cost * ROUNDING:
                 continue
             neighbour.cost = cost
@@ -149,9 +153,9 @@ def search(
         return NO_WAY
     length = 0
     while end_col != query.start_col or end_row != query.start_row:
-        if length == trail.shape[1]:
+        if length == trail.shape[0]:
             return OUT_OF_ROOM
-        trail[0, length], trail[1, length] = end_col, end_row
+        trail[length].col, trail[length].row = end_col, end_row
         length += 1
         way = nodes[end_row, end_col].mark & 7
         end_col, end_row = end_col - WAY_COL[way], end_row - WAY_ROW[way]

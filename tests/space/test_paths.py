@@ -165,14 +165,17 @@ def test_a_path_far_longer_than_the_map_is_wide():
     assert len(find(blocked, (0, 0), (79, 80))) == (~blocked).sum() - 1
 
 
-def test_a_field_with_a_very_long_front():
-    costs = np.full((121, 121), 1000.0)
-    costs[::3] = costs[:, 0] = costs[1::3] = 1e-9
-    costs[2::6, 1:] = costs[3::6, 1:] = costs[4::6, 1:] = 1000
-    finder, blocked = Pathfinder(121, 121), np.zeros(costs.shape, bool)
-    field = finder.distance_field(blocked, (0, 0), costs=costs, diagonal=True)
-    assert field[2::6, 9] == pytest.approx(0, abs=1e-6)
-    assert field[3::6, 9] == pytest.approx(1000)
+def test_a_field_with_thousands_of_dear_cells_waiting():
+    costs = np.ones((150, 150))
+    costs[1::3, 1:] = 1000
+    blocked = np.zeros(costs.shape, bool)
+    blocked[2::3, 1::2] = True
+    costs[2::3, 1:] = 1000
+    blocked[3::6, 1:] = True
+    field = Pathfinder(150, 150).distance_field(blocked, (0, 0), costs=costs)
+    best = dijkstra(blocked, costs, (0, 0), diagonal=False)
+    # The way back enters the goal instead of the cell itself.
+    assert all(field[y, x] == cost - costs[y, x] + 1 for (x, y), cost in best.items())
 
 
 def test_a_short_weighted_path_on_a_big_map_takes_the_cheap_detour():
@@ -224,3 +227,15 @@ def test_a_flood_refuses_what_it_cannot_use():
         Flood(2, 1).fill(scene(".."), (0, 0))
     with pytest.raises(ValueError, match="max_distance"):
         Flood(2, 1).fill(scene(".."), [(0, 0)], math.nan)
+
+
+def test_a_reused_flood_agrees_with_dijkstra_through_edits():
+    rng, flood, ones = np.random.default_rng(5), Flood(30, 20), np.ones((20, 30))
+    for limit in 3, 0, 2, INF, 1, 4, 2:
+        blocked, expected = rng.random(ones.shape) < 0.25, ones * INF
+        goals = rng.integers(0, (30, 20), (2, 2)).tolist()
+        for col, row in goals:
+            for (x, y), cost in dijkstra(blocked, ones, (col, row), diagonal=False).items():
+                if cost <= limit and not blocked[row, col]:
+                    expected[y, x] = min(expected[y, x], cost)
+        np.testing.assert_array_equal(flood.fill(blocked, goals, limit), expected)
