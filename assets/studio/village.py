@@ -155,7 +155,7 @@ def wilds(level: Level) -> None:
     stones = (47, 15), (48, 13), (50, 13), (51, 15), (47, 17), (51, 17)
     place(stamp(nature.standing_stone(), solid="#"), *stones)
     place(stamp(nature.boulder(2), solid="##"), (10, 7), (45, 33), (25, 14))
-    place(stamp(nature.boulder(1), solid="#"), (17, 6), (40, 8), (31, 37), (46, 19), (44, 34))
+    place(stamp(nature.boulder(1), solid="#"), (17, 6), (41, 12), (31, 37), (46, 19), (44, 34))
     place(stamp(nature.stump(), solid="#"), (22, 9), (24, 35), (6, 13))
     place(
         stamp(nature.bush(berries=True), solid="#"),
