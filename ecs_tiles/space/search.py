@@ -127,9 +127,8 @@ def search(
 
             cost = so_far + price * WAY_LENGTH[way]
             neighbour = nodes[at]
-            if neighbour.mark >= stamp + SETTLED:
-                continue
-            if neighbour.mark >= stamp and neighbour.cost <= cost * ROUNDING:
+            no_better = (neighbour.mark >= stamp) & (neighbour.cost <= cost * ROUNDING)
+            if no_better | (neighbour.mark >= stamp + SETTLED):
                 continue
             neighbour.cost = cost
             neighbour.mark = stamp + way

@@ -166,13 +166,13 @@ def test_a_path_far_longer_than_the_map_is_wide():
 
 
 def test_a_field_with_thousands_of_dear_cells_waiting():
-    costs = np.ones((150, 150))
+    costs = np.ones((240, 240))
     costs[1::3, 1:] = 1000
     blocked = np.zeros(costs.shape, bool)
     blocked[2::3, 1::2] = True
     costs[2::3, 1:] = 1000
     blocked[3::6, 1:] = True
-    field = Pathfinder(150, 150).distance_field(blocked, (0, 0), costs=costs)
+    field = Pathfinder(240, 240).distance_field(blocked, (0, 0), costs=costs)
     best = dijkstra(blocked, costs, (0, 0), diagonal=False)
     # The way back enters the goal instead of the cell itself.
     assert all(field[y, x] == cost - costs[y, x] + 1 for (x, y), cost in best.items())
