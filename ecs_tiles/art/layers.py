@@ -83,6 +83,10 @@ class LayerStamps:
     def forget_objects(self) -> None:
         self._spots.clear()
 
+    def release(self) -> None:
+        self._plain.release()
+        self._tinted.release()
+
     def add(self, layer: Layer, shift: Shift, area: Area, time_ms: int) -> None:
         red, green, blue, alpha = map(int, layer.tint)
         opacity = round(min(max(layer.opacity, 0), 1) * (alpha & 255))

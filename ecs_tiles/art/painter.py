@@ -1,6 +1,6 @@
 """Draws a map in three parts: below units, sorted with them, and above them."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,17 @@ from ecs_tiles.art.layers import Area, LayerStamps, Shift, layer_fault
 from ecs_tiles.art.looks import FOREVER
 from ecs_tiles.art.spans import Pixels
 from ecs_tiles.errors import hint
-from ecs_tiles.model.maps import Color, Depth, Layer, MapData, ObjectLayer, TileLayer
+from ecs_tiles.model.maps import (
+    Color,
+    Depth,
+    Layer,
+    MapData,
+    MapObject,
+    ObjectLayer,
+    Tile,
+    TileLayer,
+    Tileset,
+)
 
 BLACK = 0xFF00_0000
 
@@ -92,8 +102,15 @@ class MapPainter:
         self._list.forget_objects()
         self._ground_shows = []
 
+    def release(self) -> None:
+        """Take this map's pictures out of the atlas. A later draw would put them in again."""
+        if listed := vars(self).pop("_list", None):
+            listed.release()
+        self._ground = None
+
     @cached_property
     def _list(self) -> LayerStamps:
+        _load_kernels()
         return LayerStamps(self.data, self.atlas)
 
     @cached_property
@@ -112,7 +129,7 @@ class MapPainter:
     def _backdrop(self) -> Backdrop:
         data, within = self.data, BLACK
         if color := self.background or data.background:
-            red, green, blue, alpha = color
+            red, green, blue, alpha = map(int, color)
             within |= red * alpha // 255 << 16 | green * alpha // 255 << 8 | blue * alpha // 255
         width, height = data.width * data.tile_size[0], data.height * data.tile_size[1]
         return width, height, within, within if self.background else BLACK
@@ -145,6 +162,18 @@ class MapPainter:
             x += (1 - layer.parallax[0]) * (left + width / 2 - origin[0])
             y += (1 - layer.parallax[1]) * (top + height / 2 - origin[1])
         return x, y
+
+
+@cache
+def _load_kernels() -> None:
+    """Draw a speck in every way, so that no later map has to wait for the compiler."""
+    speck = Tileset(tile_size=(1, 1), tiles={0: Tile(color=(0, 0, 0, 255))})
+    listed = LayerStamps(MapData(width=1, height=1, tile_size=(1, 1), tilesets=[speck]), Atlas())
+    canvas = np.ones((1, 1), np.uint32)
+    for layer in TileLayer(tiles=canvas), ObjectLayer(objects=[MapObject(gid=1)]):
+        listed.add(layer, (0, 0), (0, 0, 1, 1), 0)
+    Compositor(listed.atlas).paint(canvas, listed.stamps)
+    blend(canvas, listed.stamps, listed.atlas, "add")
 
 
 def _whole(time_ms: float) -> int:

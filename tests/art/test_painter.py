@@ -2,6 +2,7 @@ import io
 import math
 import tracemalloc
 
+import numba
 import numpy as np
 import pygame
 import pytest
@@ -10,6 +11,7 @@ from ecs_tiles.art.atlas import Atlas
 from ecs_tiles.art.compositor import Compositor
 from ecs_tiles.art.painter import MapPainter
 from ecs_tiles.errors import DataError
+from ecs_tiles.kernel import KERNELS
 from ecs_tiles.model.maps import (
     FLIP_DIAGONAL,
     FLIP_X,
@@ -314,6 +316,26 @@ def test_text_is_wrapped_and_aligned_in_its_box():
     assert left > 12 and 55 < right < 60 and 45 < top < 65 and 80 < bottom < 90
 
 
+def test_a_released_map_leaves_nothing_in_the_atlas():
+    painter = painter_of(paints("r", "w"), layer([[1, 0]]), layer([[0, 2]], tint=COLORS["g"]))
+    for _ in range(2):
+        assert seen(painter, 0, 0, 2, 1) == "rg"
+        painter.release()
+        assert len(painter.atlas) == 0
+
+
+def test_no_kind_of_map_compiles_anything_after_the_first_draw():
+    seen(painter_of(paints()), 0, 0, 1, 1)
+    compiled = [len(getattr(kernel, "signatures", ())) for kernel in KERNELS]
+    layers = [
+        TileLayer(tiles=np.ones((3, 2), np.int64).T, depth=Depth.SORTED, offset=(1, 0.5)),
+        ImageLayer(picture=art("g"), repeat=(True, True), blend="screen", offset=(1, 2)),
+        ObjectLayer(objects=[MapObject(gid=1, y=1)], depth=Depth.ABOVE),
+    ]
+    assert seen(painter_of(paints("r"), *layers), np.int32(0), 0, 2, 1, 0.5) == "rg"
+    assert [len(getattr(kernel, "signatures", ())) for kernel in KERNELS] == compiled
+
+
 def test_memory_follows_the_view_not_the_map():
     tiles = TileLayer(tiles=np.broadcast_to(np.uint32(1), (4096, 4096)))
     painter = painter_of(paints("r", size=(32, 32)), tiles, cell=(32, 32))
@@ -404,6 +426,7 @@ def test_a_frame_reached_by_scrolling_is_the_frame_drawn_fresh(seed):
             assert (scrolled == draw(MapPainter(painter.data, Atlas()), *place)).all()
 
 
+@pytest.mark.skipif(numba.config.DISABLE_JIT, reason="too slow without the compiler")
 def test_a_long_walk_outlasts_the_store_of_blocks():
     gids = np.random.default_rng(0).integers(1, 4, (12, 1200))
     painter = painter_of(paints("r", "g", "b", size=(8, 8)), layer(gids), cell=(8, 8))
