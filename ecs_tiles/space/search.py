@@ -15,10 +15,10 @@ BAD_COST = -3
 
 CELL = np.dtype((np.record, np.dtype([("col", "i4"), ("row", "i4")], align=True)))
 
-# What a search knows of a cell. `mark` is the search's stamp plus the way in, or plus SETTLED too.
+# What a search knows of a cell. `mark` is the search's stamp plus the way in.
 NODE = np.dtype((np.record, np.dtype([("cost", "f8"), ("mark", "i8")], align=True)))
-SETTLED = 8
-STAMP_STEP = 16
+STAMP_STEP = 8
+SETTLED = -1.0  # The cost of a cell that is done with: nothing improves on it.
 
 # The eight ways out of a cell. Each diagonal needs the two straight ways beside it, as bits.
 WAY_COL = np.array([1, -1, 0, 0, 1, -1, 1, -1])
@@ -85,11 +85,10 @@ def search(
             heap_size -= 1
             pop(queue, heap_size)
         col, row = cell & 0xFFFF, cell >> 16 & 0xFFFF
-        node = nodes[row, col]
-        if node.mark & SETTLED:
+        so_far = nodes[row, col].cost
+        if so_far == SETTLED:
             continue
-        node.mark += SETTLED
-        so_far = node.cost
+        nodes[row, col].cost = SETTLED
         visits += 1
 
         left_col, left_row = query.goal_col - col, query.goal_row - row
@@ -127,8 +126,7 @@ def search(
 
             cost = so_far + price * WAY_LENGTH[way]
             neighbour = nodes[at]
-            no_better = (neighbour.mark >= stamp) & (neighbour.cost <= cost * ROUNDING)
-            if no_better | (neighbour.mark >= stamp + SETTLED):
+            if neighbour.mark >= stamp and neighbour.cost <= cost * ROUNDING:
                 continue
             neighbour.cost = cost
             neighbour.mark = stamp + way
