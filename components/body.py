@@ -19,7 +19,7 @@ class Body:
 
 @component(packed=True, needs=[Position, Velocity])
 class TileStep:
-    """Moves a unit tile by tile. Its Velocity picks the next step; a step once begun is finished."""
+    """Moves a unit tile by tile. Its Velocity picks the next step; one begun is finished."""
 
     col: int = -1
     """The column that it is stepping to, or -1 at rest. Set by the engine."""

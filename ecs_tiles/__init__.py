@@ -10,7 +10,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 if TYPE_CHECKING:
     from ecs_tiles.api import *  # noqa: F403
 else:
-    # The engine loads on first use, so that `--help` and other projects' test runs don't wait for it.
+    # The engine loads on first use, so that `--help` and others' test runs don't wait for it.
     def __getattr__(name):
         if name == "__all__" or not (name.startswith("_") or find_spec(f"{__name__}.{name}")):
             api = import_module("ecs_tiles.api")

@@ -9,7 +9,7 @@ import esper
 
 
 class Unused:
-    """No entity has this. esper answers a query for it with the same list until something changes."""
+    """No entity has this. esper answers a query for it with the same list until a change."""
 
 
 class Context:

@@ -83,10 +83,19 @@ class Entities(Storage):
         return entity
 
     @synced
+    def spawn_as(self, entity: int) -> None:
+        """Spawn an empty entity with an id yet to come. esper's counter can only be run forward."""
+        while (spawned := self.spawn()) < entity:
+            self.despawn(spawned)
+            for _ in range(entity - spawned - 1):
+                esper.delete_entity(esper.create_entity(), immediate=True)
+            self.context.accept()
+
+    @synced
     def spawn_many(
         self, count: int, models: Sequence[Any], ready: Mapping[type[Any], list[Any]]
     ) -> list[int]:
-        """Spawn entities with copies of `models`, and each with its own one of the `ready` lists."""
+        """Spawn entities with copies of `models`, and each its own item of the `ready` lists."""
         missing, _ = self._plan((*map(type, models), *ready))
         self.reserve(count)
         if not count:
@@ -280,7 +289,7 @@ def _taken(component: object) -> ValueError:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Making many objects sets off one collection after another, none of which can find anything."""
+    """Making many objects sets off one collection after another, and none can find anything."""
     enabled = gc.isenabled()
     gc.disable()
     try:

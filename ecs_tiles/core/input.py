@@ -15,6 +15,7 @@ DEFAULT_BINDINGS = {
     "interact": ("e", "return", "pad 0"),
     "click": ("mouse left",),
     "pause": ("p", "pad 7"),
+    "quit": (),
 }
 
 KEYS = {name[2:].lower(): code for name, code in vars(pygame).items() if name.startswith("K_")}

@@ -39,7 +39,7 @@ class Layout:
         self.slots = sorted(slots, key=lambda slot: -struct.calcsize(slot.code))
 
         parts = [slot[:3] for slot in self.slots] + [("shared", "i", ())] * bool(self.shared)
-        self.dtype = record(*parts or [("unused", "B")])
+        self.dtype = record(*parts or [("unused", "B", ())])
         codes = [slot.code for slot in self.slots for _ in range(*slot.shape or (1,))]
         self.packer = struct.Struct("".join(codes) + "i" * bool(self.shared))
         self.blank = [0] * len(codes) + [(None,) * len(self.shared)] * bool(self.shared)
@@ -87,7 +87,7 @@ def _slot(kind: type, name: str, hint: Any) -> Slot:
             return Slot(name, part.code, (len(get_args(hint)),))
     raise TypeError(
         f"{kind.__name__}.{name}: a packed field is a number, a bool, an enum or a fixed tuple of"
-        f" numbers, not {getattr(hint, '__name__', hint)}. Mark it Shared[...], or drop packed=True."
+        f" numbers, not {getattr(hint, '__name__', hint)}. Mark it Shared[...] or drop packed=True."
     )
 
 

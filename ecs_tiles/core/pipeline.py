@@ -69,9 +69,9 @@ class Pipeline:
 
     def _processor(self, system: System) -> esper.Processor:
         """The system itself if esper can run it and tell it from the others, or else a stand-in."""
-        run: Callable[..., object]
+        call: Callable[[Any], object]
         if isinstance(system, esper.Processor):
-            run = system.process
+            run: Callable[..., object] = system.process
             takes_argument = bool(inspect.signature(run).parameters)
             if takes_argument and esper.get_processor(type(system)) is None:
                 return system

@@ -103,7 +103,7 @@ class Table(Scratch):
             self.changed.append(row)
 
     def fill(self, rows: list[int], model: Packed) -> list[Any]:
-        """Give a run of fresh rows a copy of the loose component `model`, and return the handles."""
+        """Give a run of fresh rows a copy of the loose component `model`, and list the handles."""
         span = slice(rows[0], rows[-1] + 1)
         self._write(rows[0], model._row)
         self._plain()[span] = self._plain()[rows[0]].copy()

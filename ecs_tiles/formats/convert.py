@@ -65,13 +65,13 @@ class Place(NamedTuple):
 
 
 @cache
-def field_types(kind: type[Any]) -> dict[str, Any]:
+def field_types(kind: Any) -> dict[str, Any]:
     """The fields of a dataclass that data can set."""
     hints = get_type_hints(kind, include_extras=True)
     return {field.name: hints[field.name] for field in dataclasses.fields(kind) if field.init}
 
 
-def field_named(kind: type[Any], key: str, place: Place) -> str:
+def field_named(kind: Any, key: str, place: Place) -> str:
     names = field_types(kind)
     if key in names:
         return key
@@ -81,7 +81,7 @@ def field_named(kind: type[Any], key: str, place: Place) -> str:
     raise place.at(key).fault(f"no such field.{hint(str(key), names)}")
 
 
-def read_fields(table: Any, kind: type[Any], place: Place) -> dict[str, Any]:
+def read_fields(table: Any, kind: Any, place: Place) -> dict[str, Any]:
     """The values that a table gives for some of a dataclass's fields."""
     fields: dict[str, Any] = {}
     with Faults() as faults:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from ecs_tiles.errors import Faults
-from ecs_tiles.formats.convert import Place, as_table, build, convert, read_fields
+from ecs_tiles.formats.convert import Place, as_table, convert, read_fields
 from ecs_tiles.formats.rows import RowMap
 from ecs_tiles.formats.toml import read_toml
 from ecs_tiles.model.fields import NonNegative
@@ -38,8 +38,8 @@ class CameraSettings:
 class Spawn:
     """Any other key is a component, which overrides the type's."""
 
-    type: str
-    """The unit type."""
+    type: str = ""
+    """The unit type. Without one, it has only a Position and the components given here."""
     at: tuple[int, int] | None = None
     """The cell: column and row."""
     name: str = ""
@@ -49,10 +49,14 @@ class Spawn:
         self.overrides: dict[str, Any] = {}
         self.place = Place("")
 
+    def written_at(self, place: Place, overrides: dict[str, Any] | None = None) -> "Spawn":
+        self.place, self.overrides = place, overrides or {}
+        return self
+
 
 @dataclass
 class SceneFile:
-    map: Path | RowMap
+    map: Path | RowMap | None = None
     """A Tiled map, or a table with rows of characters and a legend."""
     units: list[Path] = field(default_factory=list)
     """Unit files, or folders of them."""
@@ -73,14 +77,19 @@ class SceneFile:
     spawn: list[Spawn] = field(default_factory=list)
     """Units to place, besides the map's own."""
 
+    def __post_init__(self) -> None:
+        self.path = Path()
+        self.spawned: dict[int, Spawn] = {}
+        """Once loaded: what each entity was spawned from."""
+        self.start: tuple[float, float] | None = None
+        """Once loaded: the Position at which its controlled unit began."""
 
-def read_scene(path: Path, faults: Faults) -> SceneFile | None:
+
+def read_scene(path: Path, faults: Faults) -> SceneFile:
     """A scene file, or a bare map as a scene. What is faulty is noted and left out."""
-    if path.suffix.lower() in MAP_SUFFIXES:
-        return SceneFile(path)
     place = Place(path)
     fields: dict[str, Any] = {}
-    table = read_toml(path)
+    table = {"map": path} if path.suffix.lower() in MAP_SUFFIXES else read_toml(path)
     for key, value in table.items():
         with faults.caught():
             if [fold(other) for other in table].count(fold(key)) > 1:
@@ -89,9 +98,11 @@ def read_scene(path: Path, faults: Faults) -> SceneFile | None:
                 fields["spawn"] = _read_spawns(value, place.at(key), faults)
             else:
                 fields |= read_fields({key: value}, SceneFile, place)
-    if "map" in map(fold, table) and "map" not in fields:
-        return None
-    return build(SceneFile, fields, place)
+    if "map" not in map(fold, table):
+        faults.add(f'{path}: a scene needs a map: map = "file.tmx", or a [map] table.')
+    scene = SceneFile(**fields)
+    scene.path = path
+    return scene
 
 
 def _read_spawns(tables: Any, place: Place, faults: Faults) -> list[Spawn]:
@@ -103,6 +114,5 @@ def _read_spawns(tables: Any, place: Place, faults: Faults) -> list[Spawn]:
             overrides = dict(as_table(table, here))
             own = {key: overrides.pop(key) for key in table if fold(key) in ("type", "at", "name")}
             spawn: Spawn = convert(own, Spawn, here)
-            spawn.overrides, spawn.place = overrides, here
-            spawns.append(spawn)
+            spawns.append(spawn.written_at(here, overrides))
     return spawns

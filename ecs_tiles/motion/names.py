@@ -17,10 +17,9 @@ def rows_named(entities: Entities, name: str) -> Rows:
     shared = table.records["shared"][rows]
     values = [fields or ("", "", ()) for fields in table.shared.values]
     by_name = np.array([fold(its) == wanted for _, its, _ in values], np.bool_)[shared]
-    if by_name.any():
-        return rows[by_name]
     by_type = [wanted in map(fold, (kind, *bases)) for kind, _, bases in values]
-    return rows[np.array(by_type, np.bool_)[shared]]
+    found: Rows = rows[by_name if by_name.any() else np.array(by_type, np.bool_)[shared]]
+    return found
 
 
 def one_named(entities: Entities, name: str) -> int:

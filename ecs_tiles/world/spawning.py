@@ -33,7 +33,7 @@ class Spawner:
         tables: Mapping[str, Any],
         place: Place,
     ) -> dict[type[Any], Any]:
-        """A unit's components. `given` is a type's name, component objects, or one then the other."""
+        """A unit's components. `given` is a type's name, components, or one then the other."""
         overrides = read_parts(tables, place) if tables else {}
         made: dict[type[Any], Any] = {}
         if given and isinstance(given[0], str):
@@ -104,18 +104,19 @@ def _split(tables: dict[str, Any], place: Place) -> tuple[dict[str, Any], Column
     columns: Columns = {}
     for key, table in tables.items():
         kind = component_named(key, place)
-        common[name_of(kind)] = fields = table if isinstance(table, bool) else {}
+        fields: dict[str, Any] = {}
+        common[name_of(kind)] = table if isinstance(table, bool) else fields
         for field, values in () if isinstance(table, bool) else as_table(table, place).items():
             name = field_named(kind, field, place.at(key))
             column = _column(kind, name, values, place.at(key).at(field))
             if column is not None:
                 columns.setdefault(kind, {})[name] = column
             if column is None or len(column):
-                fields[name] = values if column is None else values[0]  # type: ignore[index]
+                fields[name] = values if column is None else values[0]
     return common, columns
 
 
-def _column(kind: type[Any], name: str, values: Any, place: Place) -> Any:
+def _column(kind: Any, name: str, values: Any, place: Place) -> Any:
     """`values` as one for each unit, or None if they are one value for all."""
     wanted = field_types(kind)[name]
     listed = isinstance(values, list | tuple | range | np.ndarray)
@@ -147,7 +148,8 @@ def _numbers(values: NDArray[Any], slot: Slot, wanted: Any, place: Place) -> NDA
 
 
 def _each_its_own(model: Any, columns: dict[str, Any], count: int, place: Place) -> list[Any]:
-    kind, types = type(model), field_types(type(model))
+    kind: Any = type(model)
+    types = field_types(kind)
     common = {name: getattr(model, name) for name in types if name not in columns}
     return [
         kind(

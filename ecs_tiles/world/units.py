@@ -109,6 +109,9 @@ class UnitTypes(Mapping[str, UnitType]):
         """Read files and folders. If anything in them is faulty, nothing changes."""
         with Faults() as faults:
             types = self.read(paths, faults)
+        self.adopt(types)
+
+    def adopt(self, types: "UnitTypes") -> None:
         self._types = types._types
 
     def read(self, paths: Iterable[Path], faults: Faults) -> "UnitTypes":

@@ -7,7 +7,7 @@ handlers, strongly: a World that is dropped could never be freed.
 import weakref
 from typing import TYPE_CHECKING
 
-from ecs_tiles.systems import CameraSystem, ControlSystem, MovementSystem
+from ecs_tiles.systems import CameraSystem, ControlSystem, DoorSystem, MovementSystem
 
 if TYPE_CHECKING:
     from ecs_tiles.world.world import World
@@ -19,6 +19,7 @@ def install_systems(world: "World") -> None:
     add(begin_tick, "begin")
     add(ControlSystem(entities, world.input), "input")
     add(MovementSystem(placement), "movement")
+    add(DoorSystem(entities, world.map, events), "late")
     add(settle_late_changes, "camera")
     add(CameraSystem(world.camera, world.input), "camera")
 

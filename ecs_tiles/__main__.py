@@ -1,0 +1,5 @@
+import sys
+
+from ecs_tiles.app.cli import main
+
+sys.exit(main())

@@ -1,0 +1,85 @@
+"""The `ecs-tiles` command. Each subcommand imports what it needs only when it runs."""
+
+import argparse
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from ecs_tiles.errors import DataError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = vars(parser().parse_args(arguments))
+    module, function = options.pop("call").split(":")
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda text, *_, **__: print(f"warning: {text}", file=sys.stderr)
+            return int(getattr(import_module(f"ecs_tiles.app.{module}"), function)(**options) or 0)
+    except DataError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="ecs-tiles", description="An Entity-Component-System engine for top-down tile games."
+    )
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, call: str, summary: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        sub.set_defaults(call=call)
+        return sub
+
+    demo = command("demo", "demo:demo", "play the sample game")
+    demo.add_argument("--crowd", type=_count, default=0, metavar="N", help="add N walkers")
+    _add_play_options(demo)
+
+    run = command("run", "run:run", "play a scene file or a Tiled map")
+    run.add_argument("scene", type=Path, metavar="SCENE")
+    _add_import_option(run)
+    _add_play_options(run)
+
+    render = command("render", "render:render", "draw a map into a picture file")
+    render.add_argument("map_path", type=Path, metavar="MAP")
+    render.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    render.add_argument("--region", type=_region, metavar="X,Y,W,H", help="in Tiled's pixels")
+    render.add_argument("--no-objects", dest="objects", action="store_false", help="skip objects")
+    render.add_argument("--background", metavar="COLOR", help="a name, or #rrggbb")
+    return top
+
+
+def _add_import_option(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--import",
+        dest="modules",
+        action="append",
+        default=[],
+        metavar="MODULE",
+        help="a module or .py file of your own, with components and maybe setup(game)",
+    )
+
+
+def _add_play_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--headless", action="store_true", help="open no window")
+    command.add_argument("--frames", type=_count, metavar="N", help="stop after N frames")
+    command.add_argument("--screenshot", type=Path, metavar="FILE", help="save the last frame")
+    command.add_argument("--seed", type=_count, default=0, metavar="N", help="for all randomness")
+
+
+def _count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 19):
+        raise argparse.ArgumentTypeError(f"expected a whole number from 0 up, not {text!r}")
+    return int(text)
+
+
+def _region(text: str) -> tuple[int, int, int, int]:
+    try:
+        x, y, width, height = map(int, text.split(","))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"expected X,Y,W,H in pixels, not {text!r}") from None
+    return x, y, width, height

@@ -1,0 +1,116 @@
+"""Making a World from a scene file."""
+
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+from ecs_tiles.art.pictures import measure
+from ecs_tiles.components import Controlled, Position
+from ecs_tiles.core.component import named
+from ecs_tiles.core.input import Input
+from ecs_tiles.errors import DataError, EntityError, Faults
+from ecs_tiles.formats.convert import Place
+from ecs_tiles.formats.files import find
+from ecs_tiles.formats.rows import RowMap, read_rows
+from ecs_tiles.formats.scene import SceneFile, Spawn, read_scene
+from ecs_tiles.formats.tiled import read_map
+from ecs_tiles.model.maps import Depth
+from ecs_tiles.space.tilemap import TileMap
+from ecs_tiles.world.objects import object_spawns
+from ecs_tiles.world.units import UnitTypes, check_component
+from ecs_tiles.world.world import World
+
+Maker = Callable[[TileMap], World]
+
+
+def load_scene(
+    path: str | Path, view: tuple[int, int] = (800, 600), seed: int = 0, dt: float = 1 / 60
+) -> World:
+    """A World from a scene file, or from a bare Tiled map. Every fault in it is raised here."""
+    return open_scene(path, lambda tiles: World(tiles, view, seed, dt))
+
+
+def open_scene(path: str | Path, make_world: Maker, visited: bool = False) -> World:
+    """`load_scene`, where `make_world` makes the empty World.
+
+    A scene that is `visited` through a door need not have the unit that its camera follows.
+    """
+    with Faults() as faults:
+        world = assemble(find(str(path), Path(), "scene"), make_world, faults, visited)
+    assert world is not None
+    for line in world.map.warnings:
+        warnings.warn(line, stacklevel=3)
+    return world
+
+
+def assemble(path: Path, make_world: Maker, faults: Faults, visited: bool = False) -> World | None:
+    """As much of a scene as is sound, or None if that is not even its map. The rest is noted."""
+    scene = read_scene(path, faults)
+    types = UnitTypes().read(scene.units, faults)
+    if scene.map is None:
+        return None
+    tiles, spawns = read_tiles(scene, types)
+    world = make_world(tiles)
+    world.scene = scene
+    world.unit_types.adopt(types)
+    for spawn in [*spawns, *scene.spawn]:
+        with faults.caught():
+            scene.spawned[place_unit(world, spawn)] = spawn
+    world.placement.update()
+    scene.start = next(((at.x, at.y) for _, (at, _) in world.query(Position, Controlled)), None)
+    with faults.caught():
+        _bind(world.input, scene)
+    with faults.caught():
+        _aim_camera(world, scene, visited)
+    return world
+
+
+def read_tiles(scene: SceneFile, types: UnitTypes) -> tuple[TileMap, list[Spawn]]:
+    """A scene's map, and the units that the map itself asks for."""
+    spawns = []
+    if isinstance(scene.map, RowMap):
+        data, placed = read_rows(scene.map, Place(scene.path).at("map"), measure)
+        spawns = [Spawn(unit, cell).written_at(place) for unit, cell, place in placed]
+    else:
+        assert scene.map is not None
+        data = read_map(scene.map, measure)
+    lists = {Depth.BELOW: scene.below, Depth.SORTED: scene.sorted, Depth.ABOVE: scene.above}
+    depth = {name: level for level, names in lists.items() for name in names}
+    try:
+        tiles = TileMap(data, scene.solid, depth, scene.obstacles, units=types)
+    except DataError as error:
+        lead = "" if data.source == scene.path else f"{scene.path}: "
+        raise DataError(*(lead + fault for fault in error.faults)) from None
+    return tiles, spawns + object_spawns(tiles, types)
+
+
+def place_unit(world: World, spawn: Spawn) -> int:
+    given = [spawn.type or Position()]
+    parts = world.spawner.components(given, spawn.at, spawn.name, spawn.overrides, spawn.place)
+    for key in spawn.overrides:
+        check_component(parts.get(named(key) or object), spawn.place.at(key))
+    return world.spawn(*parts.values())
+
+
+def _bind(input: Input, scene: SceneFile) -> None:
+    with Faults() as faults:
+        for action, controls in scene.input.items():
+            try:
+                input.bind(action, *controls)
+            except ValueError as error:
+                faults.add(f"{scene.path}: input.{action}: {error}")
+
+
+def _aim_camera(world: World, scene: SceneFile, visited: bool) -> None:
+    settings, camera = scene.camera, world.camera
+    camera.zoom, camera.focus = settings.zoom, settings.focus
+    camera.dead_zone, camera.smoothing = settings.dead_zone, settings.smoothing
+    if settings.follow is not None:
+        try:
+            camera.follow(world.find(settings.follow))
+        except EntityError as error:
+            if not visited:
+                raise DataError(f"{scene.path}: camera.follow: {error}") from None
+    elif players := list(world.query(Controlled, Position)):
+        camera.follow(players[0][0])
+    camera.mode = settings.mode or ("drag" if camera.target is None else "follow")

@@ -1,0 +1,42 @@
+"""DoorSystem: notices a controlled unit stepping into a doorway."""
+
+from dataclasses import dataclass
+
+import esper
+
+from ecs_tiles.components import Controlled, Door, Position
+from ecs_tiles.core.entities import Entities
+from ecs_tiles.core.events import Events
+from ecs_tiles.space.tilemap import TileMap
+
+
+@dataclass(frozen=True)
+class EnteredDoor:
+    entity: int
+    door: int
+    """The entity with the Door."""
+
+
+class DoorSystem(esper.Processor):
+    def __init__(self, entities: Entities, tiles: TileMap, events: Events) -> None:
+        self._entities = entities
+        self._tile_size = tiles.tile_width, tiles.tile_height
+        self._events = events
+
+    def process(self, dt: float) -> None:
+        if self._events.wanted(EnteredDoor):
+            for event in self.survey():
+                self._events.emit(event)
+
+    def survey(self) -> list[EnteredDoor]:
+        """Note which doorways are occupied, and list those that were not before."""
+        entered = []
+        players = [(e, at.x, at.y) for e, (at, _) in self._entities.query((Position, Controlled))]
+        for entity, (door, at) in self._entities.query((Door, Position)):
+            across, down = map(max, door.size, self._tile_size)
+            left, top = at.x - across / 2, at.y - down / 2
+            inside = [e for e, x, y in players if 0 <= x - left < across and 0 <= y - top < down]
+            if inside and not door.occupied:
+                entered.append(EnteredDoor(inside[0], entity))
+            door.occupied = bool(inside)
+        return entered

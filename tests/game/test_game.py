@@ -1,0 +1,106 @@
+import pytest
+
+from ecs_tiles import DataError, EnteredScene, Entity, Game, component
+from ecs_tiles.components import Controlled, GridCell, Position, Velocity
+
+
+@component
+class Purse:
+    coins: int = 0
+
+
+@component
+class Pet:
+    owner: Entity = 0
+
+
+VILLAGE = """
+units = "units.toml"
+map = { rows = "......" }
+spawn = [
+    { type = "hen", at = [5, 0] },
+    { type = "hero", at = [0, 0] },
+    { name = "gate", at = [2, 0], door = { scene = "places/cave.toml", arrive = "mouth" } },
+]
+"""
+CAVE = """
+units = "../units.toml"
+map = { rows = "......" }
+spawn = [
+    { type = "hero", at = [5, 0] },
+    { name = "mouth", at = [3, 0], door = { scene = "../village.toml", arrive = "gate" } },
+]
+"""
+
+
+@pytest.fixture
+def game(tmp_path):
+    (tmp_path / "places").mkdir()
+    (tmp_path / "units.toml").write_text("[hero]\ncontrolled.speed = 60\n[hen]\nvelocity.x = -6")
+    (tmp_path / "village.toml").write_text(VILLAGE)
+    (tmp_path / "places" / "cave.toml").write_text(CAVE)
+    with Game(tmp_path / "village.toml") as game:
+        yield game
+
+
+def walk(game, action, ticks):
+    game.input.press(action)
+    game.step(ticks)
+    game.input.release(action)
+
+
+def test_through_a_door_and_back(game):
+    village = game.world
+    hero, hen = village.find("hero"), village.find("hen")
+    village.add(hero, purse := Purse(3))
+    village.add(hen, Pet(hero))
+    village.map.solid[0, 4] = True
+
+    walk(game, "right", 47)
+    assert game.scene == "village.toml"
+    walk(game, "right", 1)
+    assert game.scene == "places/cave.toml"
+    assert [entity for entity, _ in game.world.query(Controlled)] == [hero]
+    assert game.world.get(hero, Purse) is purse
+    assert (game.world.get(hero, GridCell).col, game.world.camera.target) == (3, hero)
+    assert not list(village.query(Controlled))
+
+    game.step(10)
+    walk(game, "right", 20)
+    assert game.scene == "places/cave.toml"
+    walk(game, "left", 5)
+    assert game.world is village
+    assert village.get(hen, Position).x == pytest.approx(160 - 4.8)
+    assert village.map.solid[0, 4]
+    assert village.get(village.get(hen, Pet).owner, Purse) is purse
+    assert village.get(hero, Position).x == 64
+
+
+def test_systems_and_handlers_apply_in_every_scene_and_scenes_change_between_ticks(game):
+    log = []
+    game.add_system(lambda world, dt: log.append(game.scene), stage="late")
+    game.on(EnteredScene, log.append)
+    game.add_system(lambda world, dt: len(log) or game.go("PLACES\\cave.toml"))
+    game.step(2)
+    cave = "places/cave.toml"
+    assert log == ["village.toml", EnteredScene(cave, (2,), first_visit=True), cave]
+    assert game.world.get(2, Position) == Position(160, 0)
+
+
+def test_a_companion_that_joins_later_gets_an_id_of_its_own(game):
+    game.go("places/cave.toml", (0, 0))
+    game.step()
+    game.go("village.toml", (0, 0))
+    game.step()
+    game.go("places/cave.toml", (1, 0), travellers=[game.world.find("hen"), 2])
+    game.step()
+    assert game.world.get(game.world.find("hen"), Velocity).x == -6
+    assert game.world.grid.at(1, 0) == [2, game.world.find("hen")]
+
+
+def test_a_door_to_nowhere_leaves_the_traveller_where_it_was(game):
+    game.go("places/cave.toml", "moth")
+    with pytest.raises(DataError, match=r'cave\.toml: a door arrives at "moth".*"mouth"'):
+        game.step()
+    game.step()
+    assert (list(game.worlds), game.world.find("hero")) == (["village.toml"], 2)
