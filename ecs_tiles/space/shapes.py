@@ -38,7 +38,7 @@ def on_tile(data: MapData, points: Points, gid: int) -> Points:
     """Where points of a tile's picture are shown, from the top-left of the tile's cell."""
     located = data.locate(gid)
     size = data.tile_size if located and located[0].fit_to_grid else None
-    return _from_bottom_left(data, points, gid, size) + np.array([0, data.tile_size[1]])
+    return np.add(_from_bottom_left(data, points, gid, size), (0.0, data.tile_size[1]))
 
 
 def on_tile_object(data: MapData, item: MapObject, points: Points, gid: int) -> Points:
@@ -74,7 +74,7 @@ def _from_bottom_left(
 def _about_anchor(item: MapObject, points: Points) -> Points:
     # Rounding makes quarter turns exact, so that an edge on a grid line stays on it.
     cos, sin = (round(part(math.radians(item.rotation)), 15) for part in (math.cos, math.sin))
-    return points @ np.array([(cos, sin), (-sin, cos)]) + np.array([item.x, item.y])
+    return np.add(points @ np.array([(cos, sin), (-sin, cos)]), (item.x, item.y))
 
 
 def _rounded_box(size: Points, radius: Points) -> Points:

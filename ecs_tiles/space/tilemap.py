@@ -222,7 +222,7 @@ class TileMap:
         return [(col, row) for col, row in cells.tolist()]
 
     def _corners(self, item: MapObject) -> shapes.Points:
-        return shapes.outline(self.data, item) + np.array(self.layer_of(item).offset)
+        return np.add(shapes.outline(self.data, item), self.layer_of(item).offset)
 
     def _tile_layer(self, name: str) -> TileLayer:
         if not isinstance(layer := self.layer(name), TileLayer):

@@ -4,7 +4,6 @@ import binascii
 import zlib
 from array import array
 
-import msgspec
 import numpy as np
 import zstandard
 from numpy.typing import NDArray
@@ -51,9 +50,11 @@ def _unpack(packed: bytes, compression: str, size: int, where: str) -> bytes:
 
 
 def _read_csv(text: str, where: str) -> NDArray[np.uint32]:
-    # In brackets it is a JSON list, for which there is a strict and very fast parser.
+    fault = DataError(f"{where}: its data must be whole numbers from 0 up, between commas.")
     try:
-        gids = msgspec.json.decode(f"[{text.rstrip().rstrip(',')}]", type=list[int], strict=False)
-        return np.frombuffer(array("I", gids), np.uint32)
-    except (msgspec.DecodeError, ValueError, OverflowError) as error:
-        raise DataError(f"{where}: its data is not gids between commas: {error}.") from None
+        gids = np.fromstring(text.strip(), np.int64, sep=",")
+    except (ValueError, DeprecationWarning):  # Before 2.3, numpy only warns and stops short.
+        raise fault from None
+    if gids.view(np.uint64).max(initial=0) >= 2**32:
+        raise fault
+    return gids.astype(np.uint32)

@@ -14,7 +14,7 @@ from ecs_tiles.formats.tiled.objects import ObjectReader
 from ecs_tiles.formats.tiled.properties import inherit, read_color, read_properties
 from ecs_tiles.formats.tiled.tilesets import Measure, TilesetReader, read_picture
 from ecs_tiles.model import limits
-from ecs_tiles.model.maps import ImageLayer, MapData, ObjectLayer, TileLayer, used_gids
+from ecs_tiles.model.maps import ImageLayer, MapData, ObjectLayer, TileLayer
 from ecs_tiles.model.names import fold
 
 
@@ -115,8 +115,7 @@ class _MapReader:
             target[...] = inside[: target.shape[0], : target.shape[1]]
             if target.size < cells.size and np.count_nonzero(target) < np.count_nonzero(cells):
                 data.warnings.append(f"{leaf.where}: its tiles outside the map are left out.")
-        for gid in used_gids(tiles):
-            self.tilesets.renumber(gid, None, leaf.where)
+        self.tilesets.check_gids(tiles, leaf.where)
         return TileLayer(**vars(leaf.settings), tiles=tiles)
 
     def object_layer(self, leaf: Leaf) -> ObjectLayer:

@@ -59,7 +59,7 @@ class ObjectReader:
             rotation=found.rotation,
             points=tuple((point.x, point.y) for point in found.polygon or found.polyline or ()),
             gid=found.gid and renumber(found.gid, tileset, where),
-            text=found.text and _text(found.text, where),
+            text=_text(found.text, where) if found.text else None,
             visible=found.visible,
             opacity=min(found.opacity, 1.0),
             properties=properties,

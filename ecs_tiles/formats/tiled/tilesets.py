@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ecs_tiles.errors import DataError, Faults, hint
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.tiled import schema
@@ -10,7 +13,7 @@ from ecs_tiles.formats.tiled.cells import read_base64
 from ecs_tiles.formats.tiled.documents import open_document
 from ecs_tiles.formats.tiled.objects import ForeignTileset, ObjectReader
 from ecs_tiles.formats.tiled.properties import read_color, read_properties
-from ecs_tiles.model.maps import GID_MASK, MapData, MapObject, Picture, Tile, Tileset
+from ecs_tiles.model.maps import GID_MASK, MapData, MapObject, Picture, Tile, Tileset, used_gids
 
 Measure = Callable[[Path | bytes], tuple[int, int]]
 """Gives a picture's real width and height, or raises `DataError`."""
@@ -69,6 +72,17 @@ class TilesetReader:
                     else:
                         self._add(entry, path, link.firstgid)
         self._data.tilesets.sort(key=lambda tileset: tileset.first_gid)
+
+    def check_gids(self, tiles: NDArray[np.uint32], where: str) -> None:
+        """Raise if a layer has a gid that no tileset has."""
+        unbroken = 1
+        for tileset in self._data.tilesets:
+            if tileset.first_gid <= unbroken and tileset.first_gid < self._first_unlisted_gid:
+                unbroken = tileset.first_gid + tileset.count
+        # Most maps' gids run on without gaps, and then the highest settles it.
+        if (tiles & np.uint32(GID_MASK)).max() >= unbroken:
+            for gid in used_gids(tiles):
+                self.renumber(gid, None, where)
 
     def renumber(self, gid: int, foreign: ForeignTileset | None, where: str) -> int:
         """The map's gid for one in the map, or in a template with a tileset of its own."""
@@ -143,7 +157,7 @@ class TilesetReader:
         tileset.tiles[found.id] = Tile(
             class_name=found.class_name or found.type,
             picture=picture,
-            rect=picture and _sub_rectangle(found, picture, where),
+            rect=_sub_rectangle(found, picture, where) if picture else None,
             animation=_animation(found.animation),
             shapes=[self._shape(shape, folder, where) for shape in group.objects],
             # Tiled 1.0 put a tile's properties on its group of shapes.
