@@ -74,7 +74,8 @@ def _from_bottom_left(
 def _about_anchor(item: MapObject, points: Points) -> Points:
     # Rounding makes quarter turns exact, so that an edge on a grid line stays on it.
     cos, sin = (round(part(math.radians(item.rotation)), 15) for part in (math.cos, math.sin))
-    return np.add(points @ np.array([(cos, sin), (-sin, cos)]), (item.x, item.y))
+    turned: Points = points @ np.array([(cos, sin), (-sin, cos)])
+    return np.add(turned, (item.x, item.y))
 
 
 def _rounded_box(size: Points, radius: Points) -> Points:
