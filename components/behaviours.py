@@ -1,0 +1,90 @@
+"""What a unit does by itself.
+
+Of several, the first of these wins: the player's keys, Sent, Chase while it has a target, Patrol,
+Wander.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ecs_tiles.components.steering import Course, Steered
+from ecs_tiles.core.component import component
+from ecs_tiles.model.fields import Entity, NonNegative, Shared
+
+
+@component(packed=True, needs=[Steered])
+class Wander:
+    """Strolls a few tiles, pauses, and strolls on."""
+
+    speed: NonNegative = 60.0
+    """Pixels a second."""
+    radius: NonNegative = 0.0
+    """How far it strays from `home`, in pixels. 0 means any distance."""
+    home: tuple[float, float] = (-1.0, -1.0)
+    """A Position, in pixels. If negative, the engine sets it to where the unit begins."""
+    goal: tuple[float, float] = (-1.0, -1.0)
+    """The Position that it is strolling to, or negative in a pause. Set by the engine."""
+
+
+@component(packed=True, needs=[Course])
+class Chase:
+    """Runs after a target, round walls."""
+
+    target: Shared[str | int] = ""
+    """A name, a unit type or an entity id; by default any Controlled unit. The nearest is taken."""
+    speed: NonNegative = 100.0
+    """Pixels a second."""
+    sight: NonNegative = 0.0
+    """How near the target must come, in pixels as the crow flies. 0 means any distance."""
+    quarry: Entity = 0
+    """The unit that it is after now, or 0. Set by the engine."""
+    lead: int = 0
+    """How many steps away the quarry was when last in sight. Set by the engine."""
+
+
+@component(packed=True, needs=[Course])
+class Patrol:
+    """Walks from waypoint to waypoint, finding its way between them."""
+
+    route: Shared[str | tuple[tuple[int, int], ...]] = ()
+    """A list of `(col, row)` cells, or the name of a polyline or polygon on the map."""
+    speed: NonNegative = 60.0
+    """Pixels a second."""
+    loop: Shared[bool | None] = None
+    """True goes round and round, False back and forth. By default all but a polyline loop."""
+    pause: NonNegative = 0.0
+    """The seconds that it stands at each waypoint."""
+    waypoint: int = 0
+    """The one that it is heading for, counting on along the way back. Set by the engine."""
+    resting: float = 0.0
+    """The seconds left of a pause. Set by the engine."""
+
+
+@component(packed=True, needs=[Course])
+class Sent:
+    """On its way to a cell: `world.send` adds this, and it is removed at the end."""
+
+    cell: tuple[int, int] = (0, 0)
+    """Where to, as `(col, row)`."""
+    speed: NonNegative = 120.0
+    """Pixels a second."""
+    nearest: bool = False
+    """Whether to settle for the nearest cell that it can reach. `cell` then changes to that."""
+
+
+@dataclass(frozen=True)
+class Arrived:
+    """A sent unit stands on its cell."""
+
+    entity: int
+    cell: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class SendFailed:
+    """A sent unit has given up."""
+
+    entity: int
+    cell: tuple[int, int]
+    reason: Literal["unreachable", "blocked", "cancelled"]
+    """Walls leave no way, other units leave none, or the player took over."""

@@ -1,0 +1,143 @@
+"""WanderSystem: short strolls and pauses, at random."""
+
+import math
+from typing import Any
+
+import esper
+
+from ecs_tiles.components import Controlled, Steered, Wander
+from ecs_tiles.core.clock import Clock
+from ecs_tiles.core.table import Records, Rows
+from ecs_tiles.kernel import kernel, step
+from ecs_tiles.motion.heading import (
+    NEAR,
+    Stance,
+    Walkers,
+    drive,
+    head_for,
+    is_held,
+    is_open,
+    stance,
+)
+from ecs_tiles.motion.steering import Steering
+from ecs_tiles.space.grid import Ground, clamp, tile_under
+
+STROLL = 5
+"""The longest stroll, in tiles."""
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.4, 2.0
+"""In seconds."""
+GLANCE = 0.25
+"""The most seconds that a unit walks unattended. Leaving it alone is what makes crowds cheap."""
+ATTEMPTS = 6
+BITS = 0xFFFF_FFFF
+
+
+class WanderSystem(esper.Processor):
+    def __init__(self, steering: Steering, clock: Clock) -> None:
+        self._steering = steering
+        self._entities = steering.entities
+        self._wanders = steering.entities.table(Wander)
+        self._clock = clock
+
+    def process(self, dt: float) -> None:
+        self._entities.sync()
+        if not self._wanders.size:
+            return
+        steering, clock, wanders = self._steering, self._clock, self._wanders.records
+        rows = steering.rows(Wander)
+        if len(controlled := self._entities.rows(Wander, Controlled)):
+            # Their Velocity is overwritten every tick, so a stroll needs attention as often.
+            strolling = controlled[wanders["goal"][controlled, 0] >= 0]
+            self._entities.table(Steered).records["sleep"][strolling] = 0.0
+        seed, tick = int(clock.seed) % (BITS - 4), clock.tick & BITS
+        wander(steering.placement.ground, steering.walkers(), wanders, rows, seed, tick, float(dt))
+
+
+@kernel
+def wander(
+    ground: Ground, walkers: Walkers, wanders: Records, rows: Rows, seed: int, tick: int, dt: float
+) -> None:
+    moment = scramble(scramble(seed) ^ tick)
+    for index in range(len(rows)):
+        unit = rows[index]
+        steered = walkers.steered[unit]
+        steered.sleep -= dt
+        if steered.sleep > 0:
+            continue
+        me, its = stance(ground, walkers, unit), wanders[unit]
+        home, goal = its["home"], its["goal"]
+        chance = scramble(moment ^ scramble(walkers.ids[unit] & BITS))
+        if not home[0] >= 0:
+            home[0], home[1] = me.x, me.y
+        if not goal[0] >= 0:
+            goal[0], goal[1] = pick_stroll(ground, its, me, chance)
+        elif me.bumped:
+            goal[0] = -1.0
+        dx, dy = goal[0] - me.x, goal[1] - me.y
+        left = math.sqrt(dx * dx + dy * dy)
+        # A goal further off than any stroll is left over from before a teleport or a chase.
+        longest = (STROLL + 1) * max(ground.x.tile, ground.y.tile)
+        x = y = 0.0
+        if goal[0] >= 0 and left < longest:
+            x, y = head_for(ground, me, goal[0], goal[1], its.speed, dt)
+        drive(walkers, unit, x, y)
+        if x == 0 and y == 0 and me.pace == 0:
+            goal[0] = goal[1] = -1.0
+            longer = (LONGEST_PAUSE - SHORTEST_PAUSE) * chance / BITS
+            steered.sleep = SHORTEST_PAUSE + longer * (not me.bumped)
+        elif not me.tiled:
+            if its.radius > 0:  # Sliding along a wall must not carry it over the edge.
+                left = min(left, its.radius - from_home(its, me.x, me.y))
+            steered.sleep = min(left / its.speed - dt, GLANCE)
+
+
+@step
+def pick_stroll(ground: Ground, its: Any, me: Stance, chance: int) -> tuple[float, float]:
+    """A Position to stroll to, short of walls, other units and the radius; or (-1, -1)."""
+    start_x = me.col * ground.x.tile if me.tiled else me.x
+    start_y = me.row * ground.y.tile if me.tiled else me.y
+    tile, strayed = min(ground.x.tile, ground.y.tile), from_home(its, start_x, start_y)
+    for attempt in range(ATTEMPTS):
+        chance = scramble(chance + 1 & BITS)
+        dx, dy = (chance & 1023) - 511.5, (chance >> 10 & 1023) - 511.5
+        if me.tiled or chance >> 20 & 1:  # Straight strolls are what gets it along corridors.
+            dx, dy = (dx, 0.0) if abs(dx) > abs(dy) else (0.0, dy)
+        length = math.sqrt(dx * dx + dy * dy)
+        strides = 1 + (chance >> 21) % STROLL
+        if me.tiled:
+            dx, dy, ahead = dx / length * ground.x.tile, dy / length * ground.y.tile, 0.0
+        else:
+            stride = min(tile, its.radius) / 2 if its.radius > 0 else tile / 2
+            dx, dy, strides = dx / length * stride, dy / length * stride, 2 * strides
+            ahead = (tile / 2 - NEAR) / stride
+        # One that is far from home makes for it; if walls forbid that, any way will do.
+        lost = strayed > its.radius + tile and attempt == ATTEMPTS - 1
+        limit = max(its.radius, strayed) if its.radius > 0 and not lost else math.inf
+        x, y = start_x, start_y
+        for _ in range(strides):
+            to_x, to_y = x + dx, y + dy
+            inside = (clamp(ground.x, to_x) == to_x) & (clamp(ground.y, to_y) == to_y)
+            if not (inside and from_home(its, to_x, to_y) <= limit):
+                break
+            col = tile_under(ground.x, to_x + ahead * dx)
+            row = tile_under(ground.y, to_y + ahead * dy)
+            if not is_open(ground, me, col, row) or is_held(ground, me, col, row):
+                break
+            x, y = to_x, to_y
+        if x != start_x or y != start_y:
+            return x, y
+    return -1.0, -1.0
+
+
+@step
+def from_home(its: Any, x: float, y: float) -> float:
+    dx, dy = x - its["home"][0], y - its["home"][1]
+    return math.sqrt(dx * dx + dy * dy)
+
+
+@step
+def scramble(bits: int) -> int:
+    """Mix 32 bits. Chance is a function of seed, entity and tick, so it has no state to save."""
+    bits = (bits ^ bits >> 16) * 0x21F0_AAAD & BITS
+    bits = (bits ^ bits >> 15) * 0x735A_2D97 & BITS
+    return bits ^ bits >> 15
