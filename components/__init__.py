@@ -1,20 +1,28 @@
 """The built-in components: data only."""
 
+from ecs_tiles.components.behaviours import Chase, Patrol, Sent, Wander
 from ecs_tiles.components.body import Body, TileStep
 from ecs_tiles.components.controlled import Controlled
 from ecs_tiles.components.door import Door
 from ecs_tiles.components.identity import Identity
 from ecs_tiles.components.position import Direction, Facing, GridCell, Position, Velocity
+from ecs_tiles.components.steering import Course, Steered
 
 __all__ = [
     "Body",
+    "Chase",
     "Controlled",
+    "Course",
     "Direction",
     "Door",
     "Facing",
     "GridCell",
     "Identity",
+    "Patrol",
     "Position",
+    "Sent",
+    "Steered",
     "TileStep",
     "Velocity",
+    "Wander",
 ]

@@ -1,6 +1,7 @@
 """The public names, which `ecs_tiles` hands on."""
 
 from ecs_tiles.app.window import play
+from ecs_tiles.components.behaviours import Arrived, SendFailed
 from ecs_tiles.core.component import component
 from ecs_tiles.errors import DataError, EntityError
 from ecs_tiles.game.game import EnteredScene, Game
@@ -12,6 +13,7 @@ from ecs_tiles.world.scene import load_scene
 from ecs_tiles.world.world import World
 
 __all__ = [
+    "Arrived",
     "Byte",
     "DataError",
     "EnteredDoor",
@@ -21,6 +23,7 @@ __all__ = [
     "Game",
     "NonNegative",
     "Positive",
+    "SendFailed",
     "Shared",
     "TileMap",
     "World",

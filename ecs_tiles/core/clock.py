@@ -11,3 +11,5 @@ class Clock:
     """The ticks begun so far."""
     time: float = 0.0
     """The seconds that they add up to."""
+    seed: int = 0
+    """With the tick and an entity's id, it decides what behaviours leave to chance."""

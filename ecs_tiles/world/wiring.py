@@ -7,7 +7,18 @@ handlers, strongly: a World that is dropped could never be freed.
 import weakref
 from typing import TYPE_CHECKING
 
-from ecs_tiles.systems import CameraSystem, ControlSystem, DoorSystem, MovementSystem
+from ecs_tiles.motion.steering import Steering
+from ecs_tiles.systems import (
+    CameraSystem,
+    ChaseSystem,
+    ControlSystem,
+    DoorSystem,
+    HaltSystem,
+    MovementSystem,
+    PatrolSystem,
+    SendSystem,
+    WanderSystem,
+)
 
 if TYPE_CHECKING:
     from ecs_tiles.world.world import World
@@ -18,6 +29,12 @@ def install_systems(world: "World") -> None:
     events = weakref.proxy(world.events)
     add(begin_tick, "begin")
     add(ControlSystem(entities, world.input), "input")
+    steering = Steering(placement, world.paths, world.input)
+    add(SendSystem(steering, events), "update")
+    add(ChaseSystem(steering), "update")
+    add(PatrolSystem(steering), "update")
+    add(WanderSystem(steering, world.clock), "update")
+    add(HaltSystem(entities), "update")
     add(MovementSystem(placement), "movement")
     add(DoorSystem(entities, world.map, events), "late")
     add(settle_late_changes, "camera")

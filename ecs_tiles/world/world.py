@@ -26,6 +26,7 @@ from ecs_tiles.motion.placement import Placement
 from ecs_tiles.space.camera import Camera
 from ecs_tiles.space.paths import Cell, Pathfinder
 from ecs_tiles.space.tilemap import TileMap
+from ecs_tiles.systems.send import send
 from ecs_tiles.world.spawning import Spawner
 from ecs_tiles.world.units import UnitTypes
 from ecs_tiles.world.wiring import install_systems
@@ -51,10 +52,9 @@ class World:
         input: Input | None = None,
     ) -> None:
         self.map = tiles
-        self.seed = seed
         self.rng = np.random.default_rng(seed)
         """Draw from this, and from nothing else, for a game that replays exactly."""
-        self.clock = Clock(dt)
+        self.clock = Clock(dt, seed=seed)
         self.input = input or Input()
         self.events = Events()
         self.unit_types = UnitTypes()
@@ -69,6 +69,10 @@ class World:
         self.spawner = Spawner(self.entities, tiles, self.unit_types)
         self.pipeline = Pipeline(self.entities.context, weakref.ref(self))
         install_systems(self)
+
+    @property
+    def seed(self) -> int:
+        return self.clock.seed
 
     def close(self) -> None:
         """Free the esper context. Dropping the World does too, unless a processor refers to it."""
@@ -190,6 +194,12 @@ class World:
         """The walk from each `[row, col]` to `goal`, in tiles; inf where solid or unreachable."""
         blocked = self.map.blocked(crosses)
         return self.paths.distance_field(blocked, goal, diagonal=diagonal, costs=costs)
+
+    def send(
+        self, entity: int, cell: Cell, speed: float | None = None, *, nearest: bool = False
+    ) -> None:
+        """Have a unit walk to a cell. An `Arrived` or a `SendFailed` event tells how it ended."""
+        send(self.entities, entity, cell, speed, nearest)
 
     # Events
 
