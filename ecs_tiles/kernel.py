@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba.core import cgutils
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -40,6 +42,22 @@ def step(function: F) -> F:
     """A named step of a kernel: inlined into the kernels that call it. Python must not call it."""
     _stamp(function)
     return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)(function))
+
+
+@numba.extending.intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(typing: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        values = [address, *(cgutils.int32_t(option) for option in (0, 3, 1))]
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), values)
+
+    return numba.void(array, numba.int64), emit
+
+
+prefetch: Callable[[Any, int], None] = (lambda *_: None) if numba.config.DISABLE_JIT else _prefetch
+"""In a kernel: start fetching `array[index]` into the cache. Any index is safe."""
 
 
 def _stamp(function: Callable[..., Any]) -> int:

@@ -1,85 +1,197 @@
-"""MovementSystem: applies Velocity, and keeps every unit on the map and in the grid."""
+"""MovementSystem: applies Velocity, and keeps every unit on the map and in the grid.
+
+A tick has two rounds. First each unit walks by itself, against the cells that were held as the tick
+began. Then those that left their cell take turns, lowest id first, to unregister and register;
+one that finds its way taken walks again.
+"""
 
 import math
 from typing import Any
 
 import esper
+import numpy as np
 
 from ecs_tiles.components import Facing
-from ecs_tiles.kernel import kernel, step
+from ecs_tiles.core.halves import in_halves
+from ecs_tiles.core.table import Rows
+from ecs_tiles.kernel import kernel, prefetch, step
+from ecs_tiles.motion.coasting import coast, make_plan, velocity_of
 from ecs_tiles.motion.placement import Placement, put
 from ecs_tiles.motion.stepping import take_steps
-from ecs_tiles.motion.units import EVERYWHERE, Units
+from ecs_tiles.motion.units import Units, crossing_of
 from ecs_tiles.motion.walking import Walk, walk
-from ecs_tiles.space.grid import Ground, clamp
+from ecs_tiles.motion.walls_watch import WallsWatch
+from ecs_tiles.space.grid import Ground, cell_under, clamp, is_held
 
 UP, RIGHT, DOWN, LEFT = map(int, Facing)
+BATCH = 256
+"""Rows that coast before the rest of them walk: few enough to be in cache still."""
+AHEAD = 8
+"""How many turns early a unit's memory is asked for."""
 
 
 class MovementSystem(esper.Processor):
     def __init__(self, placement: Placement) -> None:
         self._placement = placement
+        self._watch = WallsWatch(placement)
+        self._queue = np.zeros(0, np.int64)
+        self._dt = 0.0
 
     def process(self, dt: float) -> None:
         if not 0 <= dt < math.inf:
             raise ValueError(f"A tick cannot last {dt} seconds.")
-        placement = self._placement
+        placement, dt = self._placement, float(dt)
         placement.settle()
-        if faulty := move(placement.ground, placement.units(), placement.entities.end, float(dt)):
+        ground, units = placement.ground, placement.units()
+        if not self._watch.keeps_plans() or dt != self._dt:
+            placement.call_off_plans()
+        placement.now += 1
+        self._dt = dt
+        if len(self._queue) != len(units.position):
+            self._queue = np.zeros(len(units.position), np.int64)
+
+        def first_round(start: int, stop: int) -> Rows:
+            queue = self._queue[start:stop]
+            return queue[: walk_alone(ground, units, start, queue, placement.now, dt)]
+
+        faulty = 0
+        for queue in in_halves(first_round, placement.entities.end):
+            if len(queue):
+                faulty = take_turns(ground, units, queue, dt) or faulty
+        if faulty:
             placement.refuse(faulty)
 
 
 @kernel
-def move(ground: Ground, units: Units, end: int, dt: float) -> int:
-    """Move every unit, lowest id first. Gives a row with a number that is not finite, or 0."""
+def walk_alone(ground: Ground, units: Units, start: int, queue: Rows, now: int, dt: float) -> int:
+    """The first round, for `len(queue)` rows from `start`. Gives how many it put in `queue`."""
+    queued, stop = 0, start + len(queue)
+    for batch in range(start, stop, BATCH):
+        first = walkers = queued
+        for row in range(np.uint64(batch), np.uint64(min(batch + BATCH, stop))):
+            if units.has_position[row]:
+                queue[np.uint64(walkers)] = row
+                walkers += not coast(ground, units, row, now, dt)
+        for index in range(first, walkers):
+            ask_for_walls(ground, units, queue[index])
+        for index in range(first, walkers):
+            row = np.uint64(queue[index])
+            queue[np.uint64(queued)] = row
+            queued += needs_turn_after_walking(ground, units, row, now, dt)
+    return queued
+
+
+@step
+def needs_turn_after_walking(ground: Ground, units: Units, row: Any, now: int, dt: float) -> bool:
+    position, trail = units.position[row], units.trail[row]
+    if units.has_tile_step[row] or not usable(ground, units, row):
+        return True
+    trail.x, trail.y, trail.bump_x, trail.bump_y = walk_freely(ground, units, row, dt)
+    position.x, position.y = trail.x, trail.y
+    make_plan(ground, units, row, now, dt)
+    return bool(cell_under(ground, trail.x, trail.y) != units.link[row].cell)
+
+
+@kernel
+def take_turns(ground: Ground, units: Units, queue: Rows, dt: float) -> int:
+    """The second round. Gives a row with a number that is not finite, or 0."""
     faulty = 0
-    for row in range(end):
-        if not units.has_position[row]:
-            continue
+    for index in range(len(queue)):
+        ask_for_unit(units, queue[min(index + 2 * AHEAD, len(queue) - 1)])
+        ask_for_cells(ground, units, queue[min(index + AHEAD, len(queue) - 1)])
+        row = np.uint64(queue[index])
         position, trail = units.position[row], units.trail[row]
-        trail.from_x, trail.from_y = position.x, position.y
-        trail.bump_x = trail.bump_y = 0
-        if not units.has_velocity[row]:
+        if not usable(ground, units, row):
+            faulty = queue[index]
             continue
-        if not usable(units, row):
-            faulty = row
-            continue
-        end_of_walk = walk_unit(ground, units, row, dt)
-        trail.bump_x, trail.bump_y = end_of_walk.bump_x, end_of_walk.bump_y
-        put(ground, units, row, end_of_walk.x, end_of_walk.y)
+        x, y = position.x, position.y
+        if units.has_tile_step[row]:
+            x, y, trail.bump_x, trail.bump_y = walk_by_tiles(ground, units, row, dt)
+        elif units.link[row].holds and not way_is_free(ground, units, row):
+            position.x, position.y, units.plan[row].until = trail.from_x, trail.from_y, 0
+            x, y, trail.bump_x, trail.bump_y = walk_freely(ground, units, row, dt)
+        put(ground, units, queue[index], x, y)
     return faulty
 
 
 @step
-def walk_unit(ground: Ground, units: Units, row: int, dt: float) -> Walk:
-    position, velocity, body = units.position[row], units.velocity[row], units.body[row]
-    crossing = units.crossing[body.shared] if units.has_body[row] else EVERYWHERE
-    if units.has_tile_step[row]:
-        blocks = units.has_body[row] and body.blocks
-        end, heading_x, heading_y = take_steps(
-            ground, units.tile_step[row], position, velocity, crossing, blocks, dt
-        )
-        face(units.direction[row], heading_x, heading_y)
-        return end
+def way_is_free(ground: Ground, units: Units, row: Any) -> bool:
+    """Whether a unit has walked into a cell beside its old one, which nobody has taken since."""
+    position, trail = units.position[row], units.trail[row]
+    cell = cell_under(ground, position.x, position.y)
+    turn = cell_under(ground, position.x, trail.from_y)
+    old = units.link[row].cell
+    beside = ((turn == cell) & (abs(cell - old) == 1)) | (abs(cell - old) == ground.y.stride)
+    return bool(beside & ((turn == cell) | (turn == old)) & (not is_held(ground, cell)))
 
-    face(units.direction[row], velocity.x, velocity.y)
-    x = clamp(ground.x, position.x + velocity.x * dt)
-    y = clamp(ground.y, position.y + velocity.y * dt)
-    return walk(ground, body, crossing, position, x, y) if units.has_body[row] else Walk(x, y, 0, 0)
+
+@step
+def walk_freely(ground: Ground, units: Units, row: Any, dt: float) -> Walk:
+    position = units.position[row]
+    speed_x, speed_y = velocity_of(units, row)
+    face(units.direction[row], speed_x, speed_y)
+    x = clamp(ground.x, position.x + speed_x * dt)
+    y = clamp(ground.y, position.y + speed_y * dt)
+    if units.has_body[row]:
+        return walk(ground, units.body[row], crossing_of(units, row), position, x, y)
+    return Walk(x, y, 0, 0)
+
+
+@step
+def walk_by_tiles(ground: Ground, units: Units, row: Any, dt: float) -> Walk:
+    wish, blocks = velocity_of(units, row), units.link[row].holds
+    end, heading_x, heading_y = take_steps(
+        ground, units.tile_step[row], units.position[row], wish, crossing_of(units, row), blocks, dt
+    )
+    face(units.direction[row], heading_x, heading_y)
+    return end
 
 
 @step
 def face(direction: Any, x: float, y: float) -> None:
     """Turn along the faster axis. On a tie, keep a facing that still fits."""
     sideways, upright = RIGHT if x > 0 else LEFT, DOWN if y > 0 else UP
-    if abs(y) > abs(x):
-        direction.facing = upright
-    elif abs(x) > abs(y) or (x != 0 and direction.facing != upright):
+    if abs(x) != abs(y):
+        direction.facing = sideways if abs(x) > abs(y) else upright
+    elif x != 0 and direction.facing != upright:
         direction.facing = sideways
 
 
 @step
-def usable(units: Units, row: int) -> bool:
-    velocity, size = units.velocity[row], units.body[row]["size"]
-    sized = not units.has_body[row] or (math.isfinite(size[0]) and math.isfinite(size[1]))
-    return sized and math.isfinite(velocity.x) and math.isfinite(velocity.y)
+def usable(ground: Ground, units: Units, row: Any) -> bool:
+    """Whether a unit is on the map, and all its numbers are finite."""
+    at, size = units.position[row], units.body[row]["size"]
+    speed_x, speed_y = velocity_of(units, row)
+    on_map = (clamp(ground.x, at.x) == at.x) & (clamp(ground.y, at.y) == at.y)
+    sized = (not units.has_body[row]) | (math.isfinite(size[0]) & math.isfinite(size[1]))
+    return bool(on_map & sized & math.isfinite(speed_x) & math.isfinite(speed_y))
+
+
+# A large crowd lies far outside the cache. Asking early lets the waits for memory overlap.
+
+
+@step
+def ask_for_walls(ground: Ground, units: Units, row: int) -> None:
+    prefetch(units.body, row)
+    prefetch(units.link, row)
+    for line in (-ground.y.stride, 0, ground.y.stride):
+        prefetch(ground.solid, units.plan[row].ahead_x + line)
+
+
+@step
+def ask_for_unit(units: Units, row: int) -> None:
+    prefetch(units.position, row)
+    prefetch(units.velocity, row)
+    prefetch(units.body, row)
+    prefetch(units.link, row)
+    prefetch(units.trail, row)
+    prefetch(units.grid_cell, row)
+
+
+@step
+def ask_for_cells(ground: Ground, units: Units, row: int) -> None:
+    old, trail = units.link[row].cell, units.trail[row]
+    new = cell_under(ground, clamp(ground.x, trail.x), clamp(ground.y, trail.y))
+    for cell in (np.int64(old), new):
+        prefetch(ground.first, cell)
+        prefetch(ground.held, cell)

@@ -79,6 +79,7 @@ class Arrays:
             else:
                 changed, *within = where = np.nonzero(values != original)
                 column[rows[changed], *within] = values[where]
+        self._table.written |= bool(self._fields)
         for values in self._fields.values():
             values.flags.writeable = False
         self._fields.clear()

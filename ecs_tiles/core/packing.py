@@ -44,12 +44,15 @@ class Layout:
         self.packer = struct.Struct("".join(codes) + "i" * bool(self.shared))
         self.blank = [0] * len(codes) + [(None,) * len(self.shared)] * bool(self.shared)
         self.loose = self.columns([LooseColumn(*cell) for cell in enumerate([*codes, None])])
-        for column, field in zip(self.loose, dataclasses.fields(kind), strict=True):
+        for column, field in zip(self.loose, dataclasses.fields(kind), strict=False):
             if field.default is not dataclasses.MISSING:
                 column[self.blank] = field.default
 
-    def columns(self, cells: Sequence[Column]) -> list[Column]:
-        """A column for each field, in the order of declaring, given one for each cell."""
+    def columns(self, cells: Sequence[Column]) -> list[Any]:
+        """A column for each field, in the order of declaring, given one for each cell.
+
+        A last item says whether any has been written to. It is here because that is cheapest.
+        """
         rest = iter(cells)
         found: dict[str, Column] = {}
         for slot in self.slots:
@@ -59,7 +62,7 @@ class Layout:
                 found[slot.name] = EnumColumn(next(rest), slot.enum) if slot.enum else next(rest)
         for index, name in enumerate(self.shared):
             found[name] = SharedColumn(cells[len(self.blank) - 1], index)
-        return [found[name] for name in self.names]
+        return [*(found[name] for name in self.names), True]
 
 
 def record(*fields: tuple[Any, ...]) -> np.dtype[Any]:
@@ -96,7 +99,7 @@ class Packed:
 
     __slots__ = ("_columns", "_row")
     _layout: ClassVar[Layout]
-    _columns: list[Column]
+    _columns: list[Any]
     _row: Any
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
@@ -131,23 +134,26 @@ def packed_class(kind: type[Any]) -> type[Any]:
     if kind.__dataclass_params__.frozen:
         raise TypeError(f"{kind.__name__}: a packed component cannot be frozen.")
     layout = Layout(kind)
+    names = layout.names
     namespace = {**vars(kind), "__slots__": (), "__qualname__": kind.__qualname__}
     for name in ("__dict__", "__weakref__"):
         namespace.pop(name, None)
-    namespace |= {name: _attribute(index, name) for index, name in enumerate(layout.names)}
+    namespace |= {name: _attribute(index, name, len(names)) for index, name in enumerate(names)}
     bases = tuple(base for base in kind.__bases__ if base is not object)
     if not issubclass(kind, Packed):
         bases += (Packed,)
     return type(kind.__name__, bases, {**namespace, "_layout": layout})
 
 
-def _attribute(index: int, name: str) -> property:
+def _attribute(index: int, name: str, written: int) -> property:
     def read(self: Packed) -> Any:
         return self._columns[index][self._row]
 
     def write(self: Packed, value: Any) -> None:
         try:
-            self._columns[index][self._row] = value
+            columns = self._columns
+            columns[index][self._row] = value
+            columns[written] = True
         except (TypeError, ValueError, OverflowError) as error:
             refusal = TypeError if isinstance(error, TypeError) else ValueError
             raise refusal(f"{type(self).__name__}.{name} cannot be {value!r}.") from None

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.core.columns import Column
 from ecs_tiles.core.packing import Layout, Packed
 from ecs_tiles.core.shared import SharedValues
 
@@ -53,8 +52,17 @@ class Table(Scratch):
         """Changes whenever `has` does."""
         self.changed: list[int] | None = None
         """Set it to a list, and rows are added to it as they gain or lose the component."""
-        self._columns: list[Column] = []
+        self._columns: list[Any] = []
         self._expose()
+
+    @property
+    def written(self) -> bool:
+        """Set by every write through a handle or an array. Whoever watches it clears it."""
+        return bool(self._columns[-1])
+
+    @written.setter
+    def written(self, written: bool) -> None:
+        self._columns[-1] = written
 
     def grow(self, capacity: int) -> None:
         super().grow(capacity)
@@ -119,6 +127,37 @@ class Table(Scratch):
         if self.changed is not None:
             self.changed += rows
         return handles
+
+    def take(self, rows: Rows, were: Rows, records: Records, shared: list[Any]) -> bool:
+        """Hold just `records`, in `rows`. True if no handle came or went.
+
+        A handle in one of the rows that these `were` moves along. The records' `shared` field is
+        an index into `shared`.
+        """
+        kept, leaving = self.has[were], self.has.copy()
+        leaving[were] = False
+        for row in np.flatnonzero(leaving).tolist():
+            self.detach(row)
+        if not kept.all() or (rows != were).any():
+            before, columns, kind = self.handles.copy(), self._columns, self.kind
+            handles = self.handles
+            handles[:] = repeat(None, len(before))
+            for row, was in zip(rows.tolist(), were.tolist(), strict=True):
+                if (handle := before[was]) is None:
+                    handle = object.__new__(kind)
+                    handle._columns = columns
+                handle._row = row
+                handles[row] = handle
+            self.has[:] = False
+            self.has[rows] = True
+            self.size = len(rows)
+            self.version += 1
+        whole = np.dtype((np.void, records.itemsize))
+        self.records.view(whole)[rows] = records.view(whole)
+        if shared:
+            indexes = np.array([self.shared.index(fields) for fields in shared])
+            self.records["shared"][rows] = indexes[records["shared"]]
+        return bool(kept.all() and not leaving.any())
 
     def _write(self, row: int, cells: list[Any]) -> None:
         layout = self.layout

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import lru_cache
 from pathlib import Path
 
 from ecs_tiles.errors import DataError, hint
@@ -31,13 +32,26 @@ def find(written: str, folder: Path, where: str) -> Path:
     return path
 
 
+@lru_cache(64)
+def _listing(folder: Path) -> dict[str, list[str]]:
+    """A folder's names by their folded form. It is remembered: a tileset may name thousands."""
+    listing: dict[str, list[str]] = {}
+    with suppress(OSError):  # A folder may let us through without letting us list it.
+        for name in os.listdir(folder):  # noqa: PTH208 (names are all that is needed)
+            listing.setdefault(fold(name), []).append(name)
+    return listing
+
+
 def _entry(folder: Path, name: str, where: str) -> Path:
-    try:
-        names = os.listdir(folder)  # noqa: PTH208 (names are all that is needed)
-    except OSError:  # A folder may let us through without letting us list it.
-        names = [name] if os.path.exists(folder / name) else []  # noqa: PTH110 (never raises)
-    matches = [name] if name in names else [other for other in names if fold(other) == fold(name)]
+    exists = os.path.exists  # It never raises, unlike Path.exists.
+    matches = _listing(folder).get(fold(name), [])
+    if not (len(matches) == 1 and exists(folder / matches[0])):
+        _listing.cache_clear()
+        matches = _listing(folder).get(fold(name), [])
+    if name in matches or (not matches and exists(folder / name)):
+        matches = [name]
     if not matches:
+        names = [other for spellings in _listing(folder).values() for other in spellings]
         raise DataError(f'{where}: there is no "{name}" in {folder}.{hint(name, names)}')
     if len(matches) > 1:
         choices = " or ".join(sorted(matches))

@@ -11,11 +11,12 @@ from ecs_tiles.core.entities import Entities
 from ecs_tiles.core.shared import Derived
 from ecs_tiles.core.table import Rows
 from ecs_tiles.kernel import kernel, step
+from ecs_tiles.motion.coasting import LONGEST
 from ecs_tiles.motion.stepping import step_under_way
-from ecs_tiles.motion.units import TRAIL, Units
+from ecs_tiles.motion.units import PLAN, TRAIL, Units, crossing_of
 from ecs_tiles.motion.walls import extents, overlaps_wall
 from ecs_tiles.space.camera import Sighting
-from ecs_tiles.space.grid import LINK, Ground, clamp, register, reserve, tile_under, unregister
+from ecs_tiles.space.grid import LINK, Ground, cell_under, clamp, register, reserve, tile_under, unregister
 from ecs_tiles.space.tilemap import TileMap
 
 NO_ROWS = np.zeros(0, np.int64)
@@ -28,6 +29,10 @@ class Placement:
         self.ground = Ground.of(tiles)
         self.links = entities.scratch("link", LINK)
         self.trails = entities.scratch("trail", TRAIL)
+        self.plans = entities.scratch("cache of plans", PLAN)
+        self.now = 0
+        """The time by which plans expire."""
+        self._bodies = entities.table(Body)
         self._tables = [entities.table(k) for k in (Position, Velocity, Body, TileStep)]
         self._positions, self._cells = entities.table(Position), entities.table(GridCell)
         self._changed: list[int] = []
@@ -45,9 +50,10 @@ class Placement:
         if self._obstacles != self.tiles.obstacles:
             self._obstacles = list(self.tiles.obstacles)
             self._crossing.forget()
+            self.call_off_plans()
         crossing, units = self._crossing.array(), self._units
         if not units or units.link is not self.links.records or units.crossing is not crossing:
-            rest = self.entities.table(Direction), self._cells, self.links, self.trails
+            rest = self.entities.table(Direction), self._cells, self.links, self.trails, self.plans
             flags = [table.has for table in self._tables]
             arrays = [*flags, *(table.records for table in (*self._tables, *rest)), crossing]
             units = self._units = Units(*arrays)
@@ -63,7 +69,20 @@ class Placement:
     def settle(self) -> None:
         """Like `update`, but also clamp and register every unit that has been teleported."""
         self.update()
-        self._settle(NO_ROWS, self.entities.end)
+        if self._bodies.written or self.entities.pins:
+            self.call_off_plans()
+        if self._positions.written or self._bodies.written or self.entities.pins:
+            self._settle(NO_ROWS, self.entities.end)
+            self._positions.written = self._bodies.written = False
+
+    def call_off_plans(self) -> None:
+        self.now += LONGEST
+
+    def reset(self) -> None:
+        """Make the grid afresh, after the entities have been replaced."""
+        self.ground.first[:] = self.ground.held[:] = 0
+        self._changed[:] = self.entities.rows(Position).tolist()
+        self.update()
 
     def _settle(self, rows: Rows, end: int) -> None:
         faulty = settle(self.ground, self.units(), rows, end)
@@ -147,6 +166,7 @@ def arrive(ground: Ground, units: Units, row: int, x: float, y: float) -> None:
     trail = units.trail[row]
     if x != trail.x or y != trail.y:
         trail.from_x, trail.from_y = x, y
+    units.plan[row].until = 0
     put(ground, units, row, x, y)
 
 
@@ -188,9 +208,9 @@ def teleport(ground: Ground, units: Units, row: int, x: float, y: float) -> bool
     if units.has_body[row]:
         body, link = units.body[row], units.link[row]
         along, across = extents(ground, body, x, y)
-        if overlaps_wall(ground, along, across, units.crossing[body.shared]):
+        if overlaps_wall(ground, along, across, crossing_of(units, row)):
             return False
-        cell = tile_under(ground.y, y) * ground.y.stride + tile_under(ground.x, x)
+        cell = cell_under(ground, x, y)
         own = int(link.cell == cell) + int(link.reserved == cell)
         if body.blocks and ground.held[cell] > own * (link.registered and link.holds):
             return False

@@ -27,32 +27,32 @@ def step_under_way(ground: Ground, tile_step: Any, x: float, y: float) -> int:
 
 @step
 def take_steps(
-    ground: Ground, tile_step: Any, start: Any, wish: Any, crossing: int, blocks: bool, dt: float
+    ground: Ground, tile_step: Any, start: Any, wish: tuple[float, float], crossing: int, blocks: bool, dt: float
 ) -> tuple[Walk, float, float]:
     """Finish the step under way, and begin more while the wish and the tick last.
 
     Also gives the way that the unit should now face, as a vector.
     """
-    x, y = start.x, start.y
-    sideways = abs(wish.x) >= abs(wish.y)
+    x, y, (wish_x, wish_y) = start.x, start.y, wish
+    sideways = abs(wish_x) >= abs(wish_y)
     heading_x, heading_y = 0.0, 0.0
     while dt > 0:
         if tile_step.col < 0:
-            if wish.x == 0 and wish.y == 0:
+            if wish_x == 0 and wish_y == 0:
                 break
             col, row = tile_under(ground.x, x), tile_under(ground.y, y)
             if x == col * ground.x.tile and y == row * ground.y.tile:  # Else it first gets there.
-                across = obstacle(ground, col + sign(wish.x), row, wish.x, crossing, blocks)
-                down = obstacle(ground, col, row + sign(wish.y), wish.y, crossing, blocks)
+                across = obstacle(ground, col + sign(wish_x), row, wish_x, crossing, blocks)
+                down = obstacle(ground, col, row + sign(wish_y), wish_y, crossing, blocks)
                 if across != FREE and down != FREE:
                     bump_x, bump_y = across * (across != EDGE), down * (down != EDGE)
-                    return Walk(x, y, bump_x, bump_y), wish.x, wish.y
+                    return Walk(x, y, bump_x, bump_y), wish_x, wish_y
                 if across == FREE and (sideways or down != FREE):
-                    col += sign(wish.x)
+                    col += sign(wish_x)
                 else:
-                    row += sign(wish.y)
+                    row += sign(wish_y)
             tile_step.col, tile_step.row = col, row
-            tile_step.speed = math.hypot(wish.x, wish.y)
+            tile_step.speed = math.hypot(wish_x, wish_y)
 
         dx, dy = tile_step.col * ground.x.tile - x, tile_step.row * ground.y.tile - y
         heading_x, heading_y = dx, dy

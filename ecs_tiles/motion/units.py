@@ -1,12 +1,13 @@
 """The arrays that movement works on, as one bundle for kernels."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.core.packing import record
 from ecs_tiles.core.table import Flags, Records
+from ecs_tiles.kernel import step
 
 TRAIL = record(
     # Where the engine last put the unit. A Position that differs has been assigned to.
@@ -18,6 +19,21 @@ TRAIL = record(
     # What stopped that step on each axis: 0, a solid cell's index + 1, or -(a held cell's + 1).
     ("bump_x", np.int32),
     ("bump_y", np.int32),
+)
+
+PLAN = record(
+    # How a unit goes on while nothing changes: see `coasting`.
+    ("speed_x", np.float64),
+    ("speed_y", np.float64),
+    ("until", np.int64),  # The last tick of movement for which it holds.
+    ("ahead_x", np.int32),  # The cells that it is heading for, and whether they were held.
+    ("ahead_y", np.int32),
+    ("held_x", np.bool_),
+    ("held_y", np.bool_),
+    ("free_x", np.bool_),  # Whether it moves along each axis, or is pinned.
+    ("free_y", np.bool_),
+    ("blocks", np.bool_),
+    ("facing", np.uint8),
 )
 
 EVERYWHERE = -1
@@ -39,5 +55,11 @@ class Units(NamedTuple):
     grid_cell: Records
     link: Records
     trail: Records
+    plan: Records
     crossing: NDArray[np.int64]
     """By a Body's `shared`: what it can cross, as `TileMap.crossing` gives it."""
+
+
+@step
+def crossing_of(units: Units, row: Any) -> int:
+    return int(units.crossing[units.body[row].shared]) if units.has_body[row] else EVERYWHERE

@@ -50,7 +50,7 @@ def edge_tile(extent: Extent, side: int) -> int:
 @step
 def touching(extent: Extent, tile: int, side: int) -> float:
     """The position at which the box's edge on `side` touches a column or row."""
-    return tile * extent.axis.tile - side * (extent.axis.tile / 2 + extent.half)
+    return (tile - side) * extent.axis.tile + side * (extent.axis.tile / 2 - extent.half)
 
 
 @step

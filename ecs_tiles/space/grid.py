@@ -3,7 +3,6 @@
 Members are known by their storage row, and 0 ends a list.
 """
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,6 +50,8 @@ class Ground(NamedTuple):
     """The first member of each cell."""
     held: NDArray[np.int32]
     """How many bodies hold each cell."""
+    held_bits: NDArray[np.uint8]
+    """Whether any do, packed small enough to stay in cache. It has a spare row at either end."""
 
     @classmethod
     def of(cls, tiles: TileMap) -> "Ground":
@@ -61,6 +62,7 @@ class Ground(NamedTuple):
             tiles.obstacle.reshape(-1),
             np.zeros(tiles.solid.size, np.int32),
             np.zeros(tiles.solid.size, np.int32),
+            np.zeros((tiles.solid.size + 2 * tiles.width) // 8 + 1, np.uint8),
         )
 
 
@@ -72,7 +74,12 @@ def clamp(axis: Axis, position: float) -> float:
 @step
 def tile_under(axis: Axis, position: float) -> int:
     """The column or row under the feet of a unit at a clamped position."""
-    return math.floor(position / axis.tile + 0.5)
+    return int(position / axis.tile + 0.5)
+
+
+@step
+def cell_under(ground: Ground, x: float, y: float) -> int:
+    return tile_under(ground.y, y) * ground.y.stride + tile_under(ground.x, x)
 
 
 @step
@@ -93,7 +100,7 @@ def register(ground: Ground, links: NDArray[Any], member: int, cell: int, holds:
     link.holds = holds
     links[link.after].before = member
     ground.first[cell] = member
-    ground.held[cell] += holds
+    hold(ground, cell, int(holds))
 
 
 @step
@@ -106,7 +113,7 @@ def unregister(ground: Ground, links: NDArray[Any], member: int) -> None:
         else:
             ground.first[link.cell] = link.after
         links[link.after].before = link.before
-        ground.held[link.cell] -= link.holds
+        hold(ground, link.cell, -int(link.holds))
         link.registered = False
 
 
@@ -114,7 +121,23 @@ def unregister(ground: Ground, links: NDArray[Any], member: int) -> None:
 def reserve(ground: Ground, link: Any, cell: int) -> None:
     """Hold `cell`, in place of any cell reserved before."""
     if link.reserved != NOWHERE:
-        ground.held[link.reserved] -= 1
+        hold(ground, link.reserved, -1)
     link.reserved = cell if link.holds else NOWHERE
     if link.reserved != NOWHERE:
-        ground.held[link.reserved] += 1
+        hold(ground, link.reserved, 1)
+
+
+@step
+def hold(ground: Ground, cell: int, change: int) -> None:
+    if change:
+        ground.held[cell] += change
+        byte, bit = (cell + ground.y.stride) >> 3, int(cell + ground.y.stride) & 7
+        others = int(ground.held_bits[byte]) & ~(1 << bit)
+        ground.held_bits[byte] = others | int(ground.held[cell] > 0) << bit
+
+
+@step
+def is_held(ground: Ground, cell: int) -> bool:
+    """Whether a body holds a cell, which may lie one step off the map."""
+    place = cell + ground.y.stride
+    return (int(ground.held_bits[np.uint64(place >> 3)]) >> (place & 7)) & 1 != 0

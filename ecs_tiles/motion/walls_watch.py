@@ -1,0 +1,46 @@
+"""Noticing edits to the map's walls, which come with no notice, and calling off the plans they upset."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.core.table import Records
+from ecs_tiles.kernel import kernel
+from ecs_tiles.motion.placement import Placement
+from ecs_tiles.space.grid import Ground
+
+CELLS_PER_WALK = 2000
+"""Comparing this many cells with their old selves takes as long as one unit's walk."""
+
+
+class WallsWatch:
+    def __init__(self, placement: Placement) -> None:
+        self._placement = placement
+        self._seen: list[bytearray] = []
+
+    def keeps_plans(self) -> bool:
+        """Whether the plans that are left can be trusted. With few units, it does not even look."""
+        placement, ground = self._placement, self._placement.ground
+        if placement.entities.end * CELLS_PER_WALK < len(ground.solid):
+            self._seen = []
+            return False
+        layers = [ground.solid.view(np.uint8), ground.obstacle][: len(placement.tiles.obstacles)]
+        if len(self._seen) != len(layers):
+            self._seen = [bytearray(layer.data) for layer in layers]
+            return False
+        for seen, layer in zip(self._seen, layers, strict=True):
+            if seen != layer.data:
+                edits = np.flatnonzero(np.frombuffer(seen, np.uint8) != layer)
+                call_off_near(ground, placement.links.records, placement.plans.records, edits)
+                seen[:] = layer.data
+        return True
+
+
+@kernel
+def call_off_near(ground: Ground, links: Records, plans: Records, cells: NDArray[np.int64]) -> None:
+    for cell in cells:
+        for around in range(9):
+            near = cell + (around // 3 - 1) * ground.y.stride + around % 3 - 1
+            member = ground.first[near] if 0 <= near < len(ground.first) else 0
+            while member:
+                plans[member].until = 0
+                member = links[member].after
