@@ -48,6 +48,8 @@ class Entities(Storage):
         self.context = Context()
         self.newest = 0
         """The highest id that has been seen."""
+        self.doubted = -1
+        """While `newest` is this, plain esper calls may have used up later ids unseen."""
         self._queries: dict[tuple[Kinds, Kinds], Query] = {}
         self._plans: dict[Kinds, tuple[list[type[Any]], list[tuple[int, Table]]]] = {}
 
@@ -100,7 +102,7 @@ class Entities(Storage):
         self.reserve(count)
         if not count:
             return []
-        with _collector_paused():
+        with collector_paused():
             models = [*models, *(kind() for kind in missing)]
             plain = [
                 [deepcopy(model) for _ in range(count)]
@@ -141,6 +143,12 @@ class Entities(Storage):
         self.release(entity)
         for query in self._queries.values():
             query.drop(entity)
+
+    def forget_queries(self) -> None:
+        """Drop every answer, and end the loops under way."""
+        for query in self._queries.values():
+            query.end_loops()
+            query.reset()
 
     def get(self, entity: int, kind: type[C]) -> C:
         if esper.current_world is self.context.name:
@@ -244,6 +252,7 @@ class Entities(Storage):
         for entity in new:
             self.newest = entity
             self.append(entity)
+        self.doubted = self.newest
         for query in self._queries.values():
             query.reset()
 
@@ -288,7 +297,7 @@ def _taken(component: object) -> ValueError:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Making many objects sets off one collection after another, and none can find anything."""
     enabled = gc.isenabled()
     gc.disable()

@@ -1,6 +1,7 @@
 """Named actions, and the keys, buttons and sticks that are bound to them."""
 
 import math
+from typing import NamedTuple
 
 import pygame
 
@@ -31,6 +32,15 @@ CONTROLS = {
 STICK_DEAD_ZONE = 0.25
 
 
+class InputState(NamedTuple):
+    """What the next tick will see. The fields are those of `Input`."""
+
+    strengths: dict[str, float]
+    changes: list[tuple[str, bool]]
+    pointer: tuple[int, int]
+    pull: tuple[int, int]
+
+
 class Input:
     """What the player is doing. Systems ask about actions; tests `press` them."""
 
@@ -48,6 +58,8 @@ class Input:
         """The `pull` that belongs to this tick."""
         self._this_tick: list[tuple[str, bool]] = []
         self._controls: dict[str, float] = {}
+        self._by_device: set[str] = set()  # The actions that a device, not code, set last.
+        self._has_mouse = False
 
     def bind(self, action: str, *controls: str | int) -> None:
         """Set all the controls of an action: key names or codes, "mouse left", "pad 0", ..."""
@@ -61,6 +73,7 @@ class Input:
     def press(self, action: str, strength: float = 1.0) -> None:
         """Hold an action down until `release`."""
         action = self._known(action)
+        self._by_device.discard(action)
         if (strength > 0) != (action in self.strengths):
             self.changes.append((action, strength > 0))
         if strength > 0:
@@ -102,6 +115,26 @@ class Input:
         self._this_tick, self.changes = self.changes, []
         self.dragged, self.pull = self.pull, (0, 0)
 
+    def state(self, devices: bool = True) -> InputState:
+        """Without `devices`, only what code has pressed and pointed at."""
+        skipped = set() if devices else self._by_device
+        x, y, across, down = map(int, (*self.pointer, *self.pull))
+        return InputState(
+            {name: hard for name, hard in sorted(self.strengths.items()) if name not in skipped},
+            [(name, bool(pressed)) for name, pressed in self.changes if name not in skipped],
+            *(((x, y), (across, down)) if devices or not self._has_mouse else ((0, 0), (0, 0))),
+        )
+
+    def restore(self, state: InputState, devices: bool = True) -> None:
+        """Take a `state`. Without `devices`, real keys and the mouse stay as they are now."""
+        held = {} if devices else {a: s for a, s in self.strengths.items() if a in self._by_device}
+        self._by_device = set(held)
+        self.strengths = {name: min(s, 1.0) for name, s in state.strengths.items() if s > 0} | held
+        self.changes, self.pull = list(state.changes), state.pull
+        self._this_tick, self.dragged = [], (0, 0)
+        if devices or not self._has_mouse:
+            self.pointer = state.pointer
+
     def point(self, x: int, y: int) -> None:
         """Move the mouse to a screen pixel."""
         if "click" in self.strengths:
@@ -110,6 +143,7 @@ class Input:
 
     def handle(self, event: pygame.event.Event) -> None:
         """Take in a pygame event. The window loop does this; a loop of your own must too."""
+        self._has_mouse |= event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN)
         match event.type:
             case pygame.KEYDOWN | pygame.KEYUP:
                 self._set(KEY_NAMES.get(event.key, ""), event.type == pygame.KEYDOWN)
@@ -145,6 +179,7 @@ class Input:
     def _refresh(self, action: str) -> None:
         strengths = (self._controls.get(control, 0.0) for control in self.bindings[action])
         self.press(action, max(strengths, default=0.0))
+        self._by_device.add(action)
 
     def _known(self, action: str) -> str:
         if action not in self.bindings and (action := fold(action)) not in self.bindings:

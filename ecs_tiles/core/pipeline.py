@@ -50,7 +50,7 @@ class Pipeline:
     def insert(self, system: System, stage: str) -> None:
         """`add`, also to the places between the stages, which belong to built-in systems."""
         with self._context.visited():
-            processor = self._processor(system)
+            processor = self.processor(system)
             if stage in PRIORITIES:
                 esper.add_processor(processor, PRIORITIES[stage])
         self.entries = [*self.entries, (stage, system, processor)]
@@ -67,7 +67,7 @@ class Pipeline:
                 return system
         raise LookupError(f"This world has no {kind.__name__}.")
 
-    def _processor(self, system: System) -> esper.Processor:
+    def processor(self, system: System) -> esper.Processor:
         """The system itself if esper can run it and tell it from the others, or else a stand-in."""
         call: Callable[[Any], object]
         if isinstance(system, esper.Processor):

@@ -34,6 +34,11 @@ class Query:
         self._touched: set[int] = set()
         self._seen: int | None = None  # The highest id that has been looked at.
 
+    def end_loops(self) -> None:
+        for loop in self._loops:
+            loop.matches.clear()
+        self._loops.clear()
+
     def loop(self, entities: dict[int, int]) -> Iterator[Match]:
         """Bring the answer up to date with `entities`, which go by ascending id, and go over it."""
         newest = next(reversed(entities), 0)

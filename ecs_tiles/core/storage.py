@@ -89,6 +89,18 @@ class Storage:
         self.ids[self.end : self.end + len(rows)] = entities
         self.end += len(rows)
 
+    def lay_out(self, entities: list[int]) -> None:
+        """Begin again with these entities in the rows from 1 on. Every table must then `take`."""
+        if self.pins:
+            raise RuntimeError("Entities cannot be restored inside an `arrays` block.")
+        self.row_of.clear()
+        self.ids[:] = 0
+        self.end, self._new_holes, self._gap = 1, 0, None
+        for scratch in self.scratches.values():
+            scratch.wipe(slice(None))
+        self.reserve(len(entities))
+        self.extend(entities, list(range(1, len(entities) + 1)))
+
     def release(self, entity: int) -> None:
         for pin in self.pins:
             pin(False)

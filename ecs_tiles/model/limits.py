@@ -21,5 +21,11 @@ PICTURE_PIXELS = 2**26
 ENTITIES = 4_000_000
 """The entities alive in one world."""
 
+ENTITY_IDS = 100_000_000
+"""The ids that a saved world may have used up. Loading takes time for each."""
+
+SAVE_BYTES = 2**30
+"""The size of a save or a replay before it is compressed."""
+
 NESTING = 32
 """The depth of groups, class properties, templates, tables and `extends`."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
@@ -66,6 +66,20 @@ class Track:
         drawn = math.floor(previous + (self.position - previous) * alpha)
         pixel = drawn - round(self.last_lag + (lag - self.last_lag) * alpha)
         return sorted((self.last_pixel, pixel, self.pixel))[1]
+
+
+class CameraState(NamedTuple):
+    """All that a `Camera` remembers."""
+
+    view: tuple[int, int]
+    zoom: float
+    focus: tuple[int, int] | None
+    mode: CameraMode
+    target: int | None
+    dead_zone: tuple[float, float]
+    smoothing: float
+    corner: tuple[float, float]
+    tracks: tuple[Track, Track] | None
 
 
 class Camera:
@@ -204,6 +218,31 @@ class Camera:
         else:
             return self.x, self.y
         return self._centred_on(0, x), self._centred_on(1, y)
+
+    def state(self) -> CameraState:
+        return CameraState(
+            self._view,
+            self._zoom,
+            self._focus,
+            self._mode,
+            None if self.target is None else int(self.target),
+            (float(self.dead_zone[0]), float(self.dead_zone[1])),
+            float(self.smoothing),
+            (float(self._corner[0]), float(self._corner[1])),
+            self.tracks and (replace(self.tracks[0]), replace(self.tracks[1])),
+        )
+
+    def restore(self, state: CameraState) -> None:
+        numbers = [*state.dead_zone, state.smoothing, *state.corner, *(state.focus or ())]
+        numbers += [number for track in state.tracks or () for number in vars(track).values()]
+        if not all(abs(number) < 2**40 for number in numbers):
+            raise ValueError("A number is out of range.")
+        self.tracks = None
+        self.view, self.zoom, self.focus = state.view, state.zoom, state.focus
+        self._mode, self.target = state.mode, state.target
+        self.dead_zone, self.smoothing = state.dead_zone, state.smoothing
+        self.x, self.y = state.corner
+        self.tracks = state.tracks and (replace(state.tracks[0]), replace(state.tracks[1]))
 
     def _jump(self, seen: Sighting) -> None:
         self.tracks = Track.at(seen.position[0]), Track.at(seen.position[1])

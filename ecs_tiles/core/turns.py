@@ -1,0 +1,34 @@
+"""The gaps between ticks, where a game's state is whole."""
+
+from collections.abc import Callable
+
+
+class Turns:
+    """Each tick runs inside a `with` block of this."""
+
+    def __init__(self) -> None:
+        self.running = False
+        self.before: list[Callable[[], None]] = []
+        """Called before every tick."""
+        self.after: list[Callable[[], None]] = []
+        """Called after every tick that ran to its end."""
+        self._waiting: list[Callable[[], None]] = []
+
+    def between(self, job: Callable[[], None]) -> None:
+        """Do a job now or, during a tick, as soon as that has ended."""
+        if self.running:
+            self._waiting.append(job)
+        else:
+            job()
+
+    def __enter__(self) -> None:
+        for call in self.before:
+            call()
+        self.running = True
+
+    def __exit__(self, error: object, *rest: object) -> None:
+        self.running = False
+        if self._waiting or self.after:
+            jobs, self._waiting = self._waiting, []
+            for call in () if error else (*jobs, *self.after):
+                call()
