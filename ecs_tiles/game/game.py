@@ -12,7 +12,9 @@ import pygame
 from ecs_tiles.components import Controlled, Door
 from ecs_tiles.core.input import Input
 from ecs_tiles.core.pipeline import Stage, System
+from ecs_tiles.core.turns import Turns
 from ecs_tiles.formats.files import find
+from ecs_tiles.game import saving
 from ecs_tiles.game.travel import Passports, arrival_point, carry
 from ecs_tiles.space.paths import Cell
 from ecs_tiles.space.tilemap import TileMap
@@ -48,6 +50,7 @@ class Game:
         """Scenes are named by their path from here."""
         self.seed = seed
         self.input = Input()
+        self.turns = Turns()
         self.flags: dict[str, Any] = {}
         """The game's own state, such as quests done. Saves keep it."""
         self.worlds: dict[str, World] = {}
@@ -94,13 +97,34 @@ class Game:
 
     def step(self, ticks: int = 1) -> None:
         for _ in range(ticks):
-            self.world.step()
-            if self.trip:
-                trip, self.trip = self.trip, None
-                self._travel(*trip)
+            with self.turns:
+                self.world.step()
+                if self.trip:
+                    trip, self.trip = self.trip, None
+                    self._travel(*trip)
 
     def draw(self, surface: pygame.Surface, alpha: float = 1.0) -> None:
         self.world.draw(surface, alpha)
+
+    def save(self, path: str | Path) -> None:
+        """Write the whole state to a file. During a tick, that happens as the tick ends."""
+        saving.save(self, path)
+
+    def load(self, path: str | Path) -> None:
+        """Check a save now, and take its state: during a tick, as the tick ends."""
+        saving.load(self, path)
+
+    def snapshot(self) -> bytes:
+        """The whole state, for `restore`."""
+        return saving.snapshot(self)
+
+    def restore(self, snapshot: bytes) -> None:
+        """Like `load`, from memory."""
+        saving.restore(self, snapshot)
+
+    def digest(self) -> str:
+        """A hash of the state, but for the input."""
+        return saving.digest(self)
 
     def go(
         self, scene: str | Path, arrive: str | Cell = "", travellers: Iterable[int] | None = None

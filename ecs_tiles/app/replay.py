@@ -1,0 +1,149 @@
+"""Replays: the seed and the inputs of a run, with a digest of every tick to check it by."""
+
+from pathlib import Path
+from typing import Self
+
+from msgspec import Struct
+
+from ecs_tiles.app.window import Tool, world_of
+from ecs_tiles.core.input import InputState
+from ecs_tiles.errors import DataError
+from ecs_tiles.game.game import Game
+from ecs_tiles.saves import file
+from ecs_tiles.saves.document import Count, blaming, pack, unpack
+from ecs_tiles.space.camera import CameraState
+from ecs_tiles.world.world import World
+
+MARK = 8
+"""The bytes kept of each digest."""
+
+
+class ReplayDiffers(DataError):
+    """A replay has left the run that was recorded."""
+
+    tick: int
+    """The first tick that differs, counted from the start of the recording. 0 is the start."""
+
+
+class Replay(Struct):
+    seed: Count
+    inputs: dict[int, InputState]
+    """By the ticks run so far: the input, where it is not as it was before the last tick."""
+    cameras: dict[int, CameraState]
+    """Likewise the camera, where something outside the game, such as a resize, has changed it."""
+    digests: bytes
+    """Those of the start and of each tick."""
+
+    @property
+    def ticks(self) -> int:
+        return len(self.digests) // MARK - 1
+
+    @classmethod
+    def read(cls, path: str | Path) -> Self:
+        contents = file.read(path, "replay")
+        with blaming(path):
+            replay = unpack(contents, cls)
+            if len(replay.digests) % MARK or replay.ticks < 0:
+                raise ValueError("the digests are cut short")
+        return replay
+
+
+def _mark(game: World | Game) -> bytes:
+    return bytes.fromhex(game.digest())[:MARK]
+
+
+class Recorder:
+    """Records every tick inside its `with` block, and writes the file even after an error."""
+
+    def __init__(self, game: World | Game, path: str | Path) -> None:
+        self._game = game
+        self._path = path
+        self._replay = Replay(int(game.seed), {}, {}, b"")
+        self._marks: list[bytes] = []
+        self._input: InputState | None = None
+        self._camera: CameraState | None = None
+
+    def __enter__(self) -> Self:
+        self._game.turns.before.append(self._before)
+        self._game.turns.after.append(self._after)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._game.turns.before.remove(self._before)
+        self._game.turns.after.remove(self._after)
+        self._replay.digests = b"".join(self._marks) or _mark(self._game)
+        file.write(self._path, "replay", pack(self._replay))
+
+    def _before(self) -> None:
+        self._marks = self._marks or [_mark(self._game)]
+        tick = len(self._marks) - 1
+        if (input := self._game.input.state()) != self._input:
+            self._replay.inputs[tick] = self._input = input
+        if (camera := world_of(self._game).camera.state()) != self._camera:
+            self._replay.cameras[tick] = camera
+
+    def _after(self) -> None:
+        self._marks.append(_mark(self._game))
+        self._camera = world_of(self._game).camera.state()
+
+
+class Player(Tool):
+    """Inside its `with` block, each tick gets the recorded input and is checked.
+
+    As a tool in a window, it quits at the end.
+    """
+
+    def __init__(self, game: World | Game, path: str | Path) -> None:
+        self.replay = Replay.read(path)
+        self.tick = 0
+        """How many ticks have been played and found the same."""
+        self._game = game
+        self._path = path
+        self._input = game.input.state()
+        self._camera = world_of(game).camera.state()
+        if game.seed != self.replay.seed:
+            raise DataError(f"{path}: was recorded with seed {self.replay.seed}, not {game.seed}.")
+
+    def __enter__(self) -> Self:
+        self._game.turns.before.append(self._before)
+        self._game.turns.after.append(self._after)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._game.turns.before.remove(self._before)
+        self._game.turns.after.remove(self._after)
+
+    def update(self) -> None:
+        if self.tick == self.replay.ticks:
+            self._game.input.changes.append(("quit", True))
+
+    def _before(self) -> None:
+        if self.tick < self.replay.ticks:
+            self._input = self.replay.inputs.get(self.tick, self._input)
+            self._game.input.restore(self._input)
+            with blaming(f"{self._path}: camera"):  # This window's size must make no difference.
+                camera = self.replay.cameras.get(self.tick, self._camera)
+                world_of(self._game).camera.restore(camera)
+            if not self.tick:
+                self._check(0)
+
+    def _after(self) -> None:
+        if self.tick < self.replay.ticks:
+            self._check(self.tick + 1)
+            self.tick += 1
+            self._camera = world_of(self._game).camera.state()
+
+    def _check(self, tick: int) -> None:
+        if _mark(self._game) != self.replay.digests[tick * MARK : (tick + 1) * MARK]:
+            cause = f"tick {tick} of {self.replay.ticks} is the first that differs"
+            error = ReplayDiffers(
+                f"{self._path}: {cause if tick else 'the start differs'} from the recording."
+            )
+            error.tick = tick
+            raise error
+
+
+def play_back(game: World | Game, path: str | Path) -> None:
+    """Run a whole replay, unseen, on a game that is as it was when the recording began."""
+    with Player(game, path) as player:
+        game.step(player.replay.ticks)

@@ -1,0 +1,153 @@
+"""What a save holds. It is written as MessagePack, and checked against these types when read."""
+
+import hashlib
+import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, Self, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+from numpy.typing import NDArray
+
+from ecs_tiles.core.input import InputState
+from ecs_tiles.errors import DataError
+from ecs_tiles.model import limits
+from ecs_tiles.model.fields import Byte
+from ecs_tiles.model.maps import Depth
+from ecs_tiles.space.camera import CameraState
+
+T = TypeVar("T")
+Count = Annotated[int, Meta(ge=0)]
+Real = Annotated[float, Meta(ge=-1e12, le=1e12)]
+Side = Annotated[int, Meta(ge=0, le=limits.PICTURE_SIDE)]
+
+Value = Any
+"""Anything that a game keeps, as `Writer` spells it."""
+
+SYMPTOMS = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+"""What Python raises on meeting data of the wrong shape."""
+
+
+@contextmanager
+def blaming(where: object) -> Iterator[None]:
+    """Turn a symptom of bad data into a `DataError` that begins with `where`."""
+    try:
+        yield
+    except SYMPTOMS as error:
+        raise fault(where, error) from None
+
+
+def fault(where: object, error: Exception) -> DataError:
+    cause = str(error) if isinstance(error, DataError) else f"is not valid ({str(error)[:200]})."
+    return DataError(f"{where}: {cause}")
+
+
+def pack(document: object) -> bytes:
+    return msgspec.msgpack.encode(document)
+
+
+def unpack(contents: bytes, kind: type[T]) -> T:
+    try:
+        return msgspec.msgpack.decode(contents, type=kind)
+    except msgspec.DecodeError as error:
+        raise ValueError(error) from None
+
+
+def digest_of(document: object) -> str:
+    return hashlib.sha256(pack(document)).hexdigest()[:32]
+
+
+class Array(Struct, array_like=True):
+    dtype: str
+    shape: tuple[Count, ...]
+    data: memoryview
+
+    @classmethod
+    def of(cls, array: NDArray[Any]) -> Self:
+        """It may share the array's memory, so pack it before that changes."""
+        if array.dtype.kind not in "biufcSU":
+            raise DataError(f"an array of {array.dtype} cannot be saved.")
+        flat = np.ascontiguousarray(array, array.dtype.newbyteorder("<")).reshape(-1)
+        return cls(flat.dtype.str, array.shape, flat.view(np.uint8).data)
+
+    def read(self, dtype: Any = None, shape: tuple[int, ...] | None = None) -> NDArray[Any]:
+        """The array, not to be written to. It must have the `dtype` and `shape` that are given."""
+        if not re.fullmatch(r"[<|][biufcSU][1-9]\d{0,5}", self.dtype):
+            raise ValueError(f"no such type: {self.dtype}")
+        found = np.dtype(self.dtype)
+        if math.prod(self.shape) * found.itemsize != len(self.data):
+            raise ValueError("an array is not of its stated size")
+        if dtype is not None and found != dtype:
+            raise DataError(f"was saved as {found}, and is now {np.dtype(dtype)}.")
+        if shape is not None and self.shape != shape:
+            raise DataError(f"was saved with the shape {self.shape}, and is now {shape}.")
+        array = np.frombuffer(self.data, found).reshape(self.shape)
+        return array.view(np.uint8) != 0 if found.kind == "b" else array
+
+
+class Picture(Struct, array_like=True):
+    size: tuple[Side, Side]
+    rgba: bytes
+    has_alpha: bool
+    color_key: tuple[Byte, Byte, Byte, Byte] | None
+    opacity: Byte | None
+
+
+class SavedTable(Struct):
+    """One packed component."""
+
+    kind: str
+    owners: Array
+    """For each entity, whether it has one."""
+    columns: dict[str, Array]
+    members: dict[str, list[Value]]
+    """For each enum field, the members that its column is an index into."""
+    shared: list[dict[str, Value]]
+    """The distinct sets of `Shared` fields, in order of first use."""
+    which: Array | None
+    """Each owner's index into `shared`."""
+
+
+class SavedEntities(Struct):
+    ids: Array
+    last_id: Annotated[int, Meta(ge=0, le=limits.ENTITY_IDS)]
+    doomed: list[int]
+    tables: list[SavedTable]
+    plain: list[tuple[Count, Value]]
+    """Components that are not packed, each after its entity's index into `ids`."""
+    notes: dict[str, dict[str, Array]]
+    """The columns of scratch tables, but for those that are all zero."""
+
+
+class LayerSettings(Struct):
+    visible: bool
+    opacity: Real
+    tint: tuple[Byte, Byte, Byte, Byte]
+    offset: tuple[Real, Real]
+    parallax: tuple[Real, Real]
+    blend: str
+    depth: Depth
+
+
+class SavedMap(Struct):
+    solid: Array
+    obstacle: Array
+    obstacles: list[str]
+    layers: list[tuple[str, LayerSettings, Array | None]]
+
+
+class SavedWorld(Struct):
+    scene: str
+    clock: Value
+    rng: Value
+    camera: CameraState
+    map: SavedMap
+    entities: SavedEntities
+    systems: dict[str, dict[str, Array]]
+    input: InputState | None
+    pictures: list[Picture]
+    annotations: dict[str, dict[str, str]]
+    """For each dataclass, how its fields were declared."""

@@ -1,0 +1,137 @@
+"""Entities in a save: their ids, their components, and the notes that systems keep on them."""
+
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import esper
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.core.component import PACKED
+from ecs_tiles.core.entities import Entities
+from ecs_tiles.core.rebuild import Population, doomed_among, last_id, replace
+from ecs_tiles.core.table import Rows
+from ecs_tiles.errors import DataError
+from ecs_tiles.model import limits
+from ecs_tiles.saves import classes
+from ecs_tiles.saves.document import SYMPTOMS, Array, SavedEntities, Value, blaming, fault
+from ecs_tiles.saves.reader import Reader, fill
+from ecs_tiles.saves.tables import read_table, selection, write_table
+from ecs_tiles.saves.writer import Writer
+
+NAME = attrgetter("__name__", "__module__")
+
+
+class Arrivals(NamedTuple):
+    """Entities that have been read and checked."""
+
+    population: Population
+    notes: dict[str, dict[str, NDArray[Any]]]
+
+
+def is_derived(scratch: str) -> bool:
+    return scratch == "link" or scratch.startswith("cache")
+
+
+def write_entities(entities: Entities, writer: Writer) -> SavedEntities:
+    living = selection(np.flatnonzero(entities.ids[: entities.end]))
+    plain: list[tuple[int, Value]] = []
+    ids = list(entities.row_of)
+    for index, component in plain_components(entities):
+        try:
+            if esper.try_component(ids[index], type(component)) is not component:
+                raise DataError(f"a {type(component).__name__} under a type_alias cannot be saved.")
+            plain.append((index, writer.value(component)))
+        except SYMPTOMS as error:
+            raise fault(f"entity {ids[index]}", error) from None
+    if (last := last_id(entities)) > limits.ENTITY_IDS:
+        raise DataError(f"more than {limits.ENTITY_IDS:,} ids are used up, too many to load again.")
+
+    kinds = sorted((kind for kind, table in entities.tables.items() if table.size), key=NAME)
+    tables = [write_table(entities.tables[kind], living, writer) for kind in kinds]
+    notes: dict[str, dict[str, Array]] = {}
+    for name, scratch in sorted(entities.scratches.items()):
+        for field in () if is_derived(name) else sorted(scratch.records.dtype.names or [""]):
+            if (column := _column(scratch.records, field)[living].copy()).any():
+                notes.setdefault(name, {})[field] = Array.of(column)
+    return SavedEntities(
+        Array.of(entities.ids[living]), last, doomed_among(ids), tables, plain, notes
+    )
+
+
+def plain_components(entities: Entities) -> list[tuple[int, Any]]:
+    """The components that are not packed, each after its entity's place among the living."""
+    ids = list(entities.row_of)
+    spare = np.zeros(entities.end, np.int16)
+    living = np.flatnonzero(entities.ids[: entities.end])
+    spare[living] = list(map(len, map(esper.components_for_entity, ids)))
+    for table in entities.tables.values():
+        spare -= table.has[: entities.end]
+    found = []
+    for index in np.flatnonzero(spare[living]).tolist():
+        every: tuple[Any, ...] = esper.components_for_entity(ids[index])
+        parts = [part for part in every if type(part) not in entities.tables]
+        if len(parts) > 1:
+            parts.sort(key=lambda part: NAME(type(part)))
+        found += [(index, part) for part in parts]
+    return found
+
+
+def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> Arrivals:
+    ids: Rows = saved.ids.read(np.int64, saved.ids.shape[:1] or (0,)).copy()
+    bounds = np.concatenate([[0], ids, [saved.last_id + 1]])
+    if len(ids) > limits.ENTITIES or (bounds[1:] <= bounds[:-1]).any():
+        raise ValueError("the entities' ids are out of order")
+    if not np.isin(saved.doomed, ids).all():
+        raise ValueError("an entity to be deleted does not exist")
+    packed = dict(read_table(table, len(ids), reader) for table in saved.tables)
+    plain = {}
+    for index, written in saved.plain:
+        entity = ids.item(index)
+        try:
+            component = reader.value(written)
+        except SYMPTOMS as error:
+            raise fault(f"entity {entity}", error) from None
+        if type(component) in PACKED:
+            raise DataError(f"{type(component).__name__}: was saved before it became packed.")
+        plain[index, type(component)] = index, component
+
+    notes: dict[str, dict[str, NDArray[Any]]] = {}
+    for name, columns in saved.notes.items():
+        if name not in entities.scratches or is_derived(name):
+            raise DataError(f'has the notes "{name}", and no system of this world keeps those.')
+        for field, column in columns.items():
+            with blaming(f"{name}.{field}"):
+                like = _column(entities.scratches[name].records, field)
+                values = column.read(like.dtype, (len(ids), *like.shape[1:]))
+                notes.setdefault(name, {})[field] = values
+    doomed = sorted(set(saved.doomed))
+    return Arrivals(Population(ids, saved.last_id, doomed, packed, [*plain.values()]), notes)
+
+
+def admit(entities: Entities, arrivals: Arrivals) -> None:
+    """Replace the entities. Plain components that are there already are refilled, and stay live."""
+    population, ids = arrivals.population, arrivals.population.ids.tolist()
+    plain = []
+    refilled: set[int] = set()
+    for index, component in population.plain:
+        kind = type(component)
+        live = esper.try_component(ids[index], kind)
+        if type(live) is kind and id(live) not in refilled and classes.is_record(kind):
+            values = classes.attributes(component)
+            if not classes.is_frozen(kind):
+                for name in classes.attributes(live).keys() - values.keys():
+                    if name in getattr(live, "__dict__", ()) or name in classes.declared(kind):
+                        object.__delattr__(live, name)
+                fill(live, values)
+                component = live
+                refilled.update([id(live)] if values else ())
+        plain.append((index, component))
+    replace(entities, population._replace(plain=plain))
+    for name, columns in arrivals.notes.items():
+        for field, column in columns.items():
+            _column(entities.scratches[name].records, field)[1 : len(ids) + 1] = column
+
+
+def _column(records: NDArray[Any], field: str) -> NDArray[Any]:
+    return records[field] if records.dtype.names else records

@@ -1,0 +1,151 @@
+"""Making values from what `Writer` spelled. No constructor of a game's class is called."""
+
+import os
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Mapping
+from enum import Enum, Flag
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pygame
+
+from ecs_tiles.core.component import PACKED
+from ecs_tiles.errors import DataError
+from ecs_tiles.saves import classes, writer
+from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, pack
+
+SEQUENCES = {tag: kind for kind, tag in writer.SEQUENCES.items()}
+MAPPINGS = {tag: kind for kind, tag in writer.MAPPINGS.items()}
+SCALARS = (float, int, str, bool, bytes, type(None))
+
+
+class Reader:
+    def __init__(
+        self,
+        folder: Path | None,
+        annotations: Mapping[str, Mapping[str, str]],
+        surfaces: list[pygame.Surface],
+        in_use: Collection[type[Any]] = (),
+    ) -> None:
+        self._folder = folder or Path()
+        self._annotations = annotations
+        self._surfaces = surfaces
+        self._in_use = in_use
+        self._kinds: dict[str, type[Any]] = {}
+        self._suspect: dict[type[Any], dict[str, Any]] = {}
+
+    def kind(self, label: str) -> type[Any]:
+        """The class with a label. It must still have every field that it was saved with."""
+        if label not in self._kinds:
+            kind = self._kinds[label] = classes.find(label, self._in_use)
+            if not issubclass(kind, Enum):
+                then, now = self._annotations.get(label, {}), classes.annotations(kind)
+                for name in sorted(then.keys() - now.keys()):
+                    raise lost(kind, name)
+                # A game's own fields may hold what they like, while their types stay the same.
+                self._suspect[kind] = {
+                    name: hint
+                    for name, hint in classes.hints(kind).items()
+                    if classes.is_built_in(kind) or then.get(name) != now.get(name)
+                }
+        return self._kinds[label]
+
+    def value(self, written: Value) -> Any:
+        if type(written) in SCALARS:
+            return written
+        match written:
+            case ["object", str(label), dict(fields)]:
+                return self._object(self.kind(label), fields)
+            case [str(tag), list(items)] if tag in SEQUENCES:
+                return SEQUENCES[tag]([self.value(item) for item in items])
+            case [str(tag), list(pairs)] if tag in MAPPINGS:
+                return MAPPINGS[tag](self._pairs(pairs))
+            case ["enum", str(label), which]:
+                return _member(self.kind(label), self.value(which))
+            case ["file", str(path)]:
+                return Path(os.path.normpath(self._folder / path))
+            case ["path", str(path)]:
+                return Path(path)
+            case ["int", str(digits)]:
+                return int(digits, 16)
+            case ["array" | "number" as tag, [dtype, shape, bytes(data)]]:
+                array = msgspec.convert([dtype, shape, memoryview(data)], Array).read().copy()
+                return array if tag == "array" else array[()]
+            case ["picture", int(index)]:
+                return self._surfaces[index]
+            case ["deque", int() | None as most, list(items)]:
+                return deque(map(self.value, items), most)
+            case ["defaultdict", str(factory), list(pairs)]:
+                return defaultdict(writer.FACTORIES[factory], self._pairs(pairs))
+        raise ValueError("an unknown kind of value")
+
+    def fields(self, kind: type[Any], written: Value, names: Iterable[str]) -> dict[str, Any]:
+        """The values of the written fields, and defaults for the rest of `names`."""
+        values, suspect = {}, self._suspect[kind]
+        for name, item in written.items():
+            try:
+                value = values[name] = self.value(item)
+                if name in suspect and not classes.fits(value, suspect[name]):
+                    raise DataError(f"was saved as a {type(value).__name__}, not as its type now.")
+            except SYMPTOMS as error:
+                raise fault(f"{kind.__name__}.{name}", error) from None
+        return values | {name: classes.default(kind, name) for name in names if name not in values}
+
+    def _pairs(self, pairs: list[Value]) -> dict[Any, Any]:
+        return {self.value(key): self.value(item) for key, item in pairs}
+
+    def _object(self, kind: Any, written: Value) -> Any:
+        names = classes.declared(kind)
+        if classes.is_named_tuple(kind):
+            values = self.fields(kind, written, names)
+            return tuple.__new__(kind, [values[name] for name in names])
+        record = kind.__new__(kind)
+        required = names if hasattr(kind, "__dataclass_fields__") else ()
+        fill(record, self.fields(kind, written, required))
+        return record
+
+
+def fill(record: Any, values: Mapping[str, Any]) -> None:
+    kind = type(record)
+    names = classes.declared(kind)
+    for name, value in values.items():
+        if name in names:
+            object.__setattr__(record, name, value)
+        elif hasattr(record, "__dict__") and kind not in PACKED:
+            vars(record)[name] = value
+        else:
+            raise lost(kind, name)
+
+
+def lost(kind: type[Any], name: str) -> DataError:
+    return DataError(f"{kind.__name__}.{name}: is in the save, but is no longer a field.")
+
+
+def surfaces_of(pictures: list[Picture], live: Iterable[pygame.Surface]) -> list[pygame.Surface]:
+    """A Surface for each picture: one of the `live` ones, if it still looks the same."""
+    spare = defaultdict(list)
+    for surface in live:
+        spare[pack(writer.picture_of(surface))].append(surface)
+    return [same.pop(0) if (same := spare[pack(item)]) else _surface(item) for item in pictures]
+
+
+def _surface(picture: Picture) -> pygame.Surface:
+    if len(picture.rgba) != 4 * picture.size[0] * picture.size[1]:
+        raise ValueError("a picture is not of its stated size")
+    surface = pygame.Surface(picture.size, pygame.SRCALPHA * picture.has_alpha, 32)
+    if picture.rgba:
+        pixels = pygame.image.frombytes(picture.rgba, picture.size, "RGBA")
+        surface.blit(pixels, (0, 0), special_flags=pygame.BLEND_RGBA_MAX * picture.has_alpha)
+    surface.set_colorkey(picture.color_key)
+    if picture.opacity != surface.get_alpha():
+        surface.set_alpha(picture.opacity)
+    return surface
+
+
+def _member(kind: type[Any], which: Any) -> Any:
+    if issubclass(kind, Flag):
+        return kind(which)
+    if which not in kind.__members__:
+        raise DataError(f'{kind.__name__} no longer has a member "{which}".')
+    return kind[which]

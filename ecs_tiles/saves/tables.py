@@ -1,0 +1,114 @@
+"""Packed components in a save: a column for each field, by ascending entity id."""
+
+from enum import Enum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.core.columns import EnumColumn
+from ecs_tiles.core.component import PACKED
+from ecs_tiles.core.packing import Layout, Slot
+from ecs_tiles.core.rebuild import PackedKind
+from ecs_tiles.core.table import Rows, Table
+from ecs_tiles.errors import DataError
+from ecs_tiles.saves import classes
+from ecs_tiles.saves.document import Array, SavedTable, Value, blaming
+from ecs_tiles.saves.reader import Reader, lost
+from ecs_tiles.saves.writer import Writer
+
+Selection = Rows | slice
+
+
+def selection(rows: Rows) -> Selection:
+    """Rows that lie together as a slice, which numpy copies much faster."""
+    together = len(rows) and rows[-1] - rows[0] == len(rows) - 1
+    return slice(rows[0], rows[-1] + 1) if together else rows
+
+
+def write_table(table: Table, living: Selection, writer: Writer) -> SavedTable:
+    rows = selection(np.flatnonzero(table.has))
+    saved = SavedTable(writer.label(table.kind), Array.of(table.has[living]), {}, {}, [], None)
+    for slot in sorted(table.layout.slots, key=lambda slot: slot.name):
+        column = table.records[slot.name][rows]
+        if slot.enum:
+            used, column = _by_first_use(column)
+            with blaming(f"{table.kind.__name__}.{slot.name}"):
+                members = EnumColumn(used, slot.enum)
+                saved.members[slot.name] = [writer.value(members[i]) for i in range(len(used))]
+        saved.columns[slot.name] = Array.of(column)
+    if names := table.layout.shared:
+        used, which = _by_first_use(table.records["shared"][rows])
+        saved.which = Array.of(which)
+        for index in used:
+            fields = dict(zip(names, table.shared.values[index] or (), strict=True))
+            saved.shared.append(writer.fields(table.kind, fields))
+    return saved
+
+
+def _by_first_use(numbers: NDArray[Any]) -> tuple[list[int], NDArray[Any]]:
+    """The distinct numbers in the order in which they first appear, and each one's index there."""
+    used, first, which = np.unique(numbers, return_index=True, return_inverse=True)
+    order = first.argsort()
+    ranks = order.argsort().astype(np.min_scalar_type(len(used)))
+    return used[order].tolist(), ranks[which]
+
+
+def read_table(saved: SavedTable, count: int, reader: Reader) -> tuple[type[Any], PackedKind]:
+    kind = reader.kind(saved.kind)
+    if kind not in PACKED:
+        raise DataError(f"{kind.__name__}: was saved as a packed component, and is not one now.")
+    layout: Layout = kind._layout
+    owners = np.flatnonzero(saved.owners.read(np.bool_, (count,)))
+    records = np.zeros(len(owners), layout.dtype)
+    shared_names = {name for fields in saved.shared for name in fields}
+    strays = (saved.columns.keys() - {slot.name for slot in layout.slots}) | (
+        shared_names - set(layout.shared)
+    )
+    for name in sorted(strays):
+        if name not in layout.names:
+            raise lost(kind, name)
+        raise DataError(f"{kind.__name__}.{name}: has changed its type since the save.")
+
+    for slot in layout.slots:
+        if slot.name not in saved.columns:
+            value = classes.default(kind, slot.name)
+            records[slot.name] = _number(slot.enum, value) if slot.enum else value
+        else:
+            with blaming(f"{kind.__name__}.{slot.name}"):
+                records[slot.name] = _column(saved, slot, records[slot.name], reader)
+    if not layout.shared:
+        return kind, PackedKind(owners, records, [])
+    shared = [_shared(kind, written, reader) for written in saved.shared or [{}]]
+    if saved.which:
+        records["shared"] = _looked_up(np.arange(len(shared)), saved.which, len(owners))
+    return kind, PackedKind(owners, records, shared)
+
+
+def _column(saved: SavedTable, slot: Slot, like: NDArray[Any], reader: Reader) -> NDArray[Any]:
+    column = saved.columns[slot.name]
+    members = [reader.value(member) for member in saved.members.get(slot.name, ())]
+    if {type(member) for member in members} != ({slot.enum} if slot.enum else set()):
+        raise DataError("has changed its type since the save.")
+    if not slot.enum:
+        return column.read(like.dtype, like.shape)
+    numbers = np.array([_number(slot.enum, member) for member in members], like.dtype)
+    return _looked_up(numbers, column, len(like))
+
+
+def _looked_up(values: NDArray[Any], indexes: Array, count: int) -> NDArray[Any]:
+    return values.take(indexes.read(shape=(count,)))
+
+
+def _number(kind: type[Enum], member: Any) -> int:
+    cell = [0]
+    EnumColumn(cell, kind)[0] = member
+    return cell[0]
+
+
+def _shared(kind: Any, written: Value, reader: Reader) -> tuple[Any, ...]:
+    """Through a loose component, which freezes and checks values as any assignment does."""
+    model = kind.__new__(kind)
+    for name, value in reader.fields(kind, written, kind._layout.shared).items():
+        setattr(model, name, value)
+    return tuple(model._row[-1])

@@ -1,0 +1,162 @@
+"""Spelling a game's values as plain data.
+
+None, bools, 64-bit integers, floats, text and bytes are themselves. All else is `[tag, ...]`.
+"""
+
+import math
+import os
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Mapping
+from enum import Enum, Flag
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pygame
+
+from ecs_tiles.core.component import PACKED
+from ecs_tiles.errors import DataError
+from ecs_tiles.model import limits
+from ecs_tiles.model.fields import Named
+from ecs_tiles.saves import classes
+from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, pack
+
+SEQUENCES: dict[type[Any], str] = {
+    tuple: "tuple",
+    list: "list",
+    set: "set",
+    frozenset: "frozenset",
+    bytearray: "bytearray",
+    pygame.Vector2: "vector2",
+    pygame.Vector3: "vector3",
+    pygame.Rect: "rect",
+    pygame.Color: "color",
+}
+MAPPINGS: dict[type[Any], str] = {
+    dict: "dict",
+    Named: "named",
+    OrderedDict: "ordered",
+    Counter: "counter",
+}
+FACTORIES = {kind.__name__: kind for kind in (bool, int, float, str, list, set, dict)}
+UNCHANGING = (tuple, frozenset, Named, pygame.Color)
+
+
+class Writer:
+    """Paths are written from `folder`.
+
+    What is written `for_digest` is the same for equal values, whatever the order of a dict, the
+    module of a class, or whether a whole number is an int. It cannot be read back.
+    """
+
+    def __init__(self, folder: Path | None, for_digest: bool = False) -> None:
+        self.folder = folder
+        self.for_digest = for_digest
+        self.surfaces: dict[pygame.Surface, int] = {}
+        self.annotations: dict[str, dict[str, str]] = {}
+        self._seen: dict[int, object] = {}
+        self._labels: dict[type[Any], str] = {}
+
+    def label(self, kind: type[Any]) -> str:
+        if kind not in self._labels:
+            self._labels[kind] = kind.__name__ if self.for_digest else classes.label(kind)
+            if not self.for_digest and not issubclass(kind, Enum):
+                self.annotations[self._labels[kind]] = classes.annotations(kind)
+        return self._labels[kind]
+
+    def value(self, value: Any, depth: int = 0) -> Value:
+        kind = type(value)
+        if kind is float:
+            if self.for_digest and value.is_integer():
+                return self.value(int(value))
+            return value if value == value else math.nan
+        if kind is int:
+            return value if -(2**63) <= value < 2**63 else ["int", hex(value)]
+        if kind is str:
+            value.encode()  # Half a surrogate pair fails here, where its field is known.
+            return value
+        if value is None or kind is bool or kind is bytes:
+            return value
+        if depth > 2 * limits.NESTING:
+            raise DataError("is nested too deeply to be saved.")
+        return self._container(value, kind, depth + 1) or self._other(value, kind, depth + 1)
+
+    def fields(self, kind: type[Any], values: Mapping[str, Any], depth: int = 0) -> Value:
+        written = {}
+        for name in sorted(values):
+            try:
+                written[name] = self.value(values[name], depth)
+            except SYMPTOMS as error:
+                raise fault(f"{kind.__name__}.{name}", error) from None
+        return written
+
+    def _container(self, value: Any, kind: type[Any], depth: int) -> list[Value] | None:
+        if kind in SEQUENCES:
+            head: list[Value] = [SEQUENCES[kind]]
+        elif kind in MAPPINGS:
+            head = [MAPPINGS[kind]]
+        elif kind is deque:
+            head = ["deque", value.maxlen]
+        elif kind is defaultdict and value.default_factory in FACTORIES.values():
+            head = ["defaultdict", value.default_factory.__name__]
+        else:
+            return None
+        if kind not in UNCHANGING:
+            self._claim(value)
+        if isinstance(value, Mapping):
+            items = [[self.value(k, depth), self.value(v, depth)] for k, v in value.items()]
+            unordered = self.for_digest and kind is not OrderedDict
+        else:
+            items = [self.value(item, depth) for item in value]
+            unordered = kind is set or kind is frozenset
+        return [*head, sorted(items, key=pack) if unordered else items]
+
+    def _other(self, value: Any, kind: type[Any], depth: int) -> list[Value]:
+        if isinstance(value, Enum):
+            which = self.value(value.value) if isinstance(value, Flag) else value.name
+            return ["enum", self.label(kind), which]
+        if isinstance(value, Path):
+            return self._path(value)
+        if isinstance(value, np.generic):
+            return ["number", Array.of(np.asarray(value))]
+        if kind is np.ndarray:
+            if value.flags.writeable:
+                self._claim(value)
+            return ["array", Array.of(value)]
+        if kind is pygame.Surface:
+            return ["picture", self.surfaces.setdefault(value, len(self.surfaces))]
+        if not classes.is_record(kind):
+            raise DataError(f"a {kind.__name__} cannot be saved.")
+        values = classes.attributes(value)
+        if kind in PACKED and value._columns is not kind._layout.loose:
+            raise DataError(f"is an entity's own {kind.__name__}. Keep that entity's id instead.")
+        if values and not classes.is_frozen(kind):
+            self._claim(value)
+        return ["object", self.label(kind), self.fields(kind, values, depth)]
+
+    def _path(self, path: Path) -> list[Value]:
+        if self.folder and path.is_absolute() and path.anchor == self.folder.anchor:
+            return ["file", Path(os.path.relpath(path, self.folder)).as_posix()]
+        return ["path", path.as_posix()]
+
+    def _claim(self, value: object) -> None:
+        """Two references to one object that can change would come back as two objects."""
+        if id(value) in self._seen:
+            raise DataError(
+                f"this {type(value).__name__} is also kept elsewhere, or inside itself, and a save"
+                " cannot keep that. Use a copy, or an entity's id."
+            )
+        self._seen[id(value)] = value
+
+
+def picture_of(surface: pygame.Surface) -> Picture:
+    key = surface.get_colorkey()
+    plain = surface.copy()
+    plain.set_colorkey(None)
+    return Picture(
+        surface.get_size(),
+        pygame.image.tobytes(plain, "RGBA"),
+        surface.get_masks()[3] != 0,
+        key and (key[0], key[1], key[2], key[3]),
+        surface.get_alpha(),
+    )
