@@ -1,0 +1,144 @@
+"""Noticing when something begins or ends: the part that the event systems share.
+
+A system finds *facts*: that a unit is in a cell or an area, or is up against something. Each is a
+unit and a number, its *subject*. Events are the difference between two ticks' facts.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar
+
+import esper
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.core.events import Events
+from ecs_tiles.core.table import Rows
+from ecs_tiles.kernel import kernel, step
+from ecs_tiles.motion.placement import Placement
+
+UNIT = 2**31
+"""A subject from here up is another unit: this plus its row when noted, and its id ever after."""
+
+Change = tuple[int, bool, int]
+"""An entity, whether the fact began or ended, and its subject."""
+
+
+class Watcher(esper.Processor):
+    kinds: ClassVar[tuple[type[Any], ...]]
+    """The events that it emits. While nobody listens to any, it sleeps."""
+
+    def __init__(self, placement: Placement, events: Events) -> None:
+        self._placement = placement
+        self._entities = placement.entities
+        self._events = events
+        self._facts: Rows | None = None  # Sorted pairs of an entity and a subject; None asleep.
+        self._newest = 0  # Entities above this id have been spawned since the last tick.
+        self._notes = np.zeros(64, np.int64)
+
+    @abstractmethod
+    def look(self, notes: Rows) -> int:
+        """`note` every fact that holds now, and give their number."""
+
+    @abstractmethod
+    def events(self, changes: list[Change]) -> Iterable[Any]:
+        """The events for a tick's changes, which are sorted."""
+
+    def process(self, dt: float) -> None:
+        handlers = self._events.handlers
+        if handlers and not handlers.keys().isdisjoint(self.kinds):
+            self._wake()
+            changes = self._changes()
+            self._newest = self._entities.newest
+            self._emit(changes)
+        else:
+            self._facts = None
+            self._newest = self._entities.newest
+
+    def on_listen(self, world: object, kind: type[Any]) -> None:
+        """Hear that a handler has been added, so as to miss nothing from that moment on."""
+        if kind in self.kinds:
+            self._wake()
+
+    def _wake(self) -> None:
+        """Take what holds now as old news, but for the units that no tick has seen yet."""
+        if self._facts is None:
+            self._facts = np.zeros((0, 2), np.int64)
+            self._compare()
+            youngest = np.maximum(self._facts[:, 0], self._facts[:, 1] - UNIT)
+            self._facts = self._facts[youngest <= self._newest]
+
+    def state(self) -> dict[str, NDArray[Any]]:
+        facts = {} if self._facts is None else {"facts": self._facts.copy()}
+        return {"newest": np.array([self._newest], np.int64), **facts}
+
+    def restore(self, state: Mapping[str, NDArray[Any]]) -> None:
+        self._newest = int(state["newest"].item())
+        facts = state.get("facts")
+        self._facts = None if facts is None else np.array(facts, np.int64, order="C").reshape(-1, 2)
+
+    def _changes(self) -> list[Change]:
+        changes = self._compare()
+        return sorted(zip(*changes.T.tolist(), strict=True)) if len(changes) else []
+
+    def _compare(self) -> Rows:
+        """Bring the facts up to date, and give the changes."""
+        assert self._facts is not None
+        self._placement.update()
+        while (count := self.look(self._notes)) > len(self._notes):
+            self._notes = np.zeros(2 * count, np.int64)
+        notes = self._notes[:count]
+        notes.sort(kind="stable")  # They are nearly in order, which this sort makes use of.
+        facts = np.empty((count, 2), np.int64)
+        facts = facts[: name_facts(notes, self._entities.ids, facts)]
+        changes = np.empty((len(facts) + len(self._facts), 3), np.int64)
+        count = differences(self._facts, facts, changes)
+        self._facts = facts
+        return changes[:count]
+
+    def _emit(self, changes: list[Change]) -> None:
+        exists, emit = self._entities.exists, self._events.emit
+        for event in self.events(changes) if changes else ():
+            other = getattr(event, "other", None)
+            if exists(event.entity) and (other is None or exists(other)):
+                emit(event)
+
+
+@step
+def note(notes: Rows, count: int, row: int, subject: int) -> int:
+    """Add a fact, if there is room, and give the new count. Noting one twice does no harm."""
+    if count < len(notes):
+        notes[count] = (int(row) << 32) + int(subject)
+    return count + 1
+
+
+@kernel
+def name_facts(notes: Rows, ids: Rows, facts: Rows) -> int:
+    """Turn sorted notes into facts, each once, with ids for rows. That keeps their order."""
+    count = 0
+    for index in range(len(notes)):
+        if index == 0 or notes[index] != notes[index - 1]:
+            subject = notes[index] & 0xFFFFFFFF
+            facts[count, 0] = ids[notes[index] >> 32]
+            facts[count, 1] = subject if subject < UNIT else UNIT + ids[subject - UNIT]
+            count += 1
+    return count
+
+
+@kernel
+def differences(before: Rows, now: Rows, changes: Rows) -> int:
+    """Go down two sorted lists of facts together, and write a `Change` for each that one lacks."""
+    old = new = count = 0
+    while old < len(before) or new < len(now):
+        if old == len(before) or new == len(now):
+            order = 1 if old == len(before) else -1
+        else:
+            order = before[old, 0] - now[new, 0] or before[old, 1] - now[new, 1]
+        if order:
+            changes[count, 0] = now[new, 0] if order > 0 else before[old, 0]
+            changes[count, 1] = order > 0
+            changes[count, 2] = now[new, 1] if order > 0 else before[old, 1]
+            count += 1
+        old += int(order <= 0)
+        new += int(order >= 0)
+    return count

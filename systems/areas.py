@@ -1,0 +1,53 @@
+"""AreaSystem: tells of units that enter and leave the map's named objects."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from ecs_tiles.core.table import Records, Rows
+from ecs_tiles.kernel import kernel
+from ecs_tiles.motion.events import EnteredArea, LeftArea
+from ecs_tiles.motion.watcher import Change, Watcher, note
+from ecs_tiles.space.areas import BLOCKS, Areas, areas_of, blocks_between, reaches
+from ecs_tiles.space.grid import Ground
+
+
+class AreaSystem(Watcher):
+    """A unit that walks right through an area in one tick enters it, and leaves it in the next."""
+
+    kinds = EnteredArea, LeftArea
+
+    @cached_property
+    def _areas(self) -> tuple[list[str], Areas]:
+        return areas_of(self._placement.tiles)
+
+    def look(self, notes: Rows) -> int:
+        placement, (_, areas) = self._placement, self._areas
+        links, trails = placement.links.records, placement.trails.records
+        return note_areas(placement.ground, areas, links, trails, self._entities.end, notes)
+
+    def events(self, changes: list[Change]) -> Iterator[EnteredArea | LeftArea]:
+        names, _ = self._areas
+        for entity, began, area in changes:
+            if 0 <= area < len(names):  # A restored state may come from a map that had more.
+                yield (EnteredArea if began else LeftArea)(entity, names[area])
+
+
+@kernel
+def note_areas(
+    ground: Ground, areas: Areas, links: Records, trails: Records, end: int, notes: Rows
+) -> int:
+    count = 0
+    for row in range(end):
+        if not links[row].registered:
+            continue
+        trail = trails[row]
+        from_x, x = trail.from_x + ground.x.tile / 2, trail.x + ground.x.tile / 2
+        from_y, y = trail.from_y + ground.y.tile / 2, trail.y + ground.y.tile / 2
+        left, right = blocks_between(areas.block_width, from_x, x)
+        top, bottom = blocks_between(areas.block_height, from_y, y)
+        for line in range(top, bottom):
+            first, last = areas.lists[line * BLOCKS + left], areas.lists[line * BLOCKS + right]
+            for index in range(first, last):
+                if reaches(areas, areas.listed[index], from_x, from_y, x, y):
+                    count = note(notes, count, row, areas.area[areas.listed[index]])
+    return count

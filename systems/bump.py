@@ -1,0 +1,25 @@
+"""BumpSystem: tells of walks that a solid cell or another unit stops."""
+
+from ecs_tiles.core.table import Rows
+from ecs_tiles.motion.bumps import note_bumps
+from ecs_tiles.motion.events import Bumped
+from ecs_tiles.motion.watcher import UNIT, Change, Watcher
+
+
+class BumpSystem(Watcher):
+    kinds = (Bumped,)
+
+    def look(self, notes: Rows) -> int:
+        placement = self._placement
+        links, trails = placement.links.records, placement.trails.records
+        return note_bumps(placement.ground, links, trails, self._entities.end, notes)
+
+    def events(self, changes: list[Change]) -> list[Bumped]:
+        width, cells = self._placement.tiles.width, self._placement.links.records["cell"]
+        events = []
+        for entity, began, subject in changes:
+            if began:
+                other = subject - UNIT if subject >= UNIT else None
+                cell = subject if other is None else cells.item(self._entities.row_of[other])
+                events.append(Bumped(entity, (cell % width, cell // width), other))
+        return events

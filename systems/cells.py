@@ -1,0 +1,32 @@
+"""CellSystem: tells of units that enter and leave cells."""
+
+from collections.abc import Iterator
+
+from ecs_tiles.core.table import Records, Rows
+from ecs_tiles.kernel import kernel
+from ecs_tiles.motion.events import EnteredCell, LeftCell
+from ecs_tiles.motion.watcher import Change, Watcher, note
+
+
+class CellSystem(Watcher):
+    """Only the cell in which a unit ends a tick counts, not those that it passed on the way."""
+
+    kinds = EnteredCell, LeftCell
+
+    def look(self, notes: Rows) -> int:
+        return note_cells(self._placement.links.records, self._entities.end, notes)
+
+    def events(self, changes: list[Change]) -> Iterator[EnteredCell | LeftCell]:
+        width, handlers = self._placement.tiles.width, self._events.handlers
+        for entity, began, cell in changes:
+            if (kind := EnteredCell if began else LeftCell) in handlers:
+                yield kind(entity, (cell % width, cell // width))
+
+
+@kernel
+def note_cells(links: Records, end: int, notes: Rows) -> int:
+    count = 0
+    for row in range(end):
+        if links[row].registered:
+            count = note(notes, count, row, links[row].cell)
+    return count
