@@ -5,6 +5,7 @@ from ecs_tiles.components.body import Body, TileStep
 from ecs_tiles.components.controlled import Controlled
 from ecs_tiles.components.door import Door
 from ecs_tiles.components.identity import Identity
+from ecs_tiles.components.lifetime import Lifetime
 from ecs_tiles.components.position import Direction, Facing, GridCell, Position, Velocity
 from ecs_tiles.components.steering import Course, Steered
 
@@ -18,6 +19,7 @@ __all__ = [
     "Facing",
     "GridCell",
     "Identity",
+    "Lifetime",
     "Patrol",
     "Position",
     "Sent",

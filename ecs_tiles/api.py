@@ -1,11 +1,22 @@
 """The public names, which `ecs_tiles` hands on."""
 
+from ecs_tiles.app.replay import Recorder, ReplayDiffers, play_back
 from ecs_tiles.app.window import play
 from ecs_tiles.components.behaviours import Arrived, SendFailed
 from ecs_tiles.core.component import component
 from ecs_tiles.errors import DataError, EntityError
 from ecs_tiles.game.game import EnteredScene, Game
 from ecs_tiles.model.fields import Byte, Entity, NonNegative, Positive, Shared
+from ecs_tiles.motion.events import (
+    Bumped,
+    EnteredArea,
+    EnteredCell,
+    Expired,
+    Interacted,
+    LeftArea,
+    LeftCell,
+    Touched,
+)
 from ecs_tiles.space.camera import Zone
 from ecs_tiles.space.tilemap import TileMap
 from ecs_tiles.systems.door import EnteredDoor
@@ -14,21 +25,32 @@ from ecs_tiles.world.world import World
 
 __all__ = [
     "Arrived",
+    "Bumped",
     "Byte",
     "DataError",
+    "EnteredArea",
+    "EnteredCell",
     "EnteredDoor",
     "EnteredScene",
     "Entity",
     "EntityError",
+    "Expired",
     "Game",
+    "Interacted",
+    "LeftArea",
+    "LeftCell",
     "NonNegative",
     "Positive",
+    "Recorder",
+    "ReplayDiffers",
     "SendFailed",
     "Shared",
     "TileMap",
+    "Touched",
     "World",
     "Zone",
     "component",
     "load_scene",
     "play",
+    "play_back",
 ]

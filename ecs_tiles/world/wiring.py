@@ -9,14 +9,20 @@ from typing import TYPE_CHECKING
 
 from ecs_tiles.motion.steering import Steering
 from ecs_tiles.systems import (
+    AreaSystem,
+    BumpSystem,
     CameraSystem,
+    CellSystem,
     ChaseSystem,
     ControlSystem,
     DoorSystem,
     HaltSystem,
+    InteractionSystem,
+    LifetimeSystem,
     MovementSystem,
     PatrolSystem,
     SendSystem,
+    TouchSystem,
     WanderSystem,
 )
 
@@ -36,6 +42,11 @@ def install_systems(world: "World") -> None:
     add(WanderSystem(steering, world.clock), "update")
     add(HaltSystem(entities), "update")
     add(MovementSystem(placement), "movement")
+    for kind in (CellSystem, AreaSystem, BumpSystem, TouchSystem):
+        add(watcher := kind(placement, events), "late")
+        add(watcher.on_listen, "listen")
+    add(InteractionSystem(entities, world.grid, world.input, events), "late")
+    add(LifetimeSystem(entities, events), "late")
     add(DoorSystem(entities, world.map, events), "late")
     add(settle_late_changes, "camera")
     add(CameraSystem(world.camera, world.input), "camera")

@@ -17,15 +17,18 @@ from ecs_tiles.core.entities import Entities
 from ecs_tiles.core.events import Events
 from ecs_tiles.core.input import Input
 from ecs_tiles.core.pipeline import Pipeline, Stage, System
+from ecs_tiles.core.turns import Turns
 from ecs_tiles.formats.convert import Place
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.scene import SceneFile
 from ecs_tiles.motion.grid import Grid
 from ecs_tiles.motion.names import one_named
 from ecs_tiles.motion.placement import Placement
+from ecs_tiles.saves import state
 from ecs_tiles.space.camera import Camera
 from ecs_tiles.space.paths import Cell, Pathfinder
 from ecs_tiles.space.tilemap import TileMap
+from ecs_tiles.systems import InteractionSystem
 from ecs_tiles.systems.send import send
 from ecs_tiles.world.spawning import Spawner
 from ecs_tiles.world.units import UnitTypes
@@ -57,6 +60,7 @@ class World:
         self.clock = Clock(dt, seed=seed)
         self.input = input or Input()
         self.events = Events()
+        self.turns = Turns()
         self.unit_types = UnitTypes()
         self.scene: SceneFile | None = None
         """What `load_scene` made it from."""
@@ -133,6 +137,10 @@ class World:
         """Teleport, clamp and register now. False, and no change, if its Body is refused there."""
         return self.placement.move_to(entity, x, y)
 
+    def cell_at(self, screen_point: tuple[float, float] | None = None) -> Cell | None:
+        """The cell under a point of the screen, or under the mouse. None off the map."""
+        return self.grid.cell_at(*self.camera.screen_to_world(*screen_point or self.input.pointer))
+
     # Many at once
 
     @overload
@@ -206,6 +214,7 @@ class World:
     def on(self, kind: type[A], handler: Callable[[A], object]) -> None:
         """Call `handler` with every event of this class, after the handlers added before it."""
         self.events.on(kind, handler)
+        self.pipeline.run("listen", kind)
 
     def off(self, kind: type[A], handler: Callable[[A], object]) -> None:
         self.events.off(kind, handler)
@@ -214,6 +223,32 @@ class World:
         """Call the handlers for an event of your own, now."""
         with self.entities.context.running():
             self.events.emit(event)
+
+    def interact(self, entity: int) -> None:
+        """Emit `Interacted` now, for a unit and what it faces."""
+        self.system(InteractionSystem).interact(entity)
+
+    # Saves
+
+    def save(self, path: str | Path) -> None:
+        """Write the whole state to a file. During a tick, that happens as the tick ends."""
+        state.save(self, path)
+
+    def load(self, path: str | Path) -> None:
+        """Check a save now, and take its state: during a tick, as the tick ends."""
+        state.load(self, path)
+
+    def snapshot(self) -> bytes:
+        """The whole state, for `restore`."""
+        return state.snapshot(self)
+
+    def restore(self, snapshot: bytes) -> None:
+        """Like `load`, from memory."""
+        state.restore(self, snapshot)
+
+    def digest(self) -> str:
+        """A hash of the state, but for the input."""
+        return state.digest(self)
 
     # The pipeline
 
@@ -232,7 +267,8 @@ class World:
     def step(self, ticks: int = 1) -> None:
         with self.entities.context.running():
             for _ in range(ticks):
-                self.pipeline.tick(self.clock.dt)
+                with self.turns:
+                    self.pipeline.tick(self.clock.dt)
 
     def draw(self, surface: pygame.Surface, alpha: float = 1.0) -> None:
         """Draw on a Surface of the view's size, `alpha` of the way through the last tick."""
