@@ -1,0 +1,193 @@
+"""Grid questions, events and `World.each`, beside numpy over everyone or a loop over esper."""
+
+import functools
+import timeit
+from dataclasses import dataclass
+
+import esper
+import numpy as np
+
+from ecs_tiles import EnteredCell, TileMap, World, component
+from ecs_tiles.components import Lifetime, Position, Velocity
+from ecs_tiles.systems import CellSystem, LifetimeSystem, MovementSystem
+
+COUNT, TILE, DT = 100_000, 32, 1 / 60
+REPEATS = 100
+"""A question is asked this many times in one timed call."""
+
+
+@dataclass(slots=True)
+class Place:
+    x: float
+    y: float
+    cell: tuple[int, int] | None = None
+
+
+@dataclass(slots=True)
+class Speed:
+    x: float
+    y: float
+
+
+@dataclass(slots=True)
+class Timer:
+    seconds: float
+
+
+@component(packed=True)
+class Shrine:
+    pass
+
+
+@component
+class Prey:
+    pass
+
+
+@component
+class Relic:
+    pass
+
+
+def crowd(count, side=1024):
+    """A world of walkers, their ids and their feet."""
+    rng, world = np.random.default_rng(1), World(TileMap.blank(side, side, TILE))
+    x, y = rng.uniform(0, (side - 1) * TILE, (2, count))
+    angle = rng.uniform(0, 2 * np.pi, count)
+    velocity = {"x": 90 * np.cos(angle), "y": 90 * np.sin(angle)}
+    ids = world.spawn_many(position={"x": x, "y": y}, velocity=velocity)
+    return world, np.array(ids), x + TILE / 2, y + TILE / 2
+
+
+def repeated(name, ours, peer, target):
+    assert ours() == peer(), name
+    ours, peer = (functools.partial(timeit.timeit, call, number=REPEATS) for call in (ours, peer))
+    return f"{name}, {REPEATS} times", ours, peer, target
+
+
+def question_cases(count, target):
+    """The peer has everyone's feet ready in numpy arrays, and a mask for each kind."""
+    world, ids, xs, ys = crowd(count)
+    x = y = 16_000.0
+    every = {Velocity: 1, Shrine: count // 10, Prey: 2, Relic: count // 10}
+    for kind, step in every.items():
+        for entity in ids[::step].tolist() if kind is not Velocity else ():
+            world.add(entity, kind())
+
+    def nearest(step):
+        return int(ids[::step][((xs[::step] - x) ** 2 + (ys[::step] - y) ** 2).argmin()])
+
+    yield repeated(
+        f"in_rect of a screen, {count:,} units",
+        lambda: world.grid.in_rect(x, y, 1280, 720),
+        lambda: ids[(xs >= x) & (xs < x + 1280) & (ys >= y) & (ys < y + 720)].tolist(),
+        target,
+    )
+    yield repeated(
+        f"in_radius of 5 tiles, {count:,} units",
+        lambda: world.grid.in_radius(x, y, 160),
+        lambda: ids[(xs - x) ** 2 + (ys - y) ** 2 <= 160**2].tolist(),
+        target,
+    )
+    for kind, step in every.items() if count == COUNT else ():
+        packing = "packed" if kind in (Velocity, Shrine) else "plain"
+        yield repeated(
+            f"nearest of {count // step:,} {packing}",
+            lambda kind=kind: world.grid.nearest((x, y), kind),
+            functools.partial(nearest, step),
+            target if step <= 2 else 0.2,
+        )
+
+
+def in_esper(name, world, *makers):
+    """Copy a world's walkers to plain esper, and give a function that lists them."""
+    walkers = [(p.x, p.y, v.x, v.y) for _, (p, v) in world.query(Position, Velocity)]
+    esper.switch_world(name)
+    for x, y, speed_x, speed_y in walkers:
+        esper.create_entity(Place(x, y), Speed(speed_x, speed_y), *(make() for make in makers))
+    return lambda *kinds: (esper.switch_world(name), esper.get_components(*kinds))[1]
+
+
+def drift(pos: Position, vel: Velocity, dt: float):
+    pos.x += vel.x * dt
+    pos.y += vel.y * dt
+
+
+def each_case(name, holes):
+    world, ids, _, _ = crowd(COUNT + holes)
+    for entity in np.random.default_rng(2).choice(ids, holes, replace=False).tolist():
+        world.despawn(entity)
+    query = in_esper(name, world)
+
+    def ours():
+        world.each(drift)
+
+    def peer():
+        for _, (pos, vel) in query(Place, Speed):
+            pos.x += vel.x * DT
+            pos.y += vel.y * DT
+
+    ours()
+    peer()
+    expected = sorted(pos.x for _, (pos, _) in query(Place, Speed))
+    assert sorted(pos.x for _, (pos,) in world.query(Position)) == expected
+    return name, ours, peer, 25
+
+
+def cell_case():
+    world, _, _, _ = crowd(COUNT)
+    query, heard, heard_by_peer = in_esper("cells", world), [], []
+    world.on(EnteredCell, heard.append)
+    world.step()
+
+    def ours():
+        heard.clear()
+        world.system(MovementSystem).process(DT)
+        world.system(CellSystem).process(DT)
+
+    def peer():
+        heard_by_peer.clear()
+        for entity, (pos, vel) in query(Place, Speed):
+            pos.x += vel.x * DT
+            pos.y += vel.y * DT
+            if (cell := (int(pos.x / TILE + 0.5), int(pos.y / TILE + 0.5))) != pos.cell:
+                pos.cell = cell
+                heard_by_peer.append((entity, cell))
+
+    for call in (peer, peer, ours):
+        call()
+    assert 0.99 < len(heard) / len(heard_by_peer) < 1.01
+    return "moving 100,000 with EnteredCell heard", ours, peer, 1
+
+
+def lifetime_case():
+    world, ids, _, _ = crowd(COUNT)
+    query = in_esper("lifetimes", world, lambda: Timer(1e6))
+    for entity in ids.tolist():
+        world.add(entity, Lifetime(1e6))
+
+    def peer():
+        for entity, (timer,) in query(Timer):
+            timer.seconds -= DT
+            if timer.seconds <= 0:
+                esper.delete_entity(entity)
+
+    return "100,000 lifetimes", lambda: world.system(LifetimeSystem).process(DT), peer, 10
+
+
+def cases():
+    """Each is (name, ours, peer, the least ratio of the peer's time to ours)."""
+    return [
+        each_case("each, 100,000 units", 0),
+        each_case("each, 100,000 units and 20,000 holes", 20_000),
+        *question_cases(COUNT, 5),
+        *question_cases(100, 0.2),
+        cell_case(),
+        lifetime_case(),
+    ]
+
+
+if __name__ == "__main__":
+    for name, *calls, target in cases():
+        ours, peer = (min(timeit.repeat(call, number=1, repeat=9)) for call in calls)
+        print(f"{name:50}{ours * 1e3:9.3f} ms{peer * 1e3:9.3f} ms{peer / ours:7.1f}x of {target}x")
