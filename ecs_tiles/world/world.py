@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ecs_tiles.core.arrays import Arrays
 from ecs_tiles.core.clock import Clock
+from ecs_tiles.core.each import each
 from ecs_tiles.core.entities import Entities
 from ecs_tiles.core.events import Events
 from ecs_tiles.core.input import Input
@@ -173,6 +174,16 @@ class World:
     ) -> AbstractContextManager[tuple[Arrays, ...]]:
         """Packed components' fields as numpy arrays, by ascending id, inside a `with` block."""
         return self.entities.arrays(kinds, without)
+
+    def each(
+        self, function: Callable[..., object], /, *args: Any, without: Kinds = (), **keywords: Any
+    ) -> None:
+        """Run a function, compiled, on each entity with the packed components that it annotates.
+
+        Its other parameters take `args` and `keywords`. `dt` defaults to a tick, and one annotated
+        `Entity` is the id.
+        """
+        each(self.entities, function, args, keywords, without, self.clock.dt)
 
     # Paths
 
