@@ -7,11 +7,14 @@ from ecs_tiles.components.door import Door
 from ecs_tiles.components.identity import Identity
 from ecs_tiles.components.lifetime import Lifetime
 from ecs_tiles.components.position import Direction, Facing, GridCell, Position, Velocity
+from ecs_tiles.components.sprite import Clip, ClipEnded, Sprite
 from ecs_tiles.components.steering import Course, Steered
 
 __all__ = [
     "Body",
     "Chase",
+    "Clip",
+    "ClipEnded",
     "Controlled",
     "Course",
     "Direction",
@@ -23,6 +26,7 @@ __all__ = [
     "Patrol",
     "Position",
     "Sent",
+    "Sprite",
     "Steered",
     "TileStep",
     "Velocity",

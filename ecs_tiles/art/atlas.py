@@ -44,8 +44,8 @@ class Atlas:
     def __len__(self) -> int:
         return len(self._live)
 
-    def add(self, rgba: NDArray[np.uint8]) -> int:
-        """Store a copy of a `[y, x, 4]` picture, and return its frame id."""
+    def add(self, rgba: NDArray[np.uint8], at: tuple[int, int] = (0, 0)) -> int:
+        """Store a copy of a `[y, x, 4]` picture, placed `at` in a new frame, and return its id."""
         rows, columns = (np.flatnonzero(rgba[..., 3].any(axis=axis)) for axis in (1, 0))
         top, bottom = (rows[0], rows[-1] + 1) if len(rows) else (0, 0)
         left, right = (columns[0], columns[-1] + 1) if len(rows) else (0, 0)
@@ -55,7 +55,7 @@ class Atlas:
 
         self._make_room(len(pixels), len(shown))
         frame = self._new_id()
-        self.arrays.frames[frame] = (left, top, right - left, bottom - top, 0, 0)
+        self.arrays.frames[frame] = (at[0] + left, at[1] + top, right - left, bottom - top, 0, 0)
         self._append(frame, pixels, shown, solid)
         return frame
 

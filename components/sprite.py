@@ -1,0 +1,79 @@
+"""How a unit looks."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
+from pygame import Surface
+
+from ecs_tiles.components.position import Direction, Position
+from ecs_tiles.core.component import component
+from ecs_tiles.model.fields import Byte, Named, NonNegative, Shared
+from ecs_tiles.model.sheets import ClipLayout
+
+_NO_CLIPS: Named[ClipLayout] = Named()
+
+
+@component(packed=True, needs=[Position, Direction])
+class Sprite:
+    """A picture whose bottom centre is drawn on the unit's feet."""
+
+    sheet: Shared[Path | Surface | None] = None
+    """A picture, or the JSON file of an Aseprite export. Without one, nothing is drawn."""
+    frame: Shared[tuple[int, int] | None] = None
+    """The width and height of one frame, in pixels. By default the whole picture is one."""
+    mask: Shared[Path | Surface | None] = None
+    """A picture of the same size that is white where the sheet is opaque."""
+    color_key: Shared[tuple[Byte, Byte, Byte] | None] = None
+    """The red, green and blue that stand for transparent."""
+    layer: int = 0
+    """Higher layers are drawn over lower ones. The map's sorted scenery is on 0."""
+    offset_x: float = 0.0
+    """Moves the picture alone to the left, in pixels."""
+    offset_y: float = 0.0
+    """Moves the picture alone up, in pixels."""
+    tint: tuple[Byte, Byte, Byte] = (255, 255, 255)
+    """The red, green and blue that its colours are multiplied by. White changes nothing."""
+    opacity: Annotated[float, Meta(ge=0, le=1)] = 1.0
+    """From 0, unseen, to 1."""
+    visible: bool = True
+    """Whether it is drawn."""
+    fps: NonNegative = 8.0
+    """Frames a second, for walking and any other clip without durations of its own."""
+    preset: Shared[str] = ""
+    """A well-known layout: "rpgmaker" or "lpc"."""
+    character: Shared[int] = 0
+    """Which of an RPG Maker sheet's characters, from 0 to 7."""
+    directions: Shared[tuple[str, ...]] = ()
+    """What each row faces. By default up, right, down, left; a single row serves all four."""
+    by_column: Shared[bool] = False
+    """Whether columns are the directions, and rows the frames."""
+    origin: Shared[tuple[int, int]] = (0, 0)
+    """The top-left corner of the first frame, in pixels."""
+    spacing: Shared[tuple[int, int]] = (0, 0)
+    """The gap between frames, across and down, in pixels."""
+    mirror: Shared[bool] = True
+    """Whether, with only left or right drawn, the other side is its mirror image."""
+    clips: Shared[Named[ClipLayout]] = _NO_CLIPS
+    """Animations by name. "idle" and "walk" play by themselves, and a `Clip` plays any."""
+
+
+@component(packed=True)
+class Clip:
+    """Plays one of the Sprite's clips in place of idle and walk. It is removed when it ends."""
+
+    name: Shared[str] = ""
+    """The clip's name in the sheet."""
+    loop: bool = False
+    """Whether it plays over and over, until you remove it."""
+    elapsed: NonNegative = 0.0
+    """The seconds that it has played. It counts up."""
+
+
+@dataclass(frozen=True)
+class ClipEnded:
+    """A unit's `Clip` has played to its end, and has been removed."""
+
+    entity: int
+    name: str

@@ -1,0 +1,81 @@
+"""A sprite sheet as plain data, the same whether it came from a grid, a preset or Aseprite."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+SIDES = ("up", "right", "down", "left")
+"""The directions, in the order of `Facing`."""
+
+MAX_FRAMES = 16_384
+"""The frames of one sheet, counted over all its clips and directions."""
+
+MAX_SECONDS = 86_400
+"""How long one frame may last."""
+
+
+@dataclass(frozen=True)
+class ClipLayout:
+    """Where one clip lies in a sheet's grid. With `by_column`, swap rows and columns."""
+
+    frames: tuple[int, ...]
+    """The columns to show, in turn."""
+    row: int = 0
+    """The row of its first direction."""
+    durations: tuple[float, ...] = ()
+    """Seconds for each frame, or one number for them all. Without any, it plays at `fps`."""
+    directions: tuple[str, ...] = ()
+    """What its rows face, if that differs from the rest of the sheet."""
+
+
+class Cut(NamedTuple):
+    """One frame: a rectangle of the picture, and where in the frame it goes."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    left: int = 0
+    top: int = 0
+    mirrored: bool = False
+
+
+class Run(NamedTuple):
+    """One clip in one direction."""
+
+    cuts: tuple[Cut, ...]
+    durations: tuple[float, ...] = ()
+    """Seconds for each cut. Without any, it plays at the sprite's `fps`."""
+
+    def seconds(self, fps: float) -> float:
+        """How long it takes to play once."""
+        if self.durations:
+            return sum(self.durations)
+        return len(self.cuts) / fps if fps > 0 else float("inf")
+
+
+class Sheet(NamedTuple):
+    frame: tuple[int, int]
+    """The width and height of every frame."""
+    clips: dict[str, tuple[Run, ...]]
+    """By folded name, a run for each of `SIDES`. The first two are always idle and walk."""
+
+
+def assemble(frame: tuple[int, int], drawn: Mapping[str, Mapping[str, Run]], mirror: bool) -> Sheet:
+    """A sheet from the runs that were drawn, by clip and side. They include idle and walk."""
+
+    def facing(runs: Mapping[str, Run], side: str) -> Run:
+        other = {"left": "right", "right": "left"}.get(side, "")
+        if side in runs:
+            return runs[side]
+        if other in runs:
+            return _mirrored(runs[other], frame[0]) if mirror else runs[other]
+        return runs.get("down") or next(iter(runs.values()))
+
+    names = dict.fromkeys(["idle", "walk", *drawn])
+    return Sheet(frame, {name: tuple(facing(drawn[name], s) for s in SIDES) for name in names})
+
+
+def _mirrored(run: Run, width: int) -> Run:
+    cuts = (cut._replace(left=width - cut.left - cut.width, mirrored=True) for cut in run.cuts)
+    return Run(tuple(cuts), run.durations)
