@@ -44,22 +44,6 @@ def step(function: F) -> F:
     return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)(function))
 
 
-@numba.extending.intrinsic  # type: ignore[untyped-decorator]
-def _prefetch(typing: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
-        values = [address, *(cgutils.int32_t(option) for option in (0, 3, 1))]
-        kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
-        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), values)
-
-    return numba.void(array, numba.int64), emit
-
-
-prefetch: Callable[[Any, int], None] = (lambda *_: None) if numba.config.DISABLE_JIT else _prefetch
-"""In a kernel: start fetching `array[index]` into the cache. Any index is safe."""
-
-
 def _stamp(function: Callable[..., Any]) -> int:
     """A checksum of the function's file and of every file that it takes steps from."""
     module = function.__module__
@@ -71,3 +55,38 @@ def _stamp(function: Callable[..., Any]) -> int:
                 stamp = zlib.crc32(_stamps.get(value.__module__, 0).to_bytes(4), stamp)
         _stamps[module] = stamp
     return _stamps[module]
+
+
+def _call(builder: Any, name: str, result: Any, values: list[Any]) -> Any:
+    kind = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+
+def _prefetch(typing: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        for_reading_soon = map(cgutils.int32_t, (0, 3, 1))
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, *for_reading_soon])
+
+    return numba.void(array, numba.int64), emit
+
+
+def _of_two_floats(name: str) -> Callable[..., Any]:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _call(builder, name, ir.DoubleType(), list(arguments))
+
+    return lambda typing, a, b: (numba.float64(numba.float64, numba.float64), emit)
+
+
+def _instruction(definition: Callable[..., Any], stand_in: F) -> F:
+    """One machine instruction for kernels, or a stand-in where they run uncompiled."""
+    return stand_in if numba.config.DISABLE_JIT else cast(F, numba.extending.intrinsic(definition))
+
+
+prefetch: Callable[[Any, int], None] = _instruction(_prefetch, lambda array, index: None)
+"""Start fetching `array[index]` into the cache. Any index is safe."""
+
+# `min` and `max` of floats compile to branches, which a crowd mispredicts.
+lesser: Callable[[float, float], float] = _instruction(_of_two_floats("llvm.minnum.f64"), min)
+greater: Callable[[float, float], float] = _instruction(_of_two_floats("llvm.maxnum.f64"), max)

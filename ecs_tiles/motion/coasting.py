@@ -7,8 +7,9 @@ its facing, the walls or the holders of the two cells ahead change. It never cha
 
 from typing import Any
 
-from ecs_tiles.kernel import step
+from ecs_tiles.kernel import greater, lesser, step
 from ecs_tiles.motion.units import Units, crossing_of
+from ecs_tiles.motion.walking import is_still
 from ecs_tiles.motion.walls import CONTACT, Extent, edge_tile, extents, sweep_walls, touching
 from ecs_tiles.space.grid import Ground, clamp, is_held, tile_under
 
@@ -49,7 +50,9 @@ def make_plan(ground: Ground, units: Units, row: Any, now: int, dt: float) -> No
     plan.free_x, plan.free_y = trail.x != trail.from_x, trail.y != trail.from_y
     cut_short = plan.free_x & (trail.x != trail.from_x + step_x)
     cut_short |= plan.free_y & (trail.y != trail.from_y + step_y)
-    if cut_short or not steady:  # One that steers every tick would never use a plan.
+    easing = (trail.bump_x != 0) & is_still(trail.from_x, clamp(ground.x, trail.from_x + step_x))
+    easing |= (trail.bump_y != 0) & is_still(trail.from_y, clamp(ground.y, trail.from_y + step_y))
+    if cut_short or easing or not steady:  # One that steers every tick would never use a plan.
         return
 
     # What stopped it was found from where the step began, so a stopped unit plans from there.
@@ -68,16 +71,16 @@ def make_plan(ground: Ground, units: Units, row: Any, now: int, dt: float) -> No
     plan.held_x = plan.blocks & is_held(ground, plan.ahead_x)
     plan.held_y = plan.blocks & is_held(ground, plan.ahead_y)
 
-    end_x = last_place(x, side_x, plan.held_x, trail.bump_y > 0) if plan.free_x else start_x
-    end_y = last_place(y, side_y, plan.held_y, trail.bump_x > 0) if plan.free_y else start_y
+    end_x = last_place(x, side_x, plan.held_x, trail.bump_y != 0) if plan.free_x else start_x
+    end_y = last_place(y, side_y, plan.held_y, trail.bump_x != 0) if plan.free_y else start_y
     crossing, ticks = crossing_of(units, row), float(LONGEST)
     if plan.free_x:
         reach, _ = sweep_walls(ground, x, swept(y, end_y), end_x, crossing)
-        ticks = min(ticks, ((reach - trail.x) * side_x - 2 * CONTACT) / abs(step_x))
+        ticks = lesser(ticks, ((reach - trail.x) * side_x - 2 * CONTACT) / abs(step_x))
     if plan.free_y:
         reach, _ = sweep_walls(ground, y, swept(x, end_x), end_y, crossing)
-        ticks = min(ticks, ((reach - trail.y) * side_y - 2 * CONTACT) / abs(step_y))
-    plan.until = now + int(max(ticks, 0.0))
+        ticks = lesser(ticks, ((reach - trail.y) * side_y - 2 * CONTACT) / abs(step_y))
+    plan.until = now + int(greater(ticks, 0.0))
 
 
 @step
@@ -87,9 +90,9 @@ def last_place(extent: Extent, side: int, held_ahead: bool, sliding: bool) -> fl
     centre = tile_under(axis, extent.position) * axis.tile
     last = clamp(axis, centre + side * axis.tile / 2 * (not held_ahead)) * side
     if sliding:
-        last = min(last, touching(extent, edge_tile(extent, side) + side, side) * side)
-        last = min(last, touching(extent, edge_tile(extent, -side), -side) * side)
-    return max(last, extent.position * side) * side
+        last = lesser(last, touching(extent, edge_tile(extent, side) + side, side) * side)
+        last = lesser(last, touching(extent, edge_tile(extent, -side), -side) * side)
+    return greater(last, extent.position * side) * side
 
 
 @step

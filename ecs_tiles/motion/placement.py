@@ -16,7 +16,16 @@ from ecs_tiles.motion.stepping import step_under_way
 from ecs_tiles.motion.units import PLAN, TRAIL, Units, crossing_of
 from ecs_tiles.motion.walls import extents, overlaps_wall
 from ecs_tiles.space.camera import Sighting
-from ecs_tiles.space.grid import LINK, Ground, cell_under, clamp, register, reserve, tile_under, unregister
+from ecs_tiles.space.grid import (
+    LINK,
+    Ground,
+    cell_under,
+    clamp,
+    register,
+    reserve,
+    tile_under,
+    unregister,
+)
 from ecs_tiles.space.tilemap import TileMap
 
 NO_ROWS = np.zeros(0, np.int64)

@@ -30,20 +30,25 @@ def walk(
 ) -> Walk:
     """Walk from `start` toward a target on the map, x before y."""
     x, y = extents(ground, body, start.x, start.y)
-    straight_x, straight_y = abs(target_y - start.y) < CONTACT, abs(target_x - start.x) < CONTACT
+    still_x, still_y = is_still(start.x, target_x), is_still(start.y, target_y)
 
     end_x, bump_x = advance(ground, x, y, target_x, crossing, body.blocks)
     x = moved(x, end_x)
-    if bump_x > 0 and straight_x:
+    if bump_x > 0 and still_y:
         target_y = ease(ground, x, y, target_x, crossing)
 
     end_y, bump_y = advance(ground, y, x, target_y, crossing, body.blocks)
-    if bump_y > 0 and straight_y and not straight_x:
+    if bump_y > 0 and still_x and not still_y:
         y = moved(y, end_y)
-        end_x, _ = advance(
-            ground, x, y, ease(ground, y, x, target_y, crossing), crossing, body.blocks
-        )
+        target_x = ease(ground, y, x, target_y, crossing)
+        end_x, bump_x = advance(ground, x, y, target_x, crossing, body.blocks)
     return Walk(end_x, end_y, bump_x, bump_y)
+
+
+@step
+def is_still(start: float, target: float) -> bool:
+    """Whether a step has no part on this axis, and so goes straight along the other."""
+    return abs(target - start) < CONTACT
 
 
 @step

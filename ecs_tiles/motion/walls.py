@@ -1,10 +1,9 @@
 """How far a Body can go along one axis before a solid tile or a held cell stops it."""
 
-import math
 from typing import Any, NamedTuple
 
-from ecs_tiles.kernel import step
-from ecs_tiles.space.grid import NOWHERE, Axis, Ground, stops, tile_under
+from ecs_tiles.kernel import greater, lesser, step
+from ecs_tiles.space.grid import NOWHERE, Axis, Ground, is_held, stops, tile_under
 
 CONTACT = 1e-6
 """Boxes that overlap by less than this many pixels only touch: it absorbs rounding."""
@@ -22,7 +21,7 @@ class Extent(NamedTuple):
 
 @step
 def half_size(axis: Axis, size: float) -> float:
-    return max(size if size > 0 else DEFAULT_SIZE * axis.tile, 4 * CONTACT) / 2
+    return greater(size if size > 0 else DEFAULT_SIZE * axis.tile, 4 * CONTACT) / 2
 
 
 @step
@@ -43,8 +42,8 @@ def moved(extent: Extent, position: float) -> Extent:
 def edge_tile(extent: Extent, side: int) -> int:
     """The column or row under the box's low (-1) or high (+1) edge, or the map's last that way."""
     axis = extent.axis
-    tile = (extent.position + side * (extent.half - CONTACT)) / axis.tile + 0.5
-    return math.floor(min(max(tile, 0.0), axis.tiles - 1.0))
+    tile = (extent.position + side * (extent.half - CONTACT)) * (1 / axis.tile) + 0.5
+    return int(lesser(greater(tile, 0.0), axis.tiles - 1.0))
 
 
 @step
@@ -98,7 +97,7 @@ def sweep_held(ground: Ground, along: Extent, across: Extent, target: float) -> 
     tile = tile_under(axis, along.position)
     while (target - tile * axis.tile) * side > 0:
         ahead = line + (tile + side) * axis.stride
-        if ground.held[ahead]:
+        if is_held(ground, ahead):
             return no_further_back(along, tile * axis.tile, side), ahead
         tile += side
     return target, NOWHERE
@@ -106,7 +105,7 @@ def sweep_held(ground: Ground, along: Extent, across: Extent, target: float) -> 
 
 @step
 def no_further_back(extent: Extent, position: float, side: int) -> float:
-    return max(position, extent.position) if side > 0 else min(position, extent.position)
+    return greater(position * side, extent.position * side) * side
 
 
 @step

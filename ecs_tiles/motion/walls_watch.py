@@ -1,4 +1,4 @@
-"""Noticing edits to the map's walls, which come with no notice, and calling off the plans they upset."""
+"""Noticing edits to the map's walls, and calling off the plans that they upset."""
 
 import numpy as np
 from numpy.typing import NDArray

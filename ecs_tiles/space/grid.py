@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.kernel import step
+from ecs_tiles.kernel import greater, lesser, step
 from ecs_tiles.space.tilemap import TileMap
 
 NOWHERE = -1
@@ -68,7 +68,7 @@ class Ground(NamedTuple):
 
 @step
 def clamp(axis: Axis, position: float) -> float:
-    return min(max(position, 0.0), (axis.tiles - 1) * axis.tile)
+    return lesser(greater(position, 0.0), (axis.tiles - 1) * axis.tile)
 
 
 @step
@@ -85,6 +85,8 @@ def cell_under(ground: Ground, x: float, y: float) -> int:
 @step
 def stops(ground: Ground, cell: int, crossing: int) -> bool:
     """Whether a cell stops a body that can cross the kinds in this mask of `TileMap.crossing`."""
+    if crossing == 1:  # The usual case need not wait for `obstacle` to come from memory.
+        return bool(ground.solid[np.uint64(cell)])
     kind = 1 + (int(ground.obstacle[cell]) & 31) if ground.solid[cell] else 0
     return not (int(crossing) >> kind) & 1
 
