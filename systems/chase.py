@@ -8,7 +8,7 @@ from ecs_tiles.core.table import Rows
 from ecs_tiles.motion.following import ORDER
 from ecs_tiles.motion.heading import Walkers
 from ecs_tiles.motion.names import rows_named
-from ecs_tiles.motion.pursuit import Field, Targets, pursue
+from ecs_tiles.motion.pursuit import Field, Targets, pursue, tell_apart
 from ecs_tiles.motion.steering import Steering
 
 FIELDS_KEPT = 8
@@ -50,11 +50,8 @@ class ChaseSystem(esper.Processor):
 
     def _packs(self, rows: Rows, walkers: Walkers) -> list[tuple[Rows, int]]:
         """The chasers, grouped by their target and by what they cross."""
-        crossings = np.full(len(rows), -1)
-        bodies = walkers.has_body[rows]
-        crossings[bodies] = walkers.crossing[walkers.body["shared"][rows[bodies]]]
-        targets = self._chases.records["shared"][rows]
-        if len(rows) and (np.ptp(crossings) or np.ptp(targets)):
+        crossings, targets = np.empty((2, len(rows)), np.int64)
+        if tell_apart(walkers, self._chases.records, rows, crossings, targets):
             order = np.lexsort((crossings, targets))
             starts = 1 + np.flatnonzero(np.diff(crossings[order]) | np.diff(targets[order]))
             return [(rows[part], int(crossings[part[0]])) for part in np.split(order, starts)]

@@ -87,7 +87,7 @@ class PatrolSystem(esper.Processor):
         patrols["waypoint"][rows[done]] = (places[done] + 1) % lengths[done]
         patrols["resting"][rows[there]] = patrols["pause"][rows[there]]
         patrols["resting"][rows[lost]] = PUZZLED
-        return rows[done]
+        return rows.compress(done)
 
     def _look_up_routes(self, rows: Rows) -> None:
         shared, routes = self._patrols.shared, self._patrols.records["shared"][rows]

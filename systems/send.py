@@ -17,11 +17,11 @@ from ecs_tiles.components import (
 from ecs_tiles.components.behaviours import Arrived, SendFailed
 from ecs_tiles.core.entities import Entities
 from ecs_tiles.core.events import Events
-from ecs_tiles.motion.following import HELD_UP, NO_WAY, THERE
+from ecs_tiles.motion.following import HELD_UP, NO_WAY, THERE, WALKING
 from ecs_tiles.motion.steering import Steering
 from ecs_tiles.space.paths import Cell, as_cell
 
-TRIES = 14
+TRIES = 20
 """How often a blocked unit looks for a way on, without getting nearer, before it gives up."""
 
 
@@ -59,7 +59,14 @@ class SendSystem(esper.Processor):
         ]
         orders = steering.orders(rows, sent["cell"][rows], sent["speed"][rows])
         if steering.carry_out(orders, dt):
-            for unit, outcome in orders[["unit", "outcome"]][orders["outcome"] != 0].tolist():
+            yields_to = self._entities.table(Course).records["yields_to"][rows]
+            yielding = dict(
+                zip(*(a[yields_to != 0].tolist() for a in (yields_to, rows)), strict=True)
+            )
+            for unit, outcome in orders[["unit", "outcome"]][orders["outcome"] != WALKING].tolist():
+                other = yielding.get(self._entities.ids.item(unit)) if outcome == THERE else None
+                if other and steering.planner.let_through(unit, other):
+                    continue
                 if ending := self._ending(unit, outcome, dt):
                     steering.stop(np.array([unit]))
                     endings.append(ending)
@@ -84,7 +91,7 @@ class SendSystem(esper.Processor):
             position.x, position.y = sent.cell * np.array([tiles.tile_width, tiles.tile_height])
             return Arrived(entity, sent.cell)
         course = table(Course).handles[unit]
-        if outcome == HELD_UP and not course.yields_to:
+        if outcome == HELD_UP:
             here, occupied = steering.planner.cell(unit), (course.col, course.row) == sent.cell
             if sent.nearest and here != sent.cell and course.tries > (1 if occupied else TRIES):
                 sent.cell = here

@@ -4,11 +4,12 @@ import math
 from typing import Any
 
 import esper
+import numpy as np
 
 from ecs_tiles.components import Controlled, Steered, Wander
 from ecs_tiles.core.clock import Clock
 from ecs_tiles.core.table import Records, Rows
-from ecs_tiles.kernel import kernel, step
+from ecs_tiles.kernel import kernel, prefetch, step
 from ecs_tiles.motion.heading import (
     NEAR,
     Stance,
@@ -29,6 +30,8 @@ SHORTEST_PAUSE, LONGEST_PAUSE = 0.4, 2.0
 GLANCE = 0.25
 """The most seconds that a unit walks unattended. Leaving it alone is what makes crowds cheap."""
 ATTEMPTS = 6
+AHEAD = 6
+"""How many units in advance their records are fetched: they lie far apart in memory."""
 BITS = 0xFFFF_FFFF
 
 
@@ -50,7 +53,22 @@ class WanderSystem(esper.Processor):
             strolling = controlled[wanders["goal"][controlled, 0] >= 0]
             self._entities.table(Steered).records["sleep"][strolling] = 0.0
         seed, tick = int(clock.seed) % (BITS - 4), clock.tick & BITS
-        wander(steering.placement.ground, steering.walkers(), wanders, rows, seed, tick, float(dt))
+        walkers, awake = steering.walkers(), np.empty_like(rows)
+        if count := wake(walkers.steered, rows, awake, float(dt)):
+            ground = steering.placement.ground
+            wander(ground, walkers, wanders, awake[:count], seed, tick, float(dt))
+
+
+@kernel
+def wake(steered: Records, rows: Rows, awake: Rows, dt: float) -> int:
+    """List the units that are due for attention, and count them."""
+    count = 0
+    for index in range(len(rows)):
+        its = steered[np.uint64(rows[index])]
+        its.sleep -= dt
+        awake[np.uint64(count)] = rows[index]
+        count += not its.sleep > 0
+    return count
 
 
 @kernel
@@ -60,11 +78,14 @@ def wander(
     moment = scramble(scramble(seed) ^ tick)
     for index in range(len(rows)):
         unit = rows[index]
-        steered = walkers.steered[unit]
-        steered.sleep -= dt
-        if steered.sleep > 0:
-            continue
-        me, its = stance(ground, walkers, unit), wanders[unit]
+        later = rows[min(index + AHEAD, len(rows) - 1)]
+        prefetch(wanders, later)
+        prefetch(walkers.position, later)
+        prefetch(walkers.velocity, later)
+        prefetch(walkers.body, later)
+        prefetch(walkers.trail, later)
+        prefetch(walkers.ids, later)
+        me, its, steered = stance(ground, walkers, unit), wanders[unit], walkers.steered[unit]
         home, goal = its["home"], its["goal"]
         chance = scramble(moment ^ scramble(walkers.ids[unit] & BITS))
         if not home[0] >= 0:

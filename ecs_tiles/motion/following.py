@@ -65,6 +65,7 @@ def follow(ground: Ground, walkers: Walkers, courses: Records, orders: Records, 
             course.waited += dt * ((held | me.bumped) & (not presses))
         else:
             speed, outcome = 0.0, UNPLANNED
+            course.waited += dt
         order.outcome = HELD_UP if outcome == WALKING and course.waited >= WAIT else outcome
         notable += order.outcome != WALKING
         velocity_x, velocity_y = head_for(ground, me, x, y, speed, dt)

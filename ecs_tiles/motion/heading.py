@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ecs_tiles.core.table import Flags, Records
 from ecs_tiles.kernel import step
+from ecs_tiles.motion.units import EVERYWHERE
 from ecs_tiles.space.grid import Ground, stops, tile_under
 
 NEAR = 1e-7
@@ -61,7 +62,7 @@ def stance(ground: Ground, walkers: Walkers, unit: int) -> Stance:
         under_way = walkers.tile_step[unit]
         if on_map(ground, under_way.col, under_way.row) and under_way.speed > 0:
             col, row, pace = under_way.col, under_way.row, under_way.speed
-    crossing = walkers.crossing[body.shared] if has_body else -1
+    crossing = walkers.crossing[body.shared] if has_body else EVERYWHERE
     bumped = (trail.bump_x | trail.bump_y) != 0
     return Stance(x, y, col, row, feet, crossing, has_body & body.blocks, tiled, pace, bumped)
 

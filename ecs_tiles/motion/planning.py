@@ -1,7 +1,8 @@
 """Planning a Course: round walls, round other units, and out of their way."""
 
 from collections import deque
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import chain, islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,10 @@ FIRST_SEARCH = 256
 """The cells searched for a way round at first. Each further try searches four times as many."""
 REFUGE_SEARCH = 2048
 """The cells searched for a place to give way."""
+PICKY_TRIES = 4
+"""For so many tries a unit takes no refuge that it could be shut into, so that the other will."""
+PATIENCE = 6
+"""One that is giving way tries its own way again after at most so many waits in vain."""
 CROWD = 8
 """Units with one goal go round each other within so many steps of it. Further off they queue."""
 
@@ -37,6 +42,7 @@ class Planner:
     def plan(self, unit: int) -> bool:
         """Plan the next stretch. False if walls leave no way."""
         course = self._courses[unit]
+        course.waited = 0.0
         way = self._way(unit, self._reach(course)) if course.detour else []
         if not way:
             course.detour = False
@@ -70,73 +76,119 @@ class Planner:
         other = self._blocker(unit)
         theirs = self._courses[other] if self._is_under_way(other) else None
         queueing = theirs is not None and theirs.goal == course.goal and not theirs.yields_to
-        if queueing and _steps(here, self._cell_at(course.goal)) > CROWD:
+        if queueing and _steps(here, self._goal(unit)) > CROWD:
             course.tries = min(course.tries + 1, theirs.tries if theirs else 0)
             return
+
+        if theirs is not None and theirs.detour and self._is_moving(other):
+            return  # It is getting out of the way. If both dodged, they would meet again.
 
         mine = self._way(unit)
         if not course.best or len(mine) - 1 < course.best:
             course.best, course.tries = len(mine) - 1, 0
-        course.tries += not self._is_moving(other)
         way = self._way(unit, FIRST_SEARCH if queueing else self._reach(course))
+        course.tries += len(way) > 2 or not self._is_moving(other)
         if len(way) > 2:
             course.detour = True
             self._adopt(unit, way)
         elif theirs is None or queueing or not self._give_way(unit, other):
             return
-        if theirs is not None:  # Or both would dodge at once, and meet again.
+        if theirs is not None:
             theirs.waited = 0.0
+
+    def let_through(self, unit: int, other: int) -> bool:
+        """Whether a unit must leave its goal for now, as it shuts out one that gave way to it."""
+        here = self.cell(unit)
+        if self._goal(other) == here or not self._shut_in(other, self.cell(other), here):
+            return False
+        taken = self._way(other, goal=self._goal(other))
+        return self._is_moving(other) or self._retreat(
+            unit, other, self._refuges(unit, other, taken)
+        )
 
     def _give_way(self, unit: int, other: int) -> bool:
         """Make for the nearest cell off the way of a unit that needs to come through."""
-        course, theirs = self._courses[unit], self._courses[other]
-        me, taken = self._entities.ids.item(unit), self._way(other)
-        if theirs.yields_to == me or self.cell(unit) not in taken:
-            return False
+        tries, taken = self._courses[unit].tries, self._way(other)
         # One that is backing out pushes those behind it back too, and they yield to the same unit.
-        if oncoming := self._oncoming(theirs):
-            taken += self._way(oncoming)
-        refuge = self._refuge(unit, other, set(taken), pushing=course.tries > 2)
-        if refuge is None:
+        oncoming = self._oncoming(self._courses[other])
+        if oncoming == unit or self.cell(unit) not in taken:
             return False
-        course.yields_to = self._entities.ids.item(oncoming or other)
+        if oncoming:
+            taken += self._way(oncoming)
+        refuges = self._refuges(unit, other, taken, pushing=tries > 2)
+        if self._entities.table(Sent).has[other]:  # It will stay on its goal.
+            end = self._goal(other)
+            refuges = (cell for cell in islice(refuges, 12) if not self._shut_in(unit, cell, end))
+            if tries > PICKY_TRIES:
+                refuges = chain(refuges, self._refuges(unit, other, taken, True, at_fork=True))
+        return self._retreat(unit, oncoming or other, refuges)
+
+    def _retreat(self, unit: int, other: int, refuges: Iterator[Cell]) -> bool:
+        if (refuge := next(refuges, None)) is None:
+            return False
+        course = self._courses[unit]
+        course.yields_to = self._entities.ids.item(other)
         course.refuge = refuge[1] * self._tiles.width + refuge[0]
         course.detour, course.col = True, -1
+        course.tries += 1
         return True
 
     def _keep_yielding(self, unit: int) -> None:
-        """Stay out of the way for as long as the two would still meet head on."""
+        """Stay out of the way while the two would meet, unless the other has stopped coming."""
         course = self._courses[unit]
-        if other := self._oncoming(course):
-            mine = self._way(unit, goal=self._cell_at(course.goal))
-            course.tries += not self._is_moving(other)
-            if set(pairwise(mine)).intersection(pairwise(self._way(other)[::-1])):
-                course.col = -1
-                if self._is_moving(other) or course.tries % 6:
-                    return
-        self._resume(course)
+        other = self._oncoming(course)
+        moving = self._is_moving(other)
+        course.tries += not moving
+        if other and (moving or course.tries % PATIENCE) and self._would_meet(unit, other):
+            course.col = -1
+        else:
+            self._resume(course)
+
+    def _would_meet(self, unit: int, other: int) -> bool:
+        """Whether their ways run head on, or one that was sent will stop on the other's way."""
+        mine, theirs = self._way(unit, goal=self._goal(unit)), self._way(other)
+        if set(pairwise(mine)).intersection(pairwise(theirs[::-1])):
+            return True
+        sent = self._entities.table(Sent).has
+        if sent[other] and theirs and theirs[-1] in mine:
+            return True
+        return bool(sent[unit]) and self._goal(unit) in self._way(other, goal=self._goal(other))
 
     def _resume(self, course: Course) -> None:
         course.yields_to, course.detour, course.col = 0, False, -1
 
-    def _refuge(self, unit: int, other: int, taken: set[Cell], pushing: bool) -> Cell | None:
-        """The nearest free cell not `taken`. With `pushing`, also beyond units that can move."""
-        walls, (height, width) = self._walls_of(unit), self._held.shape
-        start = self.cell(unit)
+    def _shut_in(self, unit: int, refuge: Cell, end: Cell) -> bool:
+        """Whether a unit that stops at `end` would cut this one off from its goal."""
+        avoid = np.zeros(self._held.shape, np.int32)
+        avoid[end[::-1]] = 1
+        walls = self._walls_of(unit)
+        return self._paths.find_path(walls, refuge, self._goal(unit), avoid=avoid) is None
+
+    def _refuges(
+        self, unit: int, other: int, taken: list[Cell], pushing: bool = False, at_fork: bool = False
+    ) -> Iterator[Cell]:
+        """Free cells that are not `taken`, nearest first.
+
+        `pushing` also looks beyond units that can move. `at_fork` leaves room for two to pass.
+        """
+        walls, width, height = self._walls_of(unit), self._tiles.width, self._tiles.height
+        start, unwanted = self.cell(unit), set(taken)
         queue, seen = deque([start]), {start, self.cell(other)}
         while queue and len(seen) < REFUGE_SEARCH:
-            here = queue.popleft()
-            for across, down in SIDES:
-                col, row = cell = here[0] + across, here[1] + down
-                if cell in seen or not (0 <= col < width and 0 <= row < height) or walls[row, col]:
-                    continue
-                seen.add(cell)
+            col, row = queue.popleft()
+            around = [(col + across, row + down) for across, down in SIDES]
+            around = [c for c in around if 0 <= c[0] < width and 0 <= c[1] < height]
+            around = [cell for cell in around if cell not in seen and not walls[cell[::-1]]]
+            seen.update(around)
+            for cell in around:
                 holder = self._holder(cell, unit)
-                if not holder and cell not in taken:
-                    return cell
+                if not holder and cell not in unwanted and len(around) > at_fork:
+                    yield cell
                 if not holder or (pushing and self._is_under_way(holder)):
                     queue.append(cell)
-        return None
+
+    def _goal(self, unit: int) -> Cell:
+        return self._cell_at(self._courses[unit].goal)
 
     def _way(self, unit: int, reach: int = 0, goal: Cell | None = None) -> list[Cell]:
         """From the unit's cell to its goal or refuge, or []. With a `reach`, round other units."""
@@ -152,7 +204,7 @@ class Planner:
         return [] if path is None else [start, *path]
 
     def _reach(self, course: Course) -> int:
-        return FIRST_SEARCH << 2 * min(max(course.tries - 1, 0), 9)
+        return FIRST_SEARCH << 2 * min(max(course.tries, 0), 9)
 
     def _adopt(self, unit: int, way: list[Cell]) -> None:
         """Store the start of a way, with diagonals across the corners that are open."""
@@ -162,7 +214,7 @@ class Planner:
         while index < len(way) and len(cells) < PLAN_STEPS + 2:
             if not tiled and index + 1 < len(way):
                 (col, row), (to_col, to_row) = cells[-1], way[index + 1]
-                corners = (row, to_col), (to_row, col)
+                corners = (row, to_col), (to_row, col), (to_row, to_col)
                 turns = col != to_col and row != to_row
                 index += turns and not any(walls[at] or self._held[at] for at in corners)
             cells.append(way[index])
@@ -188,7 +240,7 @@ class Planner:
 
     def _holder(self, cell: Cell, but: int) -> int:
         """The lowest row, apart from `but`, that stands in a cell or is stepping into it, or 0."""
-        (col, row), (height, width) = cell, self._held.shape
+        (col, row), width, height = cell, self._tiles.width, self._tiles.height
         if not (0 <= col < width and 0 <= row < height and self._held[row, col]):
             return 0
         bodies = self._entities.table(Body).handles

@@ -9,8 +9,11 @@ from ecs_tiles.core.table import Records, Rows
 from ecs_tiles.kernel import kernel, step
 from ecs_tiles.motion.following import PLAN_STEPS
 from ecs_tiles.motion.heading import Stance, Walkers, is_held, is_open, on_map, stance
+from ecs_tiles.motion.units import EVERYWHERE
 from ecs_tiles.space.grid import Ground, stops
 
+FREE = 1 << 20
+"""The merit of a free cell: more than any number of cells toward the target."""
 FEW_TARGETS = 16
 """With no more than these, a chaser checks that one is in sight before it asks the field."""
 
@@ -28,7 +31,7 @@ class Field(NamedTuple):
 
     @classmethod
     def of(cls, cells: int) -> "Field":
-        steps, target, queue = np.zeros((3, cells), np.int32)
+        steps, target, queue = (np.zeros(size, np.int32) for size in (cells, cells, cells + 1))
         return cls(steps, target, queue, np.zeros(2, np.int64))
 
     def restart(self, cells: Rows) -> None:
@@ -48,6 +51,21 @@ class Targets(NamedTuple):
     y: NDArray[np.float64]
     col: Rows
     row: Rows
+
+
+@kernel
+def tell_apart(
+    walkers: Walkers, chases: Records, rows: Rows, crossings: Rows, targets: Rows
+) -> bool:
+    """List what each chaser crosses and chases, and tell whether they differ at all."""
+    differ = False
+    for index in range(len(rows)):
+        unit = rows[index]
+        body = walkers.body[unit]
+        crossings[index] = walkers.crossing[body.shared] if walkers.has_body[unit] else EVERYWHERE
+        targets[index] = chases[unit].shared
+        differ |= (crossings[index] != crossings[0]) | (targets[index] != targets[0])
+    return differ
 
 
 @kernel
@@ -118,9 +136,11 @@ def any_in_sight(chase: Any, me: Stance, targets: Targets) -> bool:
 @step
 def way_out(ground: Ground, me: Stance) -> tuple[int, int]:
     """The unit's cell or, if that is a wall, an open one beside it."""
-    for across, down in (0, 0), (0, 1), (1, 0), (0, -1), (-1, 0):
-        if is_open(ground, me, me.col + across, me.row + down):
-            return me.col + across, me.row + down
+    if stops(ground, me.row * ground.y.stride + me.col, me.crossing):
+        for side in range(4):
+            col, row = me.col + (side == 1) - (side == 3), me.row + (side == 0) - (side == 2)
+            if is_open(ground, me, col, row):
+                return col, row
     return me.col, me.row
 
 
@@ -132,16 +152,26 @@ def steps_from(ground: Ground, field: Field, cell: int, crossing: int) -> int:
         source = int(field.queue[done])
         done += 1
         col = source % width
-        left, right = source - (col > 0), source + (col + 1 < width)
-        for beside in source - width, left, right, source + width:
-            fresh = 0 <= beside < len(field.steps) and field.steps[beside] == 0
-            if fresh and not stops(ground, beside, crossing):
-                field.steps[beside] = field.steps[source] + 1
-                field.target[beside] = field.target[source]
-                field.queue[queued] = beside
-                queued += 1
+        # Off the map a cell meets itself.
+        up, down = width * (source >= width), width * (source + width < len(field.steps))
+        queued = enter(ground, field, source, source - up, queued, crossing)
+        queued = enter(ground, field, source, source - (col > 0), queued, crossing)
+        queued = enter(ground, field, source, source + (col + 1 < width), queued, crossing)
+        queued = enter(ground, field, source, source + down, queued, crossing)
     field.progress[0], field.progress[1] = done, queued
     return int(field.steps[cell])
+
+
+@step
+def enter(ground: Ground, field: Field, source: int, cell: int, queued: int, crossing: int) -> int:
+    """Queue a cell if it is new and open: with no branch, as walls would be mispredicted."""
+    at, before = np.uint64(cell), np.uint64(source)
+    steps, target = field.steps[at], field.target[at]
+    fresh = (steps == 0) & (not stops(ground, at, crossing))  # type: ignore[arg-type]
+    field.steps[at] = steps + fresh * (field.steps[before] + 1)
+    field.target[at] = target + fresh * (field.target[before] - target)
+    field.queue[np.uint64(queued)] = cell
+    return queued + int(fresh)
 
 
 @step
@@ -155,37 +185,45 @@ def descend(ground: Ground, field: Field, course: Any, me: Stance, order: Any) -
             return
     else:
         course.waited = 0.0
-    best, across, down = -1, 0, 0
-    for dx, dy in (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1):
-        col, row = me.col + dx, me.row + dy
-        if leads_down(ground, field, me, me.col, me.row, dx, dy):
-            toward = dx * (order.col - me.col) + dy * (order.row - me.row)
-            free = not is_held(ground, me, col, row)
-            merit = (free << 22) + ((free == (dx * dy != 0)) << 20) + (1 << 18) + toward
-            if merit > best:
-                best, across, down = merit, dx, dy
-    course.col, course.row, course.steps = me.col + across, me.row + down, 0
-    for run in range(1, PLAN_STEPS + 1 if best >= 0 else 0):
-        col, row = me.col + run * across, me.row + run * down
-        if run * 4 > order.speed / min(ground.x.tile, ground.y.tile):
-            break  # It would take under four ticks a second to need more.
-        if not leads_down(ground, field, me, col, row, across, down):
+    across, across_merit = best_side(ground, field, me, 1, 0, order.col - me.col)
+    down, down_merit = best_side(ground, field, me, 0, 1, order.row - me.row)
+    if across and down:
+        slants = (not me.tiled) & (min(across_merit, down_merit) > FREE // 2)
+        col, row = me.col + across, me.row + down
+        slants = slants and level(ground, field, col, row) == here - 2 > 0
+        if not (slants and is_open(ground, me, col, row) and not is_held(ground, me, col, row)):
+            across, down = (across, 0) if across_merit >= down_merit else (0, down)
+    col, row = me.col + across, me.row + down
+    course.col, course.row, course.steps = col, row, 0
+    # Enough for a tick of a quarter of a second. A target's own cell may be closed to the chaser.
+    cells = order.speed / min(ground.x.tile, ground.y.tile) / 4
+    for _ in range(int(min(PLAN_STEPS, cells)) if cells > 0 else 0):
+        here = level(ground, field, col, row)
+        corners = level(ground, field, col + across, row) + level(ground, field, col, row + down)
+        col, row, drop = col + across, row + down, abs(across) + abs(down)
+        leads_down = level(ground, field, col, row) == here - drop and corners == 2 * here - drop
+        if not (drop and leads_down and is_open(ground, me, col, row)):
             break
         course.steps = course.steps << 4 | across + 2 | (down + 2) << 2
 
 
 @step
-def leads_down(
-    ground: Ground, field: Field, me: Stance, col: int, row: int, across: int, down: int
-) -> bool:
-    """Whether a step is on a shortest way. A diagonal one has to be so by both of its corners."""
-    here, there = level(ground, field, col, row), level(ground, field, col + across, row + down)
-    if there == 0 or there != here - abs(across) - abs(down):
-        return False
-    if across and down:
-        beside = is_open(ground, me, col + across, row) & is_open(ground, me, col, row + down)
-        return beside & is_open(ground, me, col + across, row + down) & (not me.tiled)
-    return True
+def best_side(
+    ground: Ground, field: Field, me: Stance, across: int, down: int, gap: int
+) -> tuple[int, int]:
+    """The way down the field along one axis, as -1, 0 or 1, and its merit.
+
+    A free cell is best, and then one that leads toward a target that is `gap` cells off.
+    """
+    best, most = 0, -FREE
+    below = level(ground, field, me.col, me.row) - 1
+    for side in range(-1, 2, 2):
+        col, row = me.col + side * across, me.row + side * down
+        if level(ground, field, col, row) == below > 0:
+            merit = side * gap + FREE * (not is_held(ground, me, col, row))
+            if merit > most:
+                best, most = side, merit
+    return best, most
 
 
 @step

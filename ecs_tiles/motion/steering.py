@@ -27,6 +27,9 @@ from ecs_tiles.space.paths import Pathfinder
 
 BEHAVIOURS = Sent, Chase, Patrol, Wander
 """Strongest first. The player's keys beat them all."""
+PLANS = 64
+"""How many ways round walls a system plans in a tick, and one more for every 256 of its units.
+The rest wait their turn, so that sending off an army does not freeze the game."""
 
 
 class Steering:
@@ -62,7 +65,10 @@ class Steering:
             self.entities.ids,
             table(Body).has,
             table(TileStep).has,
-            *(table(kind).records for kind in (Position, Velocity, Body, TileStep)),
+            table(Position).records,
+            table(Velocity).records,
+            table(Body).records,
+            table(TileStep).records,
             self.placement.trails.records,
             table(Steered).records,
             self.placement.units().crossing,
@@ -87,6 +93,8 @@ class Steering:
         self.planner.forget_walls()
         outcomes, units = orders["outcome"], orders["unit"]
         if len(unplanned := np.flatnonzero(outcomes == UNPLANNED)):
+            waits = courses["waited"][units[unplanned]]
+            unplanned = unplanned[np.argsort(-waits, kind="stable")[: PLANS + len(orders) // 256]]
             found = np.array([self.planner.plan(unit) for unit in units[unplanned].tolist()])
             planned = orders[unplanned[found]]
             follow(ground, walkers, courses, planned, float(dt))

@@ -187,6 +187,14 @@ def test_it_beats_the_other_behaviours_and_a_handler_can_send_again():
     assert place(world, unit) == pytest.approx((0, 128))
 
 
+def test_an_army_sets_off_a_few_at_a_time_and_all_arrive():
+    world, endings = scene(WALL)
+    for unit in world.spawn_many(Body(blocks=False), at=[(0, 0)] * 200):
+        world.send(unit, (6, 0), 600)
+    finish(world, 45)
+    assert [type(ending) for ending in endings] == [Arrived] * 200
+
+
 # Other units in the way
 
 
@@ -228,6 +236,22 @@ def test_two_files_pass_in_a_corridor_between_rooms(gait):
     expected = {Arrived(walker(world, start, goal, gait), goal) for start, goal in trips}
     finish(world)
     assert set(endings) == expected
+
+
+@either_gait
+def test_two_swap_places_in_a_dead_end(gait):
+    world, endings = scene("..####\n......\n..####")
+    inner, outer = walker(world, (5, 1), (4, 1), gait), walker(world, (4, 1), (5, 1), gait)
+    finish(world)
+    assert endings == [Arrived(outer, (5, 1)), Arrived(inner, (4, 1))]
+
+
+@either_gait
+def test_two_that_meet_do_not_both_dodge_for_ever(gait):
+    world, endings = scene(".....\n.###.\n.....")
+    east, west = walker(world, (0, 0), (4, 0), gait, 30), walker(world, (4, 0), (0, 0), gait, 30)
+    finish(world)
+    assert set(endings) == {Arrived(east, (4, 0)), Arrived(west, (0, 0))}
 
 
 @either_gait
