@@ -9,12 +9,14 @@ from ecs_tiles.components.lifetime import Lifetime
 from ecs_tiles.components.position import Direction, Facing, GridCell, Position, Velocity
 from ecs_tiles.components.sprite import Clip, ClipEnded, Sprite
 from ecs_tiles.components.steering import Course, Steered
+from ecs_tiles.model.sheets import ClipLayout
 
 __all__ = [
     "Body",
     "Chase",
     "Clip",
     "ClipEnded",
+    "ClipLayout",
     "Controlled",
     "Course",
     "Direction",

@@ -1,5 +1,6 @@
 """The built-in systems, one a file."""
 
+from ecs_tiles.systems.animation import AnimationSystem
 from ecs_tiles.systems.areas import AreaSystem
 from ecs_tiles.systems.bump import BumpSystem
 from ecs_tiles.systems.camera import CameraSystem
@@ -12,11 +13,13 @@ from ecs_tiles.systems.interaction import InteractionSystem
 from ecs_tiles.systems.lifetime import LifetimeSystem
 from ecs_tiles.systems.movement import MovementSystem
 from ecs_tiles.systems.patrol import PatrolSystem
+from ecs_tiles.systems.render import RenderSystem
 from ecs_tiles.systems.send import SendSystem
 from ecs_tiles.systems.touch import TouchSystem
 from ecs_tiles.systems.wander import WanderSystem
 
 __all__ = [
+    "AnimationSystem",
     "AreaSystem",
     "BumpSystem",
     "CameraSystem",
@@ -29,6 +32,7 @@ __all__ = [
     "LifetimeSystem",
     "MovementSystem",
     "PatrolSystem",
+    "RenderSystem",
     "SendSystem",
     "TouchSystem",
     "WanderSystem",

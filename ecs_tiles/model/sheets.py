@@ -10,6 +10,9 @@ SIDES = ("up", "right", "down", "left")
 MAX_FRAMES = 16_384
 """The frames of one sheet, counted over all its clips and directions."""
 
+ROUNDING = 1e-6
+"""Seconds added to a clip's time, so that a sum of ticks never falls just short of a frame."""
+
 MAX_SECONDS = 86_400
 """How long one frame may last."""
 
@@ -46,12 +49,6 @@ class Run(NamedTuple):
     cuts: tuple[Cut, ...]
     durations: tuple[float, ...] = ()
     """Seconds for each cut. Without any, it plays at the sprite's `fps`."""
-
-    def seconds(self, fps: float) -> float:
-        """How long it takes to play once."""
-        if self.durations:
-            return sum(self.durations)
-        return len(self.cuts) / fps if fps > 0 else float("inf")
 
 
 class Sheet(NamedTuple):

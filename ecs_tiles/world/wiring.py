@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ecs_tiles.motion.steering import Steering
 from ecs_tiles.systems import (
+    AnimationSystem,
     AreaSystem,
     BumpSystem,
     CameraSystem,
@@ -21,6 +22,7 @@ from ecs_tiles.systems import (
     LifetimeSystem,
     MovementSystem,
     PatrolSystem,
+    RenderSystem,
     SendSystem,
     TouchSystem,
     WanderSystem,
@@ -46,10 +48,12 @@ def install_systems(world: "World") -> None:
         add(watcher := kind(placement, events), "late")
         add(watcher.on_listen, "listen")
     add(InteractionSystem(entities, world.grid, world.input, events), "late")
+    add(AnimationSystem(entities, events), "late")
     add(LifetimeSystem(entities, events), "late")
     add(DoorSystem(entities, world.map, events), "late")
     add(settle_late_changes, "camera")
     add(CameraSystem(world.camera, world.input), "camera")
+    add(RenderSystem(entities, world.map, world.camera, world.clock), "render")
 
 
 def begin_tick(world: "World", dt: float) -> None:

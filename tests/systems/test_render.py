@@ -1,0 +1,234 @@
+import math
+
+import numpy as np
+import pygame
+import pytest
+
+from ecs_tiles import DataError, TileMap, World
+from ecs_tiles.components import Clip, ClipLayout, Direction, Facing, Position, Sprite, Velocity
+from ecs_tiles.model.maps import Depth, Tile, TileLayer, Tileset
+from ecs_tiles.systems import RenderSystem
+
+RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
+
+
+@pytest.fixture
+def world():
+    with World(TileMap.blank(20, 20, tile_size=10), view=(60, 50)) as world:
+        yield world
+
+
+def block(color, size=(4, 6)):
+    surface = pygame.Surface(size, pygame.SRCALPHA)
+    surface.fill(color)
+    return surface
+
+
+def numbered(columns, rows):
+    """A sheet of 2x2 frames, each of the colour (column, row, 99)."""
+    surface = pygame.Surface((2 * columns, 2 * rows))
+    for column, row in np.ndindex(columns, rows):
+        surface.fill((column, row, 99), (2 * column, 2 * row, 2, 2))
+    return surface
+
+
+def drawn(world, alpha=1.0):
+    surface = pygame.Surface(world.camera.view, depth=32)
+    world.draw(surface, alpha)
+    return pygame.surfarray.array3d(surface)
+
+
+def box(pixels, color):
+    """Left, top, width and height of a colour."""
+    xs, ys = np.nonzero((pixels == color).all(axis=2))
+    return (xs.min(), ys.min(), np.ptp(xs) + 1, np.ptp(ys) + 1) if len(xs) else None
+
+
+def test_the_bottom_centre_is_on_the_feet_less_offsets_and_camera(world):
+    world.camera.x, world.camera.y = 7, 3
+    unit = world.spawn(Position(20.9, 30.9), Sprite(block(RED, (5, 8))))
+    assert box(drawn(world), RED) == (20 + 5 - 2 - 7, 30 + 5 - 8 - 3, 5, 8)
+    sprite = world.get(unit, Sprite)
+    sprite.offset_x, sprite.offset_y = -0.5, 4.5
+    assert box(drawn(world), RED) == (16 + 1, 24 - 4, 5, 8)
+    sprite.visible = False
+    assert box(drawn(world), RED) is None
+
+
+def test_culling_goes_by_the_picture(world):
+    world.spawn(Position(20, 140), Sprite(block(RED, (4, 96))))
+    jumper = world.spawn(Position(190, 190), Sprite(block(BLUE)))
+    assert box(drawn(world), RED) == (23, 49, 4, 1)
+    world.get(jumper, Sprite).offset_x = 180
+    with world.arrays(Sprite) as (sprites,):
+        sprites.offset_y[1] = 180
+    assert box(drawn(world), BLUE) == (13, 9, 4, 6)
+
+
+@pytest.mark.parametrize("order", ["row", "array"])
+def test_a_crowd_equals_blits_in_order_of_layer_row_and_id(world, order):
+    rng = np.random.default_rng(5)
+    world.pipeline.find(RenderSystem).order = order
+    ground = pygame.surfarray.make_surface(drawn(world))
+    blits = []
+    for _ in range(150):
+        picture, (x, y) = block(rng.integers(0, 256, 3).tolist()), rng.uniform(0, 60, 2)
+        layer, jump = int(rng.choice([0, 0, 0, -1, 5000])), int(rng.integers(0, 4))
+        unit = world.spawn(Position(x, y), Sprite(picture, layer=layer, offset_y=jump))
+        depth = (layer, int(y), unit) if order == "row" else unit
+        blits.append((depth, picture, (int(x) + 3, int(y) - 1 - jump)))
+    ground.blits([blit[1:] for blit in sorted(blits)])
+    np.testing.assert_array_equal(drawn(world), pygame.surfarray.array3d(ground))
+
+
+def test_two_units_at_one_y_never_swap_while_a_third_moves(world):
+    world.spawn(Position(20, 20.9), Sprite(block(RED)))
+    world.spawn(Position(50, 15), Velocity(0, 60), Sprite(block(GREEN)))
+    world.spawn(Position(20, 20.1), Sprite(block(BLUE)))
+    for _ in range(10):
+        world.step()
+        assert tuple(drawn(world)[25, 22]) == BLUE
+
+
+@pytest.mark.parametrize(("y", "seen"), [(19, GREEN), (20, RED)])
+def test_sorted_scenery_covers_only_the_units_behind_it(world, y, seen):
+    data, tiles = world.map.data, np.zeros((20, 20), np.uint32)
+    tiles[2, 2] = 900
+    tree = {0: Tile(color=(*GREEN, 255))}
+    data.tilesets.append(Tileset(first_gid=900, tile_size=(10, 10), tiles=tree))
+    data.layers.append(TileLayer(tiles=tiles, depth=Depth.SORTED))
+    world.spawn(Position(20, y), Sprite(block(RED)))
+    assert tuple(drawn(world)[25, 22]) == seen
+
+
+@pytest.mark.parametrize("facing", Facing)
+@pytest.mark.parametrize("rows", [1, 4])
+def test_rows_are_directions_and_a_single_row_serves_all(world, facing, rows):
+    world.spawn(Sprite(numbered(3, rows), frame=(2, 2)), Direction(facing))
+    assert tuple(drawn(world)[4, 4]) == (0, facing % rows, 99)
+
+
+def test_walkers_cycle_through_all_columns_out_of_step(world):
+    sheet = numbered(4, 1)
+    for x in range(0, 40, 10):
+        world.spawn(Position(x, 0), Velocity(0, -1), Sprite(sheet, frame=(2, 2), fps=10))
+    before = drawn(world)[4:44:10, 4, 0]
+    world.step(6)
+    assert drawn(world)[4:44:10, 4, 0].tolist() == ((before + 1) % 4).tolist()
+    assert len(set(before)) > 2
+
+
+@pytest.mark.parametrize(("loop", "last"), [(False, 0), (True, 2)])
+def test_a_clip_plays_from_its_start_for_its_durations(world, loop, last):
+    clips = {"Wave": ClipLayout((2, 1), durations=(0.05, 0.1))}
+    world.spawn(Sprite(numbered(3, 1), frame=(2, 2), clips=clips), Clip("wave", loop))
+    seen = []
+    for _ in range(10):
+        seen.append(drawn(world)[4, 4, 0])
+        world.step()
+    assert seen == [2] * 3 + [1] * 6 + [last]
+
+
+def test_mask_colour_key_tint_and_opacity(world):
+    picture, mask = block(WHITE, (3, 1)), block(WHITE, (3, 1))
+    picture.set_at((0, 0), (9, 8, 7))
+    mask.set_at((1, 0), (0, 0, 0))
+    world.spawn(Sprite(block(BLUE, (3, 1))))
+    world.spawn(Sprite(picture, mask=mask, color_key=(9, 8, 7), tint=(200, 0, 0), opacity=0.5))
+    assert drawn(world)[4:7, 4].tolist() == [[0, 0, 255], [0, 0, 255], [100, 0, 127]]
+
+
+def test_steps_are_interpolated_and_teleports_snap(world):
+    unit = world.spawn(Position(10, 10), Velocity(600, 0), Sprite(block(RED)))
+    world.step()
+    assert [box(drawn(world, alpha), RED)[0] for alpha in (0, 0.55, 1)] == [13, 18, 23]
+    world.get(unit, Position).x = 40
+    assert box(drawn(world, 0.5), RED)[0] == 43
+
+
+def test_a_followed_unit_stands_still_between_ticks(world):
+    world.camera.follow(world.spawn(Position(100.5, 100), Velocity(97, 0), Sprite(block(RED))))
+    for _ in range(5):
+        world.step()
+        assert {box(drawn(world, alpha), RED) for alpha in (0, 0.3, 0.8, 1)} == {(28, 19, 4, 6)}
+
+
+@pytest.mark.parametrize("zoom", [0.5, 1.94, 3])
+def test_zoom_scales_the_finished_picture_and_clicks_agree(world, zoom):
+    world.camera.zoom = zoom
+    world.camera.x = world.camera.y = 0
+    right = world.camera.size[0] - 5
+    unit = world.spawn(Position(right, 10), Sprite(block(RED)))
+    pixels, render = drawn(world), world.pipeline.find(RenderSystem)
+    for x, y in np.ndindex(60, 50):
+        world_x, world_y = world.camera.screen_to_world(x, y)
+        inside = right + 3 <= world_x and 9 <= world_y < 15
+        assert (tuple(pixels[x, y]) == RED) == inside
+        assert x < 55 or render.unit_at(x, y) == (unit if inside else None)
+
+
+def test_unit_at_sees_through_transparent_pixels(world):
+    holed = block(RED)
+    holed.set_at((0, 0), (0, 0, 0, 0))
+    back, front = (world.spawn(Position(10, 10), Sprite(s)) for s in (block(BLUE), holed))
+    unit_at = world.pipeline.find(RenderSystem).unit_at
+    assert [unit_at(x, 9) for x in (12, 13, 14, math.nan)] == [None, back, front, None]
+
+
+@pytest.mark.parametrize(
+    "surface",
+    [
+        pygame.Surface((60, 50), pygame.SRCALPHA),
+        pygame.Surface((60, 50), depth=24),
+        pygame.Surface((60, 50), pygame.SRCALPHA, 32, (0xFF, 0xFF00, 0xFF0000, 0xFF000000)),
+        pygame.Surface((90, 90), pygame.SRCALPHA).subsurface((5, 5, 60, 50)),
+    ],
+)
+def test_any_surface_gets_the_same_opaque_picture(world, surface):
+    world.spawn(Sprite(block((250, 100, 20, 77))))
+    world.draw(surface)
+    assert not surface.get_locked()
+    np.testing.assert_array_equal(pygame.surfarray.array3d(surface), drawn(world))
+    assert pygame.surfarray.array_alpha(surface).min() == 255
+
+
+@pytest.mark.parametrize("value", [math.nan, math.inf, -math.inf, 1e300, -1e18])
+def test_wild_numbers_hide_only_their_own_unit(world, value):
+    world.spawn(Position(value, value), Sprite(block(BLUE)))
+    world.spawn(Sprite(block(BLUE), offset_y=value))
+    world.spawn(Sprite(block(GREEN), opacity=value, layer=-(2**62)))
+    world.spawn(Position(20, 20), Sprite(block(RED), fps=value), Clip("walk", elapsed=value))
+    pixels = drawn(world, value)
+    assert (box(pixels, RED), box(pixels, BLUE)) == ((23, 19, 4, 6), None)
+
+
+def test_a_fault_leaves_the_surface_unlocked_and_can_be_mended(world):
+    sprite, surface = Sprite("missing.png"), pygame.Surface((60, 50), depth=32)
+    world.spawn(Position(20, 20), sprite)
+    with pytest.raises(DataError, match=r"Sprite\.sheet: missing\.png"):
+        world.draw(surface)
+    sprite.sheet = block(RED)
+    assert box(drawn(world), RED) == (23, 19, 4, 6)
+    world.pipeline.find(RenderSystem).order = "depth"
+    with pytest.raises(ValueError, match="order") as caught:
+        world.draw(surface)
+    assert caught.tb and not surface.get_locked()
+
+
+def test_surfaces_that_are_no_longer_used_are_let_go(world):
+    sprite = Sprite()
+    world.spawn(sprite)
+    for shade in range(250):
+        sprite.sheet = block((shade, 1, 2))
+        world.step()
+        assert tuple(drawn(world)[4, 4]) == (shade, 1, 2)
+    assert len(world.pipeline.find(RenderSystem).painter.atlas) < 100
+
+
+def test_a_preloaded_sheet_is_not_read_again(world, tmp_path):
+    pygame.image.save(block(RED), path := tmp_path / "red.png")
+    world.pipeline.find(RenderSystem).preload(Sprite(path))
+    drawn(world)
+    path.unlink()
+    world.spawn(Position(20, 20), Sprite(path))
+    assert box(drawn(world), RED) == (23, 19, 4, 6)
