@@ -37,8 +37,7 @@ class AnimationSystem(esper.Processor):
         ended = rows[np.where(seconds > 0, played >= seconds, by_fps) & ~clips["loop"][rows]]
         for entity, clip in [(int(entities.ids[row]), self._clips.handles[row]) for row in ended]:
             if entities.find(entity, Clip) is clip:  # An earlier handler may have replaced it.
-                entities.remove(entity, Clip)
-                self._events.emit(ClipEnded(entity, clip.name))
+                self._events.emit(ClipEnded(entity, entities.remove(entity, Clip).name))
 
     def reload(self) -> None:
         """Read every sheet's timings again when they are next needed."""

@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 import pygame
@@ -17,7 +18,7 @@ class Easel:
     """Lends out a Surface's own memory where that is a canvas, and otherwise a scratch one."""
 
     def __init__(self) -> None:
-        self._scratch = pygame.Surface((1, 1))
+        self._scratch: pygame.Surface | None = None
         self._unzoomed = np.zeros(0, np.uint32)
 
     def paint(
@@ -28,6 +29,7 @@ class Easel:
         draw: Callable[[Pixels], None],
     ) -> None:
         """Let `draw` fill a canvas of `size`, and show that `zoom` times as large."""
+        _load_kernel()
         target = surface if _is_canvas(surface) else self._scratch_like(surface)
         try:
             self._paint(pygame.surfarray.pixels2d(target).T, size, zoom, draw)
@@ -38,7 +40,7 @@ class Easel:
             surface.blit(target, (0, 0))
 
     def _scratch_like(self, surface: pygame.Surface) -> pygame.Surface:
-        if self._scratch.get_size() != surface.get_size() or not _is_canvas(self._scratch):
+        if self._scratch is None or self._scratch.get_size() != surface.get_size():
             self._scratch = pygame.Surface(surface.get_size(), 0, 32, (*_CHANNELS, 0))
         return self._scratch
 
@@ -62,6 +64,13 @@ class Easel:
             for count, limit in zip(screen.shape, canvas.shape, strict=True)
         )
         scale(canvas, rows, columns, screen)
+
+
+@cache
+def _load_kernel() -> None:
+    """Scale nothing, so that the first zoom does not have to wait for the compiler."""
+    nothing = np.zeros((0, 0), np.uint32)
+    scale(nothing, nothing.ravel(), nothing.ravel(), nothing)
 
 
 def _is_canvas(surface: pygame.Surface) -> bool:

@@ -25,7 +25,7 @@ def _sort(stamps: NDArray[Any], order: Order, spare: Order, starts: Order) -> No
     top, bottom, lowest, highest = 2**31, -(2**31), 2**31, -(2**31)
     for index in range(len(stamps)):
         order[index] = index
-        y, layer = np.int64(stamps[index]["y"]), np.int64(stamps[index]["layer"])
+        y, layer = int(stamps[index]["y"]), int(stamps[index]["layer"])
         top, bottom = min(top, y), max(bottom, y)
         lowest, highest = min(lowest, layer), max(highest, layer)
 
