@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from ecs_tiles.core.table import Records, Rows
+from ecs_tiles.core.table import Rows
 from ecs_tiles.kernel import kernel
 from ecs_tiles.motion.events import EnteredArea, LeftArea
+from ecs_tiles.motion.nearby import Crowd
 from ecs_tiles.motion.watcher import Change, Watcher, note
 from ecs_tiles.space.areas import BLOCKS, Areas, areas_of, blocks_between, reaches
-from ecs_tiles.space.grid import Ground
 
 
 class AreaSystem(Watcher):
@@ -20,10 +20,8 @@ class AreaSystem(Watcher):
     def _areas(self) -> tuple[list[str], Areas]:
         return areas_of(self._placement.tiles)
 
-    def look(self, notes: Rows) -> int:
-        placement, (_, areas) = self._placement, self._areas
-        links, trails = placement.links.records, placement.trails.records
-        return note_areas(placement.ground, areas, links, trails, self._entities.end, notes)
+    def look(self, notes: Rows) -> None:
+        note_areas(Crowd.of(self._placement), self._areas[1], self._entities.end, notes)
 
     def events(self, changes: list[Change]) -> Iterator[EnteredArea | LeftArea]:
         names, _ = self._areas
@@ -33,21 +31,17 @@ class AreaSystem(Watcher):
 
 
 @kernel
-def note_areas(
-    ground: Ground, areas: Areas, links: Records, trails: Records, end: int, notes: Rows
-) -> int:
-    count = 0
+def note_areas(crowd: Crowd, areas: Areas, end: int, notes: Rows) -> None:
     for row in range(end):
-        if not links[row].registered:
+        if not crowd.links[row].registered:
             continue
-        trail = trails[row]
-        from_x, x = trail.from_x + ground.x.tile / 2, trail.x + ground.x.tile / 2
-        from_y, y = trail.from_y + ground.y.tile / 2, trail.y + ground.y.tile / 2
+        trail = crowd.trails[row]
+        from_x, x = trail.from_x + crowd.x.tile / 2, trail.x + crowd.x.tile / 2
+        from_y, y = trail.from_y + crowd.y.tile / 2, trail.y + crowd.y.tile / 2
         left, right = blocks_between(areas.block_width, from_x, x)
         top, bottom = blocks_between(areas.block_height, from_y, y)
         for line in range(top, bottom):
             first, last = areas.lists[line * BLOCKS + left], areas.lists[line * BLOCKS + right]
             for index in range(first, last):
                 if reaches(areas, areas.listed[index], from_x, from_y, x, y):
-                    count = note(notes, count, row, areas.area[areas.listed[index]])
-    return count
+                    note(notes, row, areas.area[areas.listed[index]])

@@ -3,16 +3,15 @@
 from ecs_tiles.core.table import Rows
 from ecs_tiles.motion.bumps import note_bumps
 from ecs_tiles.motion.events import Bumped
+from ecs_tiles.motion.nearby import Crowd
 from ecs_tiles.motion.watcher import UNIT, Change, Watcher
 
 
 class BumpSystem(Watcher):
     kinds = (Bumped,)
 
-    def look(self, notes: Rows) -> int:
-        placement = self._placement
-        links, trails = placement.links.records, placement.trails.records
-        return note_bumps(placement.ground, links, trails, self._entities.end, notes)
+    def look(self, notes: Rows) -> None:
+        note_bumps(Crowd.of(self._placement), self._entities.end, True, notes)
 
     def events(self, changes: list[Change]) -> list[Bumped]:
         width, cells = self._placement.tiles.width, self._placement.links.records["cell"]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ecs_tiles.core.table import Records, Rows
 from ecs_tiles.kernel import kernel
 from ecs_tiles.motion.events import EnteredCell, LeftCell
@@ -13,8 +15,8 @@ class CellSystem(Watcher):
 
     kinds = EnteredCell, LeftCell
 
-    def look(self, notes: Rows) -> int:
-        return note_cells(self._placement.links.records, self._entities.end, notes)
+    def look(self, notes: Rows) -> None:
+        note_cells(self._placement.links.records, self._entities.end, notes)
 
     def events(self, changes: list[Change]) -> Iterator[EnteredCell | LeftCell]:
         width, handlers = self._placement.tiles.width, self._events.handlers
@@ -24,9 +26,7 @@ class CellSystem(Watcher):
 
 
 @kernel
-def note_cells(links: Records, end: int, notes: Rows) -> int:
-    count = 0
+def note_cells(links: Records, end: int, notes: Rows) -> None:
     for row in range(end):
         if links[row].registered:
-            count = note(notes, count, row, links[row].cell)
-    return count
+            note(notes, row, np.int64(links[row].cell))

@@ -2,19 +2,17 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from ecs_tiles.core.table import Rows
+from ecs_tiles.components import Body
+from ecs_tiles.core.table import Flags, Records, Rows
 from ecs_tiles.kernel import kernel, step
 from ecs_tiles.motion.bumps import note_bumps
 from ecs_tiles.motion.events import Touched
-from ecs_tiles.motion.nearby import span
-from ecs_tiles.motion.units import Units
+from ecs_tiles.motion.nearby import Crowd, span
 from ecs_tiles.motion.walls import CONTACT, half_size
 from ecs_tiles.motion.watcher import UNIT, Change, Watcher, note
-from ecs_tiles.space.grid import Ground
+from ecs_tiles.space.grid import Axis
 
 
 class TouchSystem(Watcher):
@@ -25,10 +23,14 @@ class TouchSystem(Watcher):
 
     kinds = (Touched,)
 
-    def look(self, notes: Rows) -> int:
-        ground, units, end = self._placement.ground, self._placement.units(), self._entities.end
-        bumps = note_bumps(ground, units.link, units.trail, end, notes)
-        return bumps if bumps > len(notes) else note_contacts(ground, units, end, notes, bumps)
+    def look(self, notes: Rows) -> None:
+        crowd, bodies, end = (
+            Crowd.of(self._placement),
+            self._entities.table(Body),
+            self._entities.end,
+        )
+        note_bumps(crowd, end, False, notes)
+        note_contacts(crowd, bodies.has, bodies.records, end, notes)
 
     def events(self, changes: list[Change]) -> Iterator[Touched]:
         pairs = [(entity, subject - UNIT) for entity, began, subject in changes if began]
@@ -51,43 +53,39 @@ class Sweep(NamedTuple):
 
 
 @kernel
-def note_contacts(ground: Ground, units: Units, end: int, notes: Rows, bumps: int) -> int:
-    """Note each pair in contact, under the lower of the two. `notes` begins with the bumps."""
-    count = 0
-    for index in range(bumps):
+def note_contacts(crowd: Crowd, has_body: Flags, bodies: Records, end: int, notes: Rows) -> None:
+    """Note each pair that overlaps under the lower of the two, and so too the bumps in `notes`."""
+    for index in range(1, min(notes[0] + 1, len(notes))):
         row, other = notes[index] >> 32, (notes[index] & 0xFFFFFFFF) - UNIT
-        if other > 0:
-            count = note(notes, count, min(row, other), UNIT + max(row, other))
+        notes[index] = (min(row, other) << 32) + UNIT + max(row, other)
+
+    # Of two units, the one with the longer reach finds the other, so that none need look far.
+    x, y = crowd.x, crowd.y
     for row in range(end):
-        if units.link[row].registered:
-            count = note_overlaps(ground, units, row, notes, count)
-    return count
-
-
-@step
-def note_overlaps(ground: Ground, units: Units, row: int, notes: Rows, count: int) -> int:
-    """Of two units, the one with the longer reach finds the other, so none need look far."""
-    own = sweep(ground, units, row)
-    left, right = span(ground.x, own.x - 2 * own.reach, own.x + 2 * own.reach)
-    top, bottom = span(ground.y, own.y - 2 * own.reach, own.y + 2 * own.reach)
-    for line in range(top, bottom):
-        for col in range(left, right):
-            other = int(ground.first[np.uint64(line * ground.y.stride + col)])
-            while other:
-                if other != row:
-                    its = sweep(ground, units, other)
-                    finder = own.reach > its.reach or (own.reach == its.reach and row < other)
+        if not crowd.links[row].registered:
+            continue
+        own = sweep(x, y, crowd.trails[row], bodies[row], has_body[row])
+        far_x, far_y = (
+            own.half_x + abs(own.back_x) + own.reach,
+            own.half_y + abs(own.back_y) + own.reach,
+        )
+        left, right = span(x, own.x - far_x, own.x + far_x)
+        top, bottom = span(y, own.y - far_y, own.y + far_y)
+        for line in range(top, bottom):
+            for cell in range(line * y.stride + left, line * y.stride + right):
+                other = crowd.first[cell]
+                while other:
+                    its = sweep(x, y, crowd.trails[other], bodies[other], has_body[other])
+                    finder = (own.reach > its.reach) | ((own.reach == its.reach) & (row < other))
                     if finder and overlap(own, its):
-                        count = note(notes, count, min(row, other), UNIT + max(row, other))
-                other = int(units.link[other].after)
-    return count
+                        note(notes, min(row, int(other)), UNIT + max(row, int(other)))
+                    other = crowd.links[other].after
 
 
 @step
-def sweep(ground: Ground, units: Units, row: int) -> Sweep:
-    trail, size, sized = units.trail[row], units.body[row]["size"], units.has_body[row]
-    half_x = half_size(ground.x, size[0] if sized else 0.0)
-    half_y = half_size(ground.y, size[1] if sized else 0.0)
+def sweep(x: Axis, y: Axis, trail: Any, body: Any, has_body: Any) -> Sweep:
+    half_x = half_size(x, body["size"][0] if has_body else 0.0)
+    half_y = half_size(y, body["size"][1] if has_body else 0.0)
     back_x, back_y = trail.from_x - trail.x, trail.from_y - trail.y
     reach = max(half_x + abs(back_x), half_y + abs(back_y))
     return Sweep(trail.x, trail.y, back_x, back_y, half_x, half_y, reach)

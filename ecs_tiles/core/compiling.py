@@ -5,8 +5,8 @@ and anything else is watched, so that compiled code is never used once it is out
 """
 
 import re
-from enum import Enum
-from types import FunctionType, ModuleType
+from enum import Enum, IntEnum
+from types import FunctionType
 from typing import Any, NamedTuple
 
 import numba
@@ -14,10 +14,12 @@ import numpy as np
 from numba import types
 from numba.core import compiler, compiler_machinery, ir, ir_utils, typed_passes, untyped_passes
 
-from ecs_tiles.core.handles import Handle, Live, Numbered, as_compiled
+from ecs_tiles.core.handles import Handle, Live, Numbered, as_compiled, member_finder
 
 NUMBERS = bool, int, float, np.bool_, np.integer, np.floating
 ROOT = -1
+ARRAY_ATTRIBUTES = {"all", "any", "max", "mean", "min", "ndim", "shape", "size", "sum"}
+"""Many of the others, such as `flat` and `take`, check no indexes once compiled."""
 
 
 class Refusal(Exception):
@@ -70,7 +72,7 @@ class Program:
                 self.state.look_up = lambda path: _look_up(function, path)
                 passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
                 passes.add_pass_after(ResolveNames, untyped_passes.InlineClosureLikes)
-                passes.add_pass_after(CheckFields, typed_passes.NopythonTypeInference)
+                passes.add_pass_after(CheckTypes, typed_passes.NopythonTypeInference)
                 passes.finalize()
                 return [passes]
 
@@ -89,13 +91,15 @@ class Program:
     ) -> Any:
         """Note a read, and give what stands for its value in compiled code."""
         name = ".".join(path)
-        if isinstance(value, ModuleType) or (isinstance(value, type) and issubclass(value, Enum)):
-            raise Refusal(f"{name} can be used only as `{name}.something`.", place)
+        if callable(value) and not _is_safe(value):
+            raise Refusal(f"{name} cannot be called from compiled code.", place)
         if not _is_fixed(value):
             cause = f"{name} is a {type(value).__name__}, whose changes compiled code would miss."
-            raise Refusal(f"{cause} Pass a numpy array as an argument.", place)
+            raise Refusal(f"{cause} Arrays and generators go in as arguments.", place)
         live = Live(value) if _is_numeric(value) else None
         self._reads.append(Read(reader, path, _essence(value), live))
+        if isinstance(value, type) and issubclass(value, IntEnum):
+            return member_finder(value)
         if not isinstance(value, FunctionType):
             return live or as_compiled(value)
         if value.__code__ in callers:
@@ -125,6 +129,16 @@ def _is_fixed(value: Any) -> bool:
     if isinstance(value, tuple):
         return all(map(_is_fixed, value))
     return value is None or callable(value) or isinstance(value, (*NUMBERS, str, Enum))
+
+
+def _is_safe(function: Any) -> bool:
+    """Whether a call can neither reach memory unchecked nor draw on a hidden random state."""
+    if isinstance(function, type) and issubclass(function, np.number | Exception | IntEnum):
+        return True
+    package = (getattr(function, "__module__", None) or "").partition(".")[0]
+    if isinstance(function, FunctionType):
+        return package != "numpy"
+    return isinstance(function, np.ufunc) or package in ("builtins", "math")
 
 
 def _essence(value: Any) -> Any:
@@ -209,10 +223,10 @@ class ResolveNames(Pass):
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=True)
-class CheckFields(Pass):
-    """Refuse what numba would let through, changed: a fraction for an int, another enum."""
+class CheckTypes(Pass):
+    """Refuse what numba would let through wrong or unchecked, such as a fraction for an int."""
 
-    _name = "ecs_tiles_check_fields"
+    _name = "ecs_tiles_check_types"
 
     def run_pass(self, state: Any) -> bool:
         for block in state.func_ir.blocks.values():
@@ -221,9 +235,17 @@ class CheckFields(Pass):
                 if isinstance(handle, Handle) and not _suits(given, handle.type_of(write.attr)):
                     raise Refusal(f"{handle.name}.{write.attr} cannot be {given}.", write.loc)
             for read in block.find_exprs("getattr"):
-                kind = getattr(state.typemap[read.value.name], "instance_class", object)
+                owner = state.typemap[read.value.name]
+                if isinstance(owner, types.Array) and read.attr not in ARRAY_ATTRIBUTES:
+                    raise Refusal(f"an array has no {read.attr} here.", read.loc)
+                kind = getattr(owner, "instance_class", object)
                 if isinstance(kind, type) and issubclass(kind, Numbered):
                     raise Refusal(f"only an IntEnum has a {read.attr} here.", read.loc)
+            for access in (*block.find_exprs("getitem"), *block.find_insts(ir.SetItem)):
+                index = state.typemap[access.index.name]
+                parts = index if isinstance(index, types.BaseTuple) else [index]
+                if any(isinstance(part, types.Array | types.List) for part in parts):
+                    raise Refusal("an index is a number or a slice here.", access.loc)
         return False
 
 

@@ -19,7 +19,7 @@ from ecs_tiles.core.table import Rows
 from ecs_tiles.model.fields import Entity, NonNegative, Positive
 
 PROGRAMS_KEPT = 16
-"""For one function: there is one for each set of helpers, enum members and so on that it has met."""
+"""For one function, which has one for each set of helpers and enum members that it has met."""
 
 CONVERSIONS: dict[Any, Callable[[Any], Any]] = {
     **dict.fromkeys((float, NonNegative, Positive), float),

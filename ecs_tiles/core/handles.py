@@ -4,8 +4,9 @@ Unlike a numpy record it has only the declared fields, gives enums and tuples as
 the values that the component refuses in Python.
 """
 
+import operator
 from collections.abc import Mapping
-from enum import Enum, Flag
+from enum import Enum, Flag, IntEnum
 from functools import cache
 from typing import Any
 
@@ -15,7 +16,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils, errors, imputils
 from numba.core.typing import templates
-from numba.extending import intrinsic, lower_cast, models, register_model, typeof_impl
+from numba.extending import intrinsic, lower_cast, models, overload, register_model, typeof_impl
 
 from ecs_tiles.core.packing import Slot
 from ecs_tiles.errors import hint
@@ -74,6 +75,20 @@ def as_compiled(value: Any) -> Any:
     if isinstance(value, Enum) and not isinstance(value, int):
         return numbered(type(value))[value.name]
     return tuple(map(as_compiled, value)) if type(value) is tuple else value
+
+
+@cache
+def member_finder(kind: type[IntEnum]) -> Any:
+    """What `kind(number)` calls in compiled code."""
+    members, message = tuple(kind), f"That is not a valid {kind.__name__}."
+
+    def find(number: int) -> IntEnum:
+        for member in members:
+            if member == number:
+                return member
+        raise ValueError(message)
+
+    return numba.njit(find)
 
 
 def handle_maker(handle: Handle) -> Any:
@@ -151,10 +166,24 @@ def _as_member(context: Any, builder: Any, given: Any, member: Any, value: Any) 
     return context.cast(builder, value, given, member.dtype)
 
 
+def _int_of_member(member):  # type: ignore[no-untyped-def]
+    return (lambda member: member.value) if isinstance(member, types.IntEnumMember) else None
+
+
+def _item_by_member(items, member):  # type: ignore[no-untyped-def]
+    if isinstance(items, types.UniTuple | types.Array) and isinstance(member, types.IntEnumMember):
+        return lambda items, member: items[member.value]
+    return None
+
+
 register_model(Handle)(models.OpaqueModel)
 typeof_impl.register(Live)(lambda live, context: live.type)
 templates.infer_getattr(Fields)
 imputils.lower_getattr_generic(Handle)(_read)
 imputils.lower_setattr_generic(Handle)(_write)
 imputils.lower_constant(Handle)(_address)
+
+# numba's IntEnums fall short of being ints in these three ways.
 lower_cast(types.Integer, types.IntEnumMember)(_as_member)
+overload(int)(_int_of_member)
+overload(operator.getitem, jit_options={"boundscheck": True})(_item_by_member)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ecs_tiles.components import Direction, Position
-from ecs_tiles.motion.nearby import Kinds, Nearby, Region
+from ecs_tiles.motion.nearby import Nearby, Region
 from ecs_tiles.motion.placement import Placement
 from ecs_tiles.space.paths import Cell
 from ecs_tiles.space.sight import line_of_sight
@@ -16,9 +16,6 @@ Point = tuple[float, float]
 
 REACH_AHEAD, REACH_ASIDE = 1.5, 0.75
 """How far from its feet, in tiles, a unit faces something that is not in the cell ahead."""
-
-FEW = 64
-"""With no more of a kind than this, measuring to each is quicker than searching outward."""
 
 
 class Grid:
@@ -44,40 +41,25 @@ class Grid:
     def in_rect(self, x: float, y: float, w: float, h: float, *kinds: type[Any]) -> list[int]:
         """The entities in a rectangle, but for its right and bottom edges. It may be inside out."""
         right, bottom = float(x + w), float(y + h)
-        if math.isnan(right) or math.isnan(bottom):
+        if math.isnan(right + bottom - x - y):
             raise ValueError(f"({x}, {y}, {w}, {h}) is not a rectangle.")
         x, y = float(x), float(y)
-        return self._ids(
+        return self._nearby.within(
             Region(min(x, right), min(y, bottom), max(x, right), max(y, bottom)), kinds
         )
 
     def in_radius(self, x: float, y: float, r: float, *kinds: type[Any]) -> list[int]:
         """The entities no further than `r` from a point."""
-        return self._ids(Region.circle(*_point(x, y), _radius(r)), kinds)
+        return self._nearby.within(Region.circle(*_point(x, y), _radius(r)), kinds)
 
     def nearest(
         self, origin: int | Point, *kinds: type[Any], within: float | None = None
     ) -> int | None:
         """The entity nearest to a point, or to another entity. Of equals, the lowest id."""
-        self._entities.sync()
-        if isinstance(origin, int | np.integer):
-            (x, y), own = self.feet(origin), self._entities.row_of[origin]
-        else:
-            (x, y), own = _point(*origin), 0
         limit = math.inf if within is None else _radius(within)
-        few = min(map(self._nearby.count, kinds or (Position,))) <= FEW
-        radius = math.inf if few else 2.0 * self._tiles.tile_width
-        while True:
-            rows, squares = self._nearby.find(Region.circle(x, y, min(radius, limit)), kinds)
-            if len(rows) > FEW:
-                close = squares <= np.partition(squares, 1)[1]
-                rows, squares = rows[close], squares[close]
-            for _, row in sorted(zip(squares.tolist(), rows.tolist(), strict=True)):
-                if row != own:
-                    return int(self._entities.ids.item(row))
-            if radius >= limit:
-                return None
-            radius = 3 * radius if radius < max(self._tiles.pixel_size) else math.inf
+        if isinstance(origin, int | np.integer):
+            return self._nearby.nearest(*self.feet(origin), limit, kinds, but=origin)
+        return self._nearby.nearest(*_point(*origin), limit, kinds, but=0)
 
     def facing(self, entity: int, *kinds: type[Any]) -> int | None:
         """The entity that a unit faces: in the cell ahead, or else close ahead and in sight."""
@@ -130,12 +112,6 @@ class Grid:
 
     def _on_map(self, col: float, row: float) -> bool:
         return 0 <= col < self._tiles.width and 0 <= row < self._tiles.height
-
-    def _ids(self, region: Region, kinds: Kinds) -> list[int]:
-        rows = self._nearby.find(region, kinds).rows
-        rows.sort()
-        ids: list[int] = self._entities.ids[rows].tolist()
-        return ids
 
 
 def _point(x: float, y: float) -> Point:

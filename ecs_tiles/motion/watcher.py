@@ -37,8 +37,8 @@ class Watcher(esper.Processor):
         self._notes = np.zeros(64, np.int64)
 
     @abstractmethod
-    def look(self, notes: Rows) -> int:
-        """`note` every fact that holds now, and give their number."""
+    def look(self, notes: Rows) -> None:
+        """`note` every fact that holds now."""
 
     @abstractmethod
     def events(self, changes: list[Change]) -> Iterable[Any]:
@@ -85,9 +85,13 @@ class Watcher(esper.Processor):
         """Bring the facts up to date, and give the changes."""
         assert self._facts is not None
         self._placement.update()
-        while (count := self.look(self._notes)) > len(self._notes):
+        while True:
+            self._notes[0] = 0
+            self.look(self._notes)
+            if (count := self._notes.item(0)) < len(self._notes):
+                break
             self._notes = np.zeros(2 * count, np.int64)
-        notes = self._notes[:count]
+        notes = self._notes[1 : 1 + count]
         notes.sort(kind="stable")  # They are nearly in order, which this sort makes use of.
         facts = np.empty((count, 2), np.int64)
         facts = facts[: name_facts(notes, self._entities.ids, facts)]
@@ -105,11 +109,11 @@ class Watcher(esper.Processor):
 
 
 @step
-def note(notes: Rows, count: int, row: int, subject: int) -> int:
-    """Add a fact, if there is room, and give the new count. Noting one twice does no harm."""
-    if count < len(notes):
-        notes[count] = (int(row) << 32) + int(subject)
-    return count + 1
+def note(notes: Rows, row: Any, subject: Any) -> None:
+    """Add a fact, if there is room; `notes[0]` counts it anyway. Noting one twice does no harm."""
+    notes[0] += 1
+    if notes[0] < len(notes):
+        notes[notes[0]] = (row << 32) + subject
 
 
 @kernel

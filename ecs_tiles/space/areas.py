@@ -34,7 +34,8 @@ class Areas(NamedTuple):
 def areas_of(tiles: TileMap) -> tuple[list[str], Areas]:
     """Each area's name, and their shapes. Objects that share a name make one area."""
     known: dict[str, tuple[int, str]] = {}
-    outlines, area = [np.zeros((0, 2))], []
+    outlines = [np.zeros((0, 2))]
+    area: list[int] = []
     blocks: list[list[int]] = [[] for _ in range(BLOCKS * BLOCKS)]
     size = np.array(tiles.pixel_size) / BLOCKS
     for item in tiles.objects:

@@ -69,7 +69,8 @@ def test_every_kind_of_field_in_order_of_id(world):
             look.facing, own.mood, own.grudge, own.level = Facing.UP, to, -entity, 200
             body.size, body.blocks = (body.size[1] * 2, 3), False
         elif look.facing == Facing.DOWN:
-            look.facing = (look.facing + 1) % 4
+            look.facing = Facing((1, 2, 3, 0)[look.facing])
+            own.level = int(look.facing) - 3
 
     fast, slow = (
         world.spawn(Velocity(3, y), Direction(), Body((1, 2), crosses=["wall"]), Temper())
@@ -159,6 +160,10 @@ def endless(pos: Position):
     endless(pos)
 
 
+def unseeded(pos: Position):
+    pos.x = np.random.random()
+
+
 def nonsense(pos: Position):
     pos.x = pos.y + "far"
 
@@ -179,6 +184,7 @@ def via_helper(pos: Position):
         (listed, "WINDS is a list"),
         (undefined, "nowhere is not defined"),
         (endless, "calls itself"),
+        (unseeded, "np.random.random cannot be called"),
         (via_helper, "add(float64"),
     ],
 )
@@ -189,6 +195,21 @@ def test_what_cannot_be_compiled_gets_one_line_that_names_the_place(world, funct
     message = str(caught.value)
     assert message.startswith(f"{__file__}, line {line}: ")
     assert cause in message and "\n" not in message
+
+
+def flattened(pos: Position, table):
+    table.flat[99] = 1
+
+
+def scattered(pos: Position, table):
+    table[table] = 1
+
+
+@compiled_only
+@pytest.mark.parametrize("function", [flattened, scattered])
+def test_ways_into_an_array_that_check_no_index_are_refused(world, function):
+    with pytest.raises(TypeError, match="cannot be compiled"):
+        world.each(function, np.full(2, 99))
 
 
 def unpacked(pos: Position, anchored: Anchored):
