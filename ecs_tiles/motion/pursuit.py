@@ -167,7 +167,7 @@ def enter(ground: Ground, field: Field, source: int, cell: int, queued: int, cro
     """Queue a cell if it is new and open: with no branch, as walls would be mispredicted."""
     at, before = np.uint64(cell), np.uint64(source)
     steps, target = field.steps[at], field.target[at]
-    fresh = (steps == 0) & (not stops(ground, at, crossing))  # type: ignore[arg-type]
+    fresh = (steps == 0) & (not stops(ground, cell, crossing))
     field.steps[at] = steps + fresh * (field.steps[before] + 1)
     field.target[at] = target + fresh * (field.target[before] - target)
     field.queue[np.uint64(queued)] = cell
