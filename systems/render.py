@@ -21,6 +21,7 @@ from ecs_tiles.components import Clip, Direction, Facing, Position, Sprite, Velo
 from ecs_tiles.components.sheets import for_each_clip, read_sheet
 from ecs_tiles.core.clock import Clock
 from ecs_tiles.core.entities import Entities
+from ecs_tiles.core.halves import in_halves
 from ecs_tiles.core.packing import record
 from ecs_tiles.core.table import Flags, Records, Rows
 from ecs_tiles.kernel import kernel, step
@@ -32,6 +33,8 @@ from ecs_tiles.space.tilemap import TileMap
 DOWN, FACINGS = int(Facing.DOWN), len(Facing)
 IDLE, WALK = 0, 1
 UNUSED, WANTED = -1, -2
+STAMP_WORK = 16
+"""Painting a stamp takes about as long as moving this many units."""
 FAR = 2.0**30
 """Pixels. What lies further off than this is not drawn."""
 
@@ -83,7 +86,8 @@ class RenderSystem(esper.Processor):
         self._surveyed = entities.scratch("cache of surveys", record(("valid", np.bool_)))
         atlas = Atlas()
         self.painter = MapPainter(tiles.data, atlas)
-        self._compositor, self._sheets, self._easel = Compositor(atlas), BakedSheets(atlas), Easel()
+        self._compositors = Compositor(atlas), Compositor(atlas)
+        self._sheets, self._easel = BakedSheets(atlas), Easel()
         self._preloaded: set[Hashable] = set()
         self._first_runs = np.zeros(0, np.int32)
         self._shared_version = self._table_version = -1
@@ -141,7 +145,15 @@ class RenderSystem(esper.Processor):
         time_ms = round(view.time * 1000)
         self.painter.below(canvas, view.left, view.top, time_ms)
         scenery = self.painter.scenery(*view[:4], time_ms)
-        self._compositor.paint(canvas, *self._line_up(view, scenery))
+        stamps, order = self._line_up(view, scenery)
+        work = len(stamps) * STAMP_WORK
+
+        def paint_band(start: int, stop: int) -> None:
+            top, bottom = view.height * start // work, view.height * stop // work
+            self._compositors[start > 0].paint(canvas[top:bottom], stamps, order, top)
+
+        if work:
+            in_halves(paint_band, work)
         self.painter.above(canvas, view.left, view.top, time_ms)
 
     def _survey(self) -> None:

@@ -5,10 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.art.spans import LANES
-
-STRIP = 64
-"""Frames are drawn in upright strips this wide, so that a strip's row is one 64-bit mask."""
+from ecs_tiles.art.spans import LANES, STRIP
 
 _FRAME_FIELDS = [
     ("left", np.int32),  # The box round its visible pixels, which is all that is stored.

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.art.atlas import STRIP, Atlas, AtlasArrays
-from ecs_tiles.art.spans import Pixels, copy_span, paint_span
-from ecs_tiles.kernel import kernel, step
+from ecs_tiles.art.atlas import Atlas, AtlasArrays
+from ecs_tiles.art.spans import STRIP, Pixels, copy_span, paint_span
+from ecs_tiles.kernel import kernel, prefetch, step
 
 _STAMP_FIELDS = [
     ("frame", np.int32),  # An id in the atlas.
@@ -43,6 +43,7 @@ WAITING_SPANS = 2**17
 
 class _Canvas(NamedTuple):
     pixels: Pixels
+    top: int
     width: int
     height: int
     covered: NDArray[np.uint64]
@@ -74,11 +75,16 @@ class Compositor:
         self._waiting = np.empty(WAITING_SPANS, _SPAN)
 
     def paint(
-        self, canvas: Pixels, stamps: NDArray[Any], order: NDArray[np.int32] | None = None
+        self,
+        canvas: Pixels,
+        stamps: NDArray[Any],
+        order: NDArray[np.int32] | None = None,
+        top: int = 0,
     ) -> None:
         """Paint `STAMP`s, given back to front, on a C-contiguous `[y, x]` array of 0xFFRRGGBB.
 
         With `order`, paint `stamps[order]` instead. Stamps may lie partly or wholly outside.
+        If the canvas is a band of the one that they are placed on, `top` is its first row.
         """
         if not len(stamps):
             return
@@ -92,7 +98,7 @@ class Compositor:
         if len(self._covered) < (words := (width // STRIP + 2) * height):
             self._covered = np.zeros(words, np.uint64)
         self._covered[:words].fill(0)
-        target = (canvas.reshape(-1), width, height, self._covered)
+        target = (canvas.reshape(-1), top, width, height, self._covered)
         # numba is much quicker to take plain arguments than named tuples.
         _paint(*target, *self.atlas.arrays, np.ascontiguousarray(stamps), order, self._waiting)
 
@@ -100,6 +106,7 @@ class Compositor:
 @kernel
 def _paint(
     target: Pixels,
+    top: int,
     width: int,
     height: int,
     covered: NDArray[np.uint64],
@@ -111,7 +118,7 @@ def _paint(
     order: NDArray[np.int32],
     waiting: NDArray[Any],
 ) -> None:
-    canvas = _Canvas(target, width, height, covered)
+    canvas = _Canvas(target, top, width, height, covered)
     atlas = AtlasArrays(frames, pixels, shown, solid)
 
     # From the front, for as long as there is room for translucent rows to wait.
@@ -153,6 +160,9 @@ def _paint_solid(
 ) -> int:
     """Write a strip's uncovered opaque pixels, and add its translucent ones to `waiting`."""
     strip, color = _clip(canvas, stamp, frame, column), _color(stamp)
+    # A crowd is painted from the bottom up, so the rows just above are needed next.
+    prefetch(canvas.pixels, strip.target - 2 * canvas.width)
+    prefetch(canvas.pixels, strip.target - 2 * canvas.width + 16)
     can_hide = ~np.uint64(0) if stamp["opacity"] == 255 else np.uint64(0)
     for row in range(strip.height):
         uncovered = _uncovered(canvas, atlas, strip, row)
@@ -188,7 +198,7 @@ def _paint_uncovered(
 @step
 def _clip(canvas: _Canvas, stamp: Any, frame: Any, column: int) -> _Strip:
     left = np.int64(stamp["left"]) + frame["left"] + column
-    top = np.int64(stamp["top"]) + frame["top"]
+    top = np.int64(stamp["top"]) + frame["top"] - canvas.top
     x, y = max(left, 0), max(top, 0)
     width = min(left + min(frame["width"] - column, STRIP), canvas.width) - x
     height = min(top + frame["height"], canvas.height) - y if width > 0 else 0

@@ -6,6 +6,7 @@ spells the same out in LLVM's portable vectors. The rounding is that of pygame's
 its `BLEND_RGBA_MULT`.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numba
@@ -17,6 +18,9 @@ from ecs_tiles.kernel import step
 
 Pixels = NDArray[np.uint32]
 
+STRIP = 64
+"""Frames are drawn in upright strips this wide, so that a strip's row is one 64-bit mask."""
+
 LANES = 8
 """The pixels in a group."""
 
@@ -24,39 +28,6 @@ PLAIN = 0xFFFF_FFFF
 """The colour, as 0xAARRGGBB, that changes nothing when pixels are multiplied by it."""
 
 _VECTORS = not numba.config.DISABLE_JIT
-
-
-@step
-def paint_span(
-    canvas: Pixels, target: int, pixels: Pixels, source: int, width: int, chosen: Any, color: int
-) -> None:
-    """Multiply by `color` the pixels whose bits are set in `chosen`, and blend them on."""
-    # A group rewrites the pixels that are not chosen as they were, so it only has to be in memory.
-    if _VECTORS and target + width + LANES <= len(canvas):
-        for x in range(0, width, LANES):
-            bits = chosen >> np.uint64(x)
-            if color == PLAIN:
-                _blend_group(canvas, target + x, pixels, source + x, bits, color)
-            else:
-                _tint_and_blend_group(canvas, target + x, pixels, source + x, bits, color)
-    else:
-        _paint_singly(canvas, target, pixels, source, width, chosen, color)
-
-
-@step
-def copy_span(
-    canvas: Pixels, target: int, pixels: Pixels, source: int, width: int, chosen: Any, color: int
-) -> None:
-    """A quicker `paint_span` for when the chosen pixels and `color` are all opaque."""
-    if _VECTORS and target + width + LANES <= len(canvas):
-        for x in range(0, width, LANES):
-            bits = chosen >> np.uint64(x)
-            if color == PLAIN:
-                _copy_group(canvas, target + x, pixels, source + x, bits, color)
-            else:
-                _tint_and_copy_group(canvas, target + x, pixels, source + x, bits, color)
-    else:
-        _paint_singly(canvas, target, pixels, source, width, chosen, color)
 
 
 @step
@@ -130,7 +101,38 @@ def _paint_group(tint: bool, blend: bool) -> Any:
     return numba.extending.intrinsic(declare)
 
 
-_copy_group = _paint_group(tint=False, blend=False)
-_blend_group = _paint_group(tint=False, blend=True)
-_tint_and_copy_group = _paint_group(tint=True, blend=False)
-_tint_and_blend_group = _paint_group(tint=True, blend=True)
+def _span_painter(blend: bool) -> Callable[[Pixels, int, Pixels, int, int, Any, int], None]:
+    plain, tinted = _paint_group(False, blend), _paint_group(True, blend)
+
+    def paint(
+        canvas: Pixels,
+        target: int,
+        pixels: Pixels,
+        source: int,
+        width: int,
+        chosen: Any,
+        color: int,
+    ) -> None:
+        # A group rewrites the pixels that are not chosen as they were, so it only has to be in
+        # memory. The loops have a fixed length so that they are unrolled, which saves a fifth.
+        if not _VECTORS or target + width + LANES > len(canvas):
+            _paint_singly(canvas, target, pixels, source, width, chosen, color)
+        elif color == PLAIN:
+            for x in range(0, STRIP, LANES):
+                plain(canvas, target + x, pixels, source + x, chosen >> np.uint64(x), color)
+                if x + LANES >= width:
+                    break
+        else:
+            for x in range(0, STRIP, LANES):
+                tinted(canvas, target + x, pixels, source + x, chosen >> np.uint64(x), color)
+                if x + LANES >= width:
+                    break
+
+    return step(paint)
+
+
+paint_span = _span_painter(blend=True)
+"""Multiply by `color` the pixels whose bits are set in `chosen`, and blend them on."""
+
+copy_span = _span_painter(blend=False)
+"""A quicker `paint_span` for when the chosen pixels and `color` are all opaque."""
