@@ -4,7 +4,7 @@ A traveller leaves an empty entity behind, and moves back into it when it return
 referred to it in that scene still does.
 """
 
-from ecs_tiles.components import Controlled, Position, TileStep
+from ecs_tiles.components import Controlled, Course, Position, Sent, TileStep, Wander
 from ecs_tiles.errors import DataError, EntityError, hint
 from ecs_tiles.model.names import fold
 from ecs_tiles.space.paths import Cell
@@ -79,4 +79,10 @@ def _stand(world: World, entity: int, position: tuple[float, float]) -> None:
         return
     world.get(entity, Position).x, world.get(entity, Position).y = position
     if world.has(entity, TileStep):
-        world.get(entity, TileStep).col = -1
+        world.add(entity, TileStep())
+    if world.has(entity, Sent):
+        world.remove(entity, Sent)
+    if world.has(entity, Course):
+        world.add(entity, Course())
+    if wander := world.entities.find(entity, Wander):
+        wander.home = wander.goal = Wander().home

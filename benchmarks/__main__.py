@@ -1,0 +1,50 @@
+"""Run the benchmarks, and print a Markdown table for each topic."""
+
+import argparse
+import gc
+import json
+import os
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.timing import Case, measure
+
+TOPICS = ["frames", "corners", "entities", "behaviours", "paths", "maps", "questions", "saves"]
+
+
+def shown(seconds):
+    return f"{seconds * 1e6:.3g} µs" if seconds < 1e-4 else f"{float(f'{seconds * 1e3:.3g}'):g} ms"
+
+
+def main():
+    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("topics", nargs="*", metavar="TOPIC", help=", ".join(TOPICS))
+    parser.add_argument("--only", default="", help="run the cases whose names hold this text")
+    parser.add_argument("--seconds", type=float, default=0.9, help="for each side of a case")
+    parser.add_argument("--json", type=Path, help="also write the results here")
+    options = parser.parse_args()
+
+    results = []
+    for topic in options.topics or TOPICS:
+        module = import_module(f"benchmarks.{topic}")
+        print(f"\n### {topic.capitalize()}\n")
+        print("| Work | Ours | p99 | Peer | Its time | p99 | Ratio | Target |")
+        print("|---|--:|--:|---|--:|--:|--:|--:|")
+        for case in (Case(*fields) for fields in module.cases()):
+            if options.only in case.name:
+                gc.collect()
+                result = measure(
+                    case._replace(peer_name=case.peer_name or module.PEER), options.seconds
+                )
+                ratio = f"{float(f'{result.ratio:.3g}'):g}x"
+                cells = [result.name, shown(result.ours), shown(result.ours_p99), result.peer_name]
+                cells += [shown(result.peer), shown(result.peer_p99)]
+                cells += [ratio if result.ratio >= result.target else f"**{ratio}**"]
+                print("|", " | ".join([*cells, f"{result.target:.3g}x"]), "|", flush=True)
+                results.append(result._asdict())
+    if options.json:
+        options.json.write_text(json.dumps(results, indent=1))
+
+
+main()

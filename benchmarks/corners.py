@@ -1,0 +1,28 @@
+"""Whole frames of the village, changed one way at a time, beside the usual stack."""
+
+from dataclasses import replace
+
+from benchmarks.frames import VILLAGE, compare
+from benchmarks.stacks import Usual
+
+CHANGES = {
+    "16 px tiles": {"tile": 16, "tiles": (128, 128), "sprite": (16, 24)},
+    "64 px tiles": {"tile": 64, "sprite": (64, 96)},
+    "1920x1080": {"view": (1920, 1080)},
+    "zoom 2": {"zoom": 2},
+    "zoom 1.37": {"zoom": 1.37},
+    "zoom 0.5": {"zoom": 0.5, "tiles": (128, 128)},
+    "200x260 sprites": {"sprite": (200, 260)},
+    "translucent sprites": {"alpha": 150},
+    "translucent sprites, 3,000": {"alpha": 150, "units": 3000},
+    "tinted sprites": {"tinted": True},
+    "sorted forest": {"walls": 0.4, "sorted": True},
+    "animated ground": {"animated": True},
+    "100 units": {"units": 100},
+    "10 units": {"units": 10},
+}
+
+
+def cases():
+    for name, change in CHANGES.items():
+        yield from compare(replace(VILLAGE, name=name, **change), {Usual: 1})
