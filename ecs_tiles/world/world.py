@@ -29,7 +29,7 @@ from ecs_tiles.saves import state
 from ecs_tiles.space.camera import Camera
 from ecs_tiles.space.paths import Cell, Pathfinder
 from ecs_tiles.space.tilemap import TileMap
-from ecs_tiles.systems import InteractionSystem
+from ecs_tiles.systems import InteractionSystem, RenderSystem
 from ecs_tiles.systems.send import send
 from ecs_tiles.world.spawning import Spawner
 from ecs_tiles.world.units import UnitTypes
@@ -137,6 +137,10 @@ class World:
     def move_to(self, entity: int, x: float, y: float) -> bool:
         """Teleport, clamp and register now. False, and no change, if its Body is refused there."""
         return self.placement.move_to(entity, x, y)
+
+    def unit_at(self, screen_point: tuple[float, float] | None = None) -> int | None:
+        """The unit that is drawn at a point of the screen, or under the mouse."""
+        return self.system(RenderSystem).unit_at(*screen_point or self.input.pointer)
 
     def cell_at(self, screen_point: tuple[float, float] | None = None) -> Cell | None:
         """The cell under a point of the screen, or under the mouse. None off the map."""
