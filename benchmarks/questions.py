@@ -14,6 +14,8 @@ from ecs_tiles.systems import CellSystem, LifetimeSystem, MovementSystem
 COUNT, TILE, DT = 100_000, 32, 1 / 60
 REPEATS = 100
 """A question is asked this many times in one timed call."""
+FEW = 0.2
+"""We lose where there is next to nothing to search: a question has a fixed cost of some 10 µs."""
 
 
 @dataclass(slots=True)
@@ -95,7 +97,7 @@ def question_cases(count, target):
             f"nearest of {count // step:,} {packing}",
             lambda kind=kind: world.grid.nearest((x, y), kind),
             functools.partial(nearest, step),
-            target if step <= 2 else 0.2,
+            target if step <= 2 else FEW,
         )
 
 
@@ -181,7 +183,7 @@ def cases():
         each_case("each, 100,000 units", 0),
         each_case("each, 100,000 units and 20,000 holes", 20_000),
         *question_cases(COUNT, 5),
-        *question_cases(100, 0.2),
+        *question_cases(100, FEW),
         cell_case(),
         lifetime_case(),
     ]

@@ -6,7 +6,8 @@ and anything else is watched, so that compiled code is never used once it is out
 
 import re
 from enum import Enum, IntEnum
-from types import FunctionType
+from functools import partial
+from types import CellType, FunctionType
 from typing import Any, NamedTuple
 
 import numba
@@ -44,32 +45,38 @@ class Program:
         """Why compiling failed, with the file and line."""
         self._reads: list[Read] = []
         self._essence = _essence(function)
+        self.values: dict[int, Any] = {}
+        """For one run: the ROOT function, and what each read gives. They may hold a World."""
         self.function = self._compile(function, ROOT, ())
 
     def adopt(self, function: FunctionType) -> bool:
         """Take up the numbers that `function` would read now. False if more than those differ."""
-        values: list[Any] = []
-        for reader, path, essence, live in self._reads:
+        values = {ROOT: function}
+        for index, (reader, path, essence, live) in enumerate(self._reads):
             try:
-                value = _look_up(function if reader == ROOT else values[reader], path)
+                value = values[index] = _look_up(values[reader], path)
             except (KeyError, AttributeError, ValueError):
                 return False
             if _essence(value) != essence:
                 return False
             if live:
                 live.array[...] = value
-            values.append(value)
-        return bool(_essence(function) == self._essence)
+        if _essence(function) != self._essence:
+            return False
+        self.values = values
+        return True
 
     def _compile(self, function: FunctionType, reader: int, callers: tuple[Any, ...]) -> Any:
-        program = self
+        program, code = self, function.__code__
+        # Names are looked up in the function of the run under way, so numba keeps a hollow twin.
+        cells = tuple(CellType(None) for _ in code.co_freevars)
+        twin = FunctionType(code, function.__globals__, None, function.__defaults__, cells)
+        twin.__kwdefaults__ = function.__kwdefaults__
 
         class Compiler(compiler.CompilerBase):  # type: ignore[misc]
             def define_pipelines(self) -> list[Any]:
-                self.state.resolve = lambda path, place: program._resolve(
-                    _look_up(function, path), reader, path, (*callers, function.__code__), place
-                )
-                self.state.look_up = lambda path: _look_up(function, path)
+                self.state.look_up = lambda path: _look_up(program.values[reader], path)
+                self.state.resolve = partial(program._resolve, reader, (*callers, code))
                 passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
                 passes.add_pass_after(ResolveNames, untyped_passes.InlineClosureLikes)
                 passes.add_pass_after(CheckTypes, typed_passes.NopythonTypeInference)
@@ -84,19 +91,20 @@ class Program:
                     raise
 
         options = {"boundscheck": True, "forceinline": True, "no_cpython_wrapper": True}
-        return numba.njit(pipeline_class=Compiler, no_cfunc_wrapper=True, **options)(function)
+        return numba.njit(pipeline_class=Compiler, no_cfunc_wrapper=True, **options)(twin)
 
     def _resolve(
-        self, value: Any, reader: int, path: tuple[str, ...], callers: tuple[Any, ...], place: Any
+        self, reader: int, callers: tuple[Any, ...], path: tuple[str, ...], place: Any
     ) -> Any:
         """Note a read, and give what stands for its value in compiled code."""
-        name = ".".join(path)
+        name, value = ".".join(path), _look_up(self.values[reader], path)
         if callable(value) and not _is_safe(value):
             raise Refusal(f"{name} cannot be called from compiled code.", place)
         if not _is_fixed(value):
             cause = f"{name} is a {type(value).__name__}, whose changes compiled code would miss."
             raise Refusal(f"{cause} Arrays and generators go in as arguments.", place)
         live = Live(value) if _is_numeric(value) else None
+        self.values[len(self._reads)] = value
         self._reads.append(Read(reader, path, _essence(value), live))
         if isinstance(value, type) and issubclass(value, IntEnum):
             return member_finder(value)

@@ -161,6 +161,7 @@ def _run_compiled(
     loop = next((loop for loop in loops if loop.program.adopt(function)), None)
     if loop is None:
         loop = _make_loop(function, kinds, list(values))
+        loop.program.adopt(function)
         loops[:] = [loop, *loops[: PROGRAMS_KEPT - 1]]
     try:
         loop.run(*arrays, *values.values())
@@ -175,6 +176,8 @@ def _run_compiled(
                 cause = f'"{name}" is a {type(value).__name__}, which compiled code cannot take.'
                 raise TypeError(f"{_title(function)}: {cause}") from None
         raise TypeError(loop.program.fault or f"{_title(function)}: {error}") from None
+    finally:
+        loop.program.values.clear()
 
 
 def _make_loop(function: FunctionType, kinds: Mapping[str, type[Any]], names: list[str]) -> Loop:

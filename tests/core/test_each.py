@@ -1,6 +1,8 @@
 from __future__ import annotations
 
+import gc
 import math
+import weakref
 from enum import Enum
 from types import SimpleNamespace
 
@@ -107,6 +109,22 @@ def test_numbers_from_outside_are_read_afresh_without_compiling_again(world, mon
     assert not compiles.buffer
     monkeypatch.setitem(globals(), "pull", lambda: -1)
     assert tick(3.0) == (21, 2)
+
+
+def test_a_closure_is_current_for_a_new_type_of_argument_and_keeps_no_world_alive():
+    def run(base, extra):
+        world = World(TileMap.blank(1, 1), dt=base)
+
+        def place(pos: Position, extra):
+            pos.x = world.clock.dt + extra
+
+        unit = world.spawn(Position())
+        world.each(place, extra)
+        return world.get(unit, Position).x, weakref.ref(world)
+
+    (first, kept), (second, _) = run(10.0, 1), run(20.0, 0.5)
+    gc.collect()
+    assert (first, second, kept()) == (11, 20.5, None)
 
 
 def test_a_fault_while_running_is_an_ordinary_error_that_names_the_entity(world):

@@ -2,10 +2,11 @@ import math
 import random
 
 import esper
+import pygame
 import pytest
 
 from ecs_tiles import TileMap, World, component
-from ecs_tiles.components import Body, Direction, Facing, Position, Velocity
+from ecs_tiles.components import Body, Direction, Facing, Position, Sprite, Velocity
 
 
 @component
@@ -127,3 +128,11 @@ def test_the_cell_under_a_point_and_under_the_mouse():
     world.camera.zoom, world.camera.x, world.camera.y = 2, 300, 180
     world.input.point(60, 35)
     assert (world.cell_at(), world.cell_at((0, 0))) == ((11, 10), (10, 10))
+
+
+def test_the_unit_under_the_mouse():
+    world = World(TileMap.blank(4, 4), view=(128, 128))
+    unit = world.spawn(Sprite(pygame.Surface((10, 40))), at=(1, 1))
+    world.step()
+    world.input.point(48, 10)
+    assert (world.unit_at(), world.unit_at((48, 50))) == (unit, None)
