@@ -130,14 +130,16 @@ def frame_at(
 ) -> int:
     """The frame that a run shows after `seconds`, having begun a share `head_start` of the way."""
     length = run["seconds"] if run["seconds"] else float(run["count"])
-    played = (seconds + ROUNDING) * (1.0 if run["seconds"] else fps) + head_start * length
+    rate = 1.0 if run["seconds"] else float(fps)
+    played = (float(seconds) + ROUNDING) * rate + head_start * length
     if not 0 <= played < 1e15:
         played = 0.0
     if loop:
         played -= math.floor(played / length) * length
-    index = 0 if run["seconds"] else max(min(int(played), run["count"] - 1), 0)
-    while (
-        run["seconds"] and index < run["count"] - 1 and played >= cels[run["first"] + index]["end"]
-    ):
-        index += 1
+    index, last = 0, run["count"] - 1
+    if run["seconds"]:
+        while index < last and played >= cels[run["first"] + index]["end"]:
+            index += 1
+    else:
+        index = max(min(int(played), last), 0)
     return int(cels[run["first"] + index]["frame"])
