@@ -75,10 +75,13 @@ def note_contacts(crowd: Crowd, has_body: Flags, bodies: Records, end: int, note
             for cell in range(line * y.stride + left, line * y.stride + right):
                 other = crowd.first[cell]
                 while other:
-                    its = sweep(x, y, crowd.trails[other], bodies[other], has_body[other])
-                    finder = (own.reach > its.reach) | ((own.reach == its.reach) & (row < other))
-                    if finder and overlap(own, its):
-                        note(notes, min(row, int(other)), UNIT + max(row, int(other)))
+                    trail = crowd.trails[other]
+                    near = (abs(trail.x - own.x) <= far_x) & (abs(trail.y - own.y) <= far_y)
+                    if near & (other != row):
+                        its = sweep(x, y, trail, bodies[other], has_body[other])
+                        finder = own.reach > its.reach or (own.reach == its.reach and row < other)
+                        if finder and overlap(own, its):
+                            note(notes, min(row, int(other)), UNIT + max(row, int(other)))
                     other = crowd.links[other].after
 
 

@@ -21,19 +21,21 @@ def note_bumps(crowd: Crowd, end: int, walls: bool, notes: Rows) -> None:
                 if bump > 0 and walls:
                     note(notes, row, bump - 1)
                 elif bump < 0:
-                    other = holder(crowd, -bump - 1, row)
-                    if other < end:
-                        note(notes, row, UNIT + other)
+                    for around in range(2):  # It is nearly always in that very cell.
+                        other = holder(crowd, -bump - 1, around, row)
+                        if other < end:
+                            note(notes, row, UNIT + other)
+                            break
 
 
 @step
-def holder(crowd: Crowd, cell: Any, walker: int) -> int:
+def holder(crowd: Crowd, cell: Any, around: int, walker: int) -> int:
     """The first row that holds a cell, or that held it as the tick began; or else a huge one."""
     x, y = crowd.x, crowd.y
     line, col = cell // y.stride, cell % y.stride
     first = UNIT
-    for near_line in range(max(line - 1, 0), min(line + 2, y.tiles)):
-        for near_col in range(max(col - 1, 0), min(col + 2, x.tiles)):
+    for near_line in range(max(line - around, 0), min(line + around + 1, y.tiles)):
+        for near_col in range(max(col - around, 0), min(col + around + 1, x.tiles)):
             row = crowd.first[near_line * y.stride + near_col]
             while row:
                 link, trail = crowd.links[row], crowd.trails[row]

@@ -69,13 +69,19 @@ class Watcher(esper.Processor):
             self._facts = self._facts[youngest <= self._newest]
 
     def state(self) -> dict[str, NDArray[Any]]:
-        facts = {} if self._facts is None else {"facts": self._facts.copy()}
-        return {"newest": np.array([self._newest], np.int64), **facts}
+        return {
+            "awake": np.array([self._facts is not None]),
+            "facts": np.zeros((0, 2), np.int64) if self._facts is None else self._facts.copy(),
+            "newest": np.array([self._newest], np.int64),
+        }
 
     def restore(self, state: Mapping[str, NDArray[Any]]) -> None:
+        """Call this once the entities have been restored."""
         self._newest = int(state["newest"].item())
-        facts = state.get("facts")
-        self._facts = None if facts is None else np.array(facts, np.int64, order="C").reshape(-1, 2)
+        facts = np.array(state["facts"], np.int64, order="C").reshape(-1, 2)
+        self._facts = facts if state["awake"].item() else None
+        if any(map(self._events.wanted, self.kinds)):
+            self._wake()
 
     def _changes(self) -> list[Change]:
         changes = self._compare()

@@ -3,7 +3,6 @@ import pytest
 
 from ecs_tiles import EnteredCell, LeftCell, TileMap, World
 from ecs_tiles.components import Position, Velocity
-from ecs_tiles.systems import CellSystem
 
 
 @pytest.fixture
@@ -89,15 +88,14 @@ def test_rows_that_close_up_after_despawns_make_no_events(world):
 
 
 @pytest.mark.parametrize("listening", [True, False])
-def test_a_restored_system_goes_on_with_the_same_events(world, listening):
+def test_a_restore_makes_no_events_and_hides_none_whoever_was_listening(world, listening):
     unit = world.spawn(at=(0, 0))
     if listening:
         listen(world)
     world.step()
     twin = World(world.map)
-    twin.spawn(at=(0, 0))
-    twin.system(CellSystem).restore(world.system(CellSystem).state())
     heard = listen(twin)
+    twin.restore(world.snapshot())
     twin.move_to(unit, 32, 0)
     twin.step()
     assert heard == [LeftCell(unit, (0, 0)), EnteredCell(unit, (1, 0))]
