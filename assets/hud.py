@@ -21,7 +21,9 @@ class Hud:
 
     def __call__(self, world: World, screen: pygame.Surface) -> None:
         area = screen.get_rect()
-        screen.blit(tally(self.flags["hearts"], self.hearts, self.flags["embers"], self.embers), (8, 8))
+        screen.blit(
+            tally(self.flags["hearts"], self.hearts, self.flags["embers"], self.embers), (8, 8)
+        )
         zone = world.camera.zone.name.lower().replace("_", " ")
         order = world.system(RenderSystem).order
         line = f"{HELP}    Tab: camera ({world.camera.mode})    O: order ({order})    Zone: {zone}"

@@ -98,8 +98,8 @@ class Rules:
             other = clicked if clicked and world.has(clicked, Talk) else 0
             if other:
                 cell = world.get(other, GridCell).col, world.get(other, GridCell).row
-            for hero, _ in world.query(Controlled) if cell else ():
-                world.add(hero, Errand(other))
+            if cell:
+                world.add(hero := world.find("hero"), Errand(other))
                 world.send(hero, cell, nearest=True)
 
     def jump(self, world: World, dt: float) -> None:
@@ -125,7 +125,9 @@ class Rules:
         self.game.flags["line_left"] = max(0.0, self.game.flags["line_left"] - dt)
         for hero, (dazed, sprite) in world.query(Dazed, Sprite):
             dazed.left -= dt
-            sprite.tint = (255, 90, 90) if dazed.left > 0 and dazed.left % 0.3 > 0.15 else (255,) * 3
+            sprite.tint = (
+                (255, 90, 90) if dazed.left > 0 and dazed.left % 0.3 > 0.15 else (255,) * 3
+            )
             if dazed.left <= 0:
                 world.remove(hero, Dazed)
 

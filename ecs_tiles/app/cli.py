@@ -16,7 +16,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda text, *_, **__: print(f"warning: {text}", file=sys.stderr)
-            return int(getattr(import_module(f"ecs_tiles.app.{module}"), function)(**options) or 0)
+            if replay := options.get("replay"):
+                options["seed"] = import_module("ecs_tiles.app.replay").Replay.read(replay).seed
+            return int(getattr(import_module(f"ecs_tiles.{module}"), function)(**options) or 0)
     except DataError as error:
         print(error, file=sys.stderr)
         return 1
@@ -35,16 +37,16 @@ def parser() -> argparse.ArgumentParser:
         sub.set_defaults(call=call)
         return sub
 
-    demo = command("demo", "demo:demo", "play the sample game")
+    demo = command("demo", "assets.demo:demo", "play the sample game")
     demo.add_argument("--crowd", type=_count, default=0, metavar="N", help="add N walkers")
     _add_play_options(demo)
 
-    run = command("run", "run:run", "play a scene file or a Tiled map")
+    run = command("run", "app.run:run", "play a scene file or a Tiled map")
     run.add_argument("scene", type=Path, metavar="SCENE")
     _add_import_option(run)
     _add_play_options(run)
 
-    render = command("render", "render:render", "draw a map into a picture file")
+    render = command("render", "app.render:render", "draw a map into a picture file")
     render.add_argument("map_path", type=Path, metavar="MAP")
     render.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
     render.add_argument("--region", type=_region, metavar="X,Y,W,H", help="in Tiled's pixels")
@@ -69,6 +71,9 @@ def _add_play_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--frames", type=_count, metavar="N", help="stop after N frames")
     command.add_argument("--screenshot", type=Path, metavar="FILE", help="save the last frame")
     command.add_argument("--seed", type=_count, default=0, metavar="N", help="for all randomness")
+    tape = command.add_mutually_exclusive_group()
+    tape.add_argument("--record", type=Path, metavar="FILE", help="keep the seed and the inputs")
+    tape.add_argument("--replay", type=Path, metavar="FILE", help="play and check a recording")
 
 
 def _count(text: str) -> int:

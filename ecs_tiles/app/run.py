@@ -1,17 +1,20 @@
 """`ecs-tiles run`: play any scene."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from ecs_tiles.app.modules import import_modules
-from ecs_tiles.app.window import Tool, play
+from ecs_tiles.app.replay import Player, Recorder
+from ecs_tiles.app.window import Tool, has_display, play
 from ecs_tiles.game.game import Game
 
 
 def run(scene: Path, modules: Sequence[str], seed: int, **options: Any) -> None:
     imported = import_modules(modules, beside=scene)
     with Game(scene, seed=seed) as game:
+        game.world.warm_up()
         for module in imported:
             if hasattr(module, "setup"):
                 module.setup(game)
@@ -25,8 +28,19 @@ def launch(
     frames: int | None,
     screenshot: Path | None,
     tools: Sequence[Tool] = (),
+    record: Path | None = None,
+    replay: Path | None = None,
 ) -> None:
     """Play with the options that `run` and `demo` share."""
     if not game.input.bindings["quit"]:
         game.input.bind("quit", "escape")
-    play(game, title, frames=frames, headless=headless, screenshot=screenshot, tools=tools)
+    with ExitStack() as stack:
+        if record:
+            stack.enter_context(Recorder(game, record))
+        if player := replay and stack.enter_context(Player(game, replay)):
+            tools = [*tools, player]
+            if frames is None and (headless or not has_display()):
+                frames = player.replay.ticks
+        play(game, title, frames=frames, headless=headless, screenshot=screenshot, tools=tools)
+    if player:
+        print(f"{replay}: {player.tick} of {player.replay.ticks} ticks played, all as recorded.")

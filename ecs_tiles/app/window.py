@@ -10,7 +10,6 @@ import pygame
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.game.game import Game
-from ecs_tiles.world.warmup import warm_up
 from ecs_tiles.world.world import World
 
 MOST_TICKS_A_FRAME = 5
@@ -60,11 +59,11 @@ def play(
     Unless `frames` is given, that lasts three seconds of game time and saves a screenshot.
     """
     pygame.font.init()
-    no_display = not headless and not _has_display()
+    no_display = not headless and not has_display()
     if no_display or (headless and frames is None):
         screenshot = screenshot or _unused_name()
         frames = UNSEEN_FRAMES if frames is None else frames
-    warm_up(world_of(game))
+    world_of(game).warm_up()
     window = Window(game, tools, None if headless or no_display else title)
     gc.freeze()  # What is loaded stays, so the collector need not stall a frame to look at it.
     try:
@@ -158,7 +157,7 @@ class Window:
             pygame.display.flip()
 
 
-def _has_display() -> bool:
+def has_display() -> bool:
     """With no display, SDL quietly picks a driver that shows nothing."""
     try:
         pygame.display.init()

@@ -1,8 +1,6 @@
 """Entities: esper's database and the packed tables, kept in step."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from copy import deepcopy
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -12,6 +10,7 @@ import numpy as np
 from esper import get_component
 
 from ecs_tiles.core.arrays import Block
+from ecs_tiles.core.collector import collector_paused
 from ecs_tiles.core.component import PACKED, needs_of
 from ecs_tiles.core.context import Context, Unused
 from ecs_tiles.core.packing import Packed
@@ -294,15 +293,3 @@ def _taken(component: object) -> ValueError:
     return ValueError(
         f"This {type(component).__name__} is already on an entity. Use copy.copy() of it."
     )
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Making many objects sets off one collection after another, and none can find anything."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()

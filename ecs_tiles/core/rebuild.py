@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import esper
 import numpy as np
 
-from ecs_tiles.core.entities import Entities, collector_paused
+from ecs_tiles.core.collector import collector_paused
+from ecs_tiles.core.entities import Entities
 from ecs_tiles.core.table import Records, Rows
 
 

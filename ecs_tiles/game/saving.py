@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from ecs_tiles.core.entities import collector_paused
+from ecs_tiles.core.collector import collector_paused
 from ecs_tiles.errors import DataError
 from ecs_tiles.saves import file, state
 from ecs_tiles.saves.document import Picture, SavedWorld, Value, blaming, digest_of, pack, unpack

@@ -12,13 +12,15 @@ from numpy.typing import NDArray
 
 from ecs_tiles.components import Position
 from ecs_tiles.core.clock import Clock
-from ecs_tiles.core.entities import Entities, collector_paused
+from ecs_tiles.core.collector import collector_paused
+from ecs_tiles.core.entities import Entities
 from ecs_tiles.core.input import Input
 from ecs_tiles.core.pipeline import Pipeline
 from ecs_tiles.core.turns import Turns
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.scene import SceneFile
 from ecs_tiles.motion.placement import Placement
+from ecs_tiles.motion.watcher import Watcher
 from ecs_tiles.saves import file
 from ecs_tiles.saves.document import Array, SavedWorld, blaming, digest_of, pack, unpack
 from ecs_tiles.saves.population import (
@@ -92,9 +94,10 @@ def capture(world: Parts, for_digest: bool = False) -> SavedWorld:
         world.placement.settle()
         entities = write_entities(world.entities, writer)
         systems = {
-            name: {key: Array.of(np.asarray(array)) for key, array in sorted(state.items())}
+            name: {key: Array.of(np.asarray(part)) for key, part in sorted(system.state().items())}
             for name, system in _stateful(world)
-            for state in [system.state()]
+            # Listening to events wakes a watcher, and that must not change a digest.
+            if not (for_digest and isinstance(system, Watcher))
         }
     return SavedWorld(
         scene=_name(world),

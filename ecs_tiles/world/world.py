@@ -73,6 +73,7 @@ class World:
         self.camera = Camera(tiles, view, self.placement.locate)
         self.spawner = Spawner(self.entities, tiles, self.unit_types)
         self.pipeline = Pipeline(self.entities.context, weakref.ref(self))
+        self._warm = False
         install_systems(self)
 
     @property
@@ -285,8 +286,17 @@ class World:
                 with self.turns:
                     self.pipeline.tick(self.clock.dt)
 
+    def warm_up(self) -> None:
+        """Load every kernel and decode the unit types' sheets now. The first `draw` does so too."""
+        from ecs_tiles.world.warmup import warm_up  # It makes Worlds of its own.
+
+        warm_up(self)
+        self._warm = True
+
     def draw(self, surface: pygame.Surface, alpha: float = 1.0) -> None:
         """Draw on a Surface of the view's size, `alpha` of the way through the last tick."""
         with self.entities.context.running():
+            if not self._warm:
+                self.warm_up()
             self.pipeline.run("render", surface, alpha)
             self.pipeline.run("overlay", surface)

@@ -25,6 +25,7 @@ def demo(crowd: int, seed: int, **options: Any) -> None:
     if crowd > LARGEST_CROWD:
         raise DataError(f"--crowd: the limit is {LARGEST_CROWD:,}.")
     with Game(SCENE, seed=seed) as game:
+        game.world.warm_up()
         rules.setup(game)
         add_crowd(game.world, crowd)
         launch(game, "The Dark Beacon", tools=[FrameTime(crowd)] if crowd else [], **options)
@@ -34,7 +35,7 @@ def add_crowd(world: World, size: int) -> None:
     cells = world.rng.choice(np.argwhere(~world.map.solid)[:, ::-1], size)
     for index, kind in enumerate(CROWD):
         roaming = {"body": {"blocks": False}, "wander": {"radius": 0}, "talk": False}
-        world.spawn_many(kind, at=cells[index :: len(CROWD)], count=None, **roaming)
+        world.spawn_many(kind, at=cells[index :: len(CROWD)], **roaming)
 
 
 class FrameTime(Tool):
