@@ -90,7 +90,7 @@ def restore(world: Parts, contents: bytes, where: object = "snapshot") -> None:
 def capture(world: Parts, for_digest: bool = False) -> SavedWorld:
     """Pack the result at once: it shares memory with the world."""
     writer = Writer(_folder(world), for_digest)
-    with world.entities.context.visited(), collector_paused():
+    with world.entities.context, collector_paused():
         world.placement.settle()
         entities = write_entities(world.entities, writer)
         systems = {
@@ -119,7 +119,7 @@ def prepare(world: Parts, saved: SavedWorld) -> Job:
         then, now = (f'the scene "{n}"' if n else "no scene" for n in (saved.scene, _name(world)))
         raise DataError(f"was saved from {then}, and this world is made from {now}.")
     apply_map = read_map(saved.map, world.map)
-    with world.entities.context.visited():
+    with world.entities.context:
         reader = _reader(world, saved)
         arrivals = read_entities(saved.entities, world.entities, reader)
         _check_places(arrivals, world.map)
@@ -133,7 +133,7 @@ def prepare(world: Parts, saved: SavedWorld) -> Job:
         Camera(world.map, (1, 1), lambda entity: None).restore(saved.camera)
 
     def apply() -> None:
-        with world.entities.context.visited():
+        with world.entities.context:
             world.entities.sync()
             admit(world.entities, arrivals)
             apply_map()

@@ -1,0 +1,89 @@
+import pytest
+
+from ecs_tiles import DataError, EnteredScene, Game
+from ecs_tiles.components import Position
+from ecs_tiles.testing import collect, press, until
+
+HOME = """
+map.rows = "......"
+spawn = [
+    { name = "hero", at = [0, 0], controlled.speed = 60 },
+    { name = "gate", at = [2, 0], door = { scene = "cave.toml", arrive = [1, 0] } },
+]
+"""
+CAVE = """
+map.rows = "......"
+spawn = [{ at = [0, 0], door = { scene = "home.toml", arrive = "gate" } }]
+"""
+
+
+@pytest.fixture
+def new_game(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "home.toml").write_text(HOME)
+    (tmp_path / "cave.toml").write_text(CAVE)
+    return lambda: Game("home.toml")
+
+
+def test_a_save_holds_every_scene_the_flags_and_who_is_who(new_game):
+    game = new_game()
+    game.world.map.solid[0, 5] = True
+    game.flags["quests"] = {"lamp": 2}
+    press(game, "right", ticks=60)
+    game.save("slot")
+
+    other = new_game()
+    flags, arrivals = other.flags, collect(other, EnteredScene)
+    other.load("slot")
+    assert (other.scene, flags) == ("cave.toml", {"quests": {"lamp": 2}})
+    assert other.digest() == game.digest()
+    assert other.world.get(1, Position).x == 32 + 12
+    other.input.press("left")
+    until(other, lambda: arrivals)
+    assert arrivals == [EnteredScene("home.toml", (1,), first_visit=False)]
+    assert other.world.map.solid[0, 5]
+
+
+def test_loading_forgets_scenes_visited_since_and_keeps_a_trip_that_was_due(new_game):
+    game = new_game()
+    game.go("cave.toml", (4, 0))
+    moment = game.snapshot()
+    game.step()
+    game.restore(moment)
+    assert (list(game.worlds), game.passports) == (["home.toml"], [])
+    game.step()
+    assert (game.scene, game.world.get(1, Position).x) == ("cave.toml", 128)
+
+
+def test_a_save_in_the_tick_that_opens_a_door_is_of_the_far_side(new_game):
+    game = new_game()
+    game.add_system(lambda world, dt: game.trip and game.save("slot"), "late")
+    press(game, "right", ticks=48)
+    other = new_game()
+    other.add_system(lambda world, dt: world.clock.tick == 3 and other.load("slot"))
+    other.step(3)
+    assert (other.scene, other.digest()) == ("cave.toml", game.digest())
+
+
+def test_a_scene_that_no_longer_fits_leaves_the_game_as_it_was(new_game, tmp_path):
+    game = new_game()
+    press(game, "right", ticks=60)
+    game.save("slot")
+    (tmp_path / "cave.toml").write_text(CAVE.replace("......", "..."))
+    other = new_game()
+    before = other.snapshot()
+    with pytest.raises(DataError, match=r"slot: cave\.toml: was saved on a 6x1 map"):
+        other.load("slot")
+    assert other.snapshot() == before
+
+
+def test_saves_of_other_games_and_of_worlds_are_refused(new_game):
+    game = new_game()
+    game.save("game")
+    game.world.save("world")
+    with pytest.raises(DataError, match=r'begins in "home\.toml", not in "cave\.toml"'):
+        Game("cave.toml").load("game")
+    with pytest.raises(DataError, match=r'from the scene "home\.toml".* the scene "cave\.toml"'):
+        Game("cave.toml").world.load("world")
+    with pytest.raises(DataError, match="is a world save, not a game save"):
+        game.load("world")
