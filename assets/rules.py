@@ -133,7 +133,7 @@ class Rules:
 
     def on_touch(self, event: Touched) -> None:
         world = self.game.world
-        if world.has(event.entity, Controlled) and world.has(event.other, Ember):
+        if world.has(event.other, Ember):
             cell = world.get(event.other, GridCell)
             world.spawn("spark", at=(cell.col, cell.row))
             world.despawn(event.other)
@@ -152,11 +152,9 @@ class Rules:
             self.meet(other)
 
     def on_area(self, event: EnteredArea) -> None:
-        world, flags = self.game.world, self.game.flags
-        if world.has(event.entity, Controlled) and event.area == "square":
-            if flags["hearts"] < HEARTS:
-                self.say("You catch your breath in the square.", 3)
-            flags["hearts"] = HEARTS
+        if event.area == "square" and self.game.flags["hearts"] < HEARTS:
+            self.game.flags["hearts"] = HEARTS
+            self.say("You catch your breath in the square.", 3)
 
     def meet(self, other: int) -> None:
         world, flags = self.game.world, self.game.flags
@@ -175,7 +173,7 @@ def setup(game: Game) -> None:
     for system in (rules.jump, rules.bites, rules.timers):
         game.add_system(system)
     game.add_system(Hud(game.flags, EMBERS, HEARTS), stage="overlay")
-    game.on(Touched, rules.on_touch)
+    game.on(Touched, rules.on_touch, having=Controlled)
     game.on(Interacted, rules.on_interact)
     game.on(Arrived, rules.on_arrive)
-    game.on(EnteredArea, rules.on_area)
+    game.on(EnteredArea, rules.on_area, having=Controlled)

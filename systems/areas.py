@@ -20,8 +20,8 @@ class AreaSystem(Watcher):
     def _areas(self) -> tuple[list[str], Areas]:
         return areas_of(self._placement.tiles)
 
-    def look(self, notes: Rows) -> None:
-        note_areas(Crowd.of(self._placement), self._areas[1], self._entities.end, notes)
+    def look(self, rows: Rows, notes: Rows) -> None:
+        note_areas(Crowd.of(self._placement), self._areas[1], rows, notes)
 
     def events(self, changes: list[Change]) -> Iterator[EnteredArea | LeftArea]:
         names, _ = self._areas
@@ -31,8 +31,8 @@ class AreaSystem(Watcher):
 
 
 @kernel
-def note_areas(crowd: Crowd, areas: Areas, end: int, notes: Rows) -> None:
-    for row in range(end):
+def note_areas(crowd: Crowd, areas: Areas, rows: Rows, notes: Rows) -> None:
+    for row in rows:
         if not crowd.links[row].registered:
             continue
         trail = crowd.trails[row]

@@ -10,8 +10,8 @@ from ecs_tiles.motion.watcher import UNIT, Change, Watcher
 class BumpSystem(Watcher):
     kinds = (Bumped,)
 
-    def look(self, notes: Rows) -> None:
-        note_bumps(Crowd.of(self._placement), self._entities.end, True, notes)
+    def look(self, rows: Rows, notes: Rows) -> None:
+        note_bumps(Crowd.of(self._placement), rows, True, notes)
 
     def events(self, changes: list[Change]) -> list[Bumped]:
         width, cells = self._placement.tiles.width, self._placement.links.records["cell"]

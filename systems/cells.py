@@ -15,8 +15,8 @@ class CellSystem(Watcher):
 
     kinds = EnteredCell, LeftCell
 
-    def look(self, notes: Rows) -> None:
-        note_cells(self._placement.links.records, self._entities.end, notes)
+    def look(self, rows: Rows, notes: Rows) -> None:
+        note_cells(self._placement.links.records, rows, notes)
 
     def events(self, changes: list[Change]) -> Iterator[EnteredCell | LeftCell]:
         width, handlers = self._placement.tiles.width, self._events.handlers
@@ -26,7 +26,7 @@ class CellSystem(Watcher):
 
 
 @kernel
-def note_cells(links: Records, end: int, notes: Rows) -> None:
-    for row in range(end):
+def note_cells(links: Records, rows: Rows, notes: Rows) -> None:
+    for row in rows:
         if links[row].registered:
             note(notes, row, np.int64(links[row].cell))

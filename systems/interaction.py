@@ -24,5 +24,5 @@ class InteractionSystem(esper.Processor):
 
     def interact(self, entity: int) -> None:
         event = Interacted(entity, self._grid.cell_ahead(entity), self._grid.facing(entity))
-        with self._entities.context.running():
+        with self._entities.context:
             self._events.emit(event)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ecs_tiles.components import Body
+from ecs_tiles.components import Body, Position
 from ecs_tiles.core.table import Flags, Records, Rows
 from ecs_tiles.kernel import kernel, step
 from ecs_tiles.motion.bumps import note_bumps
@@ -23,14 +23,13 @@ class TouchSystem(Watcher):
 
     kinds = (Touched,)
 
-    def look(self, notes: Rows) -> None:
-        crowd, bodies, end = (
-            Crowd.of(self._placement),
-            self._entities.table(Body),
-            self._entities.end,
-        )
-        note_bumps(crowd, end, False, notes)
-        note_contacts(crowd, bodies.has, bodies.records, end, notes)
+    def look(self, rows: Rows, notes: Rows) -> None:
+        crowd, bodies = Crowd.of(self._placement), self._entities.table(Body)
+        everyone = self._entities.rows(Position)
+        note_bumps(crowd, everyone, False, notes)
+        # If all are watched, each pair is found by the one that reaches further.
+        others = everyone[:0] if rows is everyone else everyone
+        note_contacts(crowd, bodies.has, bodies.records, rows, others, notes)
 
     def events(self, changes: list[Change]) -> Iterator[Touched]:
         pairs = [(entity, subject - UNIT) for entity, began, subject in changes if began]
@@ -53,22 +52,23 @@ class Sweep(NamedTuple):
 
 
 @kernel
-def note_contacts(crowd: Crowd, has_body: Flags, bodies: Records, end: int, notes: Rows) -> None:
+def note_contacts(
+    crowd: Crowd, has_body: Flags, bodies: Records, rows: Rows, others: Rows, notes: Rows
+) -> None:
     """Note each pair that overlaps under the lower of the two, and so too the bumps in `notes`."""
     for index in range(1, min(notes[0] + 1, len(notes))):
         row, other = notes[index] >> 32, (notes[index] & 0xFFFFFFFF) - UNIT
         notes[index] = (min(row, other) << 32) + UNIT + max(row, other)
 
-    # Of two units, the one with the longer reach finds the other, so that none need look far.
-    x, y = crowd.x, crowd.y
-    for row in range(end):
+    x, y, longest = crowd.x, crowd.y, 0.0
+    for row in others:  # They do no looking, so those who do must look as far as any reaches.
+        longest = max(longest, sweep(x, y, crowd.trails[row], bodies[row], has_body[row]).reach)
+    for row in rows:
         if not crowd.links[row].registered:
             continue
         own = sweep(x, y, crowd.trails[row], bodies[row], has_body[row])
-        far_x, far_y = (
-            own.half_x + abs(own.back_x) + own.reach,
-            own.half_y + abs(own.back_y) + own.reach,
-        )
+        reach = max(own.reach, longest)
+        far_x, far_y = own.half_x + abs(own.back_x) + reach, own.half_y + abs(own.back_y) + reach
         left, right = span(x, own.x - far_x, own.x + far_x)
         top, bottom = span(y, own.y - far_y, own.y + far_y)
         for line in range(top, bottom):
@@ -80,7 +80,7 @@ def note_contacts(crowd: Crowd, has_body: Flags, bodies: Records, end: int, note
                     if near & (other != row):
                         its = sweep(x, y, trail, bodies[other], has_body[other])
                         finder = own.reach > its.reach or (own.reach == its.reach and row < other)
-                        if finder and overlap(own, its):
+                        if (finder or longest > 0) and overlap(own, its):
                             note(notes, min(row, int(other)), UNIT + max(row, int(other)))
                     other = crowd.links[other].after
 

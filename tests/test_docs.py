@@ -1,7 +1,7 @@
 """Every snippet in the README and the docs runs.
 
-A page's Python blocks run in order, in one namespace, in a folder that has the sample's pictures and
-maps. A block whose first line is a comment with just a file name is written to that file first.
+A page's Python blocks run in order, in one namespace, in a folder that has the sample's pictures
+and maps. A block whose first line is a comment with just a file name is written to that file first.
 """
 
 import re

@@ -1,7 +1,6 @@
 """One esper context: making it current, and noticing what plain esper calls did to it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import count
 from typing import ClassVar
 
@@ -13,43 +12,38 @@ class Unused:
 
 
 class Context:
+    """A `with` block makes it current. It stays so, unless the block lies inside another's.
+
+    So a system that touches a second world finds its own current again afterwards.
+    """
+
     _numbers: ClassVar[Iterator[int]] = count(1)
-    _running: ClassVar[list["Context"]] = []
+    _entered: ClassVar[list["Context"]] = []
 
     def __init__(self) -> None:
         self.name = f"ecs_tiles.{next(self._numbers)}"
         self.closed = False
         self.token: object = None
         """While `esper.get_component(Unused)` is this, the context is current and unchanged."""
-        with self.visited():
+        with self:
             self.accept()
 
     def accept(self) -> None:
         """Take the context as it is now for known."""
         self.token = esper.get_component(Unused)
 
-    @contextmanager
-    def visited(self) -> Iterator[None]:
-        """Make this the current context. It stays so, unless another is in the middle of a tick."""
+    def __enter__(self) -> None:
         if self.closed:
             raise RuntimeError("This World is closed.")
         if esper.current_world != self.name:
             esper.switch_world(self.name)
-        try:
-            yield
-        finally:
-            if self._running and not self._running[-1].closed:
-                esper.switch_world(self._running[-1].name)
+        self._entered.append(self)
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        """Keep this context current while users' code runs, even if that code uses other worlds."""
-        with self.visited():
-            self._running.append(self)
-            try:
-                yield
-            finally:
-                self._running.pop()
+    def __exit__(self, *error: object) -> None:
+        entered = self._entered
+        entered.pop()
+        if entered and esper.current_world != entered[-1].name and not entered[-1].closed:
+            esper.switch_world(entered[-1].name)
 
     def close(self) -> None:
         if not self.closed:

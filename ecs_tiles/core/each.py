@@ -69,6 +69,8 @@ def each(
     values = _bind(function, [p for p in parameters if p.name not in kinds], args, keywords, dt)
     rows = entities.select(tuple(kinds.values()), tuple(without))
     progress = np.zeros(1, np.int64)
+    for kind in kinds.values():
+        entities.table(kind).written = True
     try:
         if numba.config.DISABLE_JIT:
             _interpret(entities, function, kinds, values, rows, progress)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import fields, is_dataclass
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -33,7 +34,7 @@ def synced(
     def call(self: "Entities", /, *args: P.args, **kwargs: P.kwargs) -> C:
         if get_component(Unused) is self.context.token:
             return method(self, *args, **kwargs)
-        with self.context.visited():
+        with self.context:
             if get_component(Unused) is not self.context.token:
                 self._catch_up()
             return method(self, *args, **kwargs)
@@ -103,11 +104,7 @@ class Entities(Storage):
             return []
         with collector_paused():
             models = [*models, *(kind() for kind in missing)]
-            plain = [
-                [deepcopy(model) for _ in range(count)]
-                for model in models
-                if type(model) not in PACKED
-            ]
+            plain = [_copies(model, count) for model in models if type(model) not in PACKED]
             rows = list(range(self.end, self.end + count))
             packed = [self.table(type(m)).fill(rows, m) for m in models if type(m) in PACKED]
             entities = list(map(esper.create_entity, *packed, *plain, *ready.values()))
@@ -168,8 +165,12 @@ class Entities(Storage):
 
     @synced
     def has(self, entity: int, *kinds: type[Any]) -> bool:
-        self.row(entity)
-        return esper.has_components(entity, *kinds)
+        if entity not in self.row_of:
+            self.row(entity)
+        for kind in kinds:  # noqa: SIM110 (a generator takes three times as long)
+            if not esper.has_component(entity, kind):
+                return False
+        return True
 
     @synced
     def components(self, entity: int) -> tuple[Any, ...]:
@@ -233,9 +234,14 @@ class Entities(Storage):
         rows = self.rows(*kinds, without=[kind for kind in without if kind in PACKED])
         for kind in without:
             if kind not in PACKED:
-                unwanted = [self.row_of[entity] for entity, _ in self.query((kind,))]
-                rows = np.setdiff1d(rows, np.array(unwanted, np.int64), assume_unique=True)
+                rows = np.setdiff1d(rows, self.rows_with(kind), assume_unique=True)
         return rows
+
+    def rows_with(self, kind: type[Any]) -> Rows:
+        """The rows that have a component, packed or not."""
+        if kind in PACKED:
+            return self.rows(kind)
+        return np.array([self.row_of[entity] for entity, _ in self.query((kind,))], np.int64)
 
     def _catch_up(self) -> None:
         """Make the tables agree with esper's database, in one pass over it."""
@@ -282,6 +288,17 @@ class Entities(Storage):
                 if esper.try_component(int(self.ids[row]), kind) is not handles[row]:
                     table.detach(row)
         return new
+
+
+def _copies(model: Any, count: int) -> list[Any]:
+    """Deep copies. Most components hold nothing that can change, and those are copied quickly."""
+    if is_dataclass(model) and not hasattr(model, "__post_init__"):
+        values = {field.name: getattr(model, field.name) for field in fields(model) if field.init}
+        fixed = all(deepcopy(value) is value for value in values.values())
+        if fixed and len(values) == len(fields(model)):
+            make: Any = type(model)
+            return [make(**values) for _ in range(count)]
+    return [deepcopy(model) for _ in range(count)]
 
 
 def _check_instance(kind: type[Any]) -> None:

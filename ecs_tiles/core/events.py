@@ -1,9 +1,23 @@
 """Typed events. An event is any object; its class picks the handlers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 E = TypeVar("E")
+
+
+@dataclass(frozen=True)
+class Choosy:
+    """A handler that hears only of events whose `entity` has a component."""
+
+    handler: Callable[[Any], object]
+    having: type[Any]
+    find: Callable[[int, type[Any]], object]
+
+    def __call__(self, event: Any) -> None:
+        if self.find(event.entity, self.having) is not None:
+            self.handler(event)
 
 
 class Events:
@@ -18,7 +32,8 @@ class Events:
 
     def off(self, kind: type[E], handler: Callable[[E], object]) -> None:
         """Stop calling `handler`. It is safe to do so from any handler."""
-        if rest := tuple(other for other in self.handlers.get(kind, ()) if other != handler):
+        others = self.handlers.get(kind, ())
+        if rest := tuple(o for o in others if (o.handler if type(o) is Choosy else o) != handler):
             self.handlers[kind] = rest
         else:
             self.handlers.pop(kind, None)
@@ -26,6 +41,12 @@ class Events:
     def wanted(self, kind: type[Any]) -> bool:
         """Whether anyone listens. A system skips the work of finding events that nobody wants."""
         return kind in self.handlers
+
+    def audience(self, kinds: Iterable[type[Any]]) -> set[type[Any]] | None:
+        """The components of which an entity needs one to be heard of, or None if any is."""
+        handlers = [handler for kind in kinds for handler in self.handlers.get(kind, ())]
+        choosy = [handler.having for handler in handlers if type(handler) is Choosy]
+        return set(choosy) if len(choosy) == len(handlers) else None
 
     def emit(self, event: object) -> None:
         """Call the handlers now."""

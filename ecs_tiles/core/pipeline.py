@@ -49,7 +49,7 @@ class Pipeline:
 
     def insert(self, system: System, stage: str) -> None:
         """`add`, also to the places between the stages, which belong to built-in systems."""
-        with self._context.visited():
+        with self._context:
             processor = self.processor(system)
             if stage in PRIORITIES:
                 esper.add_processor(processor, PRIORITIES[stage])
@@ -72,7 +72,7 @@ class Pipeline:
         call: Callable[[Any], object]
         if isinstance(system, esper.Processor):
             run: Callable[..., object] = system.process
-            takes_argument = bool(inspect.signature(run).parameters)
+            takes_argument = _takes_argument(run)
             if takes_argument and esper.get_processor(type(system)) is None:
                 return system
             call = run if takes_argument else lambda argument: run()
@@ -99,3 +99,10 @@ class Pipeline:
         for its_stage, _, processor in self.entries:
             if its_stage == stage:
                 processor.process(*arguments)
+
+
+def _takes_argument(process: Callable[..., object]) -> bool:
+    plain = inspect.ismethod(process) and inspect.isfunction(process.__func__)
+    if plain and process.__code__.co_argcount > 1:  # Many times quicker than a signature.
+        return True
+    return bool(inspect.signature(process).parameters)

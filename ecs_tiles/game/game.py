@@ -83,9 +83,11 @@ class Game:
         """Add a system to every scene, now and to come."""
         self._everywhere(lambda world: world.add_system(system, stage))
 
-    def on(self, kind: type[E], handler: Callable[[E], object]) -> None:
+    def on(
+        self, kind: type[E], handler: Callable[[E], object], *, having: type[Any] | None = None
+    ) -> None:
         """Handle an event in every scene, now and to come."""
-        self._everywhere(lambda world: world.on(kind, handler))
+        self._everywhere(lambda world: world.on(kind, handler, having=having))
 
     def off(self, kind: type[E], handler: Callable[[E], object]) -> None:
         self._everywhere(lambda world: world.off(kind, handler))

@@ -12,9 +12,9 @@ from ecs_tiles.space.grid import tile_under
 
 
 @kernel
-def note_bumps(crowd: Crowd, end: int, walls: bool, notes: Rows) -> None:
+def note_bumps(crowd: Crowd, rows: Rows, walls: bool, notes: Rows) -> None:
     """Note each unit that is in another's way and, with `walls`, each solid cell by its index."""
-    for row in range(end):
+    for row in rows:
         trail = crowd.trails[row]
         if (trail.bump_x | trail.bump_y) and crowd.links[row].registered:
             for bump in (np.int64(trail.bump_x), np.int64(trail.bump_y)):
@@ -23,7 +23,7 @@ def note_bumps(crowd: Crowd, end: int, walls: bool, notes: Rows) -> None:
                 elif bump < 0:
                     for around in range(2):  # It is nearly always in that very cell.
                         other = holder(crowd, -bump - 1, around, row)
-                        if other < end:
+                        if other < UNIT:
                             note(notes, row, UNIT + other)
                             break
 

@@ -110,7 +110,7 @@ class Nearby:
             count = find_by_cells(crowd, region, wanted, size, rows, squares)
         unchecked = [kind for kind in kinds if kind is not rarest or (count >= 0 and not packed)]
         if count < 0:
-            count = find_among(crowd, region, self._rows(rarest), rows, squares)
+            count = find_among(crowd, region, entities.rows_with(rarest), rows, squares)
         rows, squares = rows[:count], squares[:count]
         for kind in unchecked:
             keep = entities.table(kind).has[rows] if kind in PACKED else self._having(rows, kind)
@@ -123,12 +123,6 @@ class Nearby:
             return self._entities.table(kind).size
         loop: Any = self._entities.query((kind,))
         return len(loop.ids)
-
-    def _rows(self, kind: type[Any]) -> Rows:
-        if kind in PACKED:
-            return self._entities.rows(kind)
-        row_of = self._entities.row_of
-        return np.array([row_of[entity] for entity, _ in self._entities.query((kind,))], np.int64)
 
     def _having(self, rows: Rows, kind: type[Any]) -> Flags:
         find, ids = self._entities.find, self._entities.ids[rows].tolist()

@@ -6,12 +6,14 @@ unit and a number, its *subject*. Events are the difference between two ticks' f
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
+from functools import reduce
 from typing import Any, ClassVar
 
 import esper
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_tiles.components import Position
 from ecs_tiles.core.events import Events
 from ecs_tiles.core.table import Rows
 from ecs_tiles.kernel import kernel, step
@@ -35,10 +37,11 @@ class Watcher(esper.Processor):
         self._facts: Rows | None = None  # Sorted pairs of an entity and a subject; None asleep.
         self._newest = 0  # Entities above this id have been spawned since the last tick.
         self._notes = np.zeros(64, np.int64)
+        self._audience: set[type[Any]] | None = None
 
     @abstractmethod
-    def look(self, notes: Rows) -> None:
-        """`note` every fact that holds now."""
+    def look(self, rows: Rows, notes: Rows) -> None:
+        """`note` every fact that holds now for these rows."""
 
     @abstractmethod
     def events(self, changes: list[Change]) -> Iterable[Any]:
@@ -58,6 +61,8 @@ class Watcher(esper.Processor):
     def on_listen(self, world: object, kind: type[Any]) -> None:
         """Hear that a handler has been added, so as to miss nothing from that moment on."""
         if kind in self.kinds:
+            if self._audience != self._events.audience(self.kinds):
+                self._facts = None  # Of those that it did not watch, all is old news.
             self._wake()
 
     def _wake(self) -> None:
@@ -91,9 +96,11 @@ class Watcher(esper.Processor):
         """Bring the facts up to date, and give the changes."""
         assert self._facts is not None
         self._placement.update()
+        self._audience = self._events.audience(self.kinds)
+        rows = reduce(np.union1d, map(self._entities.rows_with, self._audience or [Position]))
         while True:
             self._notes[0] = 0
-            self.look(self._notes)
+            self.look(rows, self._notes)
             if (count := self._notes.item(0)) < len(self._notes):
                 break
             self._notes = np.zeros(2 * count, np.int64)

@@ -32,7 +32,7 @@ def run(
             return
         alone: Any = world.system(system) if isinstance(system, type) else system
         for _ in range(ticks):
-            with world.entities.context.running(), world.turns:
+            with world.entities.context, world.turns:
                 esper.clear_dead_entities()
                 world.pipeline.run("begin", clock.dt)
                 world.pipeline.processor(alone).process(clock.dt)

@@ -15,7 +15,7 @@ from ecs_tiles.core.arrays import Arrays
 from ecs_tiles.core.clock import Clock
 from ecs_tiles.core.each import each
 from ecs_tiles.core.entities import Entities
-from ecs_tiles.core.events import Events
+from ecs_tiles.core.events import Choosy, Events
 from ecs_tiles.core.input import Input
 from ecs_tiles.core.pipeline import Pipeline, Stage, System
 from ecs_tiles.core.turns import Turns
@@ -227,9 +227,14 @@ class World:
 
     # Events
 
-    def on(self, kind: type[A], handler: Callable[[A], object]) -> None:
-        """Call `handler` with every event of this class, after the handlers added before it."""
-        self.events.on(kind, handler)
+    def on(
+        self, kind: type[A], handler: Callable[[A], object], *, having: type[Any] | None = None
+    ) -> None:
+        """Call `handler` with every event of this class, after the handlers added before it.
+
+        With `having`, only if the event's `entity` has that component. A crowd then costs little.
+        """
+        self.events.on(kind, Choosy(handler, having, self.entities.find) if having else handler)
         self.pipeline.run("listen", kind)
 
     def off(self, kind: type[A], handler: Callable[[A], object]) -> None:
@@ -237,7 +242,7 @@ class World:
 
     def emit(self, event: object) -> None:
         """Call the handlers for an event of your own, now."""
-        with self.entities.context.running():
+        with self.entities.context:
             self.events.emit(event)
 
     def interact(self, entity: int) -> None:
@@ -281,7 +286,7 @@ class World:
         return self.pipeline.find(kind)
 
     def step(self, ticks: int = 1) -> None:
-        with self.entities.context.running():
+        with self.entities.context:
             for _ in range(ticks):
                 with self.turns:
                     self.pipeline.tick(self.clock.dt)
@@ -295,7 +300,7 @@ class World:
 
     def draw(self, surface: pygame.Surface, alpha: float = 1.0) -> None:
         """Draw on a Surface of the view's size, `alpha` of the way through the last tick."""
-        with self.entities.context.running():
+        with self.entities.context:
             if not self._warm:
                 self.warm_up()
             self.pipeline.run("render", surface, alpha)

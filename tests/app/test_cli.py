@@ -15,7 +15,8 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_the_demo_runs_headless_with_a_crowd():
-    assert main(["demo", "--crowd", "50", "--headless", "--frames", "2", "--screenshot", "shot.png"]) == 0
+    command = "demo --crowd 50 --headless --frames 2 --screenshot shot.png"
+    assert main(command.split()) == 0
     assert pygame.image.load("shot.png").get_size() == (800, 600)
 
 

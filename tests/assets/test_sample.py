@@ -27,7 +27,7 @@ def click(game, point):
 
 
 def walk_to(game, entity, lift=0):
-    """Click an entity's feet, even off screen, and wait; jump whenever a monster is about to bite."""
+    """Click an entity, even off screen, and wait; jump whenever a monster is about to bite."""
     world = game.world
     x, y = world.grid.feet(entity)
     click(game, (x, y - lift))

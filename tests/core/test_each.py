@@ -260,3 +260,15 @@ def test_a_function_without_a_source_file_and_with_a_local_component(world):
     unit = world.spawn(Charge())
     world.each(scope["double"])
     assert world.get(unit, Charge).volts == 2
+
+
+def test_a_position_written_by_each_is_a_teleport():
+    def fling(position: Position):
+        position.x = 1e6
+
+    world = World(TileMap.blank(4, 4))
+    entity = world.spawn(Position())
+    world.step()
+    world.each(fling)
+    world.step()
+    assert (world.get(entity, Position).x, world.grid.at(3, 0)) == (96, [entity])
