@@ -154,7 +154,10 @@ def fits(value: Any, hint: Any) -> bool:
     if issubclass(origin, PurePath):
         return isinstance(value, str | os.PathLike)
     if issubclass(origin, Mapping) and isinstance(value, Mapping):
-        return not parts or all(fits(item, parts[-1]) for item in value.values())
+        return not parts or all(
+            fits(key, parts[0] if parts[1:] else str) and fits(item, parts[-1])
+            for key, item in value.items()
+        )
     if origin in SEQUENCES[:4] and isinstance(value, SEQUENCES):
         if origin is tuple and parts and parts[-1] is not ...:
             return len(value) == len(parts) and all(map(fits, value, parts))

@@ -46,7 +46,7 @@ def fault(where: object, error: Exception) -> DataError:
 
 
 def pack(document: object) -> bytes:
-    return msgspec.msgpack.encode(document)
+    return msgspec.msgpack.encode(document, enc_hook=np.generic.item)
 
 
 def unpack(contents: bytes, kind: type[T]) -> T:

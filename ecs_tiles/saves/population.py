@@ -82,7 +82,7 @@ def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> A
     bounds = np.concatenate([[0], ids, [saved.last_id + 1]])
     if len(ids) > limits.ENTITIES or (bounds[1:] <= bounds[:-1]).any():
         raise ValueError("the entities' ids are out of order")
-    if not np.isin(saved.doomed, ids).all():
+    if saved.doomed and not np.isin(saved.doomed, ids).all():
         raise ValueError("an entity to be deleted does not exist")
     packed = dict(read_table(table, len(ids), reader) for table in saved.tables)
     plain = {}

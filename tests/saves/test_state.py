@@ -95,6 +95,16 @@ def test_a_step_under_way_still_holds_its_cell():
     assert not world.move_to(2, 32, 0)
 
 
+def test_cells_that_were_held_only_since_are_free_again():
+    world = scene("a..", {"a": [Velocity(64, 0), Body()]})
+    moment = world.snapshot()
+    world.spawn(Body(), at=(1, 0))
+    world.step()
+    world.restore(moment)
+    world.step(70)
+    assert as_text(world) == "..a"
+
+
 def test_ids_that_plain_esper_used_up_are_counted_and_saving_uses_none():
     world = pair()
     esper.delete_entity(esper.create_entity(), immediate=True)
