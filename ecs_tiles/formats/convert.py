@@ -7,7 +7,9 @@ case, near matches, paths that are looked up, and every fault at once.
 import dataclasses
 import math
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from difflib import get_close_matches
 from enum import Enum
 from functools import cache
 from pathlib import Path
@@ -37,6 +39,8 @@ T = TypeVar("T")
 
 SEQUENCES = (tuple, list, set, frozenset)
 WORDS = {float: "a number", int: "a whole number", bool: "true or false", str: "text"}
+MOST_FAULTS = 50
+LONGEST_FAULT = 800
 
 
 class Place(NamedTuple):
@@ -62,6 +66,28 @@ class Place(NamedTuple):
     @property
     def folder(self) -> Path:
         return self.file.parent if isinstance(self.file, Path) else Path()
+
+
+@contextmanager
+def abridged() -> Iterator[None]:
+    """Keep a DataError from the block short enough to read, however large its file."""
+    try:
+        yield
+    except DataError as error:
+        lines = [shortened(fault) for fault in error.faults[:MOST_FAULTS]]
+        if more := len(error.faults[MOST_FAULTS:]):
+            lines.append(f"And {more:,} more. `ecs-tiles check` lists them all.")
+        raise DataError(*lines) from None
+
+
+def shortened(fault: str) -> str:
+    half = LONGEST_FAULT // 2
+    return fault if len(fault) <= LONGEST_FAULT else f"{fault[:half]} ... {fault[-half:]}"
+
+
+def meant(name: str, known: Iterable[str]) -> str:
+    """The known name that `name` is, or is most like, folded. Empty if it is like none."""
+    return next(iter(get_close_matches(fold(name), map(fold, known), n=1)), "")
 
 
 @cache
@@ -178,7 +204,9 @@ def _single(value: Any, kind: type, wanted: Any, place: Place) -> Any:
     if kind is int and isinstance(value, float) and value.is_integer():
         value = int(value)
     if kind is float and isinstance(value, int) and not isinstance(value, bool):
-        value = float(value) if abs(value) < 2**1000 else None
+        if abs(value) >= 2**1000:
+            raise place.fault("the number is too large.")
+        value = float(value)
     if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
         raise _unexpected(value, WORDS[kind], place)
     if kind is int and abs(value) >= 2**63:  # type: ignore[arg-type]
@@ -197,7 +225,8 @@ def _choice(value: Any, choices: dict[str, Any], place: Place) -> Any:
             return choice
         if value == meaning and isinstance(value, bool) == isinstance(meaning, bool):
             return choice
-    raise place.fault(f"{_shown(value)} is not one of its choices.{hint(str(value), choices)}")
+    near = hint(value if isinstance(value, str) else "", choices)
+    raise place.fault(f"{_shown(value)} is not one of its choices.{near}")
 
 
 def _sequence(value: Any, kind: type, parts: tuple[Any, ...], place: Place) -> Any:
@@ -247,4 +276,6 @@ def _shown(value: Any) -> str:
         return f"a list of {len(value)}"
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, int) and abs(value) >= 10**60:  # Python refuses to spell the longest.
+        return "a huge number"
     return f'"{value[:60]}"' if isinstance(value, str) else str(value)[:60]

@@ -1,13 +1,14 @@
 """Scene files: a map, the unit types to use on it, and who stands where."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from ecs_tiles.errors import Faults
-from ecs_tiles.formats.convert import Place, as_table, convert, read_fields
+from ecs_tiles.errors import DataError, Faults
+from ecs_tiles.formats.convert import Place, as_table, convert, field_types, meant, read_fields
 from ecs_tiles.formats.rows import RowMap
 from ecs_tiles.formats.toml import read_toml
 from ecs_tiles.model.fields import NonNegative
@@ -48,6 +49,8 @@ class Spawn:
     def __post_init__(self) -> None:
         self.overrides: dict[str, Any] = {}
         self.place = Place("")
+        self.object_id = 0
+        """That of the map object that it stands for, or 0."""
 
     def written_at(self, place: Place, overrides: dict[str, Any] | None = None) -> "Spawn":
         self.place, self.overrides = place, overrides or {}
@@ -83,36 +86,43 @@ class SceneFile:
         """Once loaded: what each entity was spawned from."""
         self.start: tuple[float, float] | None = None
         """Once loaded: the Position at which its controlled unit began."""
+        self.flawed: set[str] = set()
+        """The keys that faults kept from being read. What rests on them cannot be judged."""
+        self.lost: set[str] = set()
+        """The names and types of the units that faults kept from being spawned."""
 
 
 def read_scene(path: Path, faults: Faults) -> SceneFile:
     """A scene file, or a bare map as a scene. What is faulty is noted and left out."""
     place = Place(path)
-    fields: dict[str, Any] = {}
+    scene = SceneFile()
+    scene.path = path
     table = {"map": path} if path.suffix.lower() in MAP_SUFFIXES else read_toml(path)
+    spellings = Counter(map(fold, table))
     for key, value in table.items():
-        with faults.caught():
-            if [fold(other) for other in table].count(fold(key)) > 1:
+        try:
+            if spellings[fold(key)] > 1:
                 raise place.at(key).fault("given twice, in different letter case.")
             if fold(key) == "spawn":
-                fields["spawn"] = _read_spawns(value, place.at(key), faults)
+                _read_spawns(scene, value, place.at(key), faults)
             else:
-                fields |= read_fields({key: value}, SceneFile, place)
-    if "map" not in map(fold, table):
+                vars(scene).update(read_fields({key: value}, SceneFile, place))
+        except DataError as error:
+            faults.found += error.faults
+            scene.flawed.add(meant(key, field_types(SceneFile)))
+    if scene.map is None and "map" not in scene.flawed:
         faults.add(f'{path}: a scene needs a map: map = "file.tmx", or a [map] table.')
-    scene = SceneFile(**fields)
-    scene.path = path
     return scene
 
 
-def _read_spawns(tables: Any, place: Place, faults: Faults) -> list[Spawn]:
-    spawns = []
+def _read_spawns(scene: SceneFile, tables: Any, place: Place, faults: Faults) -> None:
     tables = [tables] if isinstance(tables, dict) else convert(tables, list, place)
     for index, table in enumerate(tables):
-        with faults.caught():
-            here = place.at(index)
+        here, own = place.at(index), {}
+        try:
             overrides = dict(as_table(table, here))
             own = {key: overrides.pop(key) for key in table if fold(key) in ("type", "at", "name")}
-            spawn: Spawn = convert(own, Spawn, here)
-            spawns.append(spawn.written_at(here, overrides))
-    return spawns
+            scene.spawn.append(convert(own, Spawn, here).written_at(here, overrides))
+        except DataError as error:
+            faults.found += error.faults
+            scene.lost |= {value for value in own.values() if isinstance(value, str)}

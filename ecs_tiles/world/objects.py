@@ -1,14 +1,22 @@
 """Tiled objects as units: an object's class picks the type, and its properties override fields."""
 
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
 
-from ecs_tiles.components import Door
+from ecs_tiles.components import Chase, Door
 from ecs_tiles.core.component import name_of, named
-from ecs_tiles.formats.convert import Place, field_types
+from ecs_tiles.errors import Faults
+from ecs_tiles.formats.convert import SEQUENCES, Place, field_types
 from ecs_tiles.formats.scene import Spawn
-from ecs_tiles.model.maps import MapObject
+from ecs_tiles.model.fields import ENTITY
+from ecs_tiles.model.maps import MapData, MapObject, ObjectLayer
+from ecs_tiles.model.names import fold
 from ecs_tiles.space.tilemap import TileMap
 from ecs_tiles.world.units import UnitTypes
+from ecs_tiles.world.world import World
 
 
 def object_spawns(tiles: TileMap, types: UnitTypes) -> list[Spawn]:
@@ -17,6 +25,7 @@ def object_spawns(tiles: TileMap, types: UnitTypes) -> list[Spawn]:
     An object with `door` properties is a door, whatever its class.
     """
     spawns = []
+    names = {item.id: item.name for item in tiles.objects}
     for item in tiles.objects:
         unit = types.get(item.class_name)
         overrides = _overrides(item)
@@ -27,14 +36,88 @@ def object_spawns(tiles: TileMap, types: UnitTypes) -> list[Spawn]:
             overrides = {"door": overrides["door"]}
         if is_door and item.shape == "rectangle" and isinstance(overrides.get("door", {}), dict):
             overrides["door"] = {"size": (item.width, item.height), **overrides.get("door", {})}
+        for kind, name, table, key in _references(overrides):
+            if takes_name(kind, name) and type(table[key]) is int:
+                table[key] = names.get(table[key], f"object {table[key]}")
         x, y = tiles.feet(item)
         position = {"x": x - tiles.tile_width / 2, "y": y - tiles.tile_height / 2}
+        if isinstance(own := overrides.get("position", {}), dict):
+            overrides["position"] = position | own
         spawn = Spawn(unit.name if unit else "", None, item.name)
-        label = f'layer "{tiles.layer_of(item).name}": object {item.id}'
-        place = Place(tiles.data.source or "map", (label,), textual=True)
-        spawns.append(spawn.written_at(place, {"position": position} | overrides))
+        spawn.object_id = item.id
+        spawns.append(spawn.written_at(place_of(tiles, item), overrides))
         item.visible = item.visible and unit is None
     return spawns
+
+
+def place_of(tiles: TileMap, item: MapObject) -> Place:
+    label = f'layer "{tiles.layer_of(item).name}": object {item.id}'
+    return Place(tiles.data.source or "map", (label,), textual=True)
+
+
+def name_referred(data: MapData) -> None:
+    """Give a name of its own to each object that a field of names, such as a route, refers to."""
+    layers = [layer for layer in data.layers if isinstance(layer, ObjectLayer)]
+    objects = {item.id: item for layer in layers for item in layer.objects}
+    uses = Counter(fold(item.name) for item in objects.values())
+    for item in objects.values():
+        for kind, name, table, key in _references(_overrides(item)):
+            other = objects.get(table[key]) if type(table[key]) is int else None
+            if other and takes_name(kind, name) and (not other.name or uses[fold(other.name)] > 1):
+                other.name = f"{other.name or 'object'} {other.id}"
+
+
+def link_objects(world: World, faults: Faults) -> None:
+    """In the fields of entities that a map has set, turn objects' ids into their units' ids."""
+    assert world.scene is not None
+    spawns = {spawn.object_id: e for e, spawn in world.scene.spawned.items() if spawn.object_id}
+
+    def linked(value: Any, place: Place) -> Any:
+        if isinstance(value, SEQUENCES):
+            return type(value)(linked(item, place) for item in value)
+        if not isinstance(value, int) or not value:
+            return value
+        if value not in spawns and not (world.scene and world.scene.lost):
+            faults.add(f"{place}: object {value} is not a unit. Give it a unit type as its class.")
+        return spawns.get(value, 0)
+
+    for entity in spawns.values():
+        spawn = world.scene.spawned[entity]
+        for kind, name, _, key in _references(spawn.overrides):
+            if takes_entity(kind, name):
+                component, place = world.get(entity, kind), spawn.place.at(name_of(kind)).at(key)
+                object.__setattr__(component, name, linked(getattr(component, name), place))
+
+
+@cache
+def takes_entity(kind: Any, name: str) -> bool:
+    """Whether a field holds entities: one, or a list."""
+
+    def marked(hint: Any) -> bool:
+        return hint == ENTITY or any(map(marked, get_args(hint)))
+
+    return marked(field_types(kind)[name]) or (kind, name) == (Chase, "target")
+
+
+@cache
+def takes_name(kind: Any, name: str) -> bool:
+    """Whether a field holds either an object's name or cells, as a route does."""
+    hint = field_types(kind)[name]
+    hint = get_args(hint)[0] if get_origin(hint) is Annotated else hint
+    choices = get_args(hint) if get_origin(hint) in (Union, UnionType) else ()
+    return str in choices and any(get_origin(choice) is tuple for choice in choices)
+
+
+def _references(overrides: dict[str, Any]) -> Iterator[tuple[Any, str, dict[str, Any], str]]:
+    """For each field given that can refer to an object: its component, name, table and key."""
+    for head, table in overrides.items():
+        kind: Any = named(head)
+        if kind and isinstance(table, dict):
+            names = {fold(name): name for name in field_types(kind)}
+            for key in table:
+                name = names.get(fold(key))
+                if name and (takes_entity(kind, name) or takes_name(kind, name)):
+                    yield kind, name, table, key
 
 
 def _overrides(item: MapObject) -> dict[str, Any]:
@@ -43,12 +126,14 @@ def _overrides(item: MapObject) -> dict[str, Any]:
     for key, value in sorted(item.properties.items(), key=lambda entry: "." in entry[0]):
         head, dot, field = key.partition(".")
         kind: Any = named(head)
+        if value is None:  # An unset reference, file or colour.
+            continue
         if dot:
             head = name_of(kind) if kind else head
             table = tables.get(head)
             tables[head] = (table if isinstance(table, dict) else {}) | {field: value}
         elif kind and isinstance(value, dict):
-            tables[name_of(kind)] = dict(value)
+            tables[name_of(kind)] = {name: own for name, own in value.items() if own is not None}
         elif kind and isinstance(value, bool):
             tables[name_of(kind)] = value
         elif kind and field_types(kind):  # `direction = "left"` sets the component's first field.

@@ -1,21 +1,36 @@
 """Unit types: named sets of components, read from data."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy, deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ecs_tiles.components import Identity, Position
+from ecs_tiles.components import Clip, Identity, Position, Sprite
+from ecs_tiles.components.sheets import read_sheet
 from ecs_tiles.core.component import NAMED, PACKED, name_of, named
 from ecs_tiles.errors import DataError, Faults, hint
-from ecs_tiles.formats.convert import Place, as_table, build, convert, missing, read_fields
+from ecs_tiles.formats.convert import (
+    MOST_FAULTS,
+    Place,
+    abridged,
+    as_table,
+    build,
+    convert,
+    meant,
+    missing,
+    read_fields,
+)
 from ecs_tiles.formats.toml import read_toml
 from ecs_tiles.model import limits
 from ecs_tiles.model.names import fold
 
 Parts = dict[type[Any], dict[str, Any] | None]
 """Values for some fields of some components. None leaves a component out."""
+
+FOLDER_ENTRIES = 50_000
+"""How many files and folders a folder of unit files may hold, at any depth."""
 
 
 def component_named(key: str, place: Place) -> type[Any]:
@@ -62,10 +77,12 @@ class UnitType:
     parts: Parts = field(default_factory=dict)
     """What it has in all, once resolved."""
     origins: dict[tuple[type[Any], str], str] = field(default_factory=dict)
-    """The type that each component's field came from."""
+    """The type that each component's field came from. The field "" is the component."""
     ancestors: tuple[str, ...] = ()
     """The types that it extends, directly or not."""
     depth: int = 0
+    flawed: set[type[Any]] = field(default_factory=set)
+    """The components that a fault, here or in a base, has left incomplete."""
     _models: dict[type[Any], Any] = field(default_factory=dict)
 
     def components(self, overrides: Parts, place: Place) -> dict[type[Any], Any]:
@@ -90,6 +107,11 @@ class UnitTypes(Mapping[str, UnitType]):
 
     def __init__(self) -> None:
         self._types: dict[str, UnitType] = {}
+        self._hints: dict[str, str] = {}
+        self.complete = True
+        """False if a file could not be read, so that any unknown name may be one of its types."""
+        self.loaded: list[Path] = []
+        """The files and folders that `load` has been given."""
 
     def __getitem__(self, name: str) -> UnitType:
         return self._types[name if name in self._types else fold(name)]
@@ -102,17 +124,20 @@ class UnitTypes(Mapping[str, UnitType]):
 
     def named(self, name: str, place: Place) -> UnitType:
         if (unit := self.get(name)) is None:
-            raise place.fault(f'there is no unit type "{name}".{hint(name, self)}')
+            if name not in self._hints and len(self._hints) < MOST_FAULTS:  # Each reads every name.
+                self._hints[name] = hint(name, self)
+            raise place.fault(f'there is no unit type "{name}".{self._hints.get(name, "")}')
         return unit
 
     def load(self, paths: Iterable[Path]) -> None:
         """Read files and folders. If anything in them is faulty, nothing changes."""
-        with Faults() as faults:
-            types = self.read(paths, faults)
+        with abridged(), Faults() as faults:
+            types = self.read(paths := list(paths), faults)
         self.adopt(types)
+        self.loaded += paths
 
     def adopt(self, types: "UnitTypes") -> None:
-        self._types = types._types
+        self._types, self._hints, self.complete = types._types, {}, types.complete
 
     def read(self, paths: Iterable[Path], faults: Faults) -> "UnitTypes":
         """These types and those in the files, as far as they are sound; the rest is noted.
@@ -120,21 +145,28 @@ class UnitTypes(Mapping[str, UnitType]):
         A type that is read again replaces the old one.
         """
         fresh: dict[str, UnitType] = {}
-        for file in dict.fromkeys(file for path in paths for file in _files(path)):
-            with faults.caught():
-                for name, table in read_toml(file).items():
-                    if other := fresh.get(fold(name)):
-                        faults.add(f"{file}: {name}: is also defined in {other.place.file}.")
-                    fresh[fold(name)] = _declared(name, table, Place(file).at(name), faults)
         result = UnitTypes()
+        for file in dict.fromkeys(file for path in paths for file in _files(path)):
+            try:
+                tables = read_toml(file)
+            except DataError as error:
+                faults.found += error.faults
+                tables, result.complete = {}, False
+            for name, table in tables.items():
+                if other := fresh.get(fold(name)):
+                    faults.add(f"{file}: {name}: is also defined in {other.place.file}.")
+                fresh[fold(name)] = _declared(name, table, Place(file).at(name), faults)
         for key, unit in (self._types | fresh).items():
             result._types[key] = UnitType(unit.name, unit.place, unit.extends, unit.own)
+            result._types[key].flawed = set(unit.flawed)
         for unit in result._types.values():
             result._resolve(unit, [], faults)
         bases = {name for unit in result._types.values() for name in unit.ancestors}
-        for unit in result._types.values():
-            with faults.caught():
-                _check(unit, is_base=unit.name in bases)
+        causes: dict[str, list[str]] = {}
+        for unit in sorted(result._types.values(), key=lambda unit: unit.depth):
+            causes[unit.name] = _check(unit, is_base=unit.name in bases)
+            inherited = {cause for name in unit.ancestors for cause in causes.get(name, ())}
+            faults.found += [f"{unit.place}.{c}" for c in causes[unit.name] if c not in inherited]
         return result
 
     def _resolve(self, unit: UnitType, chain: list[str], faults: Faults) -> None:
@@ -143,7 +175,7 @@ class UnitTypes(Mapping[str, UnitType]):
         parts: Parts = {}
         place = unit.place.at("extends")
         for name in unit.extends:
-            with faults.caught():
+            try:
                 base = self.named(name, place)
                 if base.name in (*chain, unit.name):
                     raise place.fault(f"a cycle: {' -> '.join([*chain, unit.name, base.name])}.")
@@ -152,13 +184,17 @@ class UnitTypes(Mapping[str, UnitType]):
                 self._resolve(base, [*chain, unit.name], faults)
                 parts = merged(parts, base.parts)
                 unit.origins |= base.origins
+                unit.flawed |= base.flawed
                 unit.ancestors = tuple(dict.fromkeys([*unit.ancestors, *base.ancestors, base.name]))
                 unit.depth = max(unit.depth, base.depth + 1)
                 if unit.depth > limits.NESTING:
                     unit.depth, unit.ancestors = 0, ()
                     raise place.fault(f"more than {limits.NESTING} types deep.")
+            except DataError as error:
+                faults.found += error.faults if self.complete or name in self else ()
+                unit.flawed |= set(NAMED.values())
         for kind, fields in unit.own.items():
-            unit.origins |= {(kind, name): unit.name for name in fields or ()}
+            unit.origins |= {(kind, name): unit.name for name in ("", *(fields or ()))}
         parts = merged(parts, unit.own)
         identity = {"type": unit.name, "extends": unit.ancestors}
         unit.parts = merged(parts, {Position: {}, Identity: identity})
@@ -167,29 +203,60 @@ class UnitTypes(Mapping[str, UnitType]):
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    return sorted(file for file in path.rglob("[!.]*") if file.suffix.lower() == ".toml")
+    files, entries = [], 0
+    for folder, folders, names in os.walk(path):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        files += [Path(folder, name) for name in names if not name.startswith(".")]
+        if (entries := entries + len(folders) + len(names)) > FOLDER_ENTRIES:
+            raise DataError(f"{path}: holds more than the limit of {FOLDER_ENTRIES:,} files.")
+    return sorted(file for file in files if file.suffix.lower() == ".toml")
 
 
 def _declared(name: str, table: Any, place: Place, faults: Faults) -> UnitType:
     unit = UnitType(name.strip(), place, [], {})
     with faults.caught():
-        tables = dict(as_table(table, place))
-        for key in [key for key in tables if fold(key) == "extends"]:
-            with faults.caught():
-                unit.extends += convert(tables.pop(key), list[str], place.at(key))
-        unit.own = read_parts(tables, place)
+        for key, value in as_table(table, place).items():
+            try:
+                if fold(key) == "extends":
+                    unit.extends += convert(value, list[str], place.at(key))
+                elif named(key) in unit.own:
+                    raise place.at(key).fault("given twice, in different letter case.")
+                else:
+                    unit.own |= read_parts({key: value}, place)
+            except DataError as error:
+                faults.found += error.faults
+                intended = meant(key, [*NAMED, "extends"])
+                unit.flawed |= {kind for own, kind in NAMED.items() if intended in (own, "extends")}
     return unit
 
 
-def _check(unit: UnitType, is_base: bool) -> None:
-    """Make one of each component. A type that others extend may leave required fields to them."""
-    with Faults() as faults:
-        for kind, fields in unit.parts.items():
-            if fields is not None and not (is_base and missing(kind, fields)):
-                with faults.caught():
-                    place = unit.place.at(name_of(kind))
-                    check_component(build(kind, deepcopy(fields), place), place)
+def _check(unit: UnitType, is_base: bool) -> list[str]:
+    """The faults that show on making one of each component, each beginning with its name.
+
+    A type that others extend may leave required fields to them.
+    """
+    faults, made = Faults(), {}
+    for kind, fields in unit.parts.items():
+        if not (fields is None or kind in unit.flawed or (is_base and missing(kind, fields))):
+            try:
+                made[kind] = build(kind, deepcopy(fields), Place(name_of(kind)))
+            except DataError as error:
+                faults.found += error.faults
+                unit.flawed.add(kind)
+    try:
+        check_looks(made, "")
+    except DataError as error:
+        faults.found += error.faults
+        unit.flawed.add(Sprite)
+    return faults.found
 
 
-def check_component(component: Any, place: Place) -> None:
-    """Raise the faults that show only when a component is held against the files that it names."""
+def check_looks(components: Mapping[type[Any], Any], lead: str) -> None:
+    """Hold a unit's Sprite against its files, and its Clip against that. Faults begin `lead`."""
+    sprite, clip = components.get(Sprite), components.get(Clip)
+    if sprite is None or sprite.sheet is None:
+        return
+    clips = read_sheet(sprite, f"{lead}sprite").sheet.clips
+    if clip is not None and clip.name and fold(clip.name) not in clips:
+        near = hint(clip.name, clips)
+        raise DataError(f'{lead}clip.name: its sprite has no clip "{clip.name}".{near}')
