@@ -52,6 +52,27 @@ def parser() -> argparse.ArgumentParser:
     render.add_argument("--region", type=_region, metavar="X,Y,W,H", help="in Tiled's pixels")
     render.add_argument("--no-objects", dest="objects", action="store_false", help="skip objects")
     render.add_argument("--background", metavar="COLOR", help="a name, or #rrggbb")
+
+    new = command("new", "app.new:new", "write a small working game to start from")
+    new.add_argument("folder", type=Path, metavar="NAME", help="a new or empty folder")
+
+    check = command("check", "app.check:check", "find every fault in a scene and beyond")
+    check.add_argument("scene", type=Path, metavar="SCENE")
+    check.add_argument("--no-reach", dest="reach", action="store_false", help="allow sealed places")
+    _add_import_option(check)
+
+    preview = command("preview", "app.preview:preview", "draw unit types, and print their fields")
+    preview.add_argument("units", type=Path, metavar="UNITS", help="a unit file, or a folder")
+    preview.add_argument("name", nargs="?", metavar="TYPE", help="by default, every type")
+    preview.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    preview.add_argument("--tile-size", type=_count, default=32, metavar="N", help="in pixels")
+    _add_import_option(preview)
+
+    schema = command("schema", "app.schema:schema", "write schemas and custom types for editors")
+    schema.add_argument("units", type=Path, nargs="*", metavar="UNITS", help="default: units.toml")
+    schema.add_argument("-o", "--output", type=Path, default=Path("schema"), metavar="FOLDER")
+    schema.add_argument("--reference", type=Path, metavar="FILE", help="write Markdown instead")
+    _add_import_option(schema)
     return top
 
 
@@ -72,6 +93,7 @@ def _add_play_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--screenshot", type=Path, metavar="FILE", help="save the last frame")
     command.add_argument("--seed", type=_count, default=0, metavar="N", help="for all randomness")
     tape = command.add_mutually_exclusive_group()
+    tape.add_argument("--watch", action="store_true", help="reload files as they are saved")
     tape.add_argument("--record", type=Path, metavar="FILE", help="keep the seed and the inputs")
     tape.add_argument("--replay", type=Path, metavar="FILE", help="play and check a recording")
 
