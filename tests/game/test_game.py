@@ -2,6 +2,7 @@ import pytest
 
 from ecs_tiles import DataError, EnteredScene, Entity, Game, component
 from ecs_tiles.components import Controlled, GridCell, Position, Velocity
+from ecs_tiles.testing import press
 
 
 @component
@@ -43,12 +44,6 @@ def game(tmp_path):
         yield game
 
 
-def walk(game, action, ticks):
-    game.input.press(action)
-    game.step(ticks)
-    game.input.release(action)
-
-
 def test_through_a_door_and_back(game):
     village = game.world
     hero, hen = village.find("hero"), village.find("hen")
@@ -56,9 +51,9 @@ def test_through_a_door_and_back(game):
     village.add(hen, Pet(hero))
     village.map.solid[0, 4] = True
 
-    walk(game, "right", 47)
+    press(game, "right", ticks=47)
     assert game.scene == "village.toml"
-    walk(game, "right", 1)
+    press(game, "right", ticks=1)
     assert game.scene == "places/cave.toml"
     assert [entity for entity, _ in game.world.query(Controlled)] == [hero]
     assert game.world.get(hero, Purse) is purse
@@ -66,9 +61,9 @@ def test_through_a_door_and_back(game):
     assert not list(village.query(Controlled))
 
     game.step(10)
-    walk(game, "right", 20)
+    press(game, "right", ticks=20)
     assert game.scene == "places/cave.toml"
-    walk(game, "left", 5)
+    press(game, "left", ticks=5)
     assert game.world is village
     assert village.get(hen, Position).x == pytest.approx(160 - 4.8)
     assert village.map.solid[0, 4]
