@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 
@@ -44,6 +45,11 @@ def step(function: F) -> F:
     return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)(function))
 
 
+def record(*fields: tuple[Any, ...]) -> np.dtype[Any]:
+    """A record type whose fields read as attributes, in kernels whether compiled or not."""
+    return np.dtype((np.record, np.dtype(list(fields), align=True)))
+
+
 def _stamp(function: Callable[..., Any]) -> int:
     """A checksum of the function's file and of every file that it takes steps from."""
     module = function.__module__
@@ -72,6 +78,13 @@ def _prefetch(typing: Any, array: Any, index: Any) -> Any:
     return numba.void(array, numba.int64), emit
 
 
+def _whole(typing: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return context.cast(builder, arguments[0], number, numba.int64)
+
+    return numba.int64(number), emit
+
+
 def _of_two_floats(name: str) -> Callable[..., Any]:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return _call(builder, name, ir.DoubleType(), list(arguments))
@@ -79,14 +92,17 @@ def _of_two_floats(name: str) -> Callable[..., Any]:
     return lambda typing, a, b: (numba.float64(numba.float64, numba.float64), emit)
 
 
-def _instruction(definition: Callable[..., Any], stand_in: F) -> F:
+def instruction(definition: Callable[..., Any], stand_in: F) -> F:
     """One machine instruction for kernels, or a stand-in where they run uncompiled."""
     return stand_in if numba.config.DISABLE_JIT else cast(F, numba.extending.intrinsic(definition))
 
 
-prefetch: Callable[[Any, int], None] = _instruction(_prefetch, lambda array, index: None)
+prefetch: Callable[[Any, int], None] = instruction(_prefetch, lambda array, index: None)
 """Start fetching `array[index]` into the cache. Any index is safe."""
 
+whole: Callable[[Any], int] = instruction(_whole, int)
+"""Any number as an int64. `int` keeps a narrow type, for which each step is compiled again."""
+
 # `min` and `max` of floats compile to branches, which a crowd mispredicts.
-lesser: Callable[[float, float], float] = _instruction(_of_two_floats("llvm.minnum.f64"), min)
-greater: Callable[[float, float], float] = _instruction(_of_two_floats("llvm.maxnum.f64"), max)
+lesser: Callable[[float, float], float] = instruction(_of_two_floats("llvm.minnum.f64"), min)
+greater: Callable[[float, float], float] = instruction(_of_two_floats("llvm.maxnum.f64"), max)

@@ -14,12 +14,12 @@ from ecs_tiles.app.modules import import_modules
 from ecs_tiles.app.output import write_file
 from ecs_tiles.app.render import FORMATS
 from ecs_tiles.components import Body, GridCell, Identity, Position, Sprite
-from ecs_tiles.components.sheets import clip_frames
 from ecs_tiles.core.component import name_of, needs_of
 from ecs_tiles.errors import DataError, printable
 from ecs_tiles.formats.convert import Place
 from ecs_tiles.formats.files import find
 from ecs_tiles.model import limits
+from ecs_tiles.sprites.sheets import clip_frames
 from ecs_tiles.world.units import UnitType, UnitTypes
 
 PAGE, CARD, CHECKS = "#1d1f27", "#2b2e3a", ("#737a8c", "#7f8698")

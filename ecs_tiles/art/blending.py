@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ecs_tiles.art.atlas import Atlas
 from ecs_tiles.art.spans import Pixels
-from ecs_tiles.kernel import kernel, step
+from ecs_tiles.kernel import kernel, step, whole
 
 Shades = NDArray[np.float64]
 
@@ -62,14 +62,14 @@ def _blend(
 ) -> None:
     for stamp in stamps:
         frame = frames[stamp["frame"]]
-        tint, opacity = int(np.int64(stamp["tint"])), int(np.int64(stamp["opacity"]))
+        tint, opacity = whole(stamp["tint"]), whole(stamp["opacity"])
         left, top = stamp["left"] + frame["left"], stamp["top"] + frame["top"]
         for y in range(max(top, 0), min(top + frame["height"], canvas.shape[0])):
             start = frame["pixels"] + (y - top) * frame["width"] - left
             for x in range(max(left, 0), min(left + frame["width"], canvas.shape[1])):
-                pixel, behind = np.int64(pixels[start + x]), np.int64(canvas[y, x])
+                pixel, behind = whole(pixels[start + x]), whole(canvas[y, x])
                 if pixel > 0xFF_FFFF:
-                    canvas[y, x] = _blend_pixel(int(pixel), int(behind), tint, opacity, table)
+                    canvas[y, x] = _blend_pixel(pixel, behind, tint, opacity, table)
 
 
 @step
@@ -79,6 +79,6 @@ def _blend_pixel(pixel: int, behind: int, tint: int, opacity: int, table: NDArra
     for shift in range(0, 24, 8):
         over = ((pixel >> shift & 255) * (tint >> shift & 255) + 255) // 256
         under = behind >> shift & 255
-        mixed = int(table[over, under]) * (alpha + 1) + under * (256 - alpha)
+        mixed = whole(table[over, under]) * (alpha + 1) + under * (256 - alpha)
         result |= min(mixed // 256, 255) << shift
     return result

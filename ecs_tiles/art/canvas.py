@@ -2,13 +2,13 @@
 
 import traceback
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pygame
-from numpy.typing import NDArray
 
-from ecs_tiles.art.spans import Pixels
+from ecs_tiles.art.spans import Pixels, copy_pixels
 from ecs_tiles.kernel import kernel
 
 _CHANNELS = (0xFF_0000, 0xFF00, 0xFF)
@@ -29,10 +29,9 @@ class Easel:
         draw: Callable[[Pixels], None],
     ) -> None:
         """Let `draw` fill a canvas of `size`, and show that `zoom` times as large."""
-        _load_kernel()
         target = surface if _is_canvas(surface) else self._scratch_like(surface)
         try:
-            self._paint(pygame.surfarray.pixels2d(target).T, size, zoom, draw)
+            self._paint(_pixels(target), size, zoom, draw)
         except BaseException as error:
             traceback.clear_frames(error.__traceback__)  # A live canvas keeps its Surface locked.
             raise
@@ -46,7 +45,7 @@ class Easel:
 
     def _paint(
         self,
-        screen: NDArray[np.uint32],
+        screen: Pixels,
         size: tuple[int, int],
         zoom: float,
         draw: Callable[[Pixels], None],
@@ -59,18 +58,19 @@ class Easel:
             self._unzoomed = np.empty(width * height * 3 // 2, np.uint32)
         canvas = self._unzoomed[: width * height].reshape(height, width)
         draw(canvas)
-        rows, columns = (
-            np.minimum(np.arange(count) / zoom, limit - 1).astype(np.uint32)
-            for count, limit in zip(screen.shape, canvas.shape, strict=True)
-        )
+        rows, columns = _nearest(len(screen), height, zoom), _nearest(screen.shape[1], width, zoom)
         scale(canvas, rows, columns, screen)
 
 
-@cache
-def _load_kernel() -> None:
-    """Scale nothing, so that the first zoom does not have to wait for the compiler."""
-    nothing = np.zeros((0, 0), np.uint32)
-    scale(nothing, nothing.ravel(), nothing.ravel(), nothing)
+@lru_cache(4)
+def _nearest(count: int, limit: int, zoom: float) -> Pixels:
+    return np.minimum(np.arange(count) / zoom, limit - 1).astype(np.uint32)
+
+
+def _pixels(surface: pygame.Surface) -> Pixels:
+    width, height = surface.get_size()
+    memory: Any = surface.get_buffer()
+    return np.ndarray((height, width), np.uint32, memory)
 
 
 def _is_canvas(surface: pygame.Surface) -> bool:
@@ -86,12 +86,9 @@ def _is_canvas(surface: pygame.Surface) -> bool:
 def scale(canvas: Pixels, rows: Pixels, columns: Pixels, screen: Pixels) -> None:
     """Give each screen pixel the colour of the canvas pixel in its one of `rows` and `columns`."""
     for y in range(len(rows)):
-        target = screen[y]
+        source, target = canvas[rows[y]], screen[y]
         if y > 0 and rows[y] == rows[y - 1]:
-            above = screen[y - 1]
-            for x in range(len(columns)):
-                target[x] = above[x]
+            copy_pixels(target, 0, screen[y - 1], 0, len(columns))
         else:
-            source = canvas[rows[y]]
             for x in range(len(columns)):
                 target[x] = source[columns[x]]

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from ecs_tiles.art.atlas import Atlas, AtlasArrays
 from ecs_tiles.art.spans import STRIP, Pixels, copy_span, paint_span
-from ecs_tiles.kernel import kernel, prefetch, step
+from ecs_tiles.kernel import kernel, prefetch, record, step, whole
 
-_STAMP_FIELDS = [
+STAMP = record(
     ("frame", np.int32),  # An id in the atlas.
     ("left", np.int32),  # The frame's top-left corner, in canvas pixels.
     ("top", np.int32),
@@ -22,20 +22,18 @@ _STAMP_FIELDS = [
     ("y", np.int32),  # both. A unit's y is floor(Position.y): that of its feet, less half a tile.
     ("tint", np.uint32),  # 0xRRGGBB, which multiplies the frame's colours.
     ("opacity", np.uint8),  # 0 to 255.
-]
-STAMP = np.dtype((np.record, np.dtype(_STAMP_FIELDS, align=True)))
+)
 """One frame at one place."""
 
 NO_TINT = 0xFF_FFFF
 
-_SPAN_FIELDS = [
+_SPAN = record(
     ("chosen", np.uint64),
     ("source", np.int64),
     ("target", np.int64),
     ("width", np.int32),
     ("color", np.uint32),
-]
-_SPAN = np.dtype((np.record, np.dtype(_SPAN_FIELDS, align=True)))
+)
 
 WAITING_SPANS = 2**17
 """The translucent rows that can wait. The stamps behind those are painted back to front."""
@@ -55,8 +53,11 @@ class _Strip(NamedTuple):
 
     width: int
     height: int
+    color: int
     target: int
     source: int
+    pitch: int
+    """What a step down adds to `source`."""
     mask: int
     clipped: np.uint64
     """The pixels cut off on the left."""
@@ -71,14 +72,13 @@ class Compositor:
     def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
         self._covered = np.zeros(0, np.uint64)
-        self._in_turn = np.zeros(0, np.int32)
-        self._waiting = np.empty(WAITING_SPANS, _SPAN)
+        self._waiting = np.zeros(0, _SPAN)
 
     def paint(
         self,
         canvas: Pixels,
         stamps: NDArray[Any],
-        order: NDArray[np.int32] | None = None,
+        order: NDArray[np.int64] | None = None,
         top: int = 0,
     ) -> None:
         """Paint `STAMP`s, given back to front, on a C-contiguous `[y, x]` array of 0xFFRRGGBB.
@@ -91,16 +91,19 @@ class Compositor:
         if not canvas.flags.c_contiguous:
             raise ValueError("A canvas must be C-contiguous.")
         if order is None:
-            if len(self._in_turn) < len(stamps):
-                self._in_turn = np.arange(2 * len(stamps), dtype=np.int32)
-            order = self._in_turn[: len(stamps)]
-        height, width = canvas.shape
+            order = np.arange(len(stamps))
+        (height, width), pixels = canvas.shape, canvas.reshape(-1)
+        if tiny := len(pixels) < STRIP:  # A span needs more room than that.
+            pixels = np.resize(pixels, STRIP)
         if len(self._covered) < (words := (width // STRIP + 2) * height):
             self._covered = np.zeros(words, np.uint64)
+            self._waiting = np.empty(WAITING_SPANS, _SPAN)
         self._covered[:words].fill(0)
-        target = (canvas.reshape(-1), top, width, height, self._covered)
+        target = (pixels, top, width, height, self._covered)
         # numba is much quicker to take plain arguments than named tuples.
         _paint(*target, *self.atlas.arrays, np.ascontiguousarray(stamps), order, self._waiting)
+        if tiny:
+            canvas.flat[:] = pixels
 
 
 @kernel
@@ -115,119 +118,89 @@ def _paint(
     shown: NDArray[np.uint64],
     solid: NDArray[np.uint64],
     stamps: NDArray[Any],
-    order: NDArray[np.int32],
+    order: NDArray[np.int64],
     waiting: NDArray[Any],
 ) -> None:
     canvas = _Canvas(target, top, width, height, covered)
     atlas = AtlasArrays(frames, pixels, shown, solid)
 
-    # From the front, for as long as there is room for translucent rows to wait.
-    remaining, count = len(order), 0
-    while remaining > 0:
-        stamp = stamps[order[remaining - 1]]
+    # From the front for as long as there is room for translucent rows to wait, then from the back.
+    back, front, count, may_wait = 0, len(order), whole(0), True
+    while back < front:
+        stamp = stamps[order[front - 1 if may_wait else back]]
         if 0 <= stamp["frame"] < len(frames) and stamp["opacity"] > 0:
             frame = frames[stamp["frame"]]
-            if count + (frame["width"] // STRIP + 1) * frame["height"] > len(waiting):
-                break
+            if may_wait and count + (frame["width"] // STRIP + 1) * frame["height"] > len(waiting):
+                may_wait = False
+                continue
             for column in range(0, frame["width"], STRIP):
-                count = _paint_solid(canvas, atlas, stamp, frame, column, waiting, count)
-        remaining -= 1
-
-    for index in range(remaining):
-        stamp = stamps[order[index]]
-        if 0 <= stamp["frame"] < len(frames) and stamp["opacity"] > 0:
-            frame = frames[stamp["frame"]]
-            for column in range(0, frame["width"], STRIP):
-                _paint_uncovered(canvas, atlas, stamp, frame, column)
+                strip = _clip(canvas, stamp, frame, column)
+                count = _paint_strip(canvas, atlas, strip, may_wait, waiting, count)
+        back, front = back + (not may_wait), front - may_wait
 
     for index in range(count - 1, -1, -1):
-        span = waiting[index]
-        color = int(span["color"])
-        paint_span(
-            target, span["target"], pixels, span["source"], span["width"], span["chosen"], color
-        )
+        span = waiting[np.uint64(index)]
+        width, color = whole(span["width"]), whole(span["color"])
+        paint_span(target, span["target"], pixels, span["source"], width, span["chosen"], color)
 
 
 @step
-def _paint_solid(
+def _paint_strip(
     canvas: _Canvas,
     atlas: AtlasArrays,
-    stamp: Any,
-    frame: Any,
-    column: int,
+    strip: _Strip,
+    may_wait: bool,
     waiting: NDArray[Any],
     count: int,
 ) -> int:
     """Write a strip's uncovered opaque pixels, and add its translucent ones to `waiting`."""
-    strip, color = _clip(canvas, stamp, frame, column), _color(stamp)
     # A crowd is painted from the bottom up, so the rows just above are needed next.
     prefetch(canvas.pixels, strip.target - 2 * canvas.width)
     prefetch(canvas.pixels, strip.target - 2 * canvas.width + 16)
-    can_hide = ~np.uint64(0) if stamp["opacity"] == 255 else np.uint64(0)
+    width, color, shift = strip.width, strip.color, strip.shift
+    can_hide = ~np.uint64(0) if color >> 24 == 255 else np.uint64(0)
+    on_canvas = ~np.uint64(0) >> np.uint64(STRIP - width & STRIP - 1)
     for row in range(strip.height):
-        uncovered = _uncovered(canvas, atlas, strip, row)
-        if uncovered:
-            target, source = strip.target + row * canvas.width, strip.source + row * frame["width"]
-            solid = (
-                uncovered & can_hide & (atlas.solid[np.uint64(strip.mask + row)] >> strip.clipped)
-            )
-            if solid:
-                copy_span(canvas.pixels, target, atlas.pixels, source, strip.width, solid, color)
-                _cover(canvas, strip, row, solid)
-            if solid != uncovered:
-                span = waiting[np.uint64(count)]
-                span["chosen"], span["color"] = uncovered ^ solid, color
-                span["target"], span["source"], span["width"] = target, source, strip.width
-                count += 1
+        # Unsigned indexes spare the check for negative ones. A shift by 64 has to be made in two.
+        mask, near = np.uint64(strip.mask + row), np.uint64(strip.cover + row)
+        far, rest = np.uint64(strip.cover + canvas.height + row), np.uint64(63) - shift
+        covered = canvas.covered[near] >> shift | canvas.covered[far] << np.uint64(1) << rest
+        uncovered = atlas.shown[mask] >> strip.clipped & on_canvas & ~covered
+        if not uncovered:
+            continue
+        target, source = strip.target + row * canvas.width, strip.source + row * strip.pitch
+        if not may_wait:
+            paint_span(canvas.pixels, target, atlas.pixels, source, width, uncovered, color)
+            continue
+        solid = atlas.solid[mask] >> strip.clipped & uncovered & can_hide
+        if solid:
+            copy_span(canvas.pixels, target, atlas.pixels, source, width, solid, color)
+            canvas.covered[near] |= solid << shift
+            canvas.covered[far] |= solid >> np.uint64(1) >> rest
+        if solid != uncovered:
+            span = waiting[np.uint64(count)]
+            span["chosen"], span["color"] = uncovered ^ solid, color
+            span["target"], span["source"], span["width"] = target, source, width
+            count += 1
     return count
 
 
 @step
-def _paint_uncovered(
-    canvas: _Canvas, atlas: AtlasArrays, stamp: Any, frame: Any, column: int
-) -> None:
-    """Blend all of a strip's uncovered pixels on at once."""
-    strip, color = _clip(canvas, stamp, frame, column), _color(stamp)
-    for row in range(strip.height):
-        uncovered = _uncovered(canvas, atlas, strip, row)
-        if uncovered:
-            target, source = strip.target + row * canvas.width, strip.source + row * frame["width"]
-            paint_span(canvas.pixels, target, atlas.pixels, source, strip.width, uncovered, color)
-
-
-@step
 def _clip(canvas: _Canvas, stamp: Any, frame: Any, column: int) -> _Strip:
-    left = np.int64(stamp["left"]) + frame["left"] + column
-    top = np.int64(stamp["top"]) + frame["top"] - canvas.top
+    left, pitch = whole(stamp["left"]) + frame["left"] + column, whole(frame["width"])
+    top = whole(stamp["top"]) + frame["top"] - canvas.top
     x, y = max(left, 0), max(top, 0)
-    width = min(left + min(frame["width"] - column, STRIP), canvas.width) - x
+    width = min(left + min(pitch - column, STRIP), canvas.width) - x
     height = min(top + frame["height"], canvas.height) - y if width > 0 else 0
     target = y * canvas.width + x
-    source = frame["pixels"] + (y - top) * frame["width"] + column + x - left
+    source = frame["pixels"] + (y - top) * pitch + column + x - left
     mask = frame["masks"] + column // STRIP * frame["height"] + y - top
     cover = x // STRIP * canvas.height + y
-    clipped, shift = np.uint64(x - left), np.uint64(x % STRIP)
-    return _Strip(width, height, target, source, mask, clipped, cover, shift)
+    clipped, shift, color = np.uint64(x - left), np.uint64(x % STRIP), color_of(stamp)
+    return _Strip(width, height, color, target, source, pitch, mask, clipped, cover, shift)
 
 
 @step
-def _color(stamp: Any) -> int:
-    return int(np.int64(stamp["opacity"]) << 24 | np.int64(stamp["tint"]) & NO_TINT)
-
-
-@step
-def _uncovered(canvas: _Canvas, atlas: AtlasArrays, strip: _Strip, row: int) -> Any:
-    """The visible pixels of a strip's row that nothing in front has covered."""
-    # Unsigned indexes spare the check for negative ones. A shift by 64 has to be made in two.
-    near = canvas.covered[np.uint64(strip.cover + row)] >> strip.shift
-    far = canvas.covered[np.uint64(strip.cover + canvas.height + row)]
-    covered = near | far << np.uint64(1) << (np.uint64(63) - strip.shift)
-    on_canvas = ~np.uint64(0) >> np.uint64(STRIP - strip.width)
-    return atlas.shown[np.uint64(strip.mask + row)] >> strip.clipped & on_canvas & ~covered
-
-
-@step
-def _cover(canvas: _Canvas, strip: _Strip, row: int, pixels: Any) -> None:
-    canvas.covered[np.uint64(strip.cover + row)] |= pixels << strip.shift
-    overhang = pixels >> np.uint64(1) >> (np.uint64(63) - strip.shift)
-    canvas.covered[np.uint64(strip.cover + canvas.height + row)] |= overhang
+def color_of(stamp: Any) -> int:
+    """What a stamp's pixels are multiplied by, as 0xAARRGGBB."""
+    return whole(stamp["opacity"]) << 24 | whole(stamp["tint"]) & NO_TINT

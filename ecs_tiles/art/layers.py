@@ -15,7 +15,7 @@ from ecs_tiles.art.looks import FOREVER, Looks, find, moment_at, overhang
 from ecs_tiles.art.poses import Cutter
 from ecs_tiles.art.scenery import TALLEST, WIDEST, base_row
 from ecs_tiles.errors import DataError
-from ecs_tiles.kernel import kernel, step
+from ecs_tiles.kernel import kernel, step, whole
 from ecs_tiles.model.maps import Depth, ImageLayer, Layer, MapData, ObjectLayer, TileLayer
 
 Area = tuple[int, int, int, int]
@@ -61,8 +61,8 @@ class LayerStamps:
         """How soon an animation will change one of the stamps."""
         self._stamps, self._count = np.zeros(1024, STAMP), 0
         self._bases: dict[Shift, NDArray[np.int32]] = {}
-        cutter = Cutter()
-        self._plain, self._tinted = (Looks(data, atlas, cutter, tinted) for tinted in (False, True))
+        self._cutter = Cutter()
+        self._all_looks: dict[tuple[bool, bool], Looks] = {}
         self._spots: dict[tuple[Layer, Looks], NDArray[Any]] = {}
         self._overhang = overhang(data)
         for layer in data.layers:
@@ -84,8 +84,8 @@ class LayerStamps:
         self._spots.clear()
 
     def release(self) -> None:
-        self._plain.release()
-        self._tinted.release()
+        for looks in self._all_looks.values():
+            looks.release()
 
     def add(self, layer: Layer, shift: Shift, area: Area, time_ms: int) -> None:
         red, green, blue, alpha = map(int, layer.tint)
@@ -153,7 +153,10 @@ class LayerStamps:
         self._count, self.lasts_ms = self._count + count, min(self.lasts_ms, lasts_ms)
 
     def _looks(self, layer: Layer) -> Looks:
-        return self._plain if min(layer.tint) == 255 else self._tinted
+        kind = min(layer.tint) < 255, layer.depth is Depth.SORTED
+        if kind not in self._all_looks:
+            self._all_looks[kind] = Looks(self.data, self.atlas, self._cutter, *kind)
+        return self._all_looks[kind]
 
     def _learn(self, layer: TileLayer, gids: NDArray[np.uint32]) -> None:
         with self._blaming(layer):
@@ -193,7 +196,7 @@ def _list_cells(
     rows, cols = cells.shape
     for row in range(rows):
         for col in range(cols):
-            place = find(looks, int(cells[row, np.uint64(col)]))
+            place = find(looks, whole(cells[row, np.uint64(col)]))
             if place < 0:
                 return -1, 0
             cells[row, np.uint64(col)] = place
@@ -206,9 +209,9 @@ def _list_cells(
             if cells[row, col] == 0:
                 continue
             look = looks[cells[row, col]]
-            moment, lasts_ms = moment_at(moments, int(look["moment"]), brush.time_ms)
+            moment, lasts_ms = moment_at(moments, whole(look["moment"]), brush.time_ms)
             left = grid.left + col * grid.cell_width
-            top = grid.top + (row + 1) * grid.cell_height - int(look["height"])
+            top = grid.top + (row + 1) * grid.cell_height - whole(look["height"])
             soonest = min(soonest, lasts_ms)
             if _stamp(stamps[np.uint64(count)], frames, moments[moment], left, top, brush):
                 if len(bases):
@@ -234,13 +237,13 @@ def _list_spots(
     for spot in spots:
         x, y = spot["x"] + shift_x, spot["y"] + shift_y
         if abs(x) < 2**31 and abs(y) < 2**31:
-            moment, lasts_ms = moment_at(moments, int(spot["moment"]), brush.time_ms)
+            moment, lasts_ms = moment_at(moments, whole(spot["moment"]), brush.time_ms)
             soonest, stamp = min(soonest, lasts_ms), stamps[count]
             if _stamp(
                 stamp, frames, moments[moment], math.floor(x + 0.5), math.floor(y + 0.5), brush
             ):
                 stamp["y"] = math.floor(spot["line"] + shift_y + area_top + 0.5)
-                stamp["opacity"] = int(brush.opacity * spot["opacity"] + 0.5)
+                stamp["opacity"] = whole(brush.opacity * spot["opacity"] + 0.5)
                 count += 1
     return count, soonest
 
@@ -249,10 +252,10 @@ def _list_spots(
 def _stamp(stamp: Any, frames: NDArray[Any], moment: Any, x: int, y: int, brush: _Brush) -> bool:
     """Fill in a stamp, unless nothing of it would be in the area."""
     frame = frames[np.uint64(moment["frame"])]
-    left, top = x + int(moment["left"]), y + int(moment["top"])
-    if not -int(frame["width"]) < left + int(frame["left"]) < brush.width:
+    left, top = x + whole(moment["left"]), y + whole(moment["top"])
+    if not -whole(frame["width"]) < left + whole(frame["left"]) < brush.width:
         return False
-    if not -int(frame["height"]) < top + int(frame["top"]) < brush.height:
+    if not -whole(frame["height"]) < top + whole(frame["top"]) < brush.height:
         return False
     stamp["frame"], stamp["left"], stamp["top"] = moment["frame"], left, top
     stamp["layer"], stamp["y"], stamp["tint"], stamp["opacity"] = 0, 0, brush.tint, brush.opacity

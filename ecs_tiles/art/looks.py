@@ -11,23 +11,22 @@ from ecs_tiles.art import poses, scenery
 from ecs_tiles.art.atlas import Atlas
 from ecs_tiles.art.poses import Cutter, Pose, Size
 from ecs_tiles.errors import DataError
-from ecs_tiles.kernel import step
+from ecs_tiles.kernel import record, step
 from ecs_tiles.model.maps import FLIP_DIAGONAL, GID_MASK, MapData, Tileset
 
 FOREVER = 2**62
 """The milliseconds for which a still picture shows."""
 
-_MOMENT_FIELDS = [
+MOMENT = record(
     ("frame", np.int32),  # An id in the atlas.
     ("left", np.int32),  # Its top-left corner, from the point that it is placed by.
     ("top", np.int32),
     ("ends", np.int64),  # Milliseconds from the start of the animation.
     ("period", np.int64),  # The whole animation's.
-]
-MOMENT = np.dtype((np.record, np.dtype(_MOMENT_FIELDS, align=True)))
+)
 """One frame of an animation. A still picture is a single moment that lasts for ever."""
 
-_LOOK_FIELDS = [
+LOOK = record(
     ("gid", np.uint32),  # With its flips. 0 marks a free place in the table.
     ("moment", np.int32),  # Its first.
     ("height", np.int32),  # That of the box that it is drawn in, which rests on the cell's floor.
@@ -35,8 +34,7 @@ _LOOK_FIELDS = [
     ("below", np.uint32),  # The gids that carry on its drawing, or 0.
     ("left", np.uint32),
     ("right", np.uint32),
-]
-LOOK = np.dtype((np.record, np.dtype(_LOOK_FIELDS, align=True)))
+)
 
 _SCATTER = 40_503
 
@@ -44,8 +42,12 @@ _SCATTER = 40_503
 class Looks:
     """The pictures of one map, put in the atlas as they are asked for."""
 
-    def __init__(self, data: MapData, atlas: Atlas, cutter: Cutter, tinted: bool) -> None:
+    def __init__(
+        self, data: MapData, atlas: Atlas, cutter: Cutter, tinted: bool, joined: bool
+    ) -> None:
         self.data, self.atlas, self.cutter, self.tinted = data, atlas, cutter, tinted
+        self.joined = joined
+        """Whether it finds which tiles carry on which, as sorted layers need."""
         self.table = np.zeros(256, LOOK)
         """A hash table by gid, since gids can lie millions apart. Place 0 is the empty cell's."""
         self.moments = np.zeros(64, MOMENT)
@@ -106,7 +108,7 @@ class Looks:
         moment = self.animate(gid, size)
         joins = [
             scenery.continuation(self.cutter, tileset, gid, *way)
-            if size == self.data.tile_size
+            if self.joined and size == self.data.tile_size
             else 0
             for way in ((0, 1), (-1, 0), (1, 0))
         ]

@@ -11,16 +11,16 @@ from ecs_tiles.art.looks import FOREVER, Looks
 from ecs_tiles.art.poses import Box, Pose, posed, turn
 from ecs_tiles.art.scenery import UNSET, stands
 from ecs_tiles.errors import DataError
+from ecs_tiles.kernel import record
 from ecs_tiles.model.maps import ImageLayer, MapObject, ObjectLayer
 
-_SPOT_FIELDS = [
+SPOT = record(
     ("x", np.float64),  # The point that the picture is placed by, in the layer's pixels.
     ("y", np.float64),
     ("line", np.float64),  # The y of a unit that stands level with it.
     ("opacity", np.float64),
     ("moment", np.int64),
-]
-SPOT = np.dtype((np.record, np.dtype(_SPOT_FIELDS, align=True)))
+)
 
 Spot = tuple[float, float, float, float, int]
 

@@ -1,6 +1,6 @@
 """Draws a map in three parts: below units, sorted with them, and above them."""
 
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,22 +9,12 @@ from numpy.typing import NDArray
 from ecs_tiles.art.atlas import Atlas
 from ecs_tiles.art.blending import MODES, blend
 from ecs_tiles.art.compositor import STAMP, Compositor
-from ecs_tiles.art.ground import Backdrop, Ground
+from ecs_tiles.art.ground import Backdrop, Ground, blocks_under
 from ecs_tiles.art.layers import Area, LayerStamps, Shift, layer_fault
 from ecs_tiles.art.looks import FOREVER
 from ecs_tiles.art.spans import Pixels
 from ecs_tiles.errors import hint
-from ecs_tiles.model.maps import (
-    Color,
-    Depth,
-    Layer,
-    MapData,
-    MapObject,
-    ObjectLayer,
-    Tile,
-    TileLayer,
-    Tileset,
-)
+from ecs_tiles.model.maps import Color, Depth, Layer, MapData, ObjectLayer, TileLayer
 
 BLACK = 0xFF00_0000
 
@@ -49,21 +39,19 @@ class MapPainter:
     ) -> None:
         self.data, self.atlas = data, atlas
         self.parallax, self.objects, self.background = parallax, objects, background
-        self._ground: Ground | None = None
+        self.compositor = Compositor(atlas)
+        self._ground = Ground(atlas)
         self._ground_shows: list[Any] = []
         self._ground_times = range(0)
 
     def below(self, canvas: Pixels, left: int, top: int, time_ms: int) -> None:
         """Fill the whole canvas with the background and the layers below units."""
         left, top, time_ms = int(left), int(top), _whole(time_ms)
-        ground, backdrop = self._ground, self._backdrop()
-        if ground is None or not ground.suits(canvas.shape):
-            ground = self._ground = Ground(self._compositor, canvas.shape)
-            self._ground_shows = []
+        area, backdrop = blocks_under(left, top, canvas.shape[1], len(canvas)), self._backdrop()
 
         # The ground keeps the layers up to the first that slides or blends over the others.
         layers = self._layers(Depth.BELOW)
-        kept, area = 0, ground.area(left, top)
+        kept = 0
         shows: list[Any] = [area, backdrop]
         for layer in layers:
             if layer.blend != "normal" or (self.parallax and layer.parallax != (1, 1)):
@@ -74,10 +62,10 @@ class MapPainter:
                 shows.append(layer.tiles[self._list.cells_in(layer, layer.offset, area)].tobytes())
 
         if shows != self._ground_shows or time_ms not in self._ground_times:
-            ground.update(area, backdrop, self._stamps(layers[:kept], area, time_ms))
+            self._ground.update(area, backdrop, self._stamps(layers[:kept], area, time_ms))
             self._ground_shows = shows
             self._ground_times = range(time_ms, time_ms + self._list.lasts_ms)
-        ground.show(canvas, left, top)
+        self._ground.show(canvas, left, top)
         self._paint(layers[kept:], canvas, left, top, time_ms)
 
     def scenery(self, left: int, top: int, width: int, height: int, time_ms: int) -> NDArray[Any]:
@@ -106,16 +94,11 @@ class MapPainter:
         """Take this map's pictures out of the atlas. A later draw would put them in again."""
         if listed := vars(self).pop("_list", None):
             listed.release()
-        self._ground = None
+        self._ground, self._ground_shows = Ground(self.atlas), []
 
     @cached_property
     def _list(self) -> LayerStamps:
-        _load_kernels()
         return LayerStamps(self.data, self.atlas)
-
-    @cached_property
-    def _compositor(self) -> Compositor:
-        return Compositor(self.atlas)
 
     def _layers(self, depth: Depth) -> list[Layer]:
         return [
@@ -141,7 +124,7 @@ class MapPainter:
         for layer in layers:
             stamps = self._stamps([layer], area, time_ms)
             if layer.blend == "normal":
-                self._compositor.paint(canvas, stamps)
+                self.compositor.paint(canvas, stamps)
             elif layer.blend in MODES:
                 blend(canvas, stamps, self.atlas, layer.blend)
             else:
@@ -162,18 +145,6 @@ class MapPainter:
             x += (1 - layer.parallax[0]) * (left + width / 2 - origin[0])
             y += (1 - layer.parallax[1]) * (top + height / 2 - origin[1])
         return x, y
-
-
-@cache
-def _load_kernels() -> None:
-    """Draw a speck in every way, so that no later map has to wait for the compiler."""
-    speck = Tileset(tile_size=(1, 1), tiles={0: Tile(color=(0, 0, 0, 255))})
-    listed = LayerStamps(MapData(width=1, height=1, tile_size=(1, 1), tilesets=[speck]), Atlas())
-    canvas = np.ones((1, 1), np.uint32)
-    for layer in TileLayer(tiles=canvas), ObjectLayer(objects=[MapObject(gid=1)]):
-        listed.add(layer, (0, 0), (0, 0, 1, 1), 0)
-    Compositor(listed.atlas).paint(canvas, listed.stamps)
-    blend(canvas, listed.stamps, listed.atlas, "add")
 
 
 def _whole(time_ms: float) -> int:

@@ -37,6 +37,7 @@ class Cutter:
 
     def __init__(self) -> None:
         self._decoded: dict[Picture, Rgba] = {}
+        self._cuts: dict[tuple[Tileset, int], Rgba] = {}
 
     def decode(self, picture: Picture) -> Rgba:
         if picture not in self._decoded:
@@ -44,9 +45,14 @@ class Cutter:
         return self._decoded[picture]
 
     def cut(self, tileset: Tileset, tile_id: int) -> Rgba:
+        """A tile's pixels, which must not be written to."""
+        if (tileset, tile_id) not in self._cuts:
+            self._cuts[tileset, tile_id] = self._cut(tileset, tile_id)
+        return self._cuts[tileset, tile_id]
+
+    def _cut(self, tileset: Tileset, tile_id: int) -> Rgba:
         tile = tileset.tiles.get(tile_id, _PLAIN_TILE)
         width, height = tileset.size_of(tile_id)
-        pixels = np.full((height, width, 4), tile.color or 0, np.uint8)
         if tile.picture:
             picture, (x, y, *_) = tile.picture, tile.rect or (0, 0)
         elif tileset.picture:
@@ -54,9 +60,11 @@ class Cutter:
             x = tileset.margin + col * (width + tileset.spacing)
             y = tileset.margin + row * (height + tileset.spacing)
         else:
-            return pixels
-        # What lies outside the picture stays clear.
+            return np.full((height, width, 4), tile.color or 0, np.uint8)
         part = self.decode(picture)[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)]
+        if part.shape[:2] == (height, width):
+            return part
+        pixels = np.full((height, width, 4), tile.color or 0, np.uint8)  # It overhangs the picture.
         pixels[max(-y, 0) :, max(-x, 0) :][: part.shape[0], : part.shape[1]] = part
         return pixels
 

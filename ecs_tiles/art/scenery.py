@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ecs_tiles.art.poses import Cutter, Rgba
 from ecs_tiles.errors import DataError
-from ecs_tiles.kernel import step
+from ecs_tiles.kernel import step, whole
 from ecs_tiles.model.maps import (
     FLIP_DIAGONAL,
     FLIP_X,
@@ -73,7 +73,7 @@ def _is_one_thing(upper: Rgba, lower: Rgba) -> bool:
 def base_row(looks: NDArray[Any], cells: NDArray[np.uint32], row: int, col: int) -> int:
     """The row that a cell's tile stands on. `cells` holds indexes into `looks`."""
     own = looks[cells[row, col]]
-    base = _column_base(looks, cells, row, col, True)
+    base = _column_base(looks, cells, row, col, col)
     if own["stands"] != UNSET:
         return base
     # A crown that overhangs stands where the column with the trunk does.
@@ -84,17 +84,19 @@ def base_row(looks: NDArray[Any], cells: NDArray[np.uint32], row: int, col: int)
             look = looks[cells[row, at]]
             if wanted == 0 or look["gid"] != wanted:
                 break
-            # Without repeats, or the back wall of a yard would stand where its front wall does.
-            base = max(base, _column_base(looks, cells, row, at, False))
+            base = max(base, _column_base(looks, cells, row, at, col))
             at += side
     return base
 
 
 @step
 def _column_base(
-    looks: NDArray[Any], cells: NDArray[np.uint32], row: int, col: int, repeats: bool
+    looks: NDArray[Any], cells: NDArray[np.uint32], row: int, col: int, own_col: int
 ) -> int:
-    """Follow a drawing down. With `repeats`, pass over a tile that repeats on the way."""
+    """Follow a drawing down, passing over tiles that repeat in the tile's own column.
+
+    Not in the others, or the back wall of a yard would stand where its front wall does.
+    """
     look, base = looks[cells[row, col]], row
     for at in range(row + 1, min(row + TALLEST + 1, len(cells))):
         if look["stands"] != UNSET or look["below"] == 0:
@@ -102,6 +104,6 @@ def _column_base(
         under = looks[cells[at, col]]
         if under["gid"] == look["below"]:
             look, base = under, at
-        elif not (repeats and under["gid"] == look["gid"]):
+        elif not (col == own_col and under["gid"] == look["gid"]):
             break
-    return base if look["stands"] == UNSET else base + int(look["stands"])
+    return base if look["stands"] == UNSET else base + whole(look["stands"])

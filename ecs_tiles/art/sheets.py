@@ -13,24 +13,23 @@ from pygame import Surface
 from ecs_tiles.art import pictures
 from ecs_tiles.art.atlas import Atlas
 from ecs_tiles.errors import DataError
-from ecs_tiles.kernel import step
+from ecs_tiles.kernel import record, step, whole
 from ecs_tiles.model import limits
 from ecs_tiles.model.maps import Picture
 from ecs_tiles.model.sheets import ROUNDING, Cut, Sheet
 
 Rgba = NDArray[np.uint8]
 
-_RUN_FIELDS = [
+RUN = record(
     ("width", np.int32),  # Of the sheet's frames.
     ("height", np.int32),
     ("first", np.int32),  # Its cels.
     ("count", np.int32),
     ("seconds", np.float64),  # Its length, or 0 if it plays at the sprite's fps.
-]
-RUN = np.dtype((np.record, np.dtype(_RUN_FIELDS, align=True)))
+)
 """One clip in one direction. A sheet's runs lie together: clip by clip, each by `Facing`."""
 
-CEL = np.dtype((np.record, np.dtype([("frame", np.int32), ("end", np.float64)], align=True)))
+CEL = record(("frame", np.int32), ("end", np.float64))
 """A frame in the atlas, and the second of its run at which it ends."""
 
 
@@ -129,9 +128,9 @@ def frame_at(
     run: Any, cels: NDArray[Any], seconds: float, fps: float, head_start: float, loop: bool
 ) -> int:
     """The frame that a run shows after `seconds`, having begun a share `head_start` of the way."""
-    length = run["seconds"] if run["seconds"] else float(run["count"])
-    rate = 1.0 if run["seconds"] else float(fps)
-    played = (float(seconds) + ROUNDING) * rate + head_start * length
+    length = run["seconds"] if run["seconds"] else run["count"] * 1.0
+    rate = 1.0 if run["seconds"] else fps
+    played = (seconds + ROUNDING) * rate + head_start * length
     if not 0 <= played < 1e15:
         played = 0.0
     if loop:
@@ -141,5 +140,5 @@ def frame_at(
         while index < last and played >= cels[run["first"] + index]["end"]:
             index += 1
     else:
-        index = max(min(int(played), last), 0)
-    return int(cels[run["first"] + index]["frame"])
+        index = max(min(whole(played), last), 0)
+    return whole(cels[run["first"] + index]["frame"])

@@ -1,9 +1,9 @@
 """Painting the chosen pixels of one short row, eight at a time.
 
 Compilers do not turn "these bits of the row" into vector instructions by themselves, and a branch
-for each pixel is several times slower. So `_paint_pixel` states the arithmetic, and `_paint_group`
-spells the same out in LLVM's portable vectors. The rounding is that of pygame's alpha blit and of
-its `BLEND_RGBA_MULT`.
+for each pixel is several times slower. So `_paint_singly` states the arithmetic, and stands
+in when nothing is compiled, and `_paint_group` spells the same out in LLVM's portable vectors. The
+rounding is that of pygame's alpha blit and of its `BLEND_RGBA_MULT`.
 """
 
 from collections.abc import Callable
@@ -12,9 +12,10 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numpy.typing import NDArray
 
-from ecs_tiles.kernel import step
+from ecs_tiles.kernel import instruction, step
 
 Pixels = NDArray[np.uint32]
 
@@ -27,31 +28,26 @@ LANES = 8
 PLAIN = 0xFFFF_FFFF
 """The colour, as 0xAARRGGBB, that changes nothing when pixels are multiplied by it."""
 
-_VECTORS = not numba.config.DISABLE_JIT
 
-
-@step
 def _paint_singly(
-    canvas: Pixels, target: int, pixels: Pixels, source: int, width: int, chosen: Any, color: int
+    canvas: Pixels, target: int, pixels: Pixels, source: int, chosen: Any, color: int
 ) -> None:
-    x = 0
-    while x < width and chosen:
-        if chosen & np.uint64(1):
-            over, under = int(pixels[source + x]), int(canvas[target + x])
-            canvas[target + x] = _paint_pixel(over, under, color)
-        chosen >>= np.uint64(1)
-        x += 1
+    for x in range(LANES):
+        if int(chosen) >> x & 1:
+            pixel, behind = int(pixels[source + x]), int(canvas[target + x])
+            alpha = ((pixel >> 24) * (color >> 24) + 255) >> 8
+            result = 0xFF00_0000
+            for shift in range(0, 24, 8):
+                over = ((pixel >> shift & 255) * (color >> shift & 255) + 255) >> 8
+                under = behind >> shift & 255
+                result |= (over * (alpha + 1) + under * (256 - alpha)) >> 8 << shift
+            canvas[target + x] = result
 
 
-@step
-def _paint_pixel(pixel: int, behind: int, color: int) -> int:
-    alpha = ((pixel >> 24) * (color >> 24) + 255) >> 8
-    result = 0xFF00_0000
-    for shift in range(0, 24, 8):
-        over = ((pixel >> shift & 255) * (color >> shift & 255) + 255) >> 8
-        under = behind >> shift & 255
-        result |= (over * (alpha + 1) + under * (256 - alpha)) >> 8 << shift
-    return result
+def _address(context: Any, code: Any, signature: Any, arguments: Any, index: int) -> Any:
+    """That of an element, given by an array argument and the argument after it."""
+    array = context.make_array(signature.args[index])(context, code, arguments[index])
+    return code.gep(array.data, [arguments[index + 1]])
 
 
 def _paint_group(tint: bool, blend: bool) -> Any:
@@ -63,8 +59,8 @@ def _paint_group(tint: bool, blend: bool) -> Any:
 
     def generate(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
         def address(argument: int) -> Any:
-            array = context.make_array(signature.args[argument])(context, code, arguments[argument])
-            return code.bitcast(code.gep(array.data, [arguments[argument + 1]]), group.as_pointer())
+            pixel = _address(context, code, signature, arguments, argument)
+            return code.bitcast(pixel, group.as_pointer())
 
         def repeated(number: Any) -> Any:
             lane = code.trunc(number, group.element)
@@ -98,7 +94,7 @@ def _paint_group(tint: bool, blend: bool) -> Any:
         whole = numba.int64
         return numba.void(canvas, whole, pixels, whole, numba.uint64, whole), generate
 
-    return numba.extending.intrinsic(declare)
+    return instruction(declare, _paint_singly)
 
 
 def _span_painter(blend: bool) -> Callable[[Pixels, int, Pixels, int, int, Any, int], None]:
@@ -114,25 +110,44 @@ def _span_painter(blend: bool) -> Callable[[Pixels, int, Pixels, int, int, Any, 
         color: int,
     ) -> None:
         # A group rewrites the pixels that are not chosen as they were, so it only has to be in
-        # memory. The loops have a fixed length so that they are unrolled, which saves a fifth.
-        if not _VECTORS or target + width + LANES > len(canvas):
-            _paint_singly(canvas, target, pixels, source, width, chosen, color)
-        elif color == PLAIN:
+        # memory: at the very end of the canvas, the span starts a little early.
+        early = max(target + (width + LANES - 1 & -LANES) - len(canvas), 0)
+        to, start, bits = target - early, source - early, chosen << np.uint64(early)
+        # The loops have a fixed length so that they are unrolled, which saves a fifth.
+        if color == PLAIN:
             for x in range(0, STRIP, LANES):
-                plain(canvas, target + x, pixels, source + x, chosen >> np.uint64(x), color)
+                plain(canvas, to + x, pixels, start + x, bits >> np.uint64(x), color)
                 if x + LANES >= width:
                     break
         else:
             for x in range(0, STRIP, LANES):
-                tinted(canvas, target + x, pixels, source + x, chosen >> np.uint64(x), color)
+                tinted(canvas, to + x, pixels, start + x, bits >> np.uint64(x), color)
                 if x + LANES >= width:
                     break
 
     return step(paint)
 
 
+def _copy_pixels(_: Any, canvas: Any, target: Any, pixels: Any, source: Any, count: Any) -> Any:
+    def generate(context: Any, code: Any, signature: Any, arguments: Any) -> None:
+        ends = (_address(context, code, signature, arguments, index) for index in (0, 2))
+        cgutils.raw_memcpy(code, *ends, arguments[4], 4)
+
+    return numba.void(canvas, numba.int64, pixels, numba.int64, numba.int64), generate
+
+
+def _copy_slice(canvas: Pixels, target: int, pixels: Pixels, source: int, count: int) -> None:
+    canvas[target : target + count] = pixels[source : source + count]
+
+
+copy_pixels = instruction(_copy_pixels, _copy_slice)
+"""Copy a run of pixels from one flat array to another."""
+
 paint_span = _span_painter(blend=True)
-"""Multiply by `color` the pixels whose bits are set in `chosen`, and blend them on."""
+"""Multiply by `color` the pixels whose bits are set in `chosen`, and blend them on.
+
+The canvas has at least `STRIP` pixels, and `pixels` has `LANES` to spare on each side of the span.
+"""
 
 copy_span = _span_painter(blend=False)
 """A quicker `paint_span` for when the chosen pixels and `color` are all opaque."""

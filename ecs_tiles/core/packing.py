@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self, get_args, get_ori
 import numpy as np
 
 from ecs_tiles.core.columns import Column, EnumColumn, LooseColumn, SharedColumn, TupleColumn
+from ecs_tiles.kernel import record
 from ecs_tiles.model.fields import SHARED, Byte
 
 CODES = {float: "d", int: "q", bool: "?"}
@@ -37,6 +38,7 @@ class Layout:
         self.shared = [name for name in self.names if SHARED in _marks(hints[name])]
         slots = [_slot(kind, name, hints[name]) for name in self.names if name not in self.shared]
         self.slots = sorted(slots, key=lambda slot: -struct.calcsize(slot.code))
+        self.slot_names = [slot.name for slot in slots]
 
         parts = [slot[:3] for slot in self.slots] + [("shared", "i", ())] * bool(self.shared)
         self.dtype = record(*parts or [("unused", "B", ())])
@@ -63,11 +65,6 @@ class Layout:
         for index, name in enumerate(self.shared):
             found[name] = SharedColumn(cells[len(self.blank) - 1], index)
         return [*(found[name] for name in self.names), True]
-
-
-def record(*fields: tuple[Any, ...]) -> np.dtype[Any]:
-    """A record type whose fields read as attributes, in kernels whether compiled or not."""
-    return np.dtype((np.record, np.dtype(list(fields), align=True)))
 
 
 def _marks(hint: Any) -> tuple[Any, ...]:

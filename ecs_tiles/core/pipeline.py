@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import esper
 
@@ -23,6 +23,7 @@ PRIORITIES = {
     "movement": -1_000_000,
     "late": -2_000_000,
     "camera": -3_000_000,
+    "render": -4_000_000,
 }
 
 
@@ -93,6 +94,13 @@ class Pipeline:
         while self._removed:
             esper.remove_processor(type(self._removed.pop()))
         esper.process(dt)
+
+    def draw(self, surface: Any, alpha: float) -> None:
+        """Run a frame. The system that renders is one of esper's, but does nothing in a tick."""
+        for stage, _, processor in self.entries:
+            if stage == "render":
+                cast(Any, processor).draw(surface, alpha)
+        self.run("overlay", surface)
 
     def run(self, stage: str, *arguments: Any) -> None:
         """Run one of the stages that are no part of a tick."""

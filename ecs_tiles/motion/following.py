@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ecs_tiles.core.packing import record
 from ecs_tiles.core.table import Records
-from ecs_tiles.kernel import kernel, step
+from ecs_tiles.kernel import kernel, record, step
 from ecs_tiles.motion.heading import (
     NEAR,
     Stance,

@@ -64,10 +64,14 @@ class Nearby:
 
     def within(self, region: Region, kinds: Kinds) -> list[int]:
         """The entities in a region that have all of `kinds`, by ascending id."""
+        ids: list[int] = self._entities.ids[self.rows_within(region, kinds)].tolist()
+        return ids
+
+    def rows_within(self, region: Region, kinds: Kinds) -> Rows:
+        """Their rows, which last until the next question."""
         rows, _ = self._find(region, kinds, *self._rarest(kinds))
         rows.sort()
-        ids: list[int] = self._entities.ids[rows].tolist()
-        return ids
+        return rows
 
     def nearest(self, x: float, y: float, limit: float, kinds: Kinds, but: int) -> int | None:
         """Search ever wider circles, up to a radius of `limit`, for an entity other than `but`."""

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.core.packing import record
 from ecs_tiles.core.table import Flags, Records
-from ecs_tiles.kernel import step
+from ecs_tiles.kernel import record, step
 
 TRAIL = record(
     # Where the engine last put the unit. A Position that differs has been assigned to.

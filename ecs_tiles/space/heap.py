@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.kernel import step
+from ecs_tiles.kernel import record, step
 
-ENTRY = np.dtype((np.record, np.dtype([("priority", "f8"), ("cell", "i8")], align=True)))
+ENTRY = record(("priority", "f8"), ("cell", "i8"))
 """A cell that waits its turn, as `row << 16 | col`."""
 
 

@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.kernel import kernel, step
+from ecs_tiles.kernel import kernel, record, step
 from ecs_tiles.space.heap import pop, push
 
 NO_WAY = -1
 OUT_OF_ROOM = -2
 BAD_COST = -3
 
-CELL = np.dtype((np.record, np.dtype([("col", "i4"), ("row", "i4")], align=True)))
+CELL = record(("col", "i4"), ("row", "i4"))
 
 # What a search knows of a cell. `mark` is the search's stamp plus the way in.
-NODE = np.dtype((np.record, np.dtype([("cost", "f8"), ("mark", "i8")], align=True)))
+NODE = record(("cost", "f8"), ("mark", "i8"))
 STAMP_STEP = 8
 SETTLED = -1.0  # The cost of a cell that is done with: nothing improves on it.
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from ecs_tiles.components import Clip, Identity, Position, Sprite
-from ecs_tiles.components.sheets import read_sheet
 from ecs_tiles.core.component import NAMED, PACKED, name_of, named
 from ecs_tiles.errors import DataError, Faults, hint
 from ecs_tiles.formats.convert import (
@@ -25,6 +24,7 @@ from ecs_tiles.formats.convert import (
 from ecs_tiles.formats.toml import read_toml
 from ecs_tiles.model import limits
 from ecs_tiles.model.names import fold
+from ecs_tiles.sprites.sheets import read_sheet
 
 Parts = dict[type[Any], dict[str, Any] | None]
 """Values for some fields of some components. None leaves a component out."""

@@ -11,13 +11,14 @@ from contextlib import suppress
 from functools import cache
 
 import numba
+import numpy as np
 import pygame
 from numba.core import event
 
 from ecs_tiles import systems
 from ecs_tiles.components import Body, Chase, Lifetime, Patrol, Position, Sprite, Velocity, Wander
 from ecs_tiles.core.collector import collector_paused
-from ecs_tiles.model.maps import MapData, MapObject, ObjectLayer
+from ecs_tiles.model.maps import MapData, MapObject, ObjectLayer, Tile, TileLayer, Tileset
 from ecs_tiles.motion.events import Bumped, EnteredArea, EnteredCell, Touched
 from ecs_tiles.space.tilemap import TileMap
 from ecs_tiles.world.world import World
@@ -54,8 +55,14 @@ def acting(world: World) -> None:
 
 
 def drawing(world: World) -> None:
+    """A speck in every kind of layer, a sprite, and a zoom."""
+    data, speck = world.map.data, {0: Tile(color=(0, 0, 0, 255))}
+    data.tilesets.append(Tileset(tile_size=(1, 1), tiles=speck))
+    data.layers.append(TileLayer(tiles=np.ones((3, 3), np.uint32), blend="add"))
+    data.layers.append(ObjectLayer(objects=[MapObject(gid=1)]))
     world.spawn(Sprite(pygame.Surface((2, 2))))
-    world.system(systems.RenderSystem).process(pygame.Surface(world.camera.view))
+    world.camera.zoom = 2
+    world.system(systems.RenderSystem).draw(pygame.Surface(world.camera.view))
 
 
 REHEARSALS = {rehearsal.__name__: rehearsal for rehearsal in (walking, acting, drawing)}

@@ -28,6 +28,7 @@ from ecs_tiles.model.maps import (
     TileLayer,
     Tileset,
 )
+from ecs_tiles.world.warmup import rehearse
 
 COLORS = {
     ".": (0, 0, 0, 0),
@@ -324,8 +325,8 @@ def test_a_released_map_leaves_nothing_in_the_atlas():
         assert len(painter.atlas) == 0
 
 
-def test_no_kind_of_map_compiles_anything_after_the_first_draw():
-    seen(painter_of(paints()), 0, 0, 1, 1)
+def test_no_kind_of_map_compiles_anything_after_the_rehearsal():
+    rehearse("drawing")
     compiled = [len(getattr(kernel, "signatures", ())) for kernel in KERNELS]
     layers = [
         TileLayer(tiles=np.ones((3, 2), np.int64).T, depth=Depth.SORTED, offset=(1, 0.5)),

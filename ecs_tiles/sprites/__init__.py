@@ -1,0 +1,1 @@
+"""From Sprite components to stamps: reading their sheets, baking them, and placing frames."""
