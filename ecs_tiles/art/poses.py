@@ -37,7 +37,7 @@ class Cutter:
 
     def __init__(self) -> None:
         self._decoded: dict[Picture, Rgba] = {}
-        self._cuts: dict[tuple[Tileset, int], Rgba] = {}
+        self._cuts: dict[tuple[int, int], Rgba] = {}
 
     def decode(self, picture: Picture) -> Rgba:
         if picture not in self._decoded:
@@ -46,9 +46,9 @@ class Cutter:
 
     def cut(self, tileset: Tileset, tile_id: int) -> Rgba:
         """A tile's pixels, which must not be written to."""
-        if (tileset, tile_id) not in self._cuts:
-            self._cuts[tileset, tile_id] = self._cut(tileset, tile_id)
-        return self._cuts[tileset, tile_id]
+        if (key := (tileset.first_gid, tile_id)) not in self._cuts:
+            self._cuts[key] = self._cut(tileset, tile_id)
+        return self._cuts[key]
 
     def _cut(self, tileset: Tileset, tile_id: int) -> Rgba:
         tile = tileset.tiles.get(tile_id, _PLAIN_TILE)
