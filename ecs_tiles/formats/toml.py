@@ -1,6 +1,8 @@
 """Reading a TOML file."""
 
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +12,23 @@ from ecs_tiles.formats.files import read_bytes
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_bytes(path).decode("utf-8-sig"))
+        return tomllib.loads(text := read_bytes(path).decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise DataError(f"{path}: the text is not UTF-8. Save it again as UTF-8.") from None
     except DataError:
         raise
     except ValueError as error:
-        escape = any(word in str(error) for word in ("Unescaped '\\'", "hex value"))
-        remedy = " Write a path with / or in 'single quotes'." if escape else ""
-        raise DataError(f"{path}: not valid TOML: {error}.{remedy}") from None
+        raise DataError(f"{path}: not valid TOML: {error}.{_remedy(str(error), text)}") from None
     except RecursionError:
         raise DataError(f"{path}: its lists or tables are nested too deeply.") from None
+
+
+def _remedy(error: str, text: str) -> str:
+    """For what looks right on screen: a Windows path, a curly quote, a no-break space."""
+    if "Unescaped '\\'" in error or "hex value" in error:
+        return " Write a path with / or in 'single quotes'."
+    if at := re.search(r"at line (\d+), column (\d+)\)$", error):
+        char = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :][:1]
+        if not char.isascii():
+            return f" A {unicodedata.name(char, 'special character').lower()} cannot stand there."
+    return ""

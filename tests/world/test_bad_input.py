@@ -105,6 +105,20 @@ def test_a_mutated_file_loads_or_is_refused(write, random, name, count):
     assert all(".toml" in fault or ".png" in fault for fault in faults)
 
 
+@pytest.mark.parametrize(
+    "line, remedy",
+    [
+        ("extends =\xa0'a'", "A no-break space cannot stand there."),
+        ("extends = \u201ca\u201d", "A left double quotation mark cannot stand there."),
+        (r'sprite.sheet = "art\a.png"', "Write a path with / or in 'single quotes'."),
+    ],
+)
+def test_what_looks_like_toml_but_is_not_is_explained(write, line, remedy):
+    with pytest.raises(DataError) as raised:
+        load_scene(write(units=f"[hero]\r\n{line}\r\n"))
+    assert str(raised.value).endswith(remedy)
+
+
 def test_the_error_for_a_huge_file_stays_readable(write):
     units = "".join(f"[t{n}]\nextends = 'u{n}'\n" for n in range(2000))
     with pytest.raises(DataError) as raised:
