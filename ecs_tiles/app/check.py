@@ -15,7 +15,7 @@ from ecs_tiles.app.placing import Arrivals, cut_off_places, misplaced_units
 from ecs_tiles.components import Body, Chase, Controlled, Door, Identity, Patrol
 from ecs_tiles.core.component import name_of, named
 from ecs_tiles.errors import DataError, Faults, hint
-from ecs_tiles.formats.convert import MOST_FAULTS, Place, meant, shortened
+from ecs_tiles.formats.convert import Place, meant, shortened
 from ecs_tiles.formats.files import Lookup, find, recording
 from ecs_tiles.formats.scene import SceneFile
 from ecs_tiles.game.travel import arrival_point
@@ -127,17 +127,17 @@ def _targets(worlds: Worlds) -> Iterator[str]:
     """A target may be a type that only code spawns, or a unit that comes through a door."""
     known = {fold(name) for world in worlds.values() for name in world.unit_types}
     known |= {fold(who.name) for world in worlds.values() for _, (who,) in world.query(Identity)}
-    unknown: dict[str, str] = {}
+
+    @cache
+    def cause(name: str) -> str:
+        if fold(name) in known or any(may_be_lost(_scene(w), name) for w in worlds.values()):
+            return ""
+        return f'no unit has the name or type "{name}".{hint(name, sorted(known - {""}))}'
+
     for world in worlds.values():
         for entity, (chase,) in world.query(Chase) if world.unit_types.complete else ():
-            name = chase.target
-            if not isinstance(name, str) or not name or fold(name) in known:
-                continue
-            if name not in unknown:
-                unknown[name] = hint(name, sorted(known - {""})) * (len(unknown) < MOST_FAULTS)
-            if not any(may_be_lost(_scene(other), name) for other in worlds.values()):
-                place = _written(world, entity, Chase, "target")
-                yield f'{place}: no unit has the name or type "{name}".{unknown[name]}'
+            if isinstance(chase.target, str) and chase.target and cause(chase.target):
+                yield f"{_written(world, entity, Chase, 'target')}: {cause(chase.target)}"
 
 
 def _crossings(worlds: Worlds) -> Iterator[str]:

@@ -48,6 +48,8 @@ def misplaced_units(world: World) -> Iterator[str]:
     for entity, (at,) in world.query(GridCell):
         spawn, cell = spawns[entity], (at.col, at.row)
         who = f"{spawn.place}: {spawn.name or spawn.type or 'the unit'}"
+        if not (spawn.type or spawn.name or spawn.overrides):
+            yield f"{spawn.place}: it spawns nothing to speak of. Give it a type."
         if spawn.object_id:
             x, y = tiles.feet(tiles.object(spawn.object_id))
             if not (0 <= x <= tiles.pixel_size[0] and 0 <= y <= tiles.pixel_size[1]):

@@ -102,6 +102,7 @@ SLIPS = [
     ("town.toml", "[map]", "[mapp]", 'mapp: no such field. Did you mean "map"?'),
     ("town.toml", "solid = []", "solid = ['Grund']", 'solid: there is no layer "Grund"'),
     ("town.toml", 'type = "hero"', 'type = "heor"', 'spawn[0]: there is no unit type "heor"'),
+    ("town.toml", 'type = "guard"', "", "spawn[1]: it spawns nothing to speak of. Give it a type."),
     ("town.toml", "at = [1, 1]", "at = [1]", "spawn[0].at: expected a list of 2"),
     ("town.toml", "at = [1, 1]", "at = [0, 1]", 'spawn[0]: hero at (0, 1) is on "wall".'),
     ("town.toml", "at = [1, 3]", "at = [2, 3]", 'spawn[2]: duck at (2, 3) is on "ground".'),
