@@ -47,12 +47,18 @@ def is_frozen(kind: type[Any]) -> bool:
 @remembered
 def is_record(kind: type[Any]) -> bool:
     """Whether an instance is nothing but its attributes, and can be made without running code."""
-    if hasattr(kind, "__del__") or kind.__module__.partition(".")[0] in sys.stdlib_module_names:
-        return kind.__module__ == "types" and dataclasses.is_dataclass(kind)  # `make_dataclass`
+    if hasattr(kind, "__del__"):
+        return False
     if kind in PACKED or is_named_tuple(kind):
         return True
+    library = is_built_in(kind) or kind.__module__.partition(".")[0] in sys.stdlib_module_names
     ordinary = all("__new__" not in vars(base) for base in kind.__mro__[:-1])
-    return ordinary and (dataclasses.is_dataclass(kind) or not is_built_in(kind))
+    return ordinary and (dataclasses.is_dataclass(kind) or not library)
+
+
+@remembered
+def is_refillable(kind: type[Any]) -> bool:
+    return is_record(kind) and not is_frozen(kind)
 
 
 @remembered
@@ -141,7 +147,7 @@ def hints(kind: type[Any]) -> dict[str, Any]:
 
 
 def fits(value: Any, hint: Any) -> bool:
-    """Whether a value can stand for a type. Any number will do for another, and any sequence."""
+    """Whether a value can stand for a type. 2.0 will do for an int, and a list for a tuple."""
     origin, parts = get_origin(hint) or hint, get_args(hint)
     if origin in (Union, UnionType):
         return any(fits(value, part) for part in parts)
@@ -150,7 +156,7 @@ def fits(value: Any, hint: Any) -> bool:
     if origin is Any or not isinstance(origin, type) or getattr(origin, "_is_protocol", False):
         return True
     if origin in (int, float, bool):
-        return isinstance(value, Real | np.bool_)
+        return isinstance(value, Real | np.bool_) and (origin is float or float(value % 1) == 0)
     if issubclass(origin, PurePath):
         return isinstance(value, str | os.PathLike)
     if issubclass(origin, Mapping) and isinstance(value, Mapping):

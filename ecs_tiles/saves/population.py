@@ -15,7 +15,7 @@ from ecs_tiles.errors import DataError
 from ecs_tiles.model import limits
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.document import SYMPTOMS, Array, SavedEntities, Value, blaming, fault
-from ecs_tiles.saves.reader import Reader, fill
+from ecs_tiles.saves.reader import Reader, refill
 from ecs_tiles.saves.tables import read_table, selection, write_table
 from ecs_tiles.saves.writer import Writer
 
@@ -111,21 +111,17 @@ def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> A
 
 def admit(entities: Entities, arrivals: Arrivals) -> None:
     """Replace the entities. Plain components that are there already are refilled, and stay live."""
+    if entities.pins:
+        raise RuntimeError("Entities cannot be restored inside an `arrays` block.")
     population, ids = arrivals.population, arrivals.population.ids.tolist()
     plain = []
     refilled: set[int] = set()
     for index, component in population.plain:
         kind = type(component)
         live = esper.try_component(ids[index], kind)
-        if type(live) is kind and id(live) not in refilled and classes.is_record(kind):
-            values = classes.attributes(component)
-            if not classes.is_frozen(kind):
-                for name in classes.attributes(live).keys() - values.keys():
-                    if name in getattr(live, "__dict__", ()) or name in classes.declared(kind):
-                        object.__delattr__(live, name)
-                fill(live, values)
-                component = live
-                refilled.update([id(live)] if values else ())
+        if type(live) is kind and id(live) not in refilled and classes.is_refillable(kind):
+            component = refill(live, component)
+            refilled.add(id(live))
         plain.append((index, component))
     replace(entities, population._replace(plain=plain))
     for name, columns in arrivals.notes.items():

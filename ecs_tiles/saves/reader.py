@@ -90,7 +90,10 @@ class Reader:
                     raise DataError(f"was saved as a {type(value).__name__}, not as its type now.")
             except SYMPTOMS as error:
                 raise fault(f"{kind.__name__}.{name}", error) from None
-        return values | {name: classes.default(kind, name) for name in names if name not in values}
+        for name in names:
+            if name not in values:
+                values[name] = classes.default(kind, name)
+        return values
 
     def _pairs(self, pairs: list[Value]) -> dict[Any, Any]:
         return {self.value(key): self.value(item) for key, item in pairs}
@@ -102,20 +105,27 @@ class Reader:
             return tuple.__new__(kind, [values[name] for name in names])
         record = kind.__new__(kind)
         required = names if hasattr(kind, "__dataclass_fields__") else ()
-        fill(record, self.fields(kind, written, required))
+        for name, value in self.fields(kind, written, required).items():
+            if name in names:
+                object.__setattr__(record, name, value)
+            elif hasattr(record, "__dict__") and kind not in PACKED:
+                vars(record)[name] = value
+            else:
+                raise lost(kind, name)
         return record
 
 
-def fill(record: Any, values: Mapping[str, Any]) -> None:
-    kind = type(record)
-    names = classes.declared(kind)
-    for name, value in values.items():
-        if name in names:
-            object.__setattr__(record, name, value)
-        elif hasattr(record, "__dict__") and kind not in PACKED:
-            vars(record)[name] = value
-        else:
-            raise lost(kind, name)
+def refill(live: Any, source: Any) -> Any:
+    """Give a record the attributes of another of its class, and no others."""
+    if hasattr(live, "__dict__"):
+        vars(live).clear()
+        vars(live).update(vars(source))
+    for name in classes.declared(type(live)):
+        if hasattr(source, name):
+            object.__setattr__(live, name, getattr(source, name))
+        elif hasattr(live, name):
+            object.__delattr__(live, name)
+    return live
 
 
 def lost(kind: type[Any], name: str) -> DataError:

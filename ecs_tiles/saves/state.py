@@ -125,7 +125,9 @@ def prepare(world: Parts, saved: SavedWorld) -> Job:
         _check_places(arrivals, world.map)
         states = _read_systems(world, saved.systems)
     clock, rng = reader.value(saved.clock), reader.value(saved.rng)
-    if type(clock) is not Clock or not (0 <= clock.dt < 2**32 and 0 <= clock.tick < 2**62):
+    if type(clock) is not Clock or not all(
+        0 <= n < 2**40 for n in (clock.dt, clock.tick, clock.time)
+    ):
         raise ValueError("the clock is out of range")
     with blaming("random generator"):
         copy(world.rng.bit_generator).state = rng
@@ -133,7 +135,7 @@ def prepare(world: Parts, saved: SavedWorld) -> Job:
         Camera(world.map, (1, 1), lambda entity: None).restore(saved.camera)
 
     def apply() -> None:
-        with world.entities.context:
+        with world.entities.context, collector_paused():
             world.entities.sync()
             admit(world.entities, arrivals)
             apply_map()
@@ -156,7 +158,7 @@ def _reader(world: Parts, saved: SavedWorld) -> Reader:
     entities = world.entities
     entities.sync()
     in_use: set[type[Any]] = set(entities.tables)
-    if saved.entities.plain:
+    if any("<locals>" in label for label in saved.annotations):  # Its name may not be unique.
         in_use |= {type(component) for _, component in plain_components(entities)}
     surfaces: list[pygame.Surface] = []
     if saved.pictures:  # Keeping a Surface keeps the frames that have been cut from it.

@@ -201,6 +201,13 @@ def test_other_changes_name_the_field(release, fields, fault):
         scene(".").restore(moment)
 
 
+def test_a_fraction_does_not_load_into_what_has_become_an_int(release):
+    moment = saved(release(hp=(float, 0.0))(2.5))
+    release(hp=(int, 0))
+    with pytest.raises(DataError, match=r"Stats\.hp: was saved as"):
+        scene(".").restore(moment)
+
+
 @pytest.mark.parametrize("base", [Enum, IntEnum])
 def test_enums_may_be_reordered(release, monkeypatch, base):
     def version(members):
