@@ -1,0 +1,127 @@
+"""What a world's files say at one moment, read and checked without touching that world."""
+
+from collections.abc import Iterator, Mapping
+from copy import copy, deepcopy
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ecs_tiles.art import pictures
+from ecs_tiles.components import GridCell, Patrol, Sprite
+from ecs_tiles.errors import DataError, Faults
+from ecs_tiles.formats.convert import SEQUENCES, abridged, build, field_types
+from ecs_tiles.formats.scene import SceneFile, Spawn
+from ecs_tiles.model.maps import ImageLayer, MapData, Picture
+from ecs_tiles.space.tilemap import TileMap
+from ecs_tiles.sprites.sheets import read_sheet
+from ecs_tiles.systems.patrol import waypoints
+from ecs_tiles.world.merging import Components
+from ecs_tiles.world.objects import takes_entity
+from ecs_tiles.world.remapping import Terrain
+from ecs_tiles.world.scene import assemble
+from ecs_tiles.world.units import UnitTypes
+from ecs_tiles.world.world import World
+
+
+@dataclass
+class Edition:
+    """A world that was made without a scene file has only `types`."""
+
+    types: UnitTypes
+    scene: SceneFile | None = None
+    tiles: TileMap | None = None
+    terrain: Terrain | None = None
+    """A copy of `tiles` that play cannot edit."""
+    spawns: list[Spawn] = field(default_factory=list)
+    units: list[Components] = field(default_factory=list)
+    """What each of `spawns` begins with."""
+    ids: list[int] = field(default_factory=list)
+    """The ids by which `units` refer to one another."""
+    bindings: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, world: World, visited: bool) -> "Edition":
+        """Read a world's files into a trial world. Every fault in them is raised here."""
+        edition = cls(UnitTypes())
+        with abridged(), Faults() as faults:
+            if world.scene and (trial := assemble(world.scene.path, World, faults, visited)):
+                with trial:
+                    edition = cls._of(trial)
+            edition.types = edition.types.read(world.unit_types.loaded, faults)
+        return edition
+
+    @classmethod
+    def _of(cls, trial: World) -> "Edition":
+        assert trial.scene is not None
+        spawned, tiles = trial.scene.spawned, trial.map
+        for entity, (patrol,) in trial.query(Patrol):
+            try:
+                waypoints(tiles, patrol.route, patrol.loop)
+            except DataError as error:
+                raise spawned[entity].place.fault(str(error)) from None
+        units = [
+            {type(part): deepcopy(part) for part in parts if type(part) is not GridCell}
+            for parts in map(trial.entities.components, spawned)
+        ]
+        cast = [*spawned.values()], units, [*spawned]
+        terrain = Terrain.of(tiles)
+        return cls(trial.unit_types, trial.scene, tiles, terrain, *cast, trial.input.bindings)
+
+    def units_as(self, entities: Mapping[int, int]) -> list[Components]:
+        """`units`, referring to one another by the ids that `entities` gives their indexes."""
+        ids = {trial: entities.get(index, 0) for index, trial in enumerate(self.ids)}
+
+        def translated(value: Any) -> Any:
+            if isinstance(value, SEQUENCES):
+                return type(value)(map(translated, value))
+            return ids.get(value, value) if isinstance(value, int) else value
+
+        units = deepcopy(self.units)
+        for spawn, unit in zip(self.spawns, units, strict=True):
+            for kind, part in unit.items() if spawn.object_id else ():
+                for name in field_types(kind):
+                    if takes_entity(kind, name):
+                        object.__setattr__(part, name, translated(getattr(part, name)))
+        return units
+
+    def sprites(self) -> list[Sprite]:
+        """Those of its types and spawns that can be drawn, each look once."""
+        found = [unit[Sprite] for unit in self.units if Sprite in unit]
+        for unit in self.types.values():
+            if (fields := unit.parts.get(Sprite)) and fields.get("sheet"):
+                found.append(build(Sprite, fields, unit.place.at("sprite")))
+        return list({look_of(sprite): sprite for sprite in found}.values())
+
+    def check_pictures(self, world: World) -> None:
+        """Decode them all: a half-written picture has a sound header."""
+        with Faults() as faults:
+            for sprite in self.sprites():
+                with faults.caught():
+                    read_sheet(sprite, "sprite").pixels()
+            for picture in set(pictures_of((self.tiles or world.map).data)):
+                with faults.caught():
+                    pictures.load(picture)
+
+
+def look_of(sprite: Any) -> tuple[Any, ...]:
+    """The fields of a Sprite that decide how its sheet is cut."""
+    return tuple(getattr(sprite, name) for name in sprite._layout.shared)
+
+
+def sprites_in_use(world: World) -> list[Sprite]:
+    """A copy of one Sprite for each look that the world's units have."""
+    world.entities.sync()
+    table, rows = world.entities.table(Sprite), world.entities.rows(Sprite)
+    holders = dict(zip(table.records["shared"][rows].tolist(), rows.tolist(), strict=True))
+    return [copy(table.handles[row]) for row in holders.values()]
+
+
+def files_of(sprite: Sprite) -> set[Path]:
+    return {Path(p).absolute() for p in (sprite.sheet, sprite.mask) if isinstance(p, str | Path)}
+
+
+def pictures_of(data: MapData) -> Iterator[Picture]:
+    owners: list[Any] = [layer for layer in data.layers if isinstance(layer, ImageLayer)]
+    for tileset in data.tilesets:
+        owners += tileset, *tileset.tiles.values()
+    return (owner.picture for owner in owners if owner.picture)
