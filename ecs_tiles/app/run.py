@@ -30,6 +30,7 @@ def launch(
     tools: Sequence[Tool] = (),
     record: Path | None = None,
     replay: Path | None = None,
+    watch: bool = False,
 ) -> None:
     """Play with the options that `run` and `demo` share."""
     if not game.input.bindings["quit"]:
@@ -41,6 +42,14 @@ def launch(
             tools = [*tools, player]
             if frames is None and (headless or not has_display()):
                 frames = player.replay.ticks
-        play(game, title, frames=frames, headless=headless, screenshot=screenshot, tools=tools)
+        play(
+            game,
+            title,
+            frames=frames,
+            headless=headless,
+            screenshot=screenshot,
+            tools=tools,
+            watch=watch,
+        )
     if player:
         print(f"{replay}: {player.tick} of {player.replay.ticks} ticks played, all as recorded.")

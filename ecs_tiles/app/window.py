@@ -2,7 +2,8 @@
 
 import gc
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -29,6 +30,13 @@ class Tool:
     def draw(self, surface: pygame.Surface) -> None:
         """Called on the finished frame."""
 
+    def rescue(self, error: DataError) -> bool:
+        """Hear of a fault in a file that a tick or a frame ran into. True lets the game go on."""
+        return False
+
+    def close(self) -> None:
+        """Called when play ends."""
+
 
 class Pacer:
     """Turns the time that frames take into whole ticks."""
@@ -52,11 +60,14 @@ def play(
     headless: bool = False,
     screenshot: str | Path | None = None,
     tools: Sequence[Tool] = (),
+    watch: bool = False,
+    debug: bool = True,
 ) -> None:
     """Play in a window until it is closed, or for so many frames, at most `fps` a second.
 
     `headless` runs one tick a frame as fast as it can, with no window. So does having no display.
     Unless `frames` is given, that lasts three seconds of game time and saves a screenshot.
+    `watch` reloads the game's files as they are saved. `debug` puts the debug overlay on F3.
     """
     pygame.font.init()
     no_display = not headless and not has_display()
@@ -64,6 +75,7 @@ def play(
         screenshot = screenshot or _unused_name()
         frames = UNSEEN_FRAMES if frames is None else frames
     world_of(game).warm_up()
+    tools = [*tools, *_own_tools(game, watch, debug)]
     window = Window(game, tools, None if headless or no_display else title)
     gc.freeze()  # What is loaded stays, so the collector need not stall a frame to look at it.
     try:
@@ -74,8 +86,22 @@ def play(
             print(f"{cause}Saved a screenshot as {Path(screenshot).absolute()}")
     finally:
         gc.unfreeze()
+        for tool in tools:
+            tool.close()
         if window.visible:
             pygame.display.quit()
+
+
+def _own_tools(game: World | Game, watch: bool, debug: bool) -> Iterator[Tool]:
+    """They are imported only if wanted."""
+    if debug:
+        from ecs_tiles.app.overlay import Overlay
+
+        yield Overlay(game)
+    if watch:
+        from ecs_tiles.app.watch import Watch
+
+        yield Watch(game)
 
 
 def world_of(game: World | Game) -> World:
@@ -124,8 +150,17 @@ class Window:
         input.changes[:] = [c for c in input.changes if c[0] != "pause" and not self.paused]
         if not self.paused:
             dt = world_of(self._game).clock.dt
-            self._game.step(self._pacer.ticks(seconds, dt) if self.visible else 1)
+            with self._rescued():
+                self._game.step(self._pacer.ticks(seconds, dt) if self.visible else 1)
         self._draw(self._pacer.alpha)
+
+    @contextmanager
+    def _rescued(self) -> Iterator[None]:
+        try:
+            yield
+        except DataError as error:
+            if not any(tool.rescue(error) for tool in self._tools):
+                raise
 
     def _handle(self, event: pygame.event.Event) -> None:
         world = world_of(self._game)
@@ -146,7 +181,8 @@ class Window:
                 camera.view = self.surface.get_size()
         elif camera.view != self.surface.get_size():
             self.surface = pygame.Surface(camera.view)
-        self._game.draw(self.surface, alpha)
+        with self._rescued():
+            self._game.draw(self.surface, alpha)
         if self.paused:
             self.surface.fill((110, 110, 130), special_flags=pygame.BLEND_RGB_MULT)
             label = pygame.font.Font(None, 56).render("Paused", True, "white")

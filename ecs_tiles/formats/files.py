@@ -15,6 +15,7 @@ Lookup = tuple[str, str, Path]
 """Where a path was written, how it was written, and the file that it was found to mean."""
 
 _lookups: ContextVar[list[Lookup] | None] = ContextVar("lookups", default=None)
+_dead_ends: ContextVar[set[Path] | None] = ContextVar("dead ends", default=None)
 
 
 def find(written: str, folder: Path, where: str) -> Path:
@@ -50,6 +51,8 @@ def _entry(folder: Path, name: str, where: str) -> Path:
         matches = _listing(folder).get(fold(name), [])
     if name in matches or (not matches and exists(folder / name)):
         matches = [name]
+    if len(matches) != 1 and (folders := _dead_ends.get()) is not None:
+        folders.add(Path(os.path.normpath(folder)))
     if not matches:
         names = [other for spellings in _listing(folder).values() for other in spellings]
         raise DataError(f'{where}: there is no "{name}" in {folder}.{hint(name, names)}')
@@ -68,6 +71,17 @@ def recording() -> Iterator[list[Lookup]]:
         yield lookups
     finally:
         _lookups.reset(token)
+
+
+@contextmanager
+def dead_ends() -> Iterator[set[Path]]:
+    """Gather the folders in which `find` fails inside the block."""
+    folders: set[Path] = set()
+    token = _dead_ends.set(folders)
+    try:
+        yield folders
+    finally:
+        _dead_ends.reset(token)
 
 
 def read_bytes(path: Path) -> bytes:

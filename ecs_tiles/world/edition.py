@@ -78,7 +78,8 @@ class Edition:
 
         units = deepcopy(self.units)
         for spawn, unit in zip(self.spawns, units, strict=True):
-            for kind, part in unit.items() if spawn.object_id else ():
+            for part in unit.values() if spawn.object_id else ():
+                kind: Any = type(part)
                 for name in field_types(kind):
                     if takes_entity(kind, name):
                         object.__setattr__(part, name, translated(getattr(part, name)))

@@ -40,7 +40,8 @@ class Terrain(NamedTuple):
 
 
 def _codes(tiles: TileMap) -> NDArray[np.uint8]:
-    return (np.minimum(tiles.obstacle, len(tiles.obstacles) - 1) + 1) * tiles.solid
+    kinds = np.minimum(tiles.obstacle, len(tiles.obstacles) - 1)
+    return np.where(tiles.solid, kinds + 1, np.uint8(0))
 
 
 def carry_edits(old: Terrain, live: TileMap, new: TileMap) -> None:

@@ -3,9 +3,10 @@ import sys
 import threading
 import time
 
+import pygame
 import pytest
 
-from ecs_tiles import Game
+from ecs_tiles import Game, TileMap, World
 from ecs_tiles.app.panels import RED
 from ecs_tiles.app.watch import Watch
 from ecs_tiles.app.window import Window
@@ -64,6 +65,17 @@ def test_a_door_to_a_broken_scene_stays_shut(game, tmp_path):
     window.frame(0)
     window.frame(0)
     assert (game.scene, game.world.clock.tick, shows_a_fault(window)) == ("scene.toml", 2, True)
+
+
+def test_a_tileset_that_breaks_before_it_is_first_drawn(tmp_path):
+    pygame.image.save(pygame.Surface((32, 32)), picture := tmp_path / "tiles.png")
+    world = World(TileMap.blank(2, 2), view=(200, 150))
+    world.add_layer("Ground", picture, 0)
+    picture.write_bytes(picture.read_bytes()[:40])
+    watch = Watch(world)
+    watch.close()
+    (window := Window(world, [watch], None)).frame(0)
+    assert shows_a_fault(window)
 
 
 def test_the_watcher_is_not_imported_until_it_is_wanted():
