@@ -99,14 +99,15 @@ class RenderSystem(esper.Processor):
         self.painter.below(canvas, view.left, view.top, time_ms)
         scenery = self.painter.scenery(*view[:4], time_ms)
         stamps, order = self._line_up(view, scenery)
-        work = len(stamps) * STAMP_WORK
+        work, lent = len(stamps) * STAMP_WORK, [canvas]
 
         def paint_band(start: int, stop: int) -> None:
             top, bottom = view.height * start // work, view.height * stop // work
-            self._compositors[start > 0].paint(canvas[top:bottom], stamps, order, top)
+            self._compositors[start > 0].paint(lent[0][top:bottom], stamps, order, top)
 
         if work:
             in_halves(paint_band, work)
+        lent.clear()  # The other thread may still hold the job, and a live canvas locks its Surface.
         self.painter.above(canvas, view.left, view.top, time_ms)
 
     def _line_up(self, view: View, scenery: Records) -> tuple[Records, Order]:
