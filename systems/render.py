@@ -107,7 +107,7 @@ class RenderSystem(esper.Processor):
 
         if work:
             in_halves(paint_band, work)
-        lent.clear()  # The other thread may still hold the job, and a live canvas locks its Surface.
+        lent.clear()  # The other thread may still hold the job, and a canvas locks its Surface.
         self.painter.above(canvas, view.left, view.top, time_ms)
 
     def _line_up(self, view: View, scenery: Records) -> tuple[Records, Order]:
