@@ -58,9 +58,9 @@ class Marks:
         rows, has_course = self.rows, self._entities.table(Course).has
         chosen = [self._entities.row(selected)] if selected else []
         chosen = [row for row in chosen if self._entities.table(Position).has[row]]
-        self._paths({*self._central(rows[has_course[rows]], MOST_PATHS).tolist(), *chosen})
         self._bodies(self._central(rows[self._entities.table(Body).has[rows]], MOST_BODIES))
         self._dots(self.feet(rows))
+        self._paths({*self._central(rows[has_course[rows]], MOST_PATHS).tolist(), *chosen})
         for x, y in self.feet(np.array(chosen, np.int64)).tolist():
             radius = max(8, min(self._tile.max() * self._zoom * 0.7, 60))
             pygame.draw.circle(self._surface, INK, (x, y), radius + 1, 4)

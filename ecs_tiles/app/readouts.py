@@ -34,7 +34,7 @@ def status(
     left, right, y = PADDING, STATUS_WIDTH - PADDING, PADDING
     _zone_map(sheet, world, pygame.Rect((left, y), ZONE_MAP))
     zone = world.camera.zone.name.lower().replace("_", " ")
-    facts = f"{len(world.entities.row_of):,} entities", f"{in_view:,} near the view"
+    facts = f"{len(world.entities.row_of):,} entities", f"{in_view:,} nearby"
     for text, color in ((f"zone: {zone}", marks.ZONE), *((fact, GREY) for fact in facts)):
         pen.write(sheet, text, color, left + ZONE_MAP[0] + 8, y + 1)
         y += LINE
