@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.art.atlas import Atlas, AtlasArrays
-from ecs_tiles.art.spans import STRIP, Pixels, copy_span, paint_span
+from ecs_tiles.art.spans import LANES, STRIP, Pixels, copy_span, paint_span
 from ecs_tiles.kernel import kernel, prefetch, record, step, whole
 
 STAMP = record(
@@ -30,8 +30,7 @@ NO_TINT = 0xFF_FFFF
 _SPAN = record(
     ("chosen", np.uint64),
     ("source", np.int64),
-    ("target", np.int64),
-    ("width", np.int32),
+    ("target", np.uint32),
     ("color", np.uint32),
 )
 
@@ -93,8 +92,8 @@ class Compositor:
         if order is None:
             order = np.arange(len(stamps))
         (height, width), pixels = canvas.shape, canvas.reshape(-1)
-        if tiny := len(pixels) < STRIP:  # A span needs more room than that.
-            pixels = np.resize(pixels, STRIP)
+        if tiny := len(pixels) < LANES:  # A span needs more room than that.
+            pixels = np.resize(pixels, LANES)
         if len(self._covered) < (words := (width // STRIP + 2) * height):
             self._covered = np.zeros(words, np.uint64)
             self._waiting = np.empty(WAITING_SPANS, _SPAN)
@@ -127,6 +126,7 @@ def _paint(
     # From the front for as long as there is room for translucent rows to wait, then from the back.
     back, front, count, may_wait = 0, len(order), whole(0), True
     while back < front:
+        prefetch(stamps, order[max(front - 8, 0)])
         stamp = stamps[order[front - 1 if may_wait else back]]
         if 0 <= stamp["frame"] < len(frames) and stamp["opacity"] > 0:
             frame = frames[stamp["frame"]]
@@ -140,8 +140,8 @@ def _paint(
 
     for index in range(count - 1, -1, -1):
         span = waiting[np.uint64(index)]
-        width, color = whole(span["width"]), whole(span["color"])
-        paint_span(target, span["target"], pixels, span["source"], width, span["chosen"], color)
+        to, color = whole(span["target"]), whole(span["color"])
+        paint_span(target, to, pixels, span["source"], span["chosen"], color)
 
 
 @step
@@ -155,8 +155,9 @@ def _paint_strip(
 ) -> int:
     """Write a strip's uncovered opaque pixels, and add its translucent ones to `waiting`."""
     # A crowd is painted from the bottom up, so the rows just above are needed next.
-    prefetch(canvas.pixels, strip.target - 2 * canvas.width)
-    prefetch(canvas.pixels, strip.target - 2 * canvas.width + 16)
+    for above in range(2, 7):
+        prefetch(canvas.pixels, strip.target - above * canvas.width)
+        prefetch(canvas.pixels, strip.target - above * canvas.width + 16)
     width, color, shift = strip.width, strip.color, strip.shift
     can_hide = ~np.uint64(0) if color >> 24 == 255 else np.uint64(0)
     on_canvas = ~np.uint64(0) >> np.uint64(STRIP - width & STRIP - 1)
@@ -170,17 +171,17 @@ def _paint_strip(
             continue
         target, source = strip.target + row * canvas.width, strip.source + row * strip.pitch
         if not may_wait:
-            paint_span(canvas.pixels, target, atlas.pixels, source, width, uncovered, color)
+            paint_span(canvas.pixels, target, atlas.pixels, source, uncovered, color)
             continue
         solid = atlas.solid[mask] >> strip.clipped & uncovered & can_hide
         if solid:
-            copy_span(canvas.pixels, target, atlas.pixels, source, width, solid, color)
+            copy_span(canvas.pixels, target, atlas.pixels, source, solid, color)
             canvas.covered[near] |= solid << shift
             canvas.covered[far] |= solid >> np.uint64(1) >> rest
         if solid != uncovered:
             span = waiting[np.uint64(count)]
             span["chosen"], span["color"] = uncovered ^ solid, color
-            span["target"], span["source"], span["width"] = target, source, width
+            span["target"], span["source"] = target, source
             count += 1
     return count
 

@@ -155,7 +155,7 @@ def _paint(
     chosen = np.uint64((1 << width) - 1)
     for row in range(max(top, 0), min(top + frame["height"], BLOCK)):
         source = frame["pixels"] + (row - top) * frame["width"] + first - left
-        paint_span(store, start + row * BLOCK + first, pixels, source, width, chosen, color)
+        paint_span(store, start + row * BLOCK + first, pixels, source, chosen, color)
 
 
 @kernel
@@ -172,4 +172,5 @@ def _show(blocks: NDArray[Any], store: Pixels, left: int, top: int, canvas: Pixe
             elif x < width:
                 copy_pixels(line, x, store, source, width - x)
             prefetch(store, source + 2 * BLOCK)
+            prefetch(store, source + 2 * BLOCK + 16)
             x, skipped = x + BLOCK - skipped, 0

@@ -1,7 +1,9 @@
 """Draws a map in three parts: below units, sorted with them, and above them."""
 
 from functools import cached_property
-from typing import Any
+from itertools import groupby, takewhile
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +21,18 @@ from ecs_tiles.model.maps import Color, Depth, Layer, MapData, ObjectLayer, Tile
 BLACK = 0xFF00_0000
 
 _NO_STAMPS = np.zeros(0, STAMP)
+_SETTINGS = attrgetter("visible", "depth", "opacity", "tint", "offset", "parallax", "blend")
+
+
+class _Stack(NamedTuple):
+    """The visible layers, by how they are drawn."""
+
+    kept: list[Layer]
+    """In the ground: those below units, up to the first that slides or blends over the others."""
+    loose: list[Layer]
+    """The rest of those below units."""
+    among: list[Layer]
+    above: list[Layer]
 
 
 class MapPainter:
@@ -41,73 +55,84 @@ class MapPainter:
         self.parallax, self.objects, self.background = parallax, objects, background
         self.compositor = Compositor(atlas)
         self._ground = Ground(atlas)
+        self._settings: list[Any] = []
+        self._stacked = _Stack([], [], [], [])
+        # What the ground was last made from: an area, the cells under it, and what they held.
+        self._ground_area: Area | None = None
+        self._ground_cells: list[tuple[TileLayer, tuple[slice, slice]]] = []
         self._ground_shows: list[Any] = []
         self._ground_times = range(0)
 
     def below(self, canvas: Pixels, left: int, top: int, time_ms: int) -> None:
         """Fill the whole canvas with the background and the layers below units."""
         left, top, time_ms = int(left), int(top), _whole(time_ms)
-        area, backdrop = blocks_under(left, top, canvas.shape[1], len(canvas)), self._backdrop()
-
-        # The ground keeps the layers up to the first that slides or blends over the others.
-        layers = self._layers(Depth.BELOW)
-        kept = 0
-        shows: list[Any] = [area, backdrop]
-        for layer in layers:
-            if layer.blend != "normal" or (self.parallax and layer.parallax != (1, 1)):
-                break
-            kept += 1
-            shows += layer, layer.opacity, *layer.tint, *layer.offset
-            if isinstance(layer, TileLayer):
-                shows.append(layer.tiles[self._list.cells_in(layer, layer.offset, area)].tobytes())
-
+        stack, area = self._stack(), blocks_under(left, top, canvas.shape[1], len(canvas))
+        if area != self._ground_area:
+            tiled = [layer for layer in stack.kept if isinstance(layer, TileLayer)]
+            self._ground_cells = [(t, self._list.cells_in(t, t.offset, area)) for t in tiled]
+            self._ground_area, self._ground_shows = area, []
+        data = self.data
+        shows: list[Any] = [data.width, data.height, data.background, self.background]
+        for layer, cells in self._ground_cells:
+            shows.append(layer.tiles[cells].tobytes())
         if shows != self._ground_shows or time_ms not in self._ground_times:
-            self._ground.update(area, backdrop, self._stamps(layers[:kept], area, time_ms))
+            self._ground.update(area, self._backdrop(), self._stamps(stack.kept, area, time_ms))
             self._ground_shows = shows
             self._ground_times = range(time_ms, time_ms + self._list.lasts_ms)
         self._ground.show(canvas, left, top)
-        self._paint(layers[kept:], canvas, left, top, time_ms)
+        if stack.loose:
+            self._paint(stack.loose, canvas, left, top, time_ms)
 
     def scenery(self, left: int, top: int, width: int, height: int, time_ms: int) -> NDArray[Any]:
         """The sorted layers' stamps, placed on the canvas. They last until the painter's next call.
 
         Those with the same `y` must be painted in the order given, and before units with that `y`.
         """
-        layers = self._layers(Depth.SORTED)
+        if not (layers := self._stack().among):
+            return _NO_STAMPS
         for layer in layers:
             if layer.blend != "normal":
                 cause = f'blend mode "{layer.blend}" works below or above units, not among them.'
                 raise layer_fault(self.data, layer, cause)
-        area = int(left), int(top), int(width), int(height)
-        return self._stamps(layers, area, _whole(time_ms)) if layers else _NO_STAMPS
+        return self._stamps(layers, (int(left), int(top), int(width), int(height)), _whole(time_ms))
 
     def above(self, canvas: Pixels, left: int, top: int, time_ms: int) -> None:
         """Paint the layers above units."""
-        self._paint(self._layers(Depth.ABOVE), canvas, int(left), int(top), _whole(time_ms))
+        if layers := self._stack().above:
+            self._paint(layers, canvas, int(left), int(top), _whole(time_ms))
 
     def refresh(self) -> None:
         """Read the map's objects and image layers again. Other changes are noticed without it."""
         self._list.forget_objects()
-        self._ground_shows = []
+        self._ground_area = None
 
     def release(self) -> None:
         """Take this map's pictures out of the atlas. A later draw would put them in again."""
         if listed := vars(self).pop("_list", None):
             listed.release()
-        self._ground, self._ground_shows = Ground(self.atlas), []
+        self._ground, self._ground_area = Ground(self.atlas), None
 
     @cached_property
     def _list(self) -> LayerStamps:
         return LayerStamps(self.data, self.atlas)
 
-    def _layers(self, depth: Depth) -> list[Layer]:
-        return [
-            layer
-            for layer in self.data.layers
-            if layer.depth is depth
-            and layer.visible
-            and (self.objects or not isinstance(layer, ObjectLayer))
-        ]
+    def _stack(self) -> _Stack:
+        layers = self.data.layers
+        settings = [self.parallax, self.objects, *layers, *map(_SETTINGS, layers)]
+        if settings != self._settings:
+            shown = [layer for layer in layers if layer.visible]
+            shown = [layer for layer in shown if self.objects or not isinstance(layer, ObjectLayer)]
+            below, among, above = (
+                [layer for layer in shown if layer.depth is depth]
+                for depth in (Depth.BELOW, Depth.SORTED, Depth.ABOVE)
+            )
+            kept = list(takewhile(self._can_keep, below))
+            self._stacked = _Stack(kept, below[len(kept) :], among, above)
+            self._settings, self._ground_area = settings, None
+        return self._stacked
+
+    def _can_keep(self, layer: Layer) -> bool:
+        return layer.blend == "normal" and (layer.parallax == (1, 1) or not self.parallax)
 
     def _backdrop(self) -> Backdrop:
         data, within = self.data, BLACK
@@ -121,15 +146,15 @@ class MapPainter:
         self, layers: list[Layer], canvas: Pixels, left: int, top: int, time_ms: int
     ) -> None:
         area = left, top, canvas.shape[1], canvas.shape[0]
-        for layer in layers:
-            stamps = self._stamps([layer], area, time_ms)
-            if layer.blend == "normal":
+        for mode, run in groupby(layers, attrgetter("blend")):
+            stamps = self._stamps(alike := list(run), area, time_ms)
+            if mode == "normal":
                 self.compositor.paint(canvas, stamps)
-            elif layer.blend in MODES:
-                blend(canvas, stamps, self.atlas, layer.blend)
+            elif mode in MODES:
+                blend(canvas, stamps, self.atlas, mode)
             else:
-                cause = f'no blend mode "{layer.blend}".{hint(layer.blend, MODES)}'
-                raise layer_fault(self.data, layer, cause)
+                cause = f'no blend mode "{mode}".{hint(mode, MODES)}'
+                raise layer_fault(self.data, alike[0], cause)
 
     def _stamps(self, layers: list[Layer], area: Area, time_ms: int) -> NDArray[Any]:
         self._list.clear()

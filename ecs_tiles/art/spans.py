@@ -97,33 +97,33 @@ def _paint_group(tint: bool, blend: bool) -> Any:
     return instruction(declare, _paint_singly)
 
 
-def _span_painter(blend: bool) -> Callable[[Pixels, int, Pixels, int, int, Any, int], None]:
+def _first_bit(_: Any, bits: Any) -> Any:
+    def generate(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
+        return code.cttz(arguments[0], cgutils.true_bit)
+
+    return numba.int64(numba.uint64), generate
+
+
+_first_chosen = instruction(_first_bit, lambda bits: (int(bits) & -int(bits)).bit_length() - 1)
+
+
+def _span_painter(blend: bool) -> Callable[[Pixels, int, Pixels, int, Any, int], None]:
     plain, tinted = _paint_group(False, blend), _paint_group(True, blend)
 
-    def paint(
-        canvas: Pixels,
-        target: int,
-        pixels: Pixels,
-        source: int,
-        width: int,
-        chosen: Any,
-        color: int,
-    ) -> None:
-        # A group rewrites the pixels that are not chosen as they were, so it only has to be in
-        # memory: at the very end of the canvas, the span starts a little early.
-        early = max(target + (width + LANES - 1 & -LANES) - len(canvas), 0)
-        to, start, bits = target - early, source - early, chosen << np.uint64(early)
-        # The loops have a fixed length so that they are unrolled, which saves a fifth.
-        if color == PLAIN:
-            for x in range(0, STRIP, LANES):
-                plain(canvas, to + x, pixels, start + x, bits >> np.uint64(x), color)
-                if x + LANES >= width:
-                    break
-        else:
-            for x in range(0, STRIP, LANES):
-                tinted(canvas, to + x, pixels, start + x, bits >> np.uint64(x), color)
-                if x + LANES >= width:
-                    break
+    def paint(canvas: Pixels, to: int, pixels: Pixels, start: int, chosen: Any, color: int) -> None:
+        while chosen:
+            x = _first_chosen(chosen)
+            bits = chosen >> np.uint64(x)
+            chosen &= ~np.uint64(2**LANES - 1) << np.uint64(x)
+            # A group rewrites the pixels that are not chosen as they were, so it only has to be
+            # in memory: at the very end of the canvas, it starts a little early.
+            if to + x + LANES > len(canvas):
+                bits <<= np.uint64(to + x + LANES - len(canvas))
+                x = len(canvas) - LANES - to
+            if color == PLAIN:
+                plain(canvas, to + x, pixels, start + x, bits, color)
+            else:
+                tinted(canvas, to + x, pixels, start + x, bits, color)
 
     return step(paint)
 
@@ -146,7 +146,7 @@ copy_pixels = instruction(_copy_pixels, _copy_slice)
 paint_span = _span_painter(blend=True)
 """Multiply by `color` the pixels whose bits are set in `chosen`, and blend them on.
 
-The canvas has at least `STRIP` pixels, and `pixels` has `LANES` to spare on each side of the span.
+The canvas has at least `LANES` pixels, and `pixels` has `LANES` to spare on each side of the span.
 """
 
 copy_span = _span_painter(blend=False)

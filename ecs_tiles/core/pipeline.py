@@ -100,7 +100,8 @@ class Pipeline:
         for stage, _, processor in self.entries:
             if stage == "render":
                 cast(Any, processor).draw(surface, alpha)
-        self.run("overlay", surface)
+            elif stage == "overlay":
+                processor.process(surface)
 
     def run(self, stage: str, *arguments: Any) -> None:
         """Run one of the stages that are no part of a tick."""
