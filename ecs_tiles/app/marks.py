@@ -85,7 +85,8 @@ class Marks:
         if len(rows) <= most:
             return rows
         distances = np.hypot(*(self.feet(rows) - self._surface.get_rect().center).T)
-        return rows.take(distances.argpartition(most)[:most])
+        central: Rows = rows[distances.argpartition(most)[:most]]
+        return central
 
     def _cells(self) -> None:
         """A colour for each cell in view, spread over the very pixels that show that cell."""
