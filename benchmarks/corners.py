@@ -17,6 +17,8 @@ CHANGES = {
     "translucent sprites, 3,000": {"alpha": 150, "units": 3000},
     "tinted sprites": {"tinted": True},
     "sorted forest": {"walls": 0.4, "sorted": True},
+    "layers above units": {"walls": 0.4, "above": True},
+    "parallax": {"parallax": 0.8},
     "animated ground": {"animated": True},
     "100 units": {"units": 100},
     "10 units": {"units": 10},

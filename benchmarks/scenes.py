@@ -35,6 +35,10 @@ class Scene:
     """Whether half of the ground's tiles are."""
     sorted: bool = False
     """Whether the walls are scenery that is sorted with the units."""
+    above: bool = False
+    """Whether the details and the walls are drawn over the units."""
+    parallax: float = 1.0
+    """Of the details. The usual stack has none, and draws them in place."""
 
     def prepare(self):
         """Write the files, and roll the dice."""
@@ -90,7 +94,8 @@ class Scene:
         text += "</tileset>"
         for name, gids in layers.items():
             data = base64.b64encode(zlib.compress(gids.astype("<u4").tobytes(), 1)).decode()
-            text += f'<layer name="{name}" {size}>'
+            slide = self.parallax if name == "Details" else 1
+            text += f'<layer name="{name}" {size} parallaxx="{slide}" parallaxy="{slide}">'
             text += f'<data encoding="base64" compression="zlib">{data}</data></layer>'
         (self.folder / "map.tmx").write_text(text + "</map>")
 

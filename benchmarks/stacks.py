@@ -52,6 +52,7 @@ class Ours(Stack):
             )
         )
         text = 'map = "map.tmx"\nunits = "units.toml"\nsolid = "Walls"\n'
+        text += 'above = ["Details", "Walls"]\n' * scene.above
         (scene.folder / "scene.toml").write_text(text + 'sorted = "Walls"' * scene.sorted)
         self.world = load_scene(scene.folder / "scene.toml", view=scene.view)
         for kind, part in enumerate(np.array_split(np.arange(scene.units), KINDS)):
@@ -197,7 +198,7 @@ class Usual(Stack):
             if left < at.x < right and top < at.y < bottom
         ]
         seen.sort(key=itemgetter(0))
-        layer = 1 if self.scene.sorted else 2
+        layer = 0 if self.scene.above else 1 if self.scene.sorted else 2
         pictures = [(p, pygame.Rect(x + dx, y + dy, width, height), layer) for y, p, x in seen]
         self.renderer.draw(self.screen, self.screen.get_rect(), pictures)
 

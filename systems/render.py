@@ -47,6 +47,8 @@ class RenderSystem(esper.Processor):
         self._wardrobe, self._easel = Wardrobe(self._entities, atlas), Easel()
         self._stamps, self._rows = np.zeros(0, STAMP), np.zeros(0, np.int64)
         self._playing = np.zeros(0, np.int32)
+        self._arrays: tuple[object, ...] = ()
+        self._trails: Records | None = None
 
     def process(self, dt: float) -> None:
         """A tick draws nothing."""
@@ -88,27 +90,25 @@ class RenderSystem(esper.Processor):
     def _view(self, alpha: float) -> View:
         self._entities.sync()
         self._wardrobe.update()
-        width, height = self.painter.data.tile_size
-        area = *self._camera.corner(alpha), *self._camera.size, width // 2, height // 2
-        left, top, across, down, feet_x, feet_y = map(int, area)
-        reach, time = self._wardrobe.reach + max(width, height), float(self._clock.time)
-        return View(left, top, across, down, feet_x, feet_y, reach, alpha, time)
+        camera, (across, down) = self._camera, self.painter.data.tile_size
+        area = map(int, (*camera.corner(alpha), *camera.size, across // 2, down // 2))
+        reach = self._wardrobe.reach + max(across, down)
+        return View._make((*area, reach, alpha, float(self._clock.time)))
 
     def _paint(self, view: View, canvas: Pixels) -> None:
-        time_ms = round(view.time * 1000)
-        self.painter.below(canvas, view.left, view.top, time_ms)
-        scenery = self.painter.scenery(*view[:4], time_ms)
+        among = partial(self._paint_units, view, canvas)
+        self.painter.paint(canvas, view.left, view.top, round(view.time * 1000), among)
+
+    def _paint_units(self, view: View, canvas: Pixels, scenery: Records) -> None:
         stamps, order = self._line_up(view, scenery)
-        work, lent = len(stamps) * STAMP_WORK, [canvas]
+        work = len(stamps) * STAMP_WORK
 
         def paint_band(start: int, stop: int) -> None:
             top, bottom = view.height * start // work, view.height * stop // work
-            self._compositors[start > 0].paint(lent[0][top:bottom], stamps, order, top)
+            self._compositors[start > 0].paint(canvas[top:bottom], stamps, order, top)
 
         if work:
             in_halves(paint_band, work)
-        lent.clear()  # The other thread may still hold the job, and a canvas locks its Surface.
-        self.painter.above(canvas, view.left, view.top, time_ms)
 
     def _line_up(self, view: View, scenery: Records) -> tuple[Records, Order]:
         """The scenery's stamps and those of the units in view, and the order to paint them in."""
@@ -124,9 +124,10 @@ class RenderSystem(esper.Processor):
         if entities.table(Clip).size:
             rows, numbers = for_each_clip(entities, wardrobe.clip_number)
             self._playing[rows] = numbers
-        flags, records = [t.has for t in self._tables], [t.records for t in self._tables]
-        trails = self._placement.trails.records
-        arrays = entities.ids[: entities.end], *flags, *records, trails, self._playing
+        if self._trails is not (trails := self._placement.trails.records):  # All grow together.
+            flags, records = [t.has for t in self._tables], [t.records for t in self._tables]
+            self._trails, self._arrays = trails, (*flags, *records, trails)
+        arrays = entities.ids[: entities.end], *self._arrays, self._playing
         art = wardrobe.first_runs, wardrobe.sheets.runs, wardrobe.sheets.cels
         free, listed = self._stamps[first:], self._ask_grid(view)
         count = first + stamp_units(tuple(view), arrays, *art, free, self._rows, listed)

@@ -7,7 +7,6 @@ import numpy as np
 import pygame
 
 from ecs_tiles.art.atlas import Atlas
-from ecs_tiles.art.compositor import Compositor
 from ecs_tiles.art.painter import MapPainter
 from ecs_tiles.art.pictures import measure
 from ecs_tiles.errors import DataError
@@ -45,15 +44,10 @@ def render(
     x, y, width, height = region or whole
     _check(map_path, x, y, width, height)
 
-    atlas = Atlas()
-    painter = MapPainter(data, atlas, parallax=False, objects=objects, background=color)
-    compositor, canvas = Compositor(atlas), np.empty((height, width), np.uint32)
+    painter = MapPainter(data, Atlas(), parallax=False, objects=objects, background=color)
+    canvas = np.empty((height, width), np.uint32)
     for row in range(0, height, _BAND):
-        band, left, top = canvas[row : row + _BAND], x - origin_x, y - origin_y + row
-        painter.below(band, left, top, 0)
-        stamps = painter.scenery(left, top, width, len(band), 0)
-        compositor.paint(band, stamps[np.argsort(stamps["y"], kind="stable")])
-        painter.above(band, left, top, 0)
+        painter.paint(canvas[row : row + _BAND], x - origin_x, y - origin_y + row, 0)
 
     encoded = io.BytesIO()
     picture = pygame.image.frombuffer(canvas.data, (width, height), "BGRA")

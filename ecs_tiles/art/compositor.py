@@ -97,8 +97,7 @@ class Compositor:
         if len(self._covered) < (words := (width // STRIP + 2) * height):
             self._covered = np.zeros(words, np.uint64)
             self._waiting = np.empty(WAITING_SPANS, _SPAN)
-        self._covered[:words].fill(0)
-        target = (pixels, top, width, height, self._covered)
+        target = (pixels, top, width, height, self._covered[:words])
         # numba is much quicker to take plain arguments than named tuples.
         _paint(*target, *self.atlas.arrays, np.ascontiguousarray(stamps), order, self._waiting)
         if tiny:
@@ -122,6 +121,8 @@ def _paint(
 ) -> None:
     canvas = _Canvas(target, top, width, height, covered)
     atlas = AtlasArrays(frames, pixels, shown, solid)
+    for index in range(len(covered)):
+        covered[index] = 0
 
     # From the front for as long as there is room for translucent rows to wait, then from the back.
     back, front, count, may_wait = 0, len(order), whole(0), True
@@ -182,6 +183,7 @@ def _paint_strip(
             span = waiting[np.uint64(count)]
             span["chosen"], span["color"] = uncovered ^ solid, color
             span["target"], span["source"] = target, source
+            prefetch(canvas.pixels, target + width // 2)
             count += 1
     return count
 

@@ -1,5 +1,6 @@
 """Draws a map in three parts: below units, sorted with them, and above them."""
 
+from collections.abc import Callable
 from functools import cached_property
 from itertools import groupby, takewhile
 from operator import attrgetter
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from ecs_tiles.art.atlas import Atlas
 from ecs_tiles.art.blending import MODES, blend
 from ecs_tiles.art.compositor import STAMP, Compositor
+from ecs_tiles.art.depth import back_to_front
 from ecs_tiles.art.ground import Backdrop, Ground, blocks_under
 from ecs_tiles.art.layers import Area, LayerStamps, Shift, layer_fault
 from ecs_tiles.art.looks import FOREVER
@@ -63,43 +65,32 @@ class MapPainter:
         self._ground_shows: list[Any] = []
         self._ground_times = range(0)
 
-    def below(self, canvas: Pixels, left: int, top: int, time_ms: int) -> None:
-        """Fill the whole canvas with the background and the layers below units."""
-        left, top, time_ms = int(left), int(top), _whole(time_ms)
-        stack, area = self._stack(), blocks_under(left, top, canvas.shape[1], len(canvas))
-        if area != self._ground_area:
-            tiled = [layer for layer in stack.kept if isinstance(layer, TileLayer)]
-            self._ground_cells = [(t, self._list.cells_in(t, t.offset, area)) for t in tiled]
-            self._ground_area, self._ground_shows = area, []
-        data = self.data
-        shows: list[Any] = [data.width, data.height, data.background, self.background]
-        for layer, cells in self._ground_cells:
-            shows.append(layer.tiles[cells].tobytes())
-        if shows != self._ground_shows or time_ms not in self._ground_times:
-            self._ground.update(area, self._backdrop(), self._stamps(stack.kept, area, time_ms))
-            self._ground_shows = shows
-            self._ground_times = range(time_ms, time_ms + self._list.lasts_ms)
-        self._ground.show(canvas, left, top)
-        if stack.loose:
-            self._paint(stack.loose, canvas, left, top, time_ms)
+    def paint(
+        self,
+        canvas: Pixels,
+        left: int,
+        top: int,
+        time_ms: int,
+        among: Callable[[NDArray[Any]], None] | None = None,
+    ) -> None:
+        """Fill the whole canvas.
 
-    def scenery(self, left: int, top: int, width: int, height: int, time_ms: int) -> NDArray[Any]:
-        """The sorted layers' stamps, placed on the canvas. They last until the painter's next call.
-
+        `among` takes over painting the sorted layers' stamps, so that it can put units among them.
         Those with the same `y` must be painted in the order given, and before units with that `y`.
         """
-        if not (layers := self._stack().among):
-            return _NO_STAMPS
-        for layer in layers:
-            if layer.blend != "normal":
-                cause = f'blend mode "{layer.blend}" works below or above units, not among them.'
-                raise layer_fault(self.data, layer, cause)
-        return self._stamps(layers, (int(left), int(top), int(width), int(height)), _whole(time_ms))
-
-    def above(self, canvas: Pixels, left: int, top: int, time_ms: int) -> None:
-        """Paint the layers above units."""
-        if layers := self._stack().above:
-            self._paint(layers, canvas, int(left), int(top), _whole(time_ms))
+        stack, time_ms = self._stack(), min(max(int(time_ms), 0), FOREVER - 1)
+        view = int(left), int(top), canvas.shape[1], len(canvas)
+        self._update_ground(stack.kept, blocks_under(*view), time_ms)
+        self._ground.show(canvas, view[0], view[1])
+        if stack.loose:
+            self._paint(stack.loose, canvas, view, time_ms)
+        scenery = self._stamps(stack.among, view, time_ms) if stack.among else _NO_STAMPS
+        if among:
+            among(scenery)
+        else:
+            self.compositor.paint(canvas, scenery, back_to_front(scenery))
+        if stack.above:
+            self._paint(stack.above, canvas, view, time_ms)
 
     def refresh(self) -> None:
         """Read the map's objects and image layers again. Other changes are noticed without it."""
@@ -126,6 +117,10 @@ class MapPainter:
                 [layer for layer in shown if layer.depth is depth]
                 for depth in (Depth.BELOW, Depth.SORTED, Depth.ABOVE)
             )
+            for layer in among:
+                if (mode := layer.blend) != "normal":
+                    cause = f'blend mode "{mode}" works below or above units, not among them.'
+                    raise layer_fault(self.data, layer, cause)
             kept = list(takewhile(self._can_keep, below))
             self._stacked = _Stack(kept, below[len(kept) :], among, above)
             self._settings, self._ground_area = settings, None
@@ -133,6 +128,20 @@ class MapPainter:
 
     def _can_keep(self, layer: Layer) -> bool:
         return layer.blend == "normal" and (layer.parallax == (1, 1) or not self.parallax)
+
+    def _update_ground(self, layers: list[Layer], area: Area, time_ms: int) -> None:
+        if area != self._ground_area:
+            tiled = [layer for layer in layers if isinstance(layer, TileLayer)]
+            self._ground_cells = [(t, self._list.cells_in(t, t.offset, area)) for t in tiled]
+            self._ground_area, self._ground_shows = area, []
+        data = self.data
+        shows: list[Any] = [data.width, data.height, data.background, self.background]
+        for layer, cells in self._ground_cells:
+            shows.append(layer.tiles[cells].tobytes())
+        if shows != self._ground_shows or time_ms not in self._ground_times:
+            self._ground.update(area, self._backdrop(), self._stamps(layers, area, time_ms))
+            self._ground_shows = shows
+            self._ground_times = range(time_ms, time_ms + self._list.lasts_ms)
 
     def _backdrop(self) -> Backdrop:
         data, within = self.data, BLACK
@@ -142,10 +151,7 @@ class MapPainter:
         width, height = data.width * data.tile_size[0], data.height * data.tile_size[1]
         return width, height, within, within if self.background else BLACK
 
-    def _paint(
-        self, layers: list[Layer], canvas: Pixels, left: int, top: int, time_ms: int
-    ) -> None:
-        area = left, top, canvas.shape[1], canvas.shape[0]
+    def _paint(self, layers: list[Layer], canvas: Pixels, area: Area, time_ms: int) -> None:
         for mode, run in groupby(layers, attrgetter("blend")):
             stamps = self._stamps(alike := list(run), area, time_ms)
             if mode == "normal":
@@ -170,7 +176,3 @@ class MapPainter:
             x += (1 - layer.parallax[0]) * (left + width / 2 - origin[0])
             y += (1 - layer.parallax[1]) * (top + height / 2 - origin[1])
         return x, y
-
-
-def _whole(time_ms: float) -> int:
-    return min(max(int(time_ms), 0), FOREVER - 1)

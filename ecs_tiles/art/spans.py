@@ -110,16 +110,18 @@ _first_chosen = instruction(_first_bit, lambda bits: (int(bits) & -int(bits)).bi
 def _span_painter(blend: bool) -> Callable[[Pixels, int, Pixels, int, Any, int], None]:
     plain, tinted = _paint_group(False, blend), _paint_group(True, blend)
 
-    def paint(canvas: Pixels, to: int, pixels: Pixels, start: int, chosen: Any, color: int) -> None:
-        while chosen:
-            x = _first_chosen(chosen)
-            bits = chosen >> np.uint64(x)
-            chosen &= ~np.uint64(2**LANES - 1) << np.uint64(x)
-            # A group rewrites the pixels that are not chosen as they were, so it only has to be
-            # in memory: at the very end of the canvas, it starts a little early.
-            if to + x + LANES > len(canvas):
-                bits <<= np.uint64(to + x + LANES - len(canvas))
-                x = len(canvas) - LANES - to
+    def paint(
+        canvas: Pixels, target: int, pixels: Pixels, source: int, chosen: Any, color: int
+    ) -> None:
+        # A group rewrites the pixels that are not chosen as they were, so it only has to be in
+        # memory: at the very end of the canvas, it starts a little early.
+        last = len(canvas) - LANES
+        early = max(target - last, 0)
+        to, start, waiting = target - early, source - early, chosen << np.uint64(early)
+        while waiting:
+            x = min(_first_chosen(waiting), last - to)
+            bits = waiting >> np.uint64(x)
+            waiting &= ~np.uint64(2**LANES - 1) << np.uint64(x)
             if color == PLAIN:
                 plain(canvas, to + x, pixels, start + x, bits, color)
             else:

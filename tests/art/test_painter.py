@@ -8,7 +8,6 @@ import pygame
 import pytest
 
 from ecs_tiles.art.atlas import Atlas
-from ecs_tiles.art.compositor import Compositor
 from ecs_tiles.art.painter import MapPainter
 from ecs_tiles.errors import DataError
 from ecs_tiles.kernel import KERNELS
@@ -76,10 +75,7 @@ def painter_of(tileset, *layers, cell=(1, 1), **settings):
 def draw(painter, left, top, width, height, time_ms=0):
     """A frame's channels, by `[y, x]`."""
     canvas = np.full((height, width), 0x1234_5678, np.uint32)
-    painter.below(canvas, left, top, time_ms)
-    stamps = painter.scenery(left, top, width, height, time_ms)
-    Compositor(painter.atlas).paint(canvas, stamps[np.argsort(stamps["y"], kind="stable")])
-    painter.above(canvas, left, top, time_ms)
+    painter.paint(canvas, left, top, time_ms)
     assert (canvas >> 24 == 255).all()
     return np.stack([canvas >> shift & 255 for shift in (16, 8, 0)], axis=2).astype(int)
 
@@ -434,3 +430,12 @@ def test_a_long_walk_outlasts_the_store_of_blocks():
     whole = (np.eye(3, dtype=int)[gids - 1] * 255).repeat(8, 0).repeat(8, 1)
     for left in [*range(0, 9000, 150), *range(9000, 0, -70)]:
         assert (draw(painter, left, 0, 90, 90) == whole[:90, left : left + 90]).all()
+
+
+@pytest.mark.parametrize("width", [1, 31, 32, 33, 64, 65])
+def test_a_view_of_any_width_starts_anywhere_in_a_block(width):
+    gids = np.random.default_rng(0).integers(1, 4, (2, 100))
+    painter = painter_of(paints("r", "g", "b"), layer(gids))
+    whole = np.eye(3, dtype=int)[gids - 1] * 255
+    for left in (0, 1, 31, 32):
+        assert (draw(painter, left, 0, width, 2) == whole[:, left : left + width]).all()

@@ -66,10 +66,16 @@ def painter_of(*layers, **stands):
     return MapPainter(data, Atlas())
 
 
+def scenery(painter, left, top, width, height):
+    found = []
+    painter.paint(np.zeros((height, width), np.uint32), left, top, 0, found.append)
+    return found[0]
+
+
 def bases(*layers, **stands):
     """The row that each cell's topmost tile stands on."""
     found = np.full(layers[0].tiles.shape, ".")
-    for stamp in painter_of(*layers, **stands).scenery(0, 0, 40 * T, 40 * T, 0):
+    for stamp in scenery(painter_of(*layers, **stands), 0, 0, 40 * T, 40 * T):
         found[stamp["top"] // T, stamp["left"] // T] = f"{stamp['y'] / T:g}"
     return " ".join(map("".join, found))
 
@@ -114,14 +120,14 @@ def test_stands_must_be_a_whole_number(value):
 
 def test_a_base_outside_the_view_counts():
     house = layer("F " + "G " * 12 + "H")
-    assert painter_of(house).scenery(0, 0, T, T, 0)["y"].tolist() == [13 * T]
-    assert painter_of(layer("ABC .E.")).scenery(0, 0, T, T, 0)["y"].tolist() == [T]
+    assert scenery(painter_of(house), 0, 0, T, T)["y"].tolist() == [13 * T]
+    assert scenery(painter_of(layer("ABC .E.")), 0, 0, T, T)["y"].tolist() == [T]
 
 
 def test_a_layers_offset_moves_its_bases():
     tree = layer("B E")
     tree.offset = (0, 3)
-    assert painter_of(tree).scenery(-9, -9, 99, 99, 0)["y"].tolist() == [T + 3] * 2
+    assert scenery(painter_of(tree), -9, -9, 99, 99)["y"].tolist() == [T + 3] * 2
 
 
 @pytest.mark.parametrize(
@@ -131,4 +137,4 @@ def test_a_layers_offset_moves_its_bases():
 def test_a_tile_object_stands_like_the_cell_with_the_same_bottom_edge(settings, row):
     thing = MapObject(shape="tile", gid=LETTERS.index("G") + 1, y=5 * T, **settings)
     painter = painter_of(ObjectLayer(objects=[thing], depth=Depth.SORTED))
-    assert painter.scenery(0, 2, 99, 99, 0)["y"].tolist() == [row * T]
+    assert scenery(painter, 0, 2, 99, 99)["y"].tolist() == [row * T]

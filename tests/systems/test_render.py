@@ -1,5 +1,6 @@
 import math
 
+import esper
 import numpy as np
 import pygame
 import pytest
@@ -8,7 +9,7 @@ from ecs_tiles import DataError, TileMap, World
 from ecs_tiles.components import Clip, ClipLayout, Direction, Facing, Position, Sprite, Velocity
 from ecs_tiles.core import halves
 from ecs_tiles.model.maps import Depth, Tile, TileLayer, Tileset
-from ecs_tiles.systems import RenderSystem
+from ecs_tiles.systems import RenderSystem, render
 
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 
@@ -161,12 +162,12 @@ def test_zoom_scales_the_finished_picture_and_clicks_agree(world, zoom):
     world.camera.x = world.camera.y = 0
     right = world.camera.size[0] - 5
     unit = world.spawn(Position(right, 10), Sprite(block(RED)))
-    pixels, render = drawn(world), world.pipeline.find(RenderSystem)
+    pixels, system = drawn(world), world.pipeline.find(RenderSystem)
     for x, y in np.ndindex(60, 50):
         world_x, world_y = world.camera.screen_to_world(x, y)
         inside = right + 3 <= world_x and 9 <= world_y < 15
         assert (tuple(pixels[x, y]) == RED) == inside
-        assert x < 55 or render.unit_at(x, y) == (unit if inside else None)
+        assert x < 55 or system.unit_at(x, y) == (unit if inside else None)
 
 
 def test_unit_at_sees_through_transparent_pixels(world):
@@ -234,3 +235,41 @@ def test_a_preloaded_sheet_is_not_read_again(world, tmp_path):
     path.unlink()
     world.spawn(Position(20, 20), Sprite(path))
     assert box(drawn(world), RED) == (23, 19, 4, 6)
+
+
+def test_esper_knows_the_system_and_a_tick_draws_nothing(world):
+    world.spawn(Position(20, 21), Sprite(block(RED)))
+    world.spawn(Position(20, 20), Sprite(block(BLUE)))
+    world.step()
+    assert len(esper.get_processor(RenderSystem).painter.atlas) == 0
+    assert tuple(drawn(world)[24, 22]) == RED
+    esper.get_processor(RenderSystem).order = "array"
+    assert tuple(drawn(world)[24, 22]) == BLUE
+
+
+@pytest.mark.parametrize("alpha", [1, 0.3])
+def test_culling_through_the_grid_changes_no_frame(alpha, monkeypatch):
+    def check():
+        monkeypatch.setattr(render, "GRID_FROM", 0)
+        by_grid = drawn(world, alpha)
+        monkeypatch.setattr(render, "GRID_FROM", 10**9)
+        assert (by_grid == drawn(world, alpha)).all()
+        assert by_grid.max(axis=(0, 1)).tolist() == [255, 0, 255]
+
+    rng, pictures = np.random.default_rng(2), [block(RED, (9, 30)), block(BLUE, (30, 9))]
+    with World(TileMap.blank(100, 100, tile_size=32), view=(90, 70)) as world:
+        world.camera.x = world.camera.y = 1000
+        for index in range(200):
+            place, speed = rng.uniform(850, 1200, 2), rng.uniform(-3000, 3000, 2)
+            world.spawn(Position(*place), Velocity(*speed), Sprite(pictures[index % 2]))
+        far = [world.spawn(Position(), Sprite(block(RED), layer=1)) for _ in range(2)]
+        world.spawn_many(Position(3000, 3000), count=1000)
+        check()
+        world.step()
+        check()
+        world.get(far[0], Position).x = world.get(far[0], Position).y = 1020
+        check()
+        world.step()
+        with world.arrays(Position) as (position,):
+            position.x[201] = position.y[201] = 1030
+            check()
