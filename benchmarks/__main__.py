@@ -9,7 +9,17 @@ from pathlib import Path
 
 from benchmarks.timing import Case, measure
 
-TOPICS = ["frames", "corners", "entities", "behaviours", "paths", "maps", "questions", "saves"]
+TOPICS = [
+    "frames",
+    "corners",
+    "entities",
+    "calls",
+    "behaviours",
+    "paths",
+    "maps",
+    "questions",
+    "saves",
+]
 
 
 def shown(seconds):
@@ -41,7 +51,12 @@ def main():
                 cells = [result.name, shown(result.ours), shown(result.ours_p99), result.peer_name]
                 cells += [shown(result.peer), shown(result.peer_p99)]
                 cells += [ratio if result.ratio >= result.target else f"**{ratio}**"]
-                print("|", " | ".join([*cells, f"{result.target:.3g}x"]), "|", flush=True)
+                print(
+                    "|",
+                    " | ".join([*cells, f"{result.target:.3g}x" if result.target else ""]),
+                    "|",
+                    flush=True,
+                )
                 results.append(result._asdict())
     if options.json:
         options.json.write_text(json.dumps(results, indent=1))

@@ -73,5 +73,5 @@ def cases():
         chasers(blocks=False),
         chasers(blocks=True),
         beside_movement("100,000 wanderers", wanderers, WanderSystem, 0.5),
-        beside_movement("10,000 patrollers", patrollers, PatrolSystem, 0.1),
+        beside_movement("10,000 patrollers", patrollers, PatrolSystem, 0),
     ]

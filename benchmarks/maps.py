@@ -1,8 +1,7 @@
-"""Reading a 1024x1024 map of three layers, beside pytmx. Run: python benchmarks/maps.py"""
+"""Reading a 1024x1024 map of three layers, beside pytmx."""
 
 import base64
 import tempfile
-import timeit
 import zlib
 from functools import partial
 from pathlib import Path
@@ -15,6 +14,7 @@ from ecs_tiles.art.pictures import measure
 from ecs_tiles.formats.tiled import read_map
 from ecs_tiles.space.tilemap import TileMap
 
+PEER = "pytmx"
 SIDE = 1024
 FILLED = {"Ground": 1.0, "Details": 0.2, "Walls": 0.1}
 TARGET = 15
@@ -59,9 +59,3 @@ def cases():
         name = f"read a {SIDE}x{SIDE} map ({encoding})"
         found.append((name, partial(ours, encoding), partial(peer, encoding), TARGET))
     return found
-
-
-if __name__ == "__main__":
-    for name, *ways, target in cases():
-        ours, peer = (min(timeit.repeat(way, number=1, repeat=3)) * 1000 for way in ways)
-        print(f"{name}: {ours:.0f} ms, pytmx {peer:.0f} ms: {peer / ours:.1f}x (target {target}x)")

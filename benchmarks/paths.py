@@ -3,7 +3,6 @@
 import itertools
 import math
 import random
-import timeit
 
 import numpy as np
 import tcod.path
@@ -11,6 +10,7 @@ import tcod.path
 from ecs_tiles.space.flood import Flood
 from ecs_tiles.space.paths import Pathfinder
 
+PEER = "tcod"
 UNREACHED = np.iinfo(np.int32).max
 
 
@@ -110,7 +110,7 @@ def cases():
             for seed in (1, 2, 3, 4)
         ),
         path_case("path, 1024x1024, weights and diagonals", 3, no_walls, costs=costs),
-        path_case("path, 1024x1024, side to side", 1, crossing, (0, 500), (1023, 501)),
+        path_case("path, 1024x1024, side to side", 8, crossing, (0, 500), (1023, 501)),
         path_case("path, 16x16", 1, scattered(16)),
         path_case("short path, 16x16", 1, scattered(16), goal=(2, 2)),
         path_case("short path, 1024x1024", 1, big, goal=(2, 2)),
@@ -125,9 +125,3 @@ def cases():
         field_case("field, maze", 1, winding),
         field_case("field, open ground", 1, empty),
     ]
-
-
-if __name__ == "__main__":
-    for name, *calls, target in cases():
-        ours, peer = (min(timeit.repeat(call, number=1, repeat=5)) for call in calls)
-        print(f"{name:42}{ours * 1e3:9.3f} ms{peer * 1e3:9.3f} ms{peer / ours:7.1f}x of {target}x")

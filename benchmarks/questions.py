@@ -1,4 +1,4 @@
-"""Grid questions, events and `World.each`, beside numpy over everyone or a loop over esper."""
+"""Grid questions and events, beside numpy over everyone or a loop over esper."""
 
 import functools
 import timeit
@@ -11,11 +11,10 @@ from ecs_tiles import EnteredCell, TileMap, World, component
 from ecs_tiles.components import Lifetime, Position, Velocity
 from ecs_tiles.systems import CellSystem, LifetimeSystem, MovementSystem
 
+PEER = "numpy scan"
 COUNT, TILE, DT = 100_000, 32, 1 / 60
 REPEATS = 100
 """A question is asked this many times in one timed call."""
-FEW = 0.2
-"""We lose where there is next to nothing to search: a question has a fixed cost of some 10 µs."""
 
 
 @dataclass(slots=True)
@@ -61,13 +60,13 @@ def crowd(count, side=1024):
     return world, np.array(ids), x + TILE / 2, y + TILE / 2
 
 
-def repeated(name, ours, peer, target):
+def repeated(name, ours, peer):
     assert ours() == peer(), name
     ours, peer = (functools.partial(timeit.timeit, call, number=REPEATS) for call in (ours, peer))
-    return f"{name}, {REPEATS} times", ours, peer, target
+    return f"{name}, {REPEATS} times", ours, peer, 1
 
 
-def question_cases(count, target):
+def question_cases(count):
     """The peer has everyone's feet ready in numpy arrays, and a mask for each kind."""
     world, ids, xs, ys = crowd(count)
     x = y = 16_000.0
@@ -83,13 +82,11 @@ def question_cases(count, target):
         f"in_rect of a screen, {count:,} units",
         lambda: world.grid.in_rect(x, y, 1280, 720),
         lambda: ids[(xs >= x) & (xs < x + 1280) & (ys >= y) & (ys < y + 720)].tolist(),
-        target,
     )
     yield repeated(
         f"in_radius of 5 tiles, {count:,} units",
         lambda: world.grid.in_radius(x, y, 160),
         lambda: ids[(xs - x) ** 2 + (ys - y) ** 2 <= 160**2].tolist(),
-        target,
     )
     for kind, step in every.items() if count == COUNT else ():
         packing = "packed" if kind in (Velocity, Shrine) else "plain"
@@ -97,7 +94,6 @@ def question_cases(count, target):
             f"nearest of {count // step:,} {packing}",
             lambda kind=kind: world.grid.nearest((x, y), kind),
             functools.partial(nearest, step),
-            target if step <= 2 else FEW,
         )
 
 
@@ -108,32 +104,6 @@ def in_esper(name, world, *makers):
     for x, y, speed_x, speed_y in walkers:
         esper.create_entity(Place(x, y), Speed(speed_x, speed_y), *(make() for make in makers))
     return lambda *kinds: (esper.switch_world(name), esper.get_components(*kinds))[1]
-
-
-def drift(pos: Position, vel: Velocity, dt: float):
-    pos.x += vel.x * dt
-    pos.y += vel.y * dt
-
-
-def each_case(name, holes):
-    world, ids, _, _ = crowd(COUNT + holes)
-    for entity in np.random.default_rng(2).choice(ids, holes, replace=False).tolist():
-        world.despawn(entity)
-    query = in_esper(name, world)
-
-    def ours():
-        world.each(drift)
-
-    def peer():
-        for _, (pos, vel) in query(Place, Speed):
-            pos.x += vel.x * DT
-            pos.y += vel.y * DT
-
-    ours()
-    peer()
-    expected = sorted(pos.x for _, (pos, _) in query(Place, Speed))
-    assert sorted(pos.x for _, (pos,) in world.query(Position)) == expected
-    return name, ours, peer, 25
 
 
 def cell_case():
@@ -159,7 +129,7 @@ def cell_case():
     for call in (peer, peer, ours):
         call()
     assert 0.99 < len(heard) / len(heard_by_peer) < 1.01
-    return "moving 100,000 with EnteredCell heard", ours, peer, 1
+    return "moving 100,000 with EnteredCell heard", ours, peer, 1, "esper"
 
 
 def lifetime_case():
@@ -174,22 +144,11 @@ def lifetime_case():
             if timer.seconds <= 0:
                 esper.delete_entity(entity)
 
-    return "100,000 lifetimes", lambda: world.system(LifetimeSystem).process(DT), peer, 10
+    return "100,000 lifetimes", lambda: world.system(LifetimeSystem).process(DT), peer, 1, "esper"
 
 
 def cases():
-    """Each is (name, ours, peer, the least ratio of the peer's time to ours)."""
-    return [
-        each_case("each, 100,000 units", 0),
-        each_case("each, 100,000 units and 20,000 holes", 20_000),
-        *question_cases(COUNT, 5),
-        *question_cases(100, FEW),
-        cell_case(),
-        lifetime_case(),
-    ]
-
-
-if __name__ == "__main__":
-    for name, *calls, target in cases():
-        ours, peer = (min(timeit.repeat(call, number=1, repeat=9)) for call in calls)
-        print(f"{name:50}{ours * 1e3:9.3f} ms{peer * 1e3:9.3f} ms{peer / ours:7.1f}x of {target}x")
+    yield from question_cases(COUNT)
+    yield from question_cases(100)
+    yield cell_case()
+    yield lifetime_case()

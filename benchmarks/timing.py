@@ -27,7 +27,7 @@ class Case(NamedTuple):
     ours: Callable
     peer: Callable
     target: float
-    """The least ratio of the peer's median to ours."""
+    """The least ratio of the peer's median to ours, or 0 if there is no aim."""
     peer_name: str = ""
     check: Callable | None = None
     """Called afterwards, to assert that the runs did their work."""
