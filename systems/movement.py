@@ -13,17 +13,19 @@ import numpy as np
 
 from ecs_tiles.components import Facing
 from ecs_tiles.core.halves import in_halves
-from ecs_tiles.core.table import Rows
-from ecs_tiles.kernel import kernel, prefetch, step
+from ecs_tiles.core.table import Records
+from ecs_tiles.kernel import kernel, prefetch, record, step
 from ecs_tiles.motion.coasting import coast, make_plan, velocity_of
-from ecs_tiles.motion.placement import Placement, put
+from ecs_tiles.motion.placement import Placement, put, show_cell
 from ecs_tiles.motion.stepping import take_steps
 from ecs_tiles.motion.units import Units, crossing_of
 from ecs_tiles.motion.walking import Walk, walk
 from ecs_tiles.motion.walls_watch import WallsWatch
-from ecs_tiles.space.grid import Ground, cell_under, clamp, is_held
+from ecs_tiles.space.grid import NOWHERE, Ground, clamp, is_held, register, tile_under, unregister
 
 UP, RIGHT, DOWN, LEFT = map(int, Facing)
+TURN = record(("row", np.int32), ("cell", np.int32))
+"""A unit that waits for the second round, and the cell that it has walked to, or NOWHERE."""
 BATCH = 256
 """Rows that coast before the rest of them walk: few enough to be in cache still."""
 AHEAD = 8
@@ -34,7 +36,7 @@ class MovementSystem(esper.Processor):
     def __init__(self, placement: Placement) -> None:
         self._placement = placement
         self._watch = WallsWatch(placement)
-        self._queue = np.zeros(0, np.int64)
+        self._queue = np.zeros(0, TURN)
         self._dt = 0.0
 
     def process(self, dt: float) -> None:
@@ -48,9 +50,9 @@ class MovementSystem(esper.Processor):
         placement.now += 1
         self._dt = dt
         if len(self._queue) != len(units.position):
-            self._queue = np.zeros(len(units.position), np.int64)
+            self._queue = np.zeros(len(units.position), TURN)
 
-        def first_round(start: int, stop: int) -> Rows:
+        def first_round(start: int, stop: int) -> Records:
             queue = self._queue[start:stop]
             return queue[: walk_alone(ground, units, start, queue, placement.now, dt)]
 
@@ -63,66 +65,71 @@ class MovementSystem(esper.Processor):
 
 
 @kernel
-def walk_alone(ground: Ground, units: Units, start: int, queue: Rows, now: int, dt: float) -> int:
+def walk_alone(
+    ground: Ground, units: Units, start: int, queue: Records, now: int, dt: float
+) -> int:
     """The first round, for `len(queue)` rows from `start`. Gives how many it put in `queue`."""
     queued, stop = 0, start + len(queue)
     for batch in range(start, stop, BATCH):
         first = walkers = queued
         for row in range(np.uint64(batch), np.uint64(min(batch + BATCH, stop))):
             if units.has_position[row]:
-                queue[np.uint64(walkers)] = row
+                queue[np.uint64(walkers)].row = row
                 walkers += not coast(ground, units, row, now, dt)
         for index in range(first, walkers):
-            ask_for_walls(ground, units, queue[index])
+            ask_for_walls(ground, units, np.uint64(queue[index].row))
         for index in range(first, walkers):
-            row = np.uint64(queue[index])
-            queue[np.uint64(queued)] = row
-            queued += needs_turn_after_walking(ground, units, row, now, dt)
+            row, turn = np.uint64(queue[index].row), queue[np.uint64(queued)]
+            turn.row, turn.cell = row, try_walk(ground, units, row, now, dt)
+            queued += turn.cell != units.link[row].cell or turn.cell == NOWHERE
     return queued
 
 
 @step
-def needs_turn_after_walking(ground: Ground, units: Units, row: Any, now: int, dt: float) -> bool:
-    position, trail = units.position[row], units.trail[row]
+def try_walk(ground: Ground, units: Units, row: Any, now: int, dt: float) -> int:
+    """Walk, and give the cell reached; or NOWHERE if the walk has to be made in turn."""
+    position, trail, link = units.position[row], units.trail[row], units.link[row]
     if units.has_tile_step[row] or not usable(ground, units, row):
-        return True
+        return NOWHERE
     trail.x, trail.y, trail.bump_x, trail.bump_y = walk_freely(ground, units, row, dt)
     position.x, position.y = trail.x, trail.y
     make_plan(ground, units, row, now, dt)
-    return bool(cell_under(ground, trail.x, trail.y) != units.link[row].cell)
+    cell = show_cell(ground, units, row)
+    down = units.grid_cell[row].row - tile_under(ground.y, trail.from_y)
+    across = cell - link.cell - down * ground.y.stride
+    # On a longer way, a cell in between may be taken before its turn comes.
+    return NOWHERE if link.holds & (abs(across) + abs(down) > 1) else cell
 
 
 @kernel
-def take_turns(ground: Ground, units: Units, queue: Rows, dt: float) -> int:
+def take_turns(ground: Ground, units: Units, queue: Records, dt: float) -> int:
     """The second round. Gives a row with a number that is not finite, or 0."""
-    faulty = 0
+    faulty, last = 0, len(queue) - 1
     for index in range(len(queue)):
-        ask_for_unit(units, queue[min(index + 2 * AHEAD, len(queue) - 1)])
-        ask_for_cells(ground, units, queue[min(index + AHEAD, len(queue) - 1)])
-        row = np.uint64(queue[index])
-        position, trail = units.position[row], units.trail[row]
-        if not usable(ground, units, row):
-            faulty = queue[index]
-            continue
-        x, y = position.x, position.y
-        if units.has_tile_step[row]:
-            x, y, trail.bump_x, trail.bump_y = walk_by_tiles(ground, units, row, dt)
-        elif units.link[row].holds and not way_is_free(ground, units, row):
-            position.x, position.y, units.plan[row].until = trail.from_x, trail.from_y, 0
-            x, y, trail.bump_x, trail.bump_y = walk_freely(ground, units, row, dt)
-        put(ground, units, queue[index], x, y)
+        prefetch(units.link, queue[min(index + 2 * AHEAD, last)].row)
+        ask_for_cells(ground, units, queue[min(index + AHEAD, last)])
+        row, cell = np.uint64(queue[index].row), np.int64(queue[index].cell)
+        holds = units.link[row].holds
+        if cell != NOWHERE and not (holds & is_held(ground, cell)):
+            unregister(ground, units.link, row)
+            register(ground, units.link, row, cell, holds)
+        elif usable(ground, units, row):
+            walk_in_turn(ground, units, row, dt)
+        else:
+            faulty = np.int64(row)
     return faulty
 
 
 @step
-def way_is_free(ground: Ground, units: Units, row: Any) -> bool:
-    """Whether a unit has walked into a cell beside its old one, which nobody has taken since."""
+def walk_in_turn(ground: Ground, units: Units, row: Any, dt: float) -> None:
+    """Walk from where the tick began, against the cells that are held now."""
     position, trail = units.position[row], units.trail[row]
-    cell = cell_under(ground, position.x, position.y)
-    turn = cell_under(ground, position.x, trail.from_y)
-    old = units.link[row].cell
-    beside = ((turn == cell) & (abs(cell - old) == 1)) | (abs(cell - old) == ground.y.stride)
-    return bool(beside & ((turn == cell) | (turn == old)) & (not is_held(ground, cell)))
+    position.x, position.y, units.plan[row].until = trail.from_x, trail.from_y, 0
+    if units.has_tile_step[row]:
+        x, y, trail.bump_x, trail.bump_y = walk_by_tiles(ground, units, row, dt)
+    else:
+        x, y, trail.bump_x, trail.bump_y = walk_freely(ground, units, row, dt)
+    put(ground, units, row, x, y)
 
 
 @step
@@ -171,27 +178,16 @@ def usable(ground: Ground, units: Units, row: Any) -> bool:
 
 
 @step
-def ask_for_walls(ground: Ground, units: Units, row: int) -> None:
+def ask_for_walls(ground: Ground, units: Units, row: Any) -> None:
     prefetch(units.body, row)
     prefetch(units.link, row)
+    prefetch(units.grid_cell, row)
     for line in (-ground.y.stride, 0, ground.y.stride):
         prefetch(ground.solid, units.plan[row].ahead_x + line)
 
 
 @step
-def ask_for_unit(units: Units, row: int) -> None:
-    prefetch(units.position, row)
-    prefetch(units.velocity, row)
-    prefetch(units.body, row)
-    prefetch(units.link, row)
-    prefetch(units.trail, row)
-    prefetch(units.grid_cell, row)
-
-
-@step
-def ask_for_cells(ground: Ground, units: Units, row: int) -> None:
-    old, trail = units.link[row].cell, units.trail[row]
-    new = cell_under(ground, clamp(ground.x, trail.x), clamp(ground.y, trail.y))
-    for cell in (np.int64(old), new):
+def ask_for_cells(ground: Ground, units: Units, turn: Any) -> None:
+    for cell in (units.link[turn.row].cell, turn.cell):
         prefetch(ground.first, cell)
         prefetch(ground.held, cell)

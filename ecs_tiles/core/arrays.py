@@ -20,31 +20,33 @@ class Arrays:
     entries that differ when the block ends are written back.
     """
 
-    __slots__ = ("_block", "_fields", "_originals", "_table")
     _block: "Block"
     _table: Table
     _fields: dict[str, Array]
     _originals: dict[str, Array]
 
     def __init__(self, block: "Block", table: Table) -> None:
-        for name, value in zip(self.__slots__, (block, {}, {}, table), strict=True):
-            object.__setattr__(self, name, value)
+        set_own = super().__setattr__
+        set_own("_block", block)
+        set_own("_table", table)
+        set_own("_fields", {})
+        set_own("_originals", {})
 
     def __len__(self) -> int:
         return len(self._block.rows)
 
     def __getattr__(self, name: str) -> Array:
-        if name not in self._fields:
-            self._fields[name] = self._fetch(name)
-        return self._fields[name]
+        # From now on it is found in the instance's dictionary, with no call.
+        array = self._fields[name] = self.__dict__[name] = self._fetch(name)
+        return array
 
     def __setattr__(self, name: str, values: Any) -> None:
-        if values is not (array := self.__getattr__(name)):
+        if values is not (array := getattr(self, name)):
             np.copyto(array, values, casting="same_kind" if array.itemsize > 1 else "unsafe")
 
     def _fetch(self, name: str) -> Array:
         block = self._block
-        names = [slot.name for slot in self._table.layout.slots]
+        names = self._table.layout.slot_names
         if not block.open:
             raise RuntimeError("Arrays can be used only inside their `with` block.")
         if name not in names:
@@ -56,7 +58,7 @@ class Arrays:
         if block.span:
             return column[block.span]
         if _is_words(column):
-            values, original = np.empty((2, len(self)), column.dtype)
+            values, original = np.empty(len(self), column.dtype), np.empty(len(self), column.dtype)
             gather(*self._words(name), block.rows, values.view(np.int64), original.view(np.int64))
         else:
             values = column[block.rows]
@@ -80,9 +82,9 @@ class Arrays:
                 changed, *within = where = np.nonzero(values != original)
                 column[rows[changed], *within] = values[where]
         self._table.written |= bool(self._fields)
-        for values in self._fields.values():
-            values.flags.writeable = False
-        self._fields.clear()
+        for name, values in self._fields.items():
+            values.setflags(write=False)
+            del self.__dict__[name]
 
     def _words(self, name: str) -> tuple[Rows, int]:
         """The table as 8-byte words, from this field's on; and the words in a record."""
@@ -99,9 +101,9 @@ class Block:
         self._ids: Rows | None = None
         self.rows = rows
         self.open = False
-        together = len(rows) and rows[-1] - rows[0] == len(rows) - 1
-        self.span = slice(rows[0], rows[-1] + 1) if together else None
-        self._arrays = tuple(Arrays(self, storage.table(kind)) for kind in kinds)
+        start, stop = (rows.item(0), rows.item(-1) + 1) if len(rows) else (0, 0)
+        self.span = slice(start, stop) if stop - start == len(rows) else None
+        self._arrays = tuple([Arrays(self, storage.table(kind)) for kind in kinds])
 
     def ids(self) -> Rows:
         if self._ids is None:

@@ -222,7 +222,6 @@ class Entities(Storage):
             self._queries[key] = Query(*key)
         return self._queries[key].loop(self.row_of)
 
-    @synced
     def arrays(self, kinds: Kinds, without: Iterable[type[Any]] = ()) -> Block:
         if not kinds:
             raise TypeError("Name one or more packed components.")
@@ -231,6 +230,8 @@ class Entities(Storage):
     @synced
     def select(self, kinds: Kinds, without: Kinds) -> Rows:
         """`rows`, where `without` may also name components that are not packed."""
+        if not without:
+            return self.rows(*kinds)
         rows = self.rows(*kinds, without=[kind for kind in without if kind in PACKED])
         for kind in without:
             if kind not in PACKED:

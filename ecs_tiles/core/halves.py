@@ -17,12 +17,14 @@ def in_halves(work: Callable[[int, int], T], end: int) -> list[T]:
     if end < FEWEST_ROWS or (worker := _worker()) is None:
         return [work(0, end)]
     middle = end * 11 // 20  # The other thread starts late.
-    later = worker.submit(work, middle, end)
+    lent = [work]  # The thread may outlast this call, and must not keep what `work` refers to.
+    later = worker.submit(lambda: lent[0](middle, end))
     try:
         first = work(0, middle)
     finally:
-        second = later.result()
-    return [first, second]
+        done = [] if later.cancel() else [later.result()]  # It may not have had a core yet.
+        lent.clear()
+    return [first, *(done or [work(middle, end)])]
 
 
 @cache

@@ -33,7 +33,7 @@ class Storage:
         self.pins: list[Callable[[bool], None]] = []
         """While there are any, rows stay put. Each is called before the arrays grow (with True)
         and before a row is released (with False)."""
-        self._selections: dict[object, tuple[list[int], Rows]] = {}
+        self._selections: dict[object, tuple[list[Table], list[int], Rows]] = {}
         self._new_holes = 0
         self._gap: tuple[int, int] | None = None
 
@@ -53,15 +53,16 @@ class Storage:
     def rows(self, *kinds: type[Any], without: Iterable[type[Any]] = ()) -> Rows:
         """The rows that have all of these packed components. Don't write to it."""
         key = (kinds, tuple(without))
-        tables = [self.table(kind) for kind in kinds + key[1]]
+        known = self._selections.get(key)
+        tables = known[0] if known else [self.table(kind) for kind in kinds + key[1]]
         versions = [table.version for table in tables]
-        if (known := self._selections.get(key)) and known[0] == versions:
-            return known[1]
+        if known and known[1] == versions:
+            return known[2]
         chosen = tables[0].has[: self.end].copy()
         for index, table in enumerate(tables[1:], 1):
             chosen &= table.has[: self.end] if index < len(kinds) else ~table.has[: self.end]
         rows = np.flatnonzero(chosen)
-        self._selections[key] = versions, rows
+        self._selections[key] = tables, versions, rows
         return rows
 
     def reserve(self, count: int) -> None:
@@ -91,8 +92,6 @@ class Storage:
 
     def lay_out(self, entities: list[int]) -> None:
         """Begin again with these entities in the rows from 1 on. Every table must then `take`."""
-        if self.pins:
-            raise RuntimeError("Entities cannot be restored inside an `arrays` block.")
         self.row_of.clear()
         self.ids[:] = 0
         self.end, self._new_holes, self._gap = 1, 0, None

@@ -23,7 +23,6 @@ def coast(ground: Ground, units: Units, row: Any, now: int, dt: float) -> bool:
     position, trail, plan = units.position[row], units.trail[row], units.plan[row]
     speed_x, speed_y = velocity_of(units, row)
     holds = (now <= plan.until) & (speed_x == plan.speed_x) & (speed_y == plan.speed_y)
-    holds &= (position.x == trail.x) & (position.y == trail.y)
     holds &= units.direction[row].facing == plan.facing
     holds &= is_held(ground, plan.ahead_x) * plan.blocks == plan.held_x
     holds &= is_held(ground, plan.ahead_y) * plan.blocks == plan.held_y
@@ -71,8 +70,8 @@ def make_plan(ground: Ground, units: Units, row: Any, now: int, dt: float) -> No
     plan.held_x = plan.blocks & is_held(ground, plan.ahead_x)
     plan.held_y = plan.blocks & is_held(ground, plan.ahead_y)
 
-    end_x = last_place(x, side_x, plan.held_x, trail.bump_y != 0) if plan.free_x else start_x
-    end_y = last_place(y, side_y, plan.held_y, trail.bump_x != 0) if plan.free_y else start_y
+    end_x = last_place(x, side_x, plan.held_x, trail.bump_y > 0) if plan.free_x else start_x
+    end_y = last_place(y, side_y, plan.held_y, trail.bump_x > 0) if plan.free_y else start_y
     crossing, ticks = crossing_of(units, row), float(LONGEST)
     if plan.free_x:
         reach, _ = sweep_walls(ground, x, swept(y, end_y), end_x, crossing)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from ecs_tiles.motion.walls import extents, overlaps_wall
 from ecs_tiles.space.camera import Sighting
 from ecs_tiles.space.grid import (
     LINK,
+    NOWHERE,
     Ground,
     cell_under,
     clamp,
@@ -84,14 +85,24 @@ class Placement:
             self._settle(NO_ROWS, self.entities.end)
             self._positions.written = self._bodies.written = False
 
+    def is_settled(self) -> bool:
+        """Whether the grid has every unit where its Position says. Sync the entities first."""
+        return not (self._changed or self._positions.written or self.entities.pins)
+
     def call_off_plans(self) -> None:
         self.now += LONGEST
 
     def reset(self) -> None:
         """Make the grid afresh, after the entities have been replaced."""
-        self.ground.first[:] = self.ground.held[:] = 0
+        self.ground.first[:] = self.ground.held[:] = self.ground.held_bits[:] = 0
         self._changed[:] = self.entities.rows(Position).tolist()
         self.update()
+
+    def refit(self) -> None:
+        """Make the grid afresh, after the map has been replaced."""
+        self.ground = Ground.of(self.tiles)
+        self.links.wipe(slice(None))
+        self.reset()
 
     def _settle(self, rows: Rows, end: int) -> None:
         faulty = settle(self.ground, self.units(), rows, end)
@@ -147,30 +158,31 @@ class Placement:
 
 
 @step
-def put(ground: Ground, units: Units, row: int, x: float, y: float) -> None:
+def put(ground: Ground, units: Units, row: Any, x: float, y: float) -> None:
     """Stand a unit at a clamped position: unregister, apply the position, register."""
     position, trail, link = units.position[row], units.trail[row], units.link[row]
     position.x = trail.x = x
     position.y = trail.y = y
-    col, map_row = tile_under(ground.x, x), tile_under(ground.y, y)
-    cell = map_row * ground.y.stride + col
+    cell = show_cell(ground, units, row)
     holds = units.has_body[row] and units.body[row].blocks
     if not link.registered or link.cell != cell or link.holds != holds:
         unregister(ground, units.link, row)
         register(ground, units.link, row, cell, holds)
-        show_cell(units, row, col, map_row, cell)
     if units.has_tile_step[row]:
         reserve(ground, link, step_under_way(ground, units.tile_step[row], x, y))
 
 
 @step
-def show_cell(units: Units, row: int, col: int, map_row: int, cell: int) -> None:
-    grid_cell = units.grid_cell[row]
-    grid_cell.col, grid_cell.row, grid_cell.index = col, map_row, cell
+def show_cell(ground: Ground, units: Units, row: Any) -> int:
+    """Set a unit's GridCell from its Position, and give the index."""
+    position, cell = units.position[row], units.grid_cell[row]
+    cell.col, cell.row = tile_under(ground.x, position.x), tile_under(ground.y, position.y)
+    cell.index = cell.row * ground.y.stride + cell.col
+    return int(cell.index)
 
 
 @step
-def arrive(ground: Ground, units: Units, row: int, x: float, y: float) -> None:
+def arrive(ground: Ground, units: Units, row: Any, x: float, y: float) -> None:
     """`put` a unit that did not walk there, so that it is not drawn on the way."""
     trail = units.trail[row]
     if x != trail.x or y != trail.y:
@@ -188,21 +200,22 @@ def settle(ground: Ground, units: Units, changed: Rows, end: int) -> int:
     faulty = 0
     for index in range(len(changed) + end):
         afresh = index < len(changed)
-        row = changed[index] if afresh else index - len(changed)
+        row = np.uint64(changed[index] if afresh else index - len(changed))
         if afresh:
             unregister(ground, units.link, row)
-            show_cell(units, row, -1, -1, -1)
+            cell = units.grid_cell[row]
+            cell.col = cell.row = cell.index = NOWHERE
         if units.has_position[row] and (afresh or written_to(units, row)):
             position = units.position[row]
             if math.isfinite(position.x) and math.isfinite(position.y):
                 arrive(ground, units, row, clamp(ground.x, position.x), clamp(ground.y, position.y))
             else:
-                faulty = row
+                faulty = np.int64(row)
     return faulty
 
 
 @step
-def written_to(units: Units, row: int) -> bool:
+def written_to(units: Units, row: Any) -> bool:
     position, trail, link = units.position[row], units.trail[row], units.link[row]
     holds = units.has_body[row] & units.body[row].blocks
     elsewhere = (position.x != trail.x) | (position.y != trail.y)
@@ -212,8 +225,8 @@ def written_to(units: Units, row: int) -> bool:
 
 
 @kernel
-def teleport(ground: Ground, units: Units, row: int, x: float, y: float) -> bool:
-    x, y = clamp(ground.x, x), clamp(ground.y, y)
+def teleport(ground: Ground, units: Units, index: int, x: float, y: float) -> bool:
+    row, x, y = np.uint64(index), clamp(ground.x, x), clamp(ground.y, y)
     if units.has_body[row]:
         body, link = units.body[row], units.link[row]
         along, across = extents(ground, body, x, y)
@@ -230,5 +243,5 @@ def teleport(ground: Ground, units: Units, row: int, x: float, y: float) -> bool
 
 @kernel
 def vacate(ground: Ground, units: Units, start: int, stop: int) -> None:
-    for row in range(start, stop):
+    for row in range(np.uint64(start), np.uint64(stop)):
         unregister(ground, units.link, row)

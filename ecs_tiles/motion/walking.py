@@ -58,10 +58,10 @@ def advance(
     if target == along.position:
         return target, 0
     end, wall = sweep_walls(ground, along, across, target, crossing)
-    if blocks and end != along.position:
-        end, held = sweep_held(ground, along, across, end)
-        if held != NOWHERE:
-            return end, -(held + 1)
+    if blocks:
+        stop, held = sweep_held(ground, along, across, target)
+        if held != NOWHERE and abs(stop - along.position) <= abs(end - along.position):
+            return stop, -(held + 1)
     return end, wall + 1
 
 

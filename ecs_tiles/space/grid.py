@@ -8,26 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.kernel import greater, lesser, step
+from ecs_tiles.kernel import greater, lesser, record, step
 from ecs_tiles.space.tilemap import TileMap
 
 NOWHERE = -1
 
-LINK = np.dtype(
-    (
-        np.record,
-        np.dtype(
-            [
-                ("cell", np.int32),
-                ("before", np.int32),
-                ("after", np.int32),
-                ("reserved", np.int32),  # A cell that it holds besides its own, or NOWHERE.
-                ("registered", np.bool_),  # Without this, the other fields mean nothing.
-                ("holds", np.bool_),
-            ],
-            align=True,
-        ),
-    )
+LINK = record(
+    ("cell", np.int32),
+    ("before", np.int32),
+    ("after", np.int32),
+    ("reserved", np.int32),  # A cell that it holds besides its own, or NOWHERE.
+    ("registered", np.bool_),  # Without this, the other fields mean nothing.
+    ("holds", np.bool_),
 )
 
 
@@ -92,7 +84,7 @@ def stops(ground: Ground, cell: int, crossing: int) -> bool:
 
 
 @step
-def register(ground: Ground, links: NDArray[Any], member: int, cell: int, holds: bool) -> None:
+def register(ground: Ground, links: NDArray[Any], member: Any, cell: int, holds: bool) -> None:
     link = links[member]
     link.cell = cell
     link.before = 0
@@ -106,7 +98,7 @@ def register(ground: Ground, links: NDArray[Any], member: int, cell: int, holds:
 
 
 @step
-def unregister(ground: Ground, links: NDArray[Any], member: int) -> None:
+def unregister(ground: Ground, links: NDArray[Any], member: Any) -> None:
     link = links[member]
     if link.registered:
         reserve(ground, link, NOWHERE)

@@ -79,7 +79,7 @@ class TileMap:
 
     @classmethod
     def blank(cls, width: int, height: int, tile_size: int | tuple[int, int] = 32) -> "TileMap":
-        """An open map without layers, so it draws black. Tiles are square or `(width, height)`."""
+        """An open map, black until `World.add_layer`. Tiles are square or `(width, height)`."""
         across, down = map(index, np.broadcast_to(tile_size, 2))
         return cls(MapData(width=index(width), height=index(height), tile_size=(across, down)))
 
@@ -90,6 +90,14 @@ class TileMap:
         tiles = cls.blank(max(map(len, rows), default=0), len(rows), tile_size)
         tiles.solid = [[char == "#" for char in row.ljust(tiles.width)] for row in rows]
         return tiles
+
+    def become(self, other: "TileMap") -> None:
+        """Take over another map's contents. If the size is the same, so are the `solid` arrays."""
+        arrays = {"_solid": self._solid, "_obstacle": self._obstacle}
+        vars(self).update(vars(other))
+        if arrays["_solid"].shape == other.solid.shape:
+            vars(self).update(arrays)
+            self.solid, self.obstacle = other.solid, other.obstacle
 
     @property
     def width(self) -> int:
@@ -156,6 +164,12 @@ class TileMap:
         """The layer called `name`, or `Group/Name`."""
         return lookup.one_layer(self.data, name)
 
+    def tile_layer(self, name: str) -> TileLayer:
+        """Like `layer`, for one that must have `tiles`."""
+        if not isinstance(layer := self.layer(name), TileLayer):
+            raise DataError(f'{lookup.title(self.data)}: layer "{name}" is not a tile layer.')
+        return layer
+
     def gid(self, tileset: str, tile_id: int) -> int:
         """The map's number for a tile, from its tileset's name and the ID that Tiled shows."""
         return lookup.gid_of(self.data, tileset, index(tile_id))
@@ -164,18 +178,19 @@ class TileMap:
         """The properties of the tile in a cell. Without `layer`, of all there; the top one wins."""
         self._check_cell(col, row)
         found: Properties = {}
-        for each in self.layers if layer is None else [self._tile_layer(layer)]:
+        for each in self.layers if layer is None else [self.tile_layer(layer)]:
             if isinstance(each, TileLayer):
                 found |= self.data.tile(int(each.tiles[row, col])).properties
         return found
 
-    def set_tile(self, layer: str, col: int, row: int, gid: int) -> None:
+    def set_tile(self, layer: str | TileLayer, col: int, row: int, gid: int) -> None:
         """Put a tile in a cell, or with gid 0 empty it. `solid` and `obstacle` follow."""
-        target, gid = self._tile_layer(layer), index(gid)
+        target = layer if isinstance(layer, TileLayer) else self.tile_layer(layer)
+        gid = index(gid)
         self._check_cell(col, row)
         if gid and not (0 < gid < 2**32 and self.data.locate(gid)):
             raise DataError(
-                f'{lookup.title(self.data)}: layer "{layer}": no tileset has gid {gid}.'
+                f'{lookup.title(self.data)}: layer "{target.name}": no tileset has gid {gid}.'
             )
         window = self._solids.around(target, index(col), index(row), gid)
         before = self._solids.codes(window)
@@ -223,11 +238,6 @@ class TileMap:
 
     def _corners(self, item: MapObject) -> shapes.Points:
         return np.add(shapes.outline(self.data, item), self.layer_of(item).offset)
-
-    def _tile_layer(self, name: str) -> TileLayer:
-        if not isinstance(layer := self.layer(name), TileLayer):
-            raise DataError(f'{lookup.title(self.data)}: layer "{name}" is not a tile layer.')
-        return layer
 
     def _check_cell(self, col: int, row: int) -> None:
         if not (0 <= index(col) < self.width and 0 <= index(row) < self.height):

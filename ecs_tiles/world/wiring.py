@@ -5,9 +5,15 @@ handlers, strongly: a World that is dropped could never be freed.
 """
 
 import weakref
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import esper
+import numpy as np
 
 from ecs_tiles.motion.steering import Steering
+from ecs_tiles.motion.watcher import Watcher
+from ecs_tiles.space.paths import Pathfinder
 from ecs_tiles.systems import (
     AnimationSystem,
     AreaSystem,
@@ -32,8 +38,8 @@ if TYPE_CHECKING:
     from ecs_tiles.world.world import World
 
 
-def install_systems(world: "World") -> None:
-    entities, placement, add = world.entities, world.placement, world.pipeline.insert
+def install_systems(world: "World", add: Callable[[Any, str], None]) -> None:
+    entities, placement = world.entities, world.placement
     events = weakref.proxy(world.events)
     add(begin_tick, "begin")
     add(ControlSystem(entities, world.input), "input")
@@ -53,7 +59,26 @@ def install_systems(world: "World") -> None:
     add(DoorSystem(entities, world.map, events), "late")
     add(settle_late_changes, "camera")
     add(CameraSystem(world.camera, world.input), "camera")
-    add(RenderSystem(entities, world.map, world.camera, world.clock), "render")
+    add(RenderSystem(placement, world.camera, world.clock), "render")
+
+
+def renew_systems(world: "World") -> None:
+    """Have the built-in systems forget all that they have worked out from the map and from files.
+
+    Each takes over the insides of a new one, and so keeps its identity, place and options.
+    """
+    live: dict[type[Any], Any] = {type(s): s for _, s, _ in reversed(world.pipeline.entries)}
+
+    def renew(fresh: object, stage: str) -> None:
+        if isinstance(fresh, esper.Processor) and (system := live.get(type(fresh))):
+            options = {name: value for name, value in vars(system).items() if name[0] != "_"}
+            vars(system).clear()
+            vars(system).update(options | vars(fresh))
+            if isinstance(system, Watcher):  # Where units stand now is no news.
+                system.restore(system.state() | {"newest": np.array([world.entities.newest])})
+
+    world.paths = Pathfinder(world.map.width, world.map.height)
+    install_systems(world, renew)
 
 
 def begin_tick(world: "World", dt: float) -> None:

@@ -22,6 +22,7 @@ from ecs_tiles.core.turns import Turns
 from ecs_tiles.formats.convert import Place
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.scene import SceneFile
+from ecs_tiles.model.maps import Depth, TileLayer
 from ecs_tiles.motion.grid import Grid
 from ecs_tiles.motion.names import one_named
 from ecs_tiles.motion.placement import Placement
@@ -31,6 +32,7 @@ from ecs_tiles.space.paths import Cell, Pathfinder
 from ecs_tiles.space.tilemap import TileMap
 from ecs_tiles.systems import InteractionSystem, RenderSystem
 from ecs_tiles.systems.send import send
+from ecs_tiles.world.layers import add_layer
 from ecs_tiles.world.spawning import Spawner
 from ecs_tiles.world.units import UnitTypes
 from ecs_tiles.world.wiring import install_systems
@@ -74,7 +76,9 @@ class World:
         self.spawner = Spawner(self.entities, tiles, self.unit_types)
         self.pipeline = Pipeline(self.entities.context, weakref.ref(self))
         self._warm = False
-        install_systems(self)
+        self.alpha = 1.0
+        """How far through the last tick the latest frame was drawn."""
+        install_systems(self, self.pipeline.insert)
 
     @property
     def seed(self) -> int:
@@ -89,6 +93,15 @@ class World:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    def add_layer(
+        self, name: str, tileset: str | Path, tiles: ArrayLike, depth: Depth | str = "below"
+    ) -> TileLayer:
+        """Add a layer to the map from a tileset picture, and tile numbers by `[row, col]`.
+
+        Tiles count from 0, and -1 is empty. One number fills the map. `map.solid` stays as it is.
+        """
+        return add_layer(self.map.data, name, tileset, tiles, depth)
 
     # Entities
 
@@ -303,5 +316,5 @@ class World:
         with self.entities.context:
             if not self._warm:
                 self.warm_up()
-            self.pipeline.run("render", surface, alpha)
-            self.pipeline.run("overlay", surface)
+            self.alpha = alpha
+            self.pipeline.draw(surface, alpha)

@@ -1,0 +1,59 @@
+"""Tile layers that are made in code, from an array and a picture."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ecs_tiles.art.pictures import measure
+from ecs_tiles.formats.convert import Place, convert
+from ecs_tiles.formats.files import find
+from ecs_tiles.model.maps import Depth, MapData, Picture, TileLayer, Tileset
+from ecs_tiles.model.names import fold
+
+PLACE = Place("add_layer")
+
+
+def add_layer(
+    data: MapData, name: str, tileset: str | Path, tiles: ArrayLike, depth: Depth | str
+) -> TileLayer:
+    level = convert(depth, Depth, PLACE.at("depth"))
+    if any(fold(layer.name) == fold(name) for layer in data.layers):
+        raise PLACE.at("name").fault(f'the map already has a layer "{name}".')
+    source = _tileset(data, find(str(tileset), Path(), str(PLACE.at("tileset"))))
+    numbers, shape = np.asarray(tiles), (data.height, data.width)
+    if numbers.dtype.kind not in "biu" or numbers.shape not in ((), shape):
+        raise PLACE.at("tiles").fault(
+            f"expected whole numbers by [row, col], of shape {shape}; "
+            f"not {numbers.dtype} of shape {numbers.shape}."
+        )
+    for number in int(numbers.min()), int(numbers.max()):
+        if not -1 <= number < source.count:
+            cause = f"there is no tile {number}: the tileset has {source.count}, from 0."
+            raise PLACE.at("tiles").fault(cause)
+
+    gids = np.where(numbers < 0, 0, numbers.astype(np.int64) + source.first_gid)
+    layer = TileLayer(name=name, tiles=np.full(shape, gids, np.uint32), depth=level)
+    if source not in data.tilesets:
+        data.tilesets.append(source)
+    data.layers.append(layer)
+    return layer
+
+
+def _tileset(data: MapData, path: Path) -> Tileset:
+    """The map's own tileset for a picture, or else a new one, cut to the size of its cells."""
+    first_gid = 1
+    for known in data.tilesets:
+        if known.picture and known.picture.source == path:
+            return known
+        first_gid = known.first_gid + max(known.count, max(known.tiles, default=0) + 1)
+    picture = Picture(path, measure(path))
+    columns, rows = (side // tile for side, tile in zip(picture.size, data.tile_size, strict=True))
+    return Tileset(
+        name=path.stem,
+        first_gid=first_gid,
+        tile_size=data.tile_size,
+        picture=picture,
+        columns=columns,
+        count=columns * rows,
+    )
