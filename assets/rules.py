@@ -13,6 +13,7 @@ from ecs_tiles import (
     Entity,
     Game,
     Interacted,
+    SaveFailed,
     Touched,
     World,
     component,
@@ -83,14 +84,14 @@ class Rules:
         if world.input.pressed("order"):
             render = world.system(RenderSystem)
             render.order = "row" if render.order == "array" else "array"
-        try:
-            if world.input.pressed("save"):
-                self.game.save(SAVE_FILE)
-                self.say("Saved.", 1.5)
-            if world.input.pressed("load"):
+        if world.input.pressed("save"):
+            self.game.save(SAVE_FILE)
+            self.say("Saved.", 1.5)
+        if world.input.pressed("load"):
+            try:
                 self.game.load(SAVE_FILE)
-        except DataError as error:
-            self.say(str(error))
+            except DataError as error:
+                self.say(str(error))
 
     def click_to_move(self, world: World, dt: float) -> None:
         if world.input.pressed("click") and world.camera.mode == "follow":
@@ -175,5 +176,6 @@ def setup(game: Game) -> None:
     game.add_system(Hud(game.flags, EMBERS, HEARTS), stage="overlay")
     game.on(Touched, rules.on_touch, having=Controlled)
     game.on(Interacted, rules.on_interact)
+    game.on(SaveFailed, lambda event: rules.say(event.message))
     game.on(Arrived, rules.on_arrive)
     game.on(EnteredArea, rules.on_area, having=Controlled)

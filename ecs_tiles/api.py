@@ -1,12 +1,13 @@
 """The public names, which `ecs_tiles` hands on."""
 
 from ecs_tiles.app.replay import Recorder, ReplayDiffers, play_back
-from ecs_tiles.app.window import play
+from ecs_tiles.app.window import Tool, play
 from ecs_tiles.components.behaviours import Arrived, SendFailed
 from ecs_tiles.core.component import component
 from ecs_tiles.errors import DataError, EntityError
 from ecs_tiles.game.game import EnteredScene, Game
 from ecs_tiles.model.fields import Byte, Entity, NonNegative, Positive, Shared
+from ecs_tiles.model.maps import Depth, TileLayer
 from ecs_tiles.motion.events import (
     Bumped,
     EnteredArea,
@@ -17,6 +18,7 @@ from ecs_tiles.motion.events import (
     LeftCell,
     Touched,
 )
+from ecs_tiles.saves.state import SaveFailed
 from ecs_tiles.space.camera import Zone
 from ecs_tiles.space.tilemap import TileMap
 from ecs_tiles.systems.door import EnteredDoor
@@ -28,6 +30,7 @@ __all__ = [
     "Bumped",
     "Byte",
     "DataError",
+    "Depth",
     "EnteredArea",
     "EnteredCell",
     "EnteredDoor",
@@ -43,9 +46,12 @@ __all__ = [
     "Positive",
     "Recorder",
     "ReplayDiffers",
+    "SaveFailed",
     "SendFailed",
     "Shared",
+    "TileLayer",
     "TileMap",
+    "Tool",
     "Touched",
     "World",
     "Zone",

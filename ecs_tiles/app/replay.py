@@ -1,5 +1,6 @@
 """Replays: the seed and the inputs of a run, with a digest of every tick to check it by."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
@@ -33,6 +34,8 @@ class Replay(Struct):
     """Likewise the camera, where something outside the game, such as a resize, has changed it."""
     digests: bytes
     """Those of the start and of each tick."""
+    files: list[tuple[bytes, str]] = []
+    """For each of the game's saves and loads: what it read, and its fault."""
 
     @property
     def ticks(self) -> int:
@@ -52,7 +55,7 @@ def _mark(game: World | Game) -> bytes:
     return bytes.fromhex(game.digest())[:MARK]
 
 
-class Recorder:
+class Recorder(file.Disk):
     """Records every tick inside its `with` block, and writes the file even after an error."""
 
     def __init__(self, game: World | Game, path: str | Path) -> None:
@@ -66,13 +69,30 @@ class Recorder:
     def __enter__(self) -> Self:
         self._game.turns.before.append(self._before)
         self._game.turns.after.append(self._after)
+        self._disk = file.DISK.set(self)
         return self
 
     def __exit__(self, *error: object) -> None:
+        file.DISK.reset(self._disk)
         self._game.turns.before.remove(self._before)
         self._game.turns.after.remove(self._after)
         self._replay.digests = b"".join(self._marks) or _mark(self._game)
         file.write(self._path, "replay", pack(self._replay))
+
+    def write(self, path: str | Path, kind: file.Kind, contents: bytes) -> None:
+        self._noted(lambda: file.write(path, kind, contents))
+
+    def read(self, path: str | Path, kind: file.Kind) -> bytes:
+        return self._noted(lambda: file.read(path, kind))
+
+    def _noted(self, access: Callable[[], bytes | None]) -> bytes:
+        try:
+            contents = access() or b""
+        except DataError as error:
+            self._replay.files.append((b"", str(error)))
+            raise
+        self._replay.files.append((contents, ""))
+        return contents
 
     def _before(self) -> None:
         self._marks = self._marks or [_mark(self._game)]
@@ -87,10 +107,10 @@ class Recorder:
         self._camera = world_of(self._game).camera.state()
 
 
-class Player(Tool):
+class Player(Tool, file.Disk):
     """Inside its `with` block, each tick gets the recorded input and is checked.
 
-    As a tool in a window, it quits at the end.
+    Saves and loads go as they did then, and touch no file. In a window, it quits at the end.
     """
 
     def __init__(self, game: World | Game, path: str | Path) -> None:
@@ -99,6 +119,7 @@ class Player(Tool):
         """How many ticks have been played and found the same."""
         self._game = game
         self._path = path
+        self._files = iter(self.replay.files)
         self._input = game.input.state()
         self._camera = world_of(game).camera.state()
         if game.seed != self.replay.seed:
@@ -107,11 +128,22 @@ class Player(Tool):
     def __enter__(self) -> Self:
         self._game.turns.before.append(self._before)
         self._game.turns.after.append(self._after)
+        self._disk = file.DISK.set(self)
         return self
 
     def __exit__(self, *error: object) -> None:
+        file.DISK.reset(self._disk)
         self._game.turns.before.remove(self._before)
         self._game.turns.after.remove(self._after)
+
+    def write(self, path: str | Path, kind: file.Kind, contents: bytes) -> None:
+        self.read(path, kind)
+
+    def read(self, path: str | Path, kind: file.Kind) -> bytes:
+        contents, fault = next(self._files, (b"", f"{path}: was not used in the recording."))
+        if fault:
+            raise DataError(fault)
+        return contents
 
     def update(self) -> None:
         if self.tick == self.replay.ticks:

@@ -1,12 +1,14 @@
 """A Game's state: every scene that has been visited, the flags, and who has travelled where."""
 
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from ecs_tiles.core.collector import collector_paused
+from ecs_tiles.core.turns import Turns
 from ecs_tiles.errors import DataError
 from ecs_tiles.saves import file, state
 from ecs_tiles.saves.document import Picture, SavedWorld, Value, blaming, digest_of, pack, unpack
@@ -40,21 +42,22 @@ def digest(game: "Game") -> str:
 
 
 def save(game: "Game", path: str | Path) -> None:
-    _between_ticks(game, lambda: file.write(path, "game save", snapshot(game, path)))
+    contents = partial(snapshot, game, path)
+    state.write_between_ticks(game.world, _turns(game), path, "game save", contents)
 
 
 def load(game: "Game", path: str | Path) -> None:
-    restore(game, file.read(path, "game save"), path)
+    restore(game, file.DISK.get().read(path, "game save"), path)
 
 
 def restore(game: "Game", contents: bytes, where: object = "snapshot") -> None:
     with blaming(where), collector_paused():
         apply = _prepare(game, unpack(contents, SavedGame))
-    _between_ticks(game, apply)
+    _turns(game).between(apply)
 
 
-def _between_ticks(game: "Game", job: state.Job) -> None:
-    (game.turns if game.turns.running else game.world.turns).between(job)
+def _turns(game: "Game") -> Turns:
+    return game.turns if game.turns.running else game.world.turns
 
 
 def _capture(game: "Game", for_digest: bool) -> SavedGame:

@@ -5,6 +5,7 @@ import secrets
 import struct
 import zlib
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Literal
 
@@ -24,6 +25,19 @@ MAGIC: dict[Kind, bytes] = {
 }
 HEADER = struct.Struct("<8sII")
 """The magic, the format's version, and the CRC-32 of all that follows."""
+
+
+class Disk:
+    """Where a game's saves go. A replay puts a stand-in of its own in `DISK`."""
+
+    def write(self, path: str | Path, kind: Kind, contents: bytes) -> None:
+        write(path, kind, contents)
+
+    def read(self, path: str | Path, kind: Kind) -> bytes:
+        return read(path, kind)
+
+
+DISK = ContextVar("disk", default=Disk())  # noqa: B039 (it has no state)
 
 
 def write(path: str | Path, kind: Kind, contents: bytes) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
@@ -14,6 +15,7 @@ from ecs_tiles.components import Position
 from ecs_tiles.core.clock import Clock
 from ecs_tiles.core.collector import collector_paused
 from ecs_tiles.core.entities import Entities
+from ecs_tiles.core.events import Events
 from ecs_tiles.core.input import Input
 from ecs_tiles.core.pipeline import Pipeline
 from ecs_tiles.core.turns import Turns
@@ -40,6 +42,14 @@ Job = Callable[[], None]
 Columns = dict[str, NDArray[Any]]
 
 
+@dataclass(frozen=True)
+class SaveFailed:
+    """A save that was asked for during a tick could not be made. Unheard, it is a DataError."""
+
+    path: Path
+    message: str
+
+
 class Parts(Protocol):
     """The parts of a World that saving needs."""
 
@@ -47,6 +57,7 @@ class Parts(Protocol):
     rng: np.random.Generator
     clock: Clock
     input: Input
+    events: Events
     map: TileMap
     camera: Camera
     entities: Entities
@@ -74,11 +85,28 @@ def digest(world: Parts) -> str:
 
 
 def save(world: Parts, path: str | Path) -> None:
-    world.turns.between(lambda: file.write(path, "world save", snapshot(world, path)))
+    write_between_ticks(world, world.turns, path, "world save", lambda: snapshot(world, path))
+
+
+def write_between_ticks(
+    world: Parts, turns: Turns, path: str | Path, kind: file.Kind, contents: Callable[[], bytes]
+) -> None:
+    """A save asked for during a tick has no caller left to raise to, so it may be an event."""
+    put_off = turns.running
+
+    def job() -> None:
+        try:
+            file.DISK.get().write(path, kind, contents())
+        except DataError as error:
+            if not (put_off and world.events.wanted(SaveFailed)):
+                raise
+            world.events.emit(SaveFailed(Path(path), str(error)))
+
+    turns.between(job)
 
 
 def load(world: Parts, path: str | Path) -> None:
-    restore(world, file.read(path, "world save"), path)
+    restore(world, file.DISK.get().read(path, "world save"), path)
 
 
 def restore(world: Parts, contents: bytes, where: object = "snapshot") -> None:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pygame
 import pytest
 
@@ -82,3 +84,22 @@ def test_the_command_records_replays_with_the_seed_and_fails_on_a_change(tmp_pat
     (tmp_path / "field.toml").write_text(FIELD.replace("[3, 3]", "[4, 3]"))
     assert main([*run, "--replay", "run"]) == 1
     assert "the start differs" in capsys.readouterr().err
+
+
+def test_a_replay_repeats_saves_and_loads_without_touching_their_files():
+    def saving_game():
+        game = Game("field.toml")
+        script = {2: lambda: game.load("old.save"), 30: lambda: game.save("old.save")}
+        game.add_system(lambda world, dt: script.get(world.clock.tick, lambda: None)())
+        return game
+
+    earlier = Game("field.toml")
+    earlier.step(20)
+    earlier.save("old.save")
+    recorded, replayed = saving_game(), saving_game()
+    with Recorder(recorded, "run.replay"):
+        recorded.step(15)
+    Path("old.save").write_text("hours of later play")
+    play_back(replayed, "run.replay")
+    assert replayed.world.clock.tick == 33
+    assert Path("old.save").read_text() == "hours of later play"

@@ -103,3 +103,10 @@ def test_the_village_has_all_nine_zones(game):
             game.draw(screen)
             zones.add(world.camera.zone)
     assert zones == set(Zone)
+
+
+def test_a_save_that_cannot_be_written_is_told_of_and_the_game_goes_on(game):
+    rules.SAVE_FILE.mkdir()
+    game.input.tap("save")
+    game.step(2)
+    assert "beacon.save: cannot be written" in game.flags["line"]
