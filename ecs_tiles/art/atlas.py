@@ -120,7 +120,7 @@ def _allocate(frames: NDArray[Any], pixels: int, masks: int) -> AtlasArrays:
 
 def _trimmed(rgba: NDArray[np.uint8]) -> tuple[int, int, NDArray[np.uint8]]:
     """The left and top of the box round a picture's visible pixels, and what is in it."""
-    visible = rgba[..., 3] > 0
+    visible: Any = rgba[..., 3] > 0
     if np.count_nonzero(visible) == visible.size > 0:
         return 0, 0, rgba
     (rows,), (columns,) = visible.any(axis=1).nonzero(), visible.any(axis=0).nonzero()

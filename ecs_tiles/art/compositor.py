@@ -190,8 +190,8 @@ def _paint_strip(
 
 @step
 def _clip(canvas: _Canvas, stamp: Any, frame: Any, column: int) -> _Strip:
-    left, pitch = whole(stamp["left"]) + frame["left"] + column, whole(frame["width"])
-    top = whole(stamp["top"]) + frame["top"] - canvas.top
+    left, pitch = whole(stamp["left"]) + whole(frame["left"]) + column, whole(frame["width"])
+    top = whole(stamp["top"]) + whole(frame["top"]) - canvas.top
     x, y = max(left, 0), max(top, 0)
     width = min(left + min(pitch - column, STRIP), canvas.width) - x
     height = min(top + frame["height"], canvas.height) - y if width > 0 else 0

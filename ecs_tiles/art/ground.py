@@ -113,7 +113,10 @@ def _update(
 def _touched(stamp: Any, frames: NDArray[Any], blocks: NDArray[Any]) -> tuple[int, int, int, int]:
     """The blocks under a stamp: the first row, the row after the last, and likewise columns."""
     frame = frames[np.uint64(stamp["frame"])]
-    left, top = whole(stamp["left"]) + frame["left"], whole(stamp["top"]) + frame["top"]
+    left, top = (
+        whole(stamp["left"]) + whole(frame["left"]),
+        whole(stamp["top"]) + whole(frame["top"]),
+    )
     end_row = min((top + frame["height"] + BLOCK - 1) // BLOCK, blocks.shape[0])
     end_col = min((left + frame["width"] + BLOCK - 1) // BLOCK, blocks.shape[1])
     return max(top, 0) // BLOCK, end_row, max(left, 0) // BLOCK, end_col
@@ -149,9 +152,10 @@ def _paint(
     store: Pixels, start: int, x: int, y: int, stamp: Any, frame: Any, pixels: Pixels
 ) -> None:
     """Blend a stamp on the block whose corner is at (x, y) of the area."""
-    left, top = whole(stamp["left"]) + frame["left"] - x, whole(stamp["top"]) + frame["top"] - y
+    left = whole(stamp["left"]) + whole(frame["left"]) - x
+    top = whole(stamp["top"]) + whole(frame["top"]) - y
     first, color = max(left, 0), color_of(stamp)
-    width = min(left + frame["width"], BLOCK) - first
+    width = min(left + whole(frame["width"]), BLOCK) - first
     chosen = np.uint64((1 << width) - 1)
     for row in range(max(top, 0), min(top + frame["height"], BLOCK)):
         source = frame["pixels"] + (row - top) * frame["width"] + first - left

@@ -129,14 +129,18 @@ def overhang(data: MapData) -> tuple[int, int, int, int]:
     cell_width, cell_height = data.tile_size
     most = [0.0] * 4
     for tileset in data.tilesets:
-        for tile_id in (*tileset.tiles, -1):  # -1 stands for all the tiles with nothing special.
-            size = _size_in_cell(data, tileset, tile_id)
-            for shown, _ in _frames(tileset, tile_id):
-                for flips in (0, FLIP_DIAGONAL):
-                    left, top, width, height = poses.fit(tileset, shown, size, flips)
-                    top += cell_height - size[1]
-                    sides = -left, -top, left + width - cell_width, top + height - cell_height
-                    most = [max(pair) for pair in zip(most, sides, strict=True)]
+        # One tile of each size is enough. -1 stands for all the tiles with nothing special.
+        samples = {
+            (_size_in_cell(data, tileset, tile_id), tileset.size_of(shown)): shown
+            for tile_id in (*tileset.tiles, -1)
+            for shown, _ in _frames(tileset, tile_id)
+        }
+        for (size, _), shown in samples.items():
+            for flips in (0, FLIP_DIAGONAL):
+                left, top, width, height = poses.fit(tileset, shown, size, flips)
+                top += cell_height - size[1]
+                sides = -left, -top, left + width - cell_width, top + height - cell_height
+                most = [max(pair) for pair in zip(most, sides, strict=True)]
     leftward, upward, rightward, downward = map(math.ceil, most)
     return leftward, upward, rightward, downward
 

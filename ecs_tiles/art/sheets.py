@@ -129,8 +129,8 @@ def frame_at(
 ) -> int:
     """The frame that a run shows after `seconds`, having begun a share `head_start` of the way."""
     length = run["seconds"] if run["seconds"] else run["count"] * 1.0
-    rate = 1.0 if run["seconds"] else fps
-    played = (seconds + ROUNDING) * rate + head_start * length
+    rate = 1.0 if run["seconds"] else float(fps)
+    played = (float(seconds) + ROUNDING) * rate + head_start * length
     if not 0 <= played < 1e15:
         played = 0.0
     if loop:

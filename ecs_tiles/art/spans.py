@@ -104,7 +104,9 @@ def _first_bit(_: Any, bits: Any) -> Any:
     return numba.int64(numba.uint64), generate
 
 
-_first_chosen = instruction(_first_bit, lambda bits: (int(bits) & -int(bits)).bit_length() - 1)
+_first_chosen: Callable[[Any], int] = instruction(
+    _first_bit, lambda bits: (int(bits) & -int(bits)).bit_length() - 1
+)
 
 
 def _span_painter(blend: bool) -> Callable[[Pixels, int, Pixels, int, Any, int], None]:
