@@ -83,7 +83,13 @@ def search(
             if level > last_level:
                 break
             heap_size -= 1
-            pop(queue, heap_size)
+            if weighted or query.diagonal:
+                pop(queue, heap_size)
+            else:  # Plain steps lose two or nothing, so all that wait are equally promising.
+                for index in range(heap_size, 0, -1):
+                    stack_top -= 1
+                    queue[stack_top].cell = queue[index].cell
+                heap_size = 0
         col, row = cell & 0xFFFF, cell >> 16 & 0xFFFF
         so_far = nodes[row, col].cost
         if so_far == SETTLED:
