@@ -194,7 +194,7 @@ def _clip(canvas: _Canvas, stamp: Any, frame: Any, column: int) -> _Strip:
     top = whole(stamp["top"]) + whole(frame["top"]) - canvas.top
     x, y = max(left, 0), max(top, 0)
     width = min(left + min(pitch - column, STRIP), canvas.width) - x
-    height = min(top + frame["height"], canvas.height) - y if width > 0 else 0
+    height = min(top + whole(frame["height"]), canvas.height) - y if width > 0 else 0
     target = y * canvas.width + x
     source = frame["pixels"] + (y - top) * pitch + column + x - left
     mask = frame["masks"] + column // STRIP * frame["height"] + y - top
