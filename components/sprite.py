@@ -1,5 +1,6 @@
 """How a unit looks."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -55,7 +56,7 @@ class Sprite:
     """The gap between frames, across and down, in pixels."""
     mirror: Shared[bool] = True
     """Whether, with only left or right drawn, the other side is its mirror image."""
-    clips: Shared[Named[ClipLayout]] = _NO_CLIPS
+    clips: Shared[Mapping[str, ClipLayout]] = _NO_CLIPS
     """Animations by name. "idle" and "walk" play by themselves, and a `Clip` plays any."""
 
 

@@ -176,7 +176,7 @@ def _convert(value: Any, wanted: Any, place: Place) -> Any:
         return _sequence(value, kind, parts, place)
     if kind in (dict, Named, Mapping):
         items = _each(as_table(value, place), [parts[-1] if parts else Any] * len(value), place)
-        return Named(items) if kind is Named else items
+        return items if kind is dict else Named(items)
     if kind is Literal:
         return _choice(value, {str(part): part for part in parts}, place)
     if kind is Any:
