@@ -1,0 +1,200 @@
+"""Makes the pictures of the docs and of the examples: `python docs/pictures/make.py [NAME ...]`.
+
+The engine draws them all. Pillow only packs the animation.
+"""
+
+import os
+import runpy
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
+
+import pygame
+from PIL import Image
+
+from ecs_tiles import Game, TileMap, World, Zone, load_scene
+from ecs_tiles.assets import rules
+from ecs_tiles.components import Body, Position, Sprite
+from ecs_tiles.testing import press
+
+HERE = Path(__file__).parent
+EXAMPLES = HERE.parent.parent / "examples"
+ART = Path(str(files("ecs_tiles.assets")))
+INK, PAPER, GOLD, RED, SKY = "#2b1e30", "#faeed2", "#ffcd64", "#ff6b6b", "#7fd8ff"
+
+SAMPLE_SCRIPT = [
+    ("", 12),
+    ("right", 26),
+    ("up", 12),
+    ("interact", 3),
+    ("", 60),
+    ("down", 52),
+    ("right", 60),
+    ("right jump", 42),
+    ("down", 12),
+    ("down jump", 32),
+    ("down", 18),
+    ("", 90),
+]
+"""The actions that are held, and for how many ticks."""
+
+
+def frame_of(world):
+    world.draw(surface := pygame.Surface(world.camera.view))
+    return surface
+
+
+def label(surface, words, color, size=26, **place):
+    text = pygame.font.Font(None, size).render(words, True, color)
+    box = text.get_rect(**place)
+    pygame.draw.rect(surface, INK, box.inflate(14, 10), border_radius=6)
+    surface.blit(text, box)
+
+
+def sample():
+    """The camera is held still: in a GIF, a scrolling map costs ten times the bytes."""
+    game = Game(ART / "village.toml", view=(800, 540))
+    rules.setup(game)
+    camera, frames = game.world.camera, []
+    camera.follow(None)
+    camera.x, camera.y = 640, 604
+    for actions, ticks in SAMPLE_SCRIPT:
+        for action in actions.split():
+            game.input.press(action)
+        for _ in range(ticks):
+            game.step()
+            if game.world.clock.tick % 3 == 0:
+                pixels = pygame.image.tobytes(frame_of(game.world), "RGB")
+                frames.append(Image.frombytes("RGB", camera.view, pixels))
+        for action in actions.split():
+            game.input.release(action)
+    assert game.flags["embers"] == 1, "The script no longer fits the village."
+
+    strip = Image.new("RGB", (camera.view[0], camera.view[1] * len(frames[::10])))
+    for index, frame in enumerate(frames[::10]):
+        strip.paste(frame, (0, index * camera.view[1]))
+    palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(HERE / "sample.gif", save_all=True, append_images=rest, duration=50, loop=0)
+
+
+def zones():
+    world = load_scene(ART / "village.tmx")
+    (width, height), (across, down) = world.map.pixel_size, world.camera.view
+    hero = world.spawn(Sprite(ART / "hero.png", (32, 48)), at=(18, 8))
+    world.camera.follow(hero)
+    world.step()
+    view = pygame.Rect(world.camera.x, world.camera.y, across, down)
+    feet = pygame.Vector2(world.grid.feet(hero)) / 2
+    assert world.camera.zone is Zone.TOP
+
+    world.camera.view = width, height
+    whole = frame_of(world)
+    lit = whole.subsurface(view).copy()
+    whole.fill((135, 135, 155), special_flags=pygame.BLEND_RGB_MULT)
+    whole.blit(lit, view)
+    picture = pygame.transform.smoothscale_by(whole, 0.5)
+
+    xs = [x // 2 for x in (0, across // 2, width - across // 2, width)]
+    ys = [y // 2 for y in (0, down // 2, height - down // 2, height)]
+    for x, y in zip(xs[1:3], ys[1:3], strict=True):
+        pygame.draw.line(picture, PAPER, (x, 0), (x, ys[3]), 2)
+        pygame.draw.line(picture, PAPER, (0, y), (xs[3], y), 2)
+    view = pygame.Rect([side // 2 for side in view])
+    pygame.draw.rect(picture, GOLD, view, 4)
+    pygame.draw.circle(picture, GOLD, feet - (0, 10), 20, 3)
+    label(
+        picture, "the view, with the hero in TOP", GOLD, 22, midtop=(view.centerx, view.bottom + 8)
+    )
+    scrolls = {
+        (False, False): "map stands still",
+        (True, False): "scrolls sideways",
+        (False, True): "scrolls up and down",
+        (True, True): "scrolls both ways",
+    }
+    for zone in Zone:
+        row, col = divmod(zone.value, 3)
+        x, y = (xs[col] + xs[col + 1]) // 2, (ys[row] + ys[row + 1]) // 2 + 40 * (row == 1)
+        label(picture, zone.name, PAPER, center=(x, y - 13))
+        label(picture, scrolls[col == 1, row == 1], SKY, 21, center=(x, y + 13))
+    pygame.image.save(picture, HERE / "zones.png")
+
+
+def anchor():
+    world = World(TileMap.blank(5, 4), view=(200, 420))
+    world.add_layer("Ground", ART / "tiles.png", 0)
+    world.camera.zoom = zoom = 5
+    picture = pygame.Surface((830, 490))
+    picture.fill(INK)
+    sprite, body = Sprite(ART / "hero.png", (32, 48)), Body((20, 12))
+    hero = world.spawn(sprite, body, Position(64, 64))
+    world.camera.x, world.camera.y = 60, 16
+
+    marks = []
+    for left, lift in (190, 0), (420, 10):
+        sprite.offset_y = lift
+        panel = picture.blit(frame_of(world), (left, 50))
+        feet = pygame.Vector2(world.camera.world_to_screen(*world.grid.feet(hero))) + panel.topleft
+        tile, box, frame = (
+            pygame.Rect(0, 0, w * zoom, h * zoom) for w, h in ((32, 32), body.size, sprite.frame)
+        )
+        tile.center = box.center = feet
+        frame.midbottom = feet - (0, lift * zoom)
+        for rect, color in (tile, PAPER), (frame, SKY), (box, RED):
+            pygame.draw.rect(picture, INK, rect.inflate(2, 2), 5)
+            pygame.draw.rect(picture, color, rect, 3)
+        label(picture, f"offset_y = {lift}", PAPER, center=(panel.centerx, 26))
+        marks.append((tile, box, frame))
+
+    def point(at, words, color, y, note):
+        x, side = (176, "midright") if at[0] < 400 else (636, "midleft")
+        pygame.draw.line(picture, INK, at, (x, y), 4)
+        pygame.draw.line(picture, color, at, (x, y), 2)
+        pygame.draw.circle(picture, INK, at, 7)
+        pygame.draw.circle(picture, color, at, 5)
+        label(picture, words, color, **{side: (x, y)})
+        label(picture, note, PAPER, 19, **{side: (x, y + 24)})
+
+    (tile, box, frame), (_, its_box, lifted) = marks
+    point((frame.left, 170), "frame", SKY, 170, "32 x 48")
+    point(tile.topleft, "Position", PAPER, tile.top - 30, "the tile's corner")
+    point(tile.center, "feet", GOLD, tile.centery - 30, "Position + T/2")
+    point(box.bottomleft, "Body", RED, box.bottom + 10, "20 x 12, on the feet")
+    pygame.draw.line(picture, GOLD, its_box.center, lifted.midbottom, 4)
+    point(lifted.midbottom, "anchor", SKY, lifted.bottom - 50, "frame's bottom centre")
+    point(its_box.center, "feet", GOLD, its_box.centery, "only the picture moves")
+    pygame.image.save(picture, HERE / "anchor.png")
+
+
+def examples():
+    (EXAMPLES / "pictures").mkdir(exist_ok=True)
+    plays = {
+        "horde": [("", 150)],
+        "plain_esper": [("right", 30)],
+        "projectiles": [("click", 26)],
+        "rewind": [("", 150), ("right", 40), ("rewind", 1)],
+        "tile_steps": [("right", 50)],
+    }
+    for path in sorted(EXAMPLES.glob("*.py")):
+        example = runpy.run_path(str(path))
+        world = example["build"]()
+        world.input.point(700, 290)
+        for actions, ticks in plays.get(path.stem, [("", 90)]):
+            press(world, *actions.split(), ticks=ticks)
+        frame = frame_of(world)
+        if "Menu" in example:
+            menu = example["Menu"](world)
+            menu.update()
+            menu.draw(frame)
+        size = 320, 320 * frame.get_height() // frame.get_width()
+        small = pygame.transform.smoothscale(frame, size)
+        pygame.image.save(small, EXAMPLES / "pictures" / f"{path.stem}.png")
+
+
+if __name__ == "__main__":
+    pygame.init()
+    makers = {make.__name__: make for make in (sample, zones, anchor, examples)}
+    for name in sys.argv[1:] or makers:
+        makers[name]()
