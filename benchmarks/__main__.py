@@ -2,11 +2,11 @@
 
 import argparse
 import gc
-import json
 import os
 from importlib import import_module
 from pathlib import Path
 
+from benchmarks.chart import chart
 from benchmarks.timing import Case, measure
 
 TOPICS = [
@@ -32,7 +32,7 @@ def main():
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help=", ".join(TOPICS))
     parser.add_argument("--only", default="", help="run the cases whose names hold this text")
     parser.add_argument("--seconds", type=float, default=0.9, help="for each side of a case")
-    parser.add_argument("--json", type=Path, help="also write the results here")
+    parser.add_argument("--chart", type=Path, metavar="SVG", help="draw the frames' times here")
     options = parser.parse_args()
 
     results = []
@@ -57,9 +57,9 @@ def main():
                     "|",
                     flush=True,
                 )
-                results.append(result._asdict())
-    if options.json:
-        options.json.write_text(json.dumps(results, indent=1))
+                results.append(result)
+    if options.chart:
+        options.chart.write_text(chart(results))
 
 
 main()

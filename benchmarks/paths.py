@@ -66,6 +66,14 @@ def path_case(name, target, blocked, start=(0, 0), goal=None, costs=None):
     return name, ours, peer, target
 
 
+def random_paths(blocked, count=20):
+    """Paths between cells picked at random, timed together."""
+    ends = np.random.default_rng(2).choice(np.argwhere(~blocked.T), (count, 2)).tolist()
+    pairs = [path_case("", 0, blocked, tuple(start), tuple(goal))[1:3] for start, goal in ends]
+    ours, peer = (lambda side=side: [pair[side]() for pair in pairs] for side in (0, 1))
+    return f"{count} paths between random cells, 1024x1024", ours, peer, 8
+
+
 def field_case(name, target, blocked, costs=None, reuse=False):
     side = len(blocked)
     diagonal = costs is not None
@@ -105,10 +113,8 @@ def cases():
     no_walls = np.zeros((1024, 1024), bool)
     costs = np.random.default_rng(1).integers(1, 6, no_walls.shape).astype(float)
     return [
-        *(
-            path_case(f"path, 1024x1024, 20% walls, map {seed}", 8, scattered(1024, seed=seed))
-            for seed in (1, 2, 3, 4)
-        ),
+        path_case("path, 1024x1024, 20% walls, corner to corner", 8, big),
+        random_paths(big),
         path_case("path, 1024x1024, weights and diagonals", 3, no_walls, costs=costs),
         path_case("path, 1024x1024, side to side", 8, crossing, (0, 500), (1023, 501)),
         path_case("path, 16x16", 1, scattered(16)),
