@@ -35,8 +35,13 @@ class Stack:
     def check(self):
         """Most units have walked, and the screen shows a map with some of them on it."""
         assert np.mean(np.asarray(self.xs()) != self.scene.x) > 0.7
-        colors = len(np.unique(pygame.surfarray.array2d(self.screen)))
-        assert colors > 30, f"{type(self).__name__} drew only {colors} colours"
+        tiles = pygame.image.load(self.scene.folder / "tiles.png")
+        drawn, of_map = (
+            set(np.unique(pygame.surfarray.array3d(each) @ [65536, 256, 1]).tolist())
+            for each in (self.screen, tiles)
+        )
+        assert len(drawn & of_map) >= 16, f"{type(self).__name__} drew no map"
+        assert drawn - of_map - {0}, f"{type(self).__name__} drew no units"
 
 
 class Ours(Stack):
