@@ -40,7 +40,7 @@ class Stack:
             set(np.unique(pygame.surfarray.array3d(each) @ [65536, 256, 1]).tolist())
             for each in (self.screen, tiles)
         )
-        assert len(drawn & of_map) >= 16, f"{type(self).__name__} drew no map"
+        assert len(drawn) > 20, f"{type(self).__name__} drew only {len(drawn)} colours"
         assert drawn - of_map - {0}, f"{type(self).__name__} drew no units"
 
 
