@@ -5,6 +5,7 @@ counting, which otherwise costs as much as the work whenever an array is passed 
 They check no bounds either, so every index must be proved before use.
 """
 
+import sys
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -31,6 +32,11 @@ def kernel(function: F) -> F:
     # numba checks a cached kernel against its own file alone. The cache file is named after the
     # function, so a stamp in that name makes a change to a step from another file count too.
     function.__qualname__ += f"_{_stamp(function):08x}"
+    if getattr(sys, "frozen", False):
+        # The cache's folder is named after the source's. A frozen game has only a relative name
+        # for that, and would compile again for every folder that it is started from.
+        source = Path(sys.executable, *function.__module__.split("."))
+        function.__code__ = function.__code__.replace(co_filename=f"{source}.py")
     try:
         compiled = numba.njit(cache=True, **OPTIONS)(function)
     except RuntimeError:  # There is nowhere to write the cache.

@@ -75,6 +75,14 @@ def rehearse(name: str) -> None:
         REHEARSALS[name](world)
 
 
+def helper_command() -> list[str] | None:
+    """What runs a rehearsal in another process. A frozen game has that only from our hook."""
+    if not getattr(sys, "frozen", False):
+        return [sys.executable, "-P", "-m", __name__]
+    flag = getattr(sys, "ecs_tiles_rehearsal_flag", None)
+    return [sys.executable, flag] if flag else None
+
+
 class Understudies(event.Listener):  # type: ignore[misc]
     """Starts the other processes as soon as anything has to be compiled."""
 
@@ -85,12 +93,11 @@ class Understudies(event.Listener):  # type: ignore[misc]
             return
         self.processes = []
         print("ecs-tiles: compiling kernels, on this first run only...", file=sys.stderr)
-        if (os.cpu_count() or 1) > 1 and not getattr(sys, "frozen", False):
+        if (os.cpu_count() or 1) > 1 and (command := helper_command()):
             environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
             for name in list(REHEARSALS)[1:]:
                 with suppress(OSError):  # What they don't get done is compiled here.
-                    command = [sys.executable, "-P", "-m", __name__, name]
-                    self.processes.append(subprocess.Popen(command, env=environment))
+                    self.processes.append(subprocess.Popen([*command, name], env=environment))
 
     def on_end(self, compiling: object) -> None:
         pass
