@@ -74,11 +74,12 @@ def play(
     if no_display or (headless and frames is None):
         screenshot = screenshot or _unused_name()
         frames = UNSEEN_FRAMES if frames is None else frames
-    world_of(game).warm_up()
     tools = [*tools, *_own_tools(game, watch, debug)]
     window = Window(game, tools, None if headless or no_display else title)
-    gc.freeze()  # What is loaded stays, so the collector need not stall a frame to look at it.
     try:
+        window.announce("Loading...")  # The first run ever compiles for some seconds.
+        world_of(game).warm_up()
+        gc.freeze()  # What is loaded stays, so the collector need not stall a frame to look at it.
         window.run(frames, fps)
         if screenshot:
             _save(window.surface, Path(screenshot))
@@ -124,6 +125,17 @@ class Window:
             pygame.joystick.init()
             pygame.display.set_caption(title)
             self.surface = pygame.display.set_mode(view, pygame.RESIZABLE)
+
+    def announce(self, text: str) -> None:
+        """Show a word or two in the empty window."""
+        if self.visible:
+            pygame.event.pump()
+            self._label(text)
+            pygame.display.flip()
+
+    def _label(self, text: str) -> None:
+        label = pygame.font.Font(None, 56).render(text, True, "white")
+        self.surface.blit(label, label.get_rect(center=self.surface.get_rect().center))
 
     def run(self, frames: int | None, fps: int) -> None:
         limiter, then = pygame.time.Clock(), time.perf_counter()
@@ -185,8 +197,7 @@ class Window:
             self._game.draw(self.surface, alpha)
         if self.paused:
             self.surface.fill((110, 110, 130), special_flags=pygame.BLEND_RGB_MULT)
-            label = pygame.font.Font(None, 56).render("Paused", True, "white")
-            self.surface.blit(label, label.get_rect(center=self.surface.get_rect().center))
+            self._label("Paused")
         for tool in self._tools:
             tool.draw(self.surface)
         if self.visible:

@@ -69,3 +69,16 @@ def test_with_no_display_it_plays_three_seconds_and_overwrites_nothing(
     assert str(tmp_path / "screenshot-2.png") in capsys.readouterr().out
     assert pygame.image.load("screenshot-2.png").get_size() == (64, 48)
     assert (tmp_path / "screenshot.png").read_text() == "mine"
+
+
+def test_the_window_says_something_while_kernels_load(monkeypatch):
+    world, lit = World(TileMap.blank(9, 9), view=(320, 240)), []
+
+    def look():
+        lit.append(pygame.surfarray.array3d(pygame.display.get_surface()).any())
+
+    monkeypatch.setattr("ecs_tiles.app.window.has_display", lambda: True)
+    monkeypatch.setattr(world, "warm_up", look)
+    pygame.display.init()
+    play(world, frames=1, debug=False)
+    assert lit[0]
