@@ -81,6 +81,11 @@ class Input:
         else:
             self.strengths.pop(action, None)
 
+    def hold(self, action: str, strength: float) -> None:
+        """Set an action as a real key does, which no save keeps and no load changes."""
+        self.press(action, strength)
+        self._by_device.add(self._known(action))
+
     def release(self, action: str) -> None:
         self.press(action, 0.0)
 
@@ -178,8 +183,7 @@ class Input:
 
     def _refresh(self, action: str) -> None:
         strengths = (self._controls.get(control, 0.0) for control in self.bindings[action])
-        self.press(action, max(strengths, default=0.0))
-        self._by_device.add(action)
+        self.hold(action, max(strengths, default=0.0))
 
     def _known(self, action: str) -> str:
         if action not in self.bindings and (action := fold(action)) not in self.bindings:

@@ -41,12 +41,12 @@ def run(
 
 
 def press(game: World | Game, *actions: str, ticks: int = 1) -> None:
-    """Hold actions down for so many ticks of the whole pipeline, and let go."""
+    """Hold actions down for so many ticks of the whole pipeline, and let go, as real keys do."""
     for action in actions:
-        game.input.press(action)
+        game.input.hold(action, 1.0)
     game.step(ticks)
     for action in actions:
-        game.input.release(action)
+        game.input.hold(action, 0.0)
 
 
 def until(game: World | Game, condition: Callable[[], object], limit: int = 3600) -> int:

@@ -131,3 +131,14 @@ def test_the_plugin_gives_clean_contexts_updates_frames_and_prints_worlds(tmp_pa
     assert "1 failed, 2 passed" in output
     assert "cellar at tick 0" in output and "\n#a.\n" in output
     assert (tmp_path / "frame.png").exists()
+
+
+def test_an_undo_does_not_bring_back_a_key_that_was_let_go():
+    world, history = corridor(), []
+    world.add_system(
+        lambda world, dt: world.turns.between(lambda: history.append(world.snapshot()))
+    )
+    press(world, "right", ticks=5)
+    world.restore(history[0])
+    world.step(60)
+    assert as_text(world) == "h..#"
