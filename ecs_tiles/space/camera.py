@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
+from ecs_tiles.errors import EntityError
 from ecs_tiles.model import limits
 from ecs_tiles.space.tilemap import TileMap
 
@@ -100,7 +101,7 @@ class Camera:
         self._mode = CameraMode.FOLLOW
         self._focus: tuple[int, int] | None = None
         self._zoom = 1.0
-        self._corner = [0.0, 0.0]
+        self._corner: list[float] = [0.0, 0.0]
         self.view = view
 
     @property
@@ -191,6 +192,17 @@ class Camera:
     def world_to_screen(self, x: float, y: float) -> tuple[float, float]:
         return (x - self.x) * self._zoom, (y - self.y) * self._zoom
 
+    def drawn_at(self, entity: int, alpha: float) -> tuple[float, float]:
+        """The screen point of a unit's feet, `alpha` of the way through the last tick."""
+        if (seen := self._locate(entity)) is None:
+            raise EntityError(f"Entity {entity} is not drawn: it is gone or has no Position.")
+        tile = self._tiles.tile_width, self._tiles.tile_height
+        x, y = (
+            (math.floor(then + (now - then) * alpha) + side // 2 - edge) * self._zoom
+            for now, then, side, edge in zip(*seen, tile, self.corner(alpha), strict=True)
+        )
+        return x, y
+
     def track(self, dt: float) -> None:
         """Follow the target through one tick. After a teleport, jump."""
         seen = self._sight()
@@ -255,24 +267,26 @@ class Camera:
     def _refit(self) -> None:
         self.size = math.ceil(self._view[0] / self._zoom), math.ceil(self._view[1] / self._zoom)
         """The view's size in world pixels."""
+        whole, tile = self._tiles.pixel_size, self._tiles.data.tile_size
+        self._spare = [whole[axis] - self.size[axis] for axis in (0, 1)]
+        self._lead = [math.floor(self.focus[a] / self._zoom) - tile[a] // 2 for a in (0, 1)]
         self.x, self.y = self._corner
         self._place()
 
     def _place(self) -> None:
-        for axis, track in enumerate(self.tracks or ()):
-            self._corner[axis] = self._centred_on(axis, track.pixel)
+        if tracks := self.tracks:
+            self._corner = [
+                self._centred_on(0, tracks[0].pixel),
+                self._centred_on(1, tracks[1].pixel),
+            ]
 
     def _centred_on(self, axis: int, pixel: int) -> int:
-        feet = pixel + self._tiles.data.tile_size[axis] // 2
-        return int(self._limit(axis, feet - math.floor(self.focus[axis] / self._zoom)))
-
-    def _spare(self, axis: int) -> int:
-        return self._tiles.pixel_size[axis] - self.size[axis]
+        return int(self._limit(axis, pixel - self._lead[axis]))
 
     def _limit(self, axis: int, corner: float) -> float:
-        spare = self._spare(axis)
+        spare = self._spare[axis]
         return -(-spare // 2) if spare < 0 else min(max(0, corner), spare)
 
     def _third(self, axis: int, corner: int) -> int:
-        spare = self._spare(axis)
+        spare = self._spare[axis]
         return 1 if spare <= 0 else (corner > 0) + (corner >= spare)

@@ -160,6 +160,10 @@ class World:
         """The cell under a point of the screen, or under the mouse. None off the map."""
         return self.grid.cell_at(*self.camera.screen_to_world(*screen_point or self.input.pointer))
 
+    def on_screen(self, entity: int) -> tuple[float, float]:
+        """Where a unit's feet are in the latest frame: for an overlay's health bar or label."""
+        return self.camera.drawn_at(entity, self.alpha)
+
     # Many at once
 
     @overload

@@ -1,10 +1,11 @@
 import math
 from itertools import pairwise
 
+import pygame
 import pytest
 
 from ecs_tiles import TileMap, World, Zone
-from ecs_tiles.components import Position, Velocity
+from ecs_tiles.components import Position, Sprite, Velocity
 from ecs_tiles.systems import CameraSystem
 
 
@@ -128,3 +129,17 @@ def test_the_camera_stays_when_its_unit_is_gone():
     world.despawn(1)
     world.step()
     assert (world.camera.x, world.camera.y) == (400, 400)
+
+
+@pytest.mark.parametrize("zoom", [1, 2])
+@pytest.mark.parametrize("alpha", [0, 0.4, 1])
+def test_an_overlay_can_tell_where_a_unit_is_drawn(alpha, zoom):
+    world, dot, screen = following(), pygame.Surface((2, 2)), pygame.Surface((800, 600))
+    dot.fill("red")
+    world.camera.zoom = zoom
+    world.get(1, Velocity).x = 300
+    runner = world.spawn(Position(820, 720), Velocity(-700, 500), Sprite(dot))
+    world.step(3)
+    world.draw(screen, alpha)
+    [drawn] = pygame.mask.from_threshold(screen, "red", (1, 1, 1)).get_bounding_rects()
+    assert world.on_screen(runner) == drawn.midbottom
