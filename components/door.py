@@ -1,17 +1,15 @@
 """A way to another scene."""
 
-from pathlib import Path
-
 from ecs_tiles.components.position import Position
 from ecs_tiles.core.component import component
-from ecs_tiles.model.fields import NonNegative
+from ecs_tiles.model.fields import File, NonNegative
 
 
 @component(needs=[Position])
 class Door:
     """In a Game, a controlled unit that steps onto this goes to another scene."""
 
-    scene: Path | None = None
+    scene: File | None = None
     """A scene file or a map. Without it, the door leads elsewhere in its own scene."""
     arrive: str | tuple[int, int] = ""
     """The name of a map object or unit there, or a cell. By default, where its player starts."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta
@@ -10,7 +9,7 @@ from pygame import Surface
 
 from ecs_tiles.components.position import Direction, Position
 from ecs_tiles.core.component import component
-from ecs_tiles.model.fields import Byte, Named, NonNegative, Shared
+from ecs_tiles.model.fields import Byte, File, Named, NonNegative, Shared
 from ecs_tiles.model.sheets import ClipLayout
 
 _NO_CLIPS: Named[ClipLayout] = Named()
@@ -20,11 +19,11 @@ _NO_CLIPS: Named[ClipLayout] = Named()
 class Sprite:
     """A picture whose bottom centre is drawn on the unit's feet."""
 
-    sheet: Shared[Path | Surface | None] = None
+    sheet: Shared[File | Surface | None] = None
     """A picture, or the JSON file of an Aseprite export. Without one, nothing is drawn."""
     frame: Shared[tuple[int, int] | None] = None
     """The width and height of one frame, in pixels. By default the whole picture is one."""
-    mask: Shared[Path | Surface | None] = None
+    mask: Shared[File | Surface | None] = None
     """A picture of the same size that is white where the sheet is opaque."""
     color_key: Shared[tuple[Byte, Byte, Byte] | None] = None
     """The red, green and blue that stand for transparent."""

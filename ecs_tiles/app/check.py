@@ -55,7 +55,7 @@ def find_faults(scene: Path, reach: bool = True) -> tuple[tuple[str, ...], int]:
             with faults.caught():
                 if world := assemble(path, World, faults, visited=path != first):
                     worlds[path] = stack.enter_context(world)
-                    doors = {door.scene or path: None for _, (door,) in world.query(Door)}
+                    doors = {Path(door.scene or path): None for _, (door,) in world.query(Door)}
                     paths += [other for other in doors if other not in paths]
         faults.found += _other_spellings(lookups)
         for world in worlds.values():
@@ -158,7 +158,7 @@ def _arrivals(worlds: Worlds, faults: Faults) -> Arrivals:
     arrivals: Arrivals = {}
     for path, world in worlds.items():
         for entity, (door,) in world.query(Door):
-            target = worlds.get(door.scene or path)
+            target = worlds.get(Path(door.scene or path))
             unit = world.unit_types.get(_scene(world).spawned[entity].type)
             if target is None or (unit and Door in unit.flawed):
                 continue

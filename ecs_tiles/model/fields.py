@@ -1,7 +1,8 @@
 """Annotations for the fields of components, which packing, loading and schemas all read."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, TypeAlias, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeAlias, TypeVar
 
 from msgspec import Meta
 
@@ -16,6 +17,11 @@ Shared: TypeAlias = Annotated[T, SHARED]
 
 Entity: TypeAlias = Annotated[int, ENTITY]
 """The id of another entity, or 0 for none."""
+
+if TYPE_CHECKING:  # Code may name a file with text. Data is always read into a Path.
+    File: TypeAlias = Path | str
+else:
+    File = Path
 
 Byte: TypeAlias = Annotated[int, Meta(ge=0, le=255)]
 Positive: TypeAlias = Annotated[float, Meta(gt=0)]
