@@ -7,7 +7,7 @@ from ecs_tiles.components.door import Door
 from ecs_tiles.components.identity import Identity
 from ecs_tiles.components.lifetime import Lifetime
 from ecs_tiles.components.position import Direction, Facing, GridCell, Position, Velocity
-from ecs_tiles.components.sprite import Clip, ClipEnded, Sprite
+from ecs_tiles.components.sprite import Clip, Sprite
 from ecs_tiles.components.steering import Course, Steered
 from ecs_tiles.model.sheets import ClipLayout
 
@@ -15,7 +15,6 @@ __all__ = [
     "Body",
     "Chase",
     "Clip",
-    "ClipEnded",
     "ClipLayout",
     "Controlled",
     "Course",

@@ -3,11 +3,13 @@
 from ecs_tiles.app.replay import Recorder, ReplayDiffers, play_back
 from ecs_tiles.app.window import Tool, play
 from ecs_tiles.components.behaviours import Arrived, SendFailed
+from ecs_tiles.components.sprite import ClipEnded
 from ecs_tiles.core.component import component
+from ecs_tiles.core.input import Input
 from ecs_tiles.errors import DataError, EntityError
 from ecs_tiles.game.game import EnteredScene, Game
 from ecs_tiles.model.fields import Byte, Entity, NonNegative, Positive, Shared
-from ecs_tiles.model.maps import Depth, TileLayer
+from ecs_tiles.model.maps import Depth, MapObject, TileLayer
 from ecs_tiles.motion.events import (
     Bumped,
     EnteredArea,
@@ -18,8 +20,9 @@ from ecs_tiles.motion.events import (
     LeftCell,
     Touched,
 )
+from ecs_tiles.motion.grid import Grid
 from ecs_tiles.saves.state import SaveFailed
-from ecs_tiles.space.camera import Zone
+from ecs_tiles.space.camera import Camera, Zone
 from ecs_tiles.space.tilemap import TileMap
 from ecs_tiles.systems.door import EnteredDoor
 from ecs_tiles.world.scene import load_scene
@@ -29,6 +32,8 @@ __all__ = [
     "Arrived",
     "Bumped",
     "Byte",
+    "Camera",
+    "ClipEnded",
     "DataError",
     "Depth",
     "EnteredArea",
@@ -39,9 +44,12 @@ __all__ = [
     "EntityError",
     "Expired",
     "Game",
+    "Grid",
+    "Input",
     "Interacted",
     "LeftArea",
     "LeftCell",
+    "MapObject",
     "NonNegative",
     "Positive",
     "Recorder",

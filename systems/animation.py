@@ -5,7 +5,8 @@ from collections.abc import Hashable
 import esper
 import numpy as np
 
-from ecs_tiles.components import Clip, ClipEnded, Direction, Facing, Sprite
+from ecs_tiles.components import Clip, Direction, Facing, Sprite
+from ecs_tiles.components.sprite import ClipEnded
 from ecs_tiles.core.entities import Entities
 from ecs_tiles.core.events import Events
 from ecs_tiles.errors import hint

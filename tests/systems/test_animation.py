@@ -1,7 +1,8 @@
 import pygame
 import pytest
 
-from ecs_tiles.components import Clip, ClipEnded, ClipLayout, Sprite
+from ecs_tiles import ClipEnded
+from ecs_tiles.components import Clip, ClipLayout, Sprite
 from ecs_tiles.core.entities import Entities
 from ecs_tiles.core.events import Events
 from ecs_tiles.systems import AnimationSystem
