@@ -40,6 +40,8 @@ class Pipeline:
         """Each system as it was added: its stage, itself, and the processor that runs it."""
         self.has_late_systems = False
         """Whether a user has added any."""
+        self._ticking = False
+        self._added: list[tuple[esper.Processor, int]] = []
         self._removed: list[esper.Processor] = []
 
     def add(self, system: System, stage: str) -> None:
@@ -52,7 +54,9 @@ class Pipeline:
         """`add`, also to the places between the stages, which belong to built-in systems."""
         with self._context:
             processor = self.processor(system)
-            if stage in PRIORITIES:
+            if stage in PRIORITIES and (self._ticking or self._added):
+                self._added.append((processor, PRIORITIES[stage]))
+            elif stage in PRIORITIES:
                 esper.add_processor(processor, PRIORITIES[stage])
         self.entries = [*self.entries, (stage, system, processor)]
 
@@ -74,7 +78,8 @@ class Pipeline:
         if isinstance(system, esper.Processor):
             run: Callable[..., object] = system.process
             takes_argument = _takes_argument(run)
-            if takes_argument and esper.get_processor(type(system)) is None:
+            waiting = any(type(other) is type(system) for other, _ in self._added)
+            if takes_argument and not waiting and esper.get_processor(type(system)) is None:
                 return system
             call = run if takes_argument else lambda argument: run()
         elif callable(system) and not isinstance(system, type):
@@ -90,10 +95,21 @@ class Pipeline:
         return stand_in
 
     def tick(self, dt: float) -> None:
-        # esper would skip a processor if its list shrank during a tick, so removals wait till now.
+        self._ticking = True
+        try:
+            esper.process(dt)
+        finally:
+            self._ticking = False
+
+    def apply_changes(self) -> None:
+        """Call this from a tick's first processor.
+
+        If esper's list changed any later in the tick, it would skip a processor or run one twice.
+        """
+        while self._added:
+            esper.add_processor(*self._added.pop(0))
         while self._removed:
             esper.remove_processor(type(self._removed.pop()))
-        esper.process(dt)
 
     def draw(self, surface: Any, alpha: float) -> None:
         """Run a frame. The system that renders is one of esper's, but does nothing in a tick."""

@@ -82,6 +82,7 @@ def renew_systems(world: "World") -> None:
 
 
 def begin_tick(world: "World", dt: float) -> None:
+    world.pipeline.apply_changes()
     world.clock.tick += 1
     world.clock.time += dt
     world.input.begin_tick()

@@ -291,7 +291,10 @@ class World:
     # The pipeline
 
     def add_system(self, system: System, stage: Stage = "update") -> None:
-        """Add a processor or a function `(world, dt)`. An overlay gets the surface for `dt`."""
+        """Add a processor or a function `(world, dt)`. An overlay gets the surface for `dt`.
+
+        One that is added during a tick runs from the next.
+        """
         self.pipeline.add(system, stage)
 
     def remove_system(self, system: System | type[esper.Processor]) -> None:

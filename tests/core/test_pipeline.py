@@ -68,3 +68,27 @@ def test_a_plain_esper_tick_is_a_whole_tick(world):
 def test_an_unknown_stage_names_the_near_one(world):
     with pytest.raises(ValueError, match='Did you mean "late"'):
         world.add_system(lambda world, dt: None, stage="lat")
+
+
+def test_systems_added_mid_tick_run_from_the_next_and_make_none_run_twice(world):
+    log = []
+
+    def recruit(world, dt):
+        log.append("recruit")
+        if world.clock.tick == 1:
+            world.add_system(TimedLogger(log, "a"), stage="input")
+            world.add_system(TimedLogger(log, "b"), stage="late")
+            world.add_system(brief := TimedLogger(log, "never"))
+            world.remove_system(brief)
+
+    world.add_system(recruit)
+    world.step(2)
+    assert log == ["recruit", ("a", 0.5), "recruit", ("b", 0.5)]
+
+
+def test_a_removed_system_stays_out_of_a_plain_esper_tick(world):
+    log = []
+    world.add_system(TimedLogger(log, "gone"))
+    world.remove_system(TimedLogger)
+    esper.process(1.0)
+    assert log == []
