@@ -7,6 +7,8 @@ from collections.abc import Hashable, Sequence
 from enum import Enum
 from typing import Any, Protocol
 
+import numpy as np
+
 from ecs_tiles.model.fields import Named
 
 
@@ -85,7 +87,9 @@ class SharedColumn:
 
 
 def _frozen(value: Any) -> Hashable:
-    if isinstance(value, list):
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list) or type(value) is tuple:
         return tuple(map(_frozen, value))
     if isinstance(value, dict):
         return Named({name: _frozen(item) for name, item in value.items()})

@@ -181,6 +181,7 @@ class Entities(Storage):
     def add(self, entity: int, *components: Any) -> None:
         """Add components, each in place of any of its kind."""
         row = self.row(entity)
+        entity = int(entity)  # esper and the queries would hand a numpy id back as it came.
         given = {type(component): component for component in components}
         for kind, component in list(given.items()):
             _check_instance(kind)
@@ -199,7 +200,7 @@ class Entities(Storage):
     def remove(self, entity: int, kind: type[C]) -> C:
         component = self.get(entity, kind)
         esper.remove_component(entity, kind)
-        self._changed(entity, self.row_of[entity], kind, None)
+        self._changed(int(entity), self.row_of[entity], kind, None)
         return component
 
     def _changed(self, entity: int, row: int, kind: type[Any], component: Any) -> None:

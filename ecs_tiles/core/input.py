@@ -142,6 +142,7 @@ class Input:
 
     def point(self, x: int, y: int) -> None:
         """Move the mouse to a screen pixel."""
+        x, y = int(x), int(y)
         if "click" in self.strengths:
             self.pull = self.pull[0] + x - self.pointer[0], self.pull[1] + y - self.pointer[1]
         self.pointer = x, y

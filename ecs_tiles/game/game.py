@@ -4,6 +4,7 @@ import os
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from operator import index
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -136,7 +137,7 @@ class Game:
             travellers = [entity for entity, _ in self.world.query(Controlled)]
         path = find(str(scene), self.folder, "go")
         name = Path(os.path.relpath(path, self.folder)).as_posix()
-        self.trip = name, arrive, list(travellers)
+        self.trip = name, arrive, list(map(index, travellers))
 
     def open(self, scene: str, travellers: Iterable[int] = ()) -> World:
         """A scene as its file has it, with this game's systems and handlers.

@@ -21,7 +21,7 @@ def arrival_point(world: World, arrive: str | Cell) -> tuple[float, float]:
     if not isinstance(arrive, str):
         if not (0 <= arrive[0] < tiles.width and 0 <= arrive[1] < tiles.height):
             raise DataError(f"{where} at {arrive}, which is off the map.")
-        return arrive[0] * tiles.tile_width, arrive[1] * tiles.tile_height
+        return float(arrive[0]) * tiles.tile_width, float(arrive[1]) * tiles.tile_height
     if not arrive:
         if world.scene.start is None:
             raise DataError(f"{where} with no `arrive`, and the scene has no player's start.")

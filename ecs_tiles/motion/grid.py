@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from operator import index
 from typing import Any
 
 import numpy as np
@@ -35,15 +36,15 @@ class Grid:
         if not self._on_map(col, row):
             return []
         self._placement.update()
-        members = self._placement.members(row * self._tiles.width + col)
+        members = self._placement.members(index(row) * self._tiles.width + index(col))
         return sorted(map(self._entities.ids.item, members))
 
     def in_rect(self, x: float, y: float, w: float, h: float, *kinds: type[Any]) -> list[int]:
         """The entities in a rectangle, but for its right and bottom edges. It may be inside out."""
-        right, bottom = float(x + w), float(y + h)
+        x, y = float(x), float(y)
+        right, bottom = x + float(w), y + float(h)
         if math.isnan(right + bottom - x - y):
             raise ValueError(f"({x}, {y}, {w}, {h}) is not a rectangle.")
-        x, y = float(x), float(y)
         return self._nearby.within(
             Region(min(x, right), min(y, bottom), max(x, right), max(y, bottom)), kinds
         )
@@ -97,7 +98,7 @@ class Grid:
 
     def cell_at(self, x: float, y: float) -> Cell | None:
         """The cell that holds a point, or None off the map."""
-        col, row = x // self._tiles.tile_width, y // self._tiles.tile_height
+        col, row = float(x) // self._tiles.tile_width, float(y) // self._tiles.tile_height
         return (int(col), int(row)) if self._on_map(col, row) else None
 
     def cell_ahead(self, entity: int) -> Cell | None:

@@ -111,7 +111,7 @@ class Camera:
 
     @x.setter
     def x(self, x: float) -> None:
-        self._corner[0] = self._limit(0, x)
+        self._corner[0] = self._limit(0, float(x))
 
     @property
     def y(self) -> int:
@@ -119,7 +119,7 @@ class Camera:
 
     @y.setter
     def y(self, y: float) -> None:
-        self._corner[1] = self._limit(1, y)
+        self._corner[1] = self._limit(1, float(y))
 
     @property
     def view(self) -> tuple[int, int]:
@@ -183,14 +183,14 @@ class Camera:
 
     def drag(self, dx: float, dy: float) -> None:
         """Pull the map by so many screen pixels."""
-        self.x = self._corner[0] - dx / self._zoom
-        self.y = self._corner[1] - dy / self._zoom
+        self.x = self._corner[0] - float(dx) / self._zoom
+        self.y = self._corner[1] - float(dy) / self._zoom
 
     def screen_to_world(self, x: float, y: float) -> tuple[float, float]:
-        return self.x + x / self._zoom, self.y + y / self._zoom
+        return self.x + float(x) / self._zoom, self.y + float(y) / self._zoom
 
     def world_to_screen(self, x: float, y: float) -> tuple[float, float]:
-        return (x - self.x) * self._zoom, (y - self.y) * self._zoom
+        return (float(x) - self.x) * self._zoom, (float(y) - self.y) * self._zoom
 
     def drawn_at(self, entity: int, alpha: float) -> tuple[float, float]:
         """The screen point of a unit's feet, `alpha` of the way through the last tick."""

@@ -1,5 +1,6 @@
 """Spawning from unit types, component objects and keyword overrides, one unit or many."""
 
+import operator
 from collections.abc import Mapping, Sequence
 from copy import copy, deepcopy
 from typing import Any
@@ -53,7 +54,8 @@ class Spawner:
             position = made.get(Position) or made.setdefault(Position, Position())
             col, row = at
             self._check_cell(col, row, place)
-            position.x, position.y = col * self._tiles.tile_width, row * self._tiles.tile_height
+            position.x = float(col) * self._tiles.tile_width
+            position.y = float(row) * self._tiles.tile_height
         if name:
             made.setdefault(Identity, Identity()).name = name
         return made
@@ -76,7 +78,7 @@ class Spawner:
             columns[Position] = {"x": x, "y": y}
             common.setdefault("position", {})
         lengths = {len(values) for fields in columns.values() for values in fields.values()}
-        lengths |= set() if count is None else {count}
+        lengths |= set() if count is None else {operator.index(count)}
         if len(lengths) != 1 or min(lengths) < 0:
             raise place.fault(f"give a count, or arrays of one length; not {sorted(lengths)}.")
         if not (count := lengths.pop()):

@@ -154,11 +154,13 @@ class World:
 
     def unit_at(self, screen_point: tuple[float, float] | None = None) -> int | None:
         """The unit that is drawn at a point of the screen, or under the mouse."""
-        return self.system(RenderSystem).unit_at(*screen_point or self.input.pointer)
+        x, y = self.input.pointer if screen_point is None else screen_point
+        return self.system(RenderSystem).unit_at(float(x), float(y))
 
     def cell_at(self, screen_point: tuple[float, float] | None = None) -> Cell | None:
         """The cell under a point of the screen, or under the mouse. None off the map."""
-        return self.grid.cell_at(*self.camera.screen_to_world(*screen_point or self.input.pointer))
+        x, y = self.input.pointer if screen_point is None else screen_point
+        return self.grid.cell_at(*self.camera.screen_to_world(x, y))
 
     def on_screen(self, entity: int) -> tuple[float, float]:
         """Where a unit's feet are in the latest frame: for an overlay's health bar or label."""

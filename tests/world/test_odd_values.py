@@ -1,0 +1,49 @@
+"""Values that are legal, but not of the very type that the annotations name."""
+
+import numpy as np
+import pygame
+import pytest
+
+from ecs_tiles import TileMap, World
+from ecs_tiles.components import Patrol, Position, Sprite, Velocity
+
+
+@pytest.fixture
+def world():
+    return World(TileMap.blank(40, 30), view=(320, 240))
+
+
+def test_narrow_numpy_numbers_do_not_wrap(world):
+    byte = np.uint8
+    near, far = world.spawn(at=(7, 7)), world.spawn(at=np.array([20, 20], byte))
+    assert world.get(far, Position) == Position(640, 640)
+    assert world.grid.at(byte(20), byte(20)) == [far]
+    assert world.grid.in_rect(byte(200), byte(200), byte(100), byte(100)) == [near]
+    assert len(world.spawn_many(Position(), count=byte(255))) == 255
+    world.camera.x = 400
+    assert world.camera.world_to_screen(byte(200), byte(200)) == (-200, 200)
+    world.input.point(byte(3), byte(4))
+    world.input.press("click")
+    world.input.point(1, 1)
+    assert world.input.pull == (-2, -3)
+
+
+def test_an_id_from_an_array_comes_back_as_an_int(world):
+    entity = np.int64(world.spawn(Position()))
+    assert not list(world.query(Velocity))
+    world.add(entity, Velocity())
+    for kinds in ([Velocity], [Position, Velocity]):
+        assert [type(found) for found, _ in world.query(*kinds)] == [int]
+
+
+@pytest.mark.parametrize("point", [np.array([0, 0]), pygame.Vector2(0, 0), [0, 0]])
+def test_any_pair_is_a_screen_point(world, point):
+    corner = world.spawn(Sprite(pygame.Surface((32, 32))))
+    world.input.point(100, 100)
+    world.draw(pygame.Surface((320, 240)))
+    assert (world.cell_at(point), world.unit_at(point)) == ((0, 0), corner)
+
+
+@pytest.mark.parametrize("route", [np.array([[1, 1], [5, 1]]), ([1, 1], [np.uint8(5), 1])])
+def test_any_list_of_pairs_is_a_route(route):
+    assert Patrol(route).route == ((1, 1), (5, 1))
