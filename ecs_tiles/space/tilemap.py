@@ -149,7 +149,7 @@ class TileMap:
 
     def crossing(self, names: Iterable[str]) -> int:
         """What a Body crosses, as a mask: bit 0 is "ground", and bit `1 + k` is `obstacles[k]`."""
-        wanted = set(map(fold, names))
+        wanted = set(map(fold, [names] if isinstance(names, str) else names))
         return sum(1 << bit for bit, name in enumerate([GROUND, *self.obstacles]) if name in wanted)
 
     def blocked(self, names: Iterable[str]) -> NDArray[np.bool_]:

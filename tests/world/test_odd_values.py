@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from ecs_tiles import TileMap, World
-from ecs_tiles.components import Patrol, Position, Sprite, Velocity
+from ecs_tiles.components import Body, Patrol, Position, Sprite, Velocity
 
 
 @pytest.fixture
@@ -47,3 +47,10 @@ def test_any_pair_is_a_screen_point(world, point):
 @pytest.mark.parametrize("route", [np.array([[1, 1], [5, 1]]), ([1, 1], [np.uint8(5), 1])])
 def test_any_list_of_pairs_is_a_route(route):
     assert Patrol(route).route == ((1, 1), (5, 1))
+
+
+def test_one_name_will_do_for_what_a_body_crosses(world):
+    walker = world.spawn(Position(), Body(crosses="ground"), Velocity(60, 0))
+    world.step(60)
+    assert world.get(walker, Position).x == pytest.approx(60)
+    assert world.find_path((0, 0), (1, 0), crosses="ground") == [(1, 0)]
