@@ -1,6 +1,8 @@
 """Game time."""
 
+import math
 from dataclasses import dataclass
+from operator import index
 
 
 @dataclass
@@ -13,3 +15,16 @@ class Clock:
     """The seconds that they add up to."""
     seed: int = 0
     """With the tick and an entity's id, it decides what behaviours leave to chance."""
+
+    def __post_init__(self) -> None:
+        if not 0 < self.dt < math.inf:
+            raise ValueError(f"dt is a tick's length in seconds, above 0, not {self.dt}.")
+        if not hasattr(self.seed, "__index__") or self.seed < 0:
+            raise ValueError(f"A seed is a whole number from 0 up, not {self.seed!r}.")
+        self.dt, self.seed = float(self.dt), index(self.seed)
+
+    def advance(self, dt: float) -> None:
+        if not 0 <= dt < math.inf:
+            raise ValueError(f"A tick cannot last {dt} seconds.")
+        self.tick += 1
+        self.time += float(dt)

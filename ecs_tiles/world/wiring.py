@@ -83,8 +83,7 @@ def renew_systems(world: "World") -> None:
 
 def begin_tick(world: "World", dt: float) -> None:
     world.pipeline.apply_changes()
-    world.clock.tick += 1
-    world.clock.time += dt
+    world.clock.advance(dt)
     world.input.begin_tick()
     world.entities.sync()
     world.entities.tidy()

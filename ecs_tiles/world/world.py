@@ -4,7 +4,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, Self, TypeVar, overload
+from typing import Any, NoReturn, Self, TypeVar, overload
 
 import esper
 import numpy as np
@@ -57,10 +57,12 @@ class World:
         dt: float = 1 / 60,
         input: Input | None = None,
     ) -> None:
+        if not isinstance(tiles, TileMap):
+            raise TypeError("A World is made from a TileMap. For a file, use load_scene.")
         self.map = tiles
+        self.clock = Clock(dt, seed=seed)
         self.rng = np.random.default_rng(seed)
         """Draw from this, and from nothing else, for a game that replays exactly."""
-        self.clock = Clock(dt, seed=seed)
         self.input = input or Input()
         self.events = Events()
         self.turns = Turns()
@@ -93,6 +95,11 @@ class World:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "A World cannot be copied or pickled. Make another, and restore a snapshot."
+        )
 
     def add_layer(
         self, name: str, tileset: str | Path, tiles: ArrayLike, depth: Depth | str = "below"

@@ -1,5 +1,10 @@
 """Values that are legal, but not of the very type that the annotations name."""
 
+import copy
+import math
+import pickle
+
+import esper
 import numpy as np
 import pygame
 import pytest
@@ -54,3 +59,30 @@ def test_one_name_will_do_for_what_a_body_crosses(world):
     world.step(60)
     assert world.get(walker, Position).x == pytest.approx(60)
     assert world.find_path((0, 0), (1, 0), crosses="ground") == [(1, 0)]
+
+
+@pytest.mark.parametrize(
+    "option", [{"dt": 0}, {"dt": -1}, {"dt": math.nan}, {"seed": None}, {"seed": -1}, {"seed": 0.5}]
+)
+def test_a_world_that_could_not_run_is_refused_at_once(option):
+    with pytest.raises(ValueError, match=next(iter(option))):
+        World(TileMap.blank(2, 2), **option)
+
+
+@pytest.mark.parametrize("dt", [math.nan, math.inf, -1])
+def test_a_tick_of_impossible_length_changes_nothing(world, dt):
+    before = world.digest()
+    with pytest.raises(ValueError, match="cannot last"):
+        esper.process(dt)
+    assert world.digest() == before
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, pickle.dumps])
+def test_copying_a_world_points_to_snapshots(world, duplicate):
+    with pytest.raises(TypeError, match="snapshot"):
+        duplicate(world)
+
+
+def test_a_file_in_place_of_a_map_points_to_load_scene():
+    with pytest.raises(TypeError, match="load_scene"):
+        World("village.toml")
