@@ -127,11 +127,14 @@ def capture(world: Parts, for_digest: bool = False) -> SavedWorld:
             # Listening to events wakes a watcher, and that must not change a digest.
             if not (for_digest and isinstance(system, Watcher))
         }
+    camera = world.camera.state()
+    if not for_digest:
+        camera.check()
     return SavedWorld(
         scene=_name(world),
         clock=writer.value(copy(world.clock)),
         rng=writer.value(world.rng.bit_generator.state),
-        camera=world.camera.state(),
+        camera=camera,
         map=write_map(world.map),
         entities=entities,
         systems=systems,

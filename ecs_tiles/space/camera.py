@@ -82,6 +82,17 @@ class CameraState(NamedTuple):
     corner: tuple[float, float]
     tracks: tuple[Track, Track] | None
 
+    def check(self) -> None:
+        tracks = [number for track in self.tracks or () for number in vars(track).values()]
+        for name, numbers in (
+            ("dead_zone", self.dead_zone),
+            ("smoothing", [self.smoothing]),
+            ("focus", self.focus or ()),
+            ("place", [*self.corner, *tracks]),
+        ):
+            if not all(abs(number) < 2**40 for number in numbers):
+                raise ValueError(f"The camera's {name} is out of range.")
+
 
 class Camera:
     """`locate` finds an entity for it, or gives None if that has no Position."""
@@ -245,10 +256,7 @@ class Camera:
         )
 
     def restore(self, state: CameraState) -> None:
-        numbers = [*state.dead_zone, state.smoothing, *state.corner, *(state.focus or ())]
-        numbers += [number for track in state.tracks or () for number in vars(track).values()]
-        if not all(abs(number) < 2**40 for number in numbers):
-            raise ValueError("A number is out of range.")
+        state.check()
         self.tracks = None
         self.view, self.zoom, self.focus = state.view, state.zoom, state.focus
         self._mode, self.target = state.mode, state.target

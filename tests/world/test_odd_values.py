@@ -9,8 +9,8 @@ import numpy as np
 import pygame
 import pytest
 
-from ecs_tiles import TileMap, World
-from ecs_tiles.components import Body, Patrol, Position, Sprite, Velocity
+from ecs_tiles import DataError, TileMap, World
+from ecs_tiles.components import Body, Chase, Door, Identity, Patrol, Position, Sprite, Velocity
 
 
 @pytest.fixture
@@ -86,3 +86,18 @@ def test_copying_a_world_points_to_snapshots(world, duplicate):
 def test_a_file_in_place_of_a_map_points_to_load_scene():
     with pytest.raises(TypeError, match="load_scene"):
         World("village.toml")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "name"),
+    [
+        (lambda world: world.spawn(Identity(name=None)), "Identity.name"),
+        (lambda world: world.spawn(Chase(None)), "Chase.target"),
+        (lambda world: world.spawn(Door(arrive=(1.5, 2))), "Door.arrive"),
+        (lambda world: setattr(world.camera, "dead_zone", (math.inf, 0)), "dead_zone"),
+    ],
+)
+def test_what_would_not_load_is_not_saved(world, spoil, name):
+    spoil(world)
+    with pytest.raises(DataError, match=name):
+        world.snapshot()
