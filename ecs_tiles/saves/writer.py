@@ -83,12 +83,11 @@ class Writer:
 
     def fields(self, kind: type[Any], values: Mapping[str, Any], depth: int = 0) -> Value:
         written = {}
+        # Loading holds built-in fields to their types, and by then it is too late to mend one.
         hints = classes.hints(kind) if classes.is_built_in(kind) and not self.for_digest else {}
         for name in sorted(values):
             try:
-                if name in hints and not classes.fits(
-                    values[name], hints[name]
-                ):  # Nor would it load.
+                if name in hints and not classes.fits(values[name], hints[name]):
                     raise DataError(f"cannot be {values[name]!r}.")
                 written[name] = self.value(values[name], depth)
             except SYMPTOMS as error:

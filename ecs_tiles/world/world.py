@@ -97,9 +97,7 @@ class World:
         self.close()
 
     def __reduce__(self) -> NoReturn:
-        raise TypeError(
-            "A World cannot be copied or pickled. Make another, and restore a snapshot."
-        )
+        raise TypeError("A World cannot be copied or pickled. Use snapshot and restore.")
 
     def add_layer(
         self, name: str, tileset: str | Path, tiles: ArrayLike, depth: Depth | str = "below"
