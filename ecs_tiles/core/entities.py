@@ -155,6 +155,8 @@ class Entities(Storage):
         found = self.find(entity, kind)
         if found is None:
             self.row(entity)
+            if not isinstance(kind, type):
+                raise TypeError(f"Ask for a component by its class, not by {kind!r}.")
             raise EntityError(f"Entity {entity} has no {kind.__name__}.")
         return found
 
@@ -306,6 +308,8 @@ def _copies(model: Any, count: int) -> list[Any]:
 def _check_instance(kind: type[Any]) -> None:
     if issubclass(kind, type):
         raise TypeError("A component is an instance, such as Position(), not the class itself.")
+    if kind in (list, tuple):
+        raise TypeError(f"A {kind.__name__} is no component. Give each as an argument of its own.")
 
 
 def _taken(component: object) -> ValueError:

@@ -59,6 +59,8 @@ class World:
     ) -> None:
         if not isinstance(tiles, TileMap):
             raise TypeError("A World is made from a TileMap. For a file, use load_scene.")
+        if not isinstance(tiles, TileMap):
+            raise TypeError(f"World takes a TileMap, not {tiles!r}. For a file, use load_scene.")
         self.map = tiles
         self.clock = Clock(dt, seed=seed)
         self.rng = np.random.default_rng(seed)

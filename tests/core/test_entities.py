@@ -235,3 +235,17 @@ def test_closing_or_dropping_a_world_frees_its_context():
     assert esper.list_worlds() == before
     with pytest.raises(RuntimeError, match="closed"):
         closed.spawn()
+
+
+@pytest.mark.parametrize(
+    ("slip", "remedy"),
+    [
+        (lambda world: world.spawn([Position(), Body()]), "argument of its own"),
+        (lambda world: world.add(world.spawn(), (Body(),)), "tuple is no component"),
+        (lambda world: world.get(world.spawn(Body()), "body"), "by its class"),
+        (lambda world: World("village.tmx"), "use load_scene"),
+    ],
+)
+def test_a_likely_slip_is_refused_with_the_remedy(world, slip, remedy):
+    with pytest.raises(TypeError, match=remedy):
+        slip(world)
