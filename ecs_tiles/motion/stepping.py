@@ -27,7 +27,13 @@ def step_under_way(ground: Ground, tile_step: Any, x: float, y: float) -> int:
 
 @step
 def take_steps(
-    ground: Ground, tile_step: Any, start: Any, wish: tuple[float, float], crossing: int, blocks: bool, dt: float
+    ground: Ground,
+    tile_step: Any,
+    start: Any,
+    wish: tuple[float, float],
+    crossing: int,
+    blocks: bool,
+    dt: float,
 ) -> tuple[Walk, float, float]:
     """Finish the step under way, and begin more while the wish and the tick last.
 
@@ -36,6 +42,7 @@ def take_steps(
     x, y, (wish_x, wish_y) = start.x, start.y, wish
     sideways = abs(wish_x) >= abs(wish_y)
     heading_x, heading_y = 0.0, 0.0
+    step_under_way(ground, tile_step, x, y)  # The game may have written anything to it.
     while dt > 0:
         if tile_step.col < 0:
             if wish_x == 0 and wish_y == 0:

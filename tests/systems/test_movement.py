@@ -352,3 +352,14 @@ def test_a_teleport_calls_off_a_tile_step_and_frees_its_cell():
     run(world, MovementSystem, 60)
     assert place(world, unit) == (2, 96)
     assert world.move_to(other, 32, 0)
+
+
+@pytest.mark.parametrize(("field", "value"), [("speed", -1e9), ("col", 10**9), ("row", -7)])
+def test_a_tile_step_that_was_tampered_with_is_called_off(field, value):
+    world = scene("...")
+    unit = world.spawn(TileStep(), Velocity(8, 0))
+    run(world, MovementSystem, dt=1)
+    world.get(unit, Velocity).x = 0
+    setattr(world.get(unit, TileStep), field, value)
+    run(world, MovementSystem, dt=1)
+    assert (place(world, unit), world.get(unit, TileStep).col) == ((8, 0), -1)
