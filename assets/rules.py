@@ -86,7 +86,7 @@ class Rules:
             render.order = "row" if render.order == "array" else "array"
         if world.input.pressed("save"):
             self.game.save(SAVE_FILE)
-            self.say("Saved.", 1.5)
+            self.say("F9 brings you back to this moment.", 2)
         if world.input.pressed("load"):
             try:
                 self.game.load(SAVE_FILE)
