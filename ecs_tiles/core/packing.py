@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, get_args, get_origin, get_type_hints
 
-import numpy as np
-
 from ecs_tiles.core.columns import Column, EnumColumn, LooseColumn, SharedColumn, TupleColumn
 from ecs_tiles.kernel import record
 from ecs_tiles.model.fields import SHARED, Byte
