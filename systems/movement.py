@@ -14,7 +14,7 @@ import numpy as np
 from ecs_tiles.components import Facing
 from ecs_tiles.core.halves import in_halves
 from ecs_tiles.core.table import Records
-from ecs_tiles.kernel import kernel, prefetch, record, step
+from ecs_tiles.kernel import kernel, prefetch, record, step, whole
 from ecs_tiles.motion.coasting import coast, make_plan, velocity_of
 from ecs_tiles.motion.placement import Placement, put, show_cell
 from ecs_tiles.motion.stepping import take_steps
@@ -79,9 +79,9 @@ def walk_alone(
         for index in range(first, walkers):
             ask_for_walls(ground, units, np.uint64(queue[index].row))
         for index in range(first, walkers):
-            row, turn = np.uint64(queue[index].row), queue[np.uint64(queued)]
-            turn.row, turn.cell = row, try_walk(ground, units, row, now, dt)
-            queued += turn.cell != units.link[row].cell or turn.cell == NOWHERE
+            walker, turn = np.uint64(queue[index].row), queue[np.uint64(queued)]
+            turn.row, turn.cell = walker, try_walk(ground, units, walker, now, dt)
+            queued += turn.cell != units.link[walker].cell or turn.cell == NOWHERE
     return queued
 
 
@@ -108,7 +108,7 @@ def take_turns(ground: Ground, units: Units, queue: Records, dt: float) -> int:
     for index in range(len(queue)):
         prefetch(units.link, queue[min(index + 2 * AHEAD, last)].row)
         ask_for_cells(ground, units, queue[min(index + AHEAD, last)])
-        row, cell = np.uint64(queue[index].row), np.int64(queue[index].cell)
+        row, cell = np.uint64(queue[index].row), whole(queue[index].cell)
         holds = units.link[row].holds
         if cell != NOWHERE and not (holds & is_held(ground, cell)):
             unregister(ground, units.link, row)
@@ -116,7 +116,7 @@ def take_turns(ground: Ground, units: Units, queue: Records, dt: float) -> int:
         elif usable(ground, units, row):
             walk_in_turn(ground, units, row, dt)
         else:
-            faulty = np.int64(row)
+            faulty = whole(row)
     return faulty
 
 

@@ -10,7 +10,7 @@ from ecs_tiles.components import Body, Direction, GridCell, Position, TileStep, 
 from ecs_tiles.core.entities import Entities
 from ecs_tiles.core.shared import Derived
 from ecs_tiles.core.table import Rows
-from ecs_tiles.kernel import kernel, step
+from ecs_tiles.kernel import kernel, step, whole
 from ecs_tiles.motion.coasting import LONGEST
 from ecs_tiles.motion.stepping import step_under_way
 from ecs_tiles.motion.units import PLAN, TRAIL, Units, crossing_of
@@ -210,7 +210,7 @@ def settle(ground: Ground, units: Units, changed: Rows, end: int) -> int:
             if math.isfinite(position.x) and math.isfinite(position.y):
                 arrive(ground, units, row, clamp(ground.x, position.x), clamp(ground.y, position.y))
             else:
-                faulty = np.int64(row)
+                faulty = whole(row)
     return faulty
 
 
