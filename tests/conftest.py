@@ -10,7 +10,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=60,
+    max_examples=2 if os.environ.get("NUMBA_DISABLE_JIT") == "1" else 60,  # Far slower uncompiled.
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")

@@ -28,6 +28,7 @@ def walker(world, at, velocity, *more, size=(20, 12), **body):
 @pytest.mark.parametrize(
     "velocity, end", [((-1e9, -1e9), (0, 0)), ((1e308, 1e308), (7 * 30, 4 * 18))]
 )
+@pytest.mark.filterwarnings("ignore:overflow")  # numpy warns of it where kernels run uncompiled.
 def test_walking_is_clamped_on_each_axis_by_its_own_tile_size(velocity, end):
     world = scene(OPEN, tile_size=(30, 18))
     unit = world.spawn(Position(40, 40), Velocity(*velocity))
