@@ -112,7 +112,7 @@ class RenderSystem(esper.Processor):
 
     def _line_up(self, view: View, scenery: Records) -> tuple[Records, Order]:
         """The scenery's stamps and those of the units in view, and the order to paint them in."""
-        if self.order not in ("row", "array"):
+        if (order := str(self.order).lower()) not in ("row", "array"):
             raise ValueError(f'RenderSystem.order is "row" or "array", not {self.order!r}.')
         entities, wardrobe, first = self._entities, self._wardrobe, len(scenery)
         if len(self._stamps) < first + entities.end:
@@ -132,7 +132,7 @@ class RenderSystem(esper.Processor):
         free, listed = self._stamps[first:], self._ask_grid(view)
         count = first + stamp_units(tuple(view), arrays, *art, free, self._rows, listed)
         stamps = self._stamps[:count]
-        if self.order == "row":
+        if order == "row":
             return stamps, back_to_front(stamps)
         return stamps, np.concatenate([back_to_front(stamps[:first]), np.arange(first, count)])
 

@@ -16,7 +16,7 @@ def in_halves(work: Callable[[int, int], T], end: int) -> list[T]:
     """`work(start, stop)` for all rows below `end`, in order. No row may depend on another."""
     if end < FEWEST_ROWS or (worker := _worker()) is None:
         return [work(0, end)]
-    middle = end * 11 // 20  # The other thread starts late.
+    middle = end * 13 // 25  # The other thread starts late.
     lent = [work]  # The thread may outlast this call, and must not keep what `work` refers to.
     later = worker.submit(lambda: lent[0](middle, end))
     try:

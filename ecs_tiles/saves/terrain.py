@@ -29,6 +29,8 @@ def write_map(tiles: TileMap) -> SavedMap:
 def _settings(layer: Layer) -> LayerSettings:
     red, green, blue, alpha = map(int, (*layer.tint, 255)[:4])
     left, top, across, down = map(float, (*layer.offset, *layer.parallax))
+    if not np.isfinite([layer.opacity, left, top, across, down]).all():
+        raise DataError(f'layer "{layer.name}": its opacity, offset or parallax is not finite.')
     return LayerSettings(
         bool(layer.visible),
         float(layer.opacity),
