@@ -101,7 +101,8 @@ class Placement:
     def refit(self) -> None:
         """Make the grid afresh, after the map has been replaced."""
         self.ground = Ground.of(self.tiles)
-        self.links.wipe(slice(None))
+        for cells_of_the_old_map in (self.links, self.plans):
+            cells_of_the_old_map.wipe(slice(None))
         self.reset()
 
     def _settle(self, rows: Rows, end: int) -> None:
