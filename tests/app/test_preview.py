@@ -30,7 +30,7 @@ def preview(tmp_path, monkeypatch):
 
 def blobs(color):
     """The rectangles of a colour in the picture, from the left and then from the top."""
-    mask = pygame.mask.from_threshold(pygame.image.load("out.png"), color, (1, 1, 1))
+    mask = pygame.mask.from_threshold(pygame.image.load("out.png"), pygame.Color(color), (1, 1, 1))
     return sorted(mask.get_bounding_rects(), key=lambda rect: rect.topleft)
 
 

@@ -141,5 +141,5 @@ def test_an_overlay_can_tell_where_a_unit_is_drawn(alpha, zoom):
     runner = world.spawn(Position(820, 720), Velocity(-700, 500), Sprite(dot))
     world.step(3)
     world.draw(screen, alpha)
-    [drawn] = pygame.mask.from_threshold(screen, "red", (1, 1, 1)).get_bounding_rects()
+    [drawn] = pygame.mask.from_threshold(screen, (255, 0, 0), (1, 1, 1)).get_bounding_rects()
     assert world.on_screen(runner) == drawn.midbottom
