@@ -47,7 +47,10 @@ SPAWN = Place("spawn")
 
 
 class World:
-    """Each World has an esper context of its own; the one last used is esper's current one."""
+    """Each World has an esper context of its own; the one last used is esper's current one.
+
+    `entities.sync` makes it so, in the methods that have no other use for entities.
+    """
 
     def __init__(
         self,
@@ -59,8 +62,6 @@ class World:
     ) -> None:
         if not isinstance(tiles, TileMap):
             raise TypeError("A World is made from a TileMap. For a file, use load_scene.")
-        if not isinstance(tiles, TileMap):
-            raise TypeError(f"World takes a TileMap, not {tiles!r}. For a file, use load_scene.")
         self.map = tiles
         self.clock = Clock(dt, seed=seed)
         self.rng = np.random.default_rng(seed)
@@ -108,12 +109,14 @@ class World:
 
         Tiles count from 0, and -1 is empty. One number fills the map. `map.solid` stays as it is.
         """
+        self.entities.sync()
         return add_layer(self.map.data, name, tileset, tiles, depth)
 
     # Entities
 
     def load_units(self, path: str | Path) -> None:
         """Learn the unit types in a file or a folder. Every fault in it is raised here."""
+        self.entities.sync()
         self.unit_types.load([find(str(path), Path(), "load_units")])
 
     def spawn(self, *parts: Any, at: Cell | None = None, name: str = "", **overrides: Any) -> int:
@@ -167,6 +170,7 @@ class World:
     def cell_at(self, screen_point: tuple[float, float] | None = None) -> Cell | None:
         """The cell under a point of the screen, or under the mouse. None off the map."""
         x, y = self.input.pointer if screen_point is None else screen_point
+        self.entities.sync()
         return self.grid.cell_at(*self.camera.screen_to_world(x, y))
 
     def on_screen(self, entity: int) -> tuple[float, float]:
@@ -229,6 +233,7 @@ class World:
         crosses: Iterable[str] = ("ground",),
     ) -> list[Cell] | None:
         """The shortest list of cells, without `start`: `[]` if already there, None if no way."""
+        self.entities.sync()
         return self.paths.find_path(
             self.map.blocked(crosses), start, goal, diagonal=diagonal, costs=costs, nearest=nearest
         )
@@ -242,6 +247,7 @@ class World:
         crosses: Iterable[str] = ("ground",),
     ) -> NDArray[np.float64]:
         """The walk from each `[row, col]` to `goal`, in tiles; inf where solid or unreachable."""
+        self.entities.sync()
         blocked = self.map.blocked(crosses)
         return self.paths.distance_field(blocked, goal, diagonal=diagonal, costs=costs)
 
@@ -264,6 +270,7 @@ class World:
         self.pipeline.run("listen", kind)
 
     def off(self, kind: type[A], handler: Callable[[A], object]) -> None:
+        self.entities.sync()
         self.events.off(kind, handler)
 
     def emit(self, event: object) -> None:
@@ -308,10 +315,12 @@ class World:
 
     def remove_system(self, system: System | type[esper.Processor]) -> None:
         """Remove a system, or every system of a class, from the next tick on."""
+        self.entities.sync()
         self.pipeline.remove(system)
 
     def system(self, kind: type[A]) -> A:
         """The system of this class: to set its options, or to run it alone."""
+        self.entities.sync()
         return self.pipeline.find(kind)
 
     def step(self, ticks: int = 1) -> None:

@@ -81,3 +81,14 @@ def test_a_fault_changes_nothing(world, arguments, message):
     with pytest.raises(DataError, match=message):
         world.add_layer(*arguments)
     assert len(world.map.layers) == len(world.map.data.tilesets) == 1
+
+
+def test_a_save_loads_into_a_world_with_the_same_layers_added(world):
+    world.add_layer("Ground", "land.png", [[0, 1, 2], [3, -1, 0]])
+    world.add_layer("Water", "sea.png", [[-1, 0, -1], [-1, -1, 1]])
+    world.save("slot")
+    twin = World(TileMap.blank(3, 2, (10, 6)), view=(30, 12))
+    twin.add_layer("Ground", "land.png", 0)
+    twin.add_layer("Water", "sea.png", -1)
+    twin.load("slot")
+    assert shown(twin) == ["ryb", "y.b"]
