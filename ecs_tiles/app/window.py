@@ -69,6 +69,8 @@ def play(
     Unless `frames` is given, that lasts three seconds of game time and saves a screenshot.
     `watch` reloads the game's files as they are saved. `debug` puts the debug overlay on F3.
     """
+    if not isinstance(game, World | Game):
+        raise TypeError("play takes a World or a Game. For a scene file, use play(Game(path)).")
     pygame.font.init()
     no_display = not headless and not has_display()
     if no_display or (headless and frames is None):

@@ -82,3 +82,8 @@ def test_the_window_says_something_while_kernels_load(monkeypatch):
     pygame.display.init()
     play(world, frames=1, debug=False)
     assert lit[0]
+
+
+def test_a_file_is_refused_with_the_remedy():
+    with pytest.raises(TypeError, match=r"play\(Game\(path\)\)"):
+        play("scene.toml")
