@@ -137,6 +137,10 @@ class Tileset:
         return tile.rect[2:] if tile.rect else tile.picture.size
 
 
+class ObjectId(int):
+    """The value of a property that refers to an object."""
+
+
 @dataclass(kw_only=True, eq=False)
 class Layer:
     """What all layers have. Groups are dissolved: their settings are already worked in."""

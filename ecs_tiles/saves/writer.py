@@ -18,6 +18,7 @@ from ecs_tiles.core.component import PACKED
 from ecs_tiles.errors import DataError
 from ecs_tiles.model import limits
 from ecs_tiles.model.fields import Named
+from ecs_tiles.model.maps import ObjectId
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, pack
 
@@ -115,7 +116,9 @@ class Writer:
             unordered = kind is set or kind is frozenset
         return [*head, sorted(items, key=pack) if unordered else items]
 
-    def _other(self, value: Any, kind: type[Any], depth: int) -> list[Value]:
+    def _other(self, value: Any, kind: type[Any], depth: int) -> Value:
+        if kind is ObjectId:
+            return self.value(int(value))
         if isinstance(value, Enum):
             which = self.value(value.value) if isinstance(value, Flag) else value.name
             return ["enum", self.label(kind), which]

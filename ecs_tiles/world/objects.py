@@ -12,7 +12,7 @@ from ecs_tiles.errors import Faults
 from ecs_tiles.formats.convert import SEQUENCES, Place, field_types
 from ecs_tiles.formats.scene import Spawn
 from ecs_tiles.model.fields import ENTITY
-from ecs_tiles.model.maps import MapData, MapObject, ObjectLayer
+from ecs_tiles.model.maps import MapData, MapObject, ObjectId, ObjectLayer
 from ecs_tiles.model.names import fold
 from ecs_tiles.space.tilemap import TileMap
 from ecs_tiles.world.units import UnitTypes
@@ -36,8 +36,8 @@ def object_spawns(tiles: TileMap, types: UnitTypes) -> list[Spawn]:
             overrides = {"door": overrides["door"]}
         if is_door and item.shape == "rectangle" and isinstance(overrides.get("door", {}), dict):
             overrides["door"] = {"size": (item.width, item.height), **overrides.get("door", {})}
-        for kind, name, table, key in _references(overrides):
-            if takes_name(kind, name) and type(table[key]) is int:
+        for kind, name, table, key in _fields_given(overrides):
+            if _means_name(kind, name, table[key]):
                 table[key] = names.get(table[key], f"object {table[key]}")
         x, y = tiles.feet(item)
         position = {"x": x - tiles.tile_width / 2, "y": y - tiles.tile_height / 2}
@@ -61,9 +61,9 @@ def name_referred(data: MapData) -> None:
     objects = {item.id: item for layer in layers for item in layer.objects}
     uses = Counter(fold(item.name) for item in objects.values())
     for item in objects.values():
-        for kind, name, table, key in _references(_overrides(item)):
-            other = objects.get(table[key]) if type(table[key]) is int else None
-            if other and takes_name(kind, name) and (not other.name or uses[fold(other.name)] > 1):
+        for kind, name, table, key in _fields_given(_overrides(item)):
+            other = objects.get(table[key]) if _means_name(kind, name, table[key]) else None
+            if other and (not other.name or uses[fold(other.name)] > 1):
                 other.name = f"{other.name or 'object'} {other.id}"
 
 
@@ -83,7 +83,7 @@ def link_objects(world: World, faults: Faults) -> None:
 
     for entity in spawns.values():
         spawn = world.scene.spawned[entity]
-        for kind, name, _, key in _references(spawn.overrides):
+        for kind, name, _, key in _fields_given(spawn.overrides):
             if takes_entity(kind, name):
                 component, place = world.get(entity, kind), spawn.place.at(name_of(kind)).at(key)
                 object.__setattr__(component, name, linked(getattr(component, name), place))
@@ -99,24 +99,26 @@ def takes_entity(kind: Any, name: str) -> bool:
     return marked(field_types(kind)[name]) or (kind, name) == (Chase, "target")
 
 
-@cache
-def takes_name(kind: Any, name: str) -> bool:
-    """Whether a field holds either an object's name or cells, as a route does."""
+def _means_name(kind: Any, name: str, value: Any) -> bool:
+    """Whether a field's value is an object's id, where the field wants that object's name."""
+    if type(value) not in (int, ObjectId) or takes_entity(kind, name):
+        return False
     hint = field_types(kind)[name]
     hint = get_args(hint)[0] if get_origin(hint) is Annotated else hint
-    choices = get_args(hint) if get_origin(hint) in (Union, UnionType) else ()
-    return str in choices and any(get_origin(choice) is tuple for choice in choices)
+    choices = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    # In JSON, a class's members have no types. For a name or cells, a number can only be an id.
+    takes_cells = any(get_origin(choice) is tuple for choice in choices)
+    return str in choices and (takes_cells or (type(value) is ObjectId and int not in choices))
 
 
-def _references(overrides: dict[str, Any]) -> Iterator[tuple[Any, str, dict[str, Any], str]]:
-    """For each field given that can refer to an object: its component, name, table and key."""
+def _fields_given(overrides: dict[str, Any]) -> Iterator[tuple[Any, str, dict[str, Any], str]]:
+    """For each known field that is given: its component, name, table and key."""
     for head, table in overrides.items():
         kind: Any = named(head)
         if kind and isinstance(table, dict):
             names = {fold(name): name for name in field_types(kind)}
             for key in table:
-                name = names.get(fold(key))
-                if name and (takes_entity(kind, name) or takes_name(kind, name)):
+                if name := names.get(fold(key)):
                     yield kind, name, table, key
 
 

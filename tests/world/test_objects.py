@@ -11,6 +11,7 @@ from ecs_tiles.components import Chase, GridCell, Patrol
 class Lever:
     gate: Entity = 0
     lamps: list[Entity] = field(default_factory=list)
+    room: str = ""
 
 
 def thing(id, kind="", fields=(), **properties):
@@ -62,3 +63,21 @@ def test_a_route_is_the_very_object_whether_its_name_is_missing_shared_or_its_ow
 def test_a_reference_to_what_is_no_unit_is_a_fault(load):
     with pytest.raises(DataError, match=r"object 1\.lever\.gate: object 2 is not a unit"):
         load(thing(1, "prop", lever_gate=2), thing(2))
+
+
+def test_a_reference_in_a_field_of_text_is_the_objects_name(load):
+    world = load(thing(1, "prop", lever_room=2), thing(2, "", {"name": "vault"}))
+    assert world.get(1, Lever).room == "vault"
+
+
+def test_a_plain_number_in_a_field_of_text_is_no_reference(load):
+    number = {"properties": [{"name": "lever.room", "type": "int", "value": 2}]}
+    with pytest.raises(DataError, match="expected text, not 2"):
+        load(thing(1, "prop", number), thing(2, "", {"name": "vault"}))
+
+
+def test_a_reference_that_a_game_keeps_is_saved_as_a_number(load):
+    world = load(thing(1, "prop", friend=2), thing(2))
+    world.add(1, Lever(world.map.object(1).properties["friend"]))
+    world.restore(world.snapshot())
+    assert world.get(1, Lever).gate == 2

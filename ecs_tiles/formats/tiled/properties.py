@@ -10,7 +10,7 @@ from typing import Any
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.tiled import schema
 from ecs_tiles.model import limits
-from ecs_tiles.model.maps import Color, Properties
+from ecs_tiles.model.maps import Color, ObjectId, Properties
 from ecs_tiles.model.names import fold
 
 SCALARS: dict[str, type] = {"int": int, "object": int, "float": float, "bool": bool}
@@ -73,7 +73,7 @@ def _value(member: schema.Property, folder: Path, where: str, depth: int) -> Any
         value = schema.check(value or 0, SCALARS[kind], where)
     if isinstance(value, float) and not math.isfinite(value):
         raise DataError(f"{where}: {value} is not a finite number.")
-    return (value or None) if kind == "object" else value
+    return (ObjectId(value) or None) if kind == "object" else value
 
 
 def _item(raw: object, where: str) -> schema.Property:
