@@ -48,8 +48,7 @@ def start_again(world: World, dt: float) -> None:
 
 
 def show_aura(world: World, screen: pygame.Surface) -> None:
-    feet = world.camera.world_to_screen(*world.grid.feet(world.find("hero")))
-    pygame.draw.circle(screen, "gold", feet, AURA, width=2)
+    pygame.draw.circle(screen, "gold", world.on_screen(world.find("hero")), AURA, width=2)
 
 
 def build(count: int = 3000) -> World:
