@@ -9,8 +9,8 @@ from ecs_tiles.app import readouts
 from ecs_tiles.app.marks import Marks
 from ecs_tiles.app.panels import LINE, MARGIN, PADDING, Pen
 from ecs_tiles.app.stopwatch import Stopwatch
-from ecs_tiles.app.window import Tool, world_of
-from ecs_tiles.game.game import Game
+from ecs_tiles.app.window import Tool
+from ecs_tiles.game.game import Game, world_of
 from ecs_tiles.systems import RenderSystem
 from ecs_tiles.world.world import World
 

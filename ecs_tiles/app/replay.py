@@ -6,10 +6,10 @@ from typing import Self
 
 from msgspec import Struct
 
-from ecs_tiles.app.window import Tool, world_of
+from ecs_tiles.app.window import Tool
 from ecs_tiles.core.input import InputState
 from ecs_tiles.errors import DataError
-from ecs_tiles.game.game import Game
+from ecs_tiles.game.game import Game, world_of
 from ecs_tiles.saves import file
 from ecs_tiles.saves.document import Count, blaming, pack, unpack
 from ecs_tiles.space.camera import CameraState

@@ -14,7 +14,7 @@ from ecs_tiles.app.panels import GREEN, GREY, LINE, MARGIN, PADDING, RED, WHITE,
 from ecs_tiles.app.window import Tool
 from ecs_tiles.errors import DataError
 from ecs_tiles.game.game import Game
-from ecs_tiles.world.reload import Reloader
+from ecs_tiles.reload.reloader import Reloader
 from ecs_tiles.world.world import World
 
 NEWS_SECONDS, MISHAP_SECONDS = 1.2, 6.0

@@ -10,7 +10,7 @@ from pathlib import Path
 import pygame
 
 from ecs_tiles.errors import DataError
-from ecs_tiles.game.game import Game
+from ecs_tiles.game.game import Game, world_of
 from ecs_tiles.world.world import World
 
 MOST_TICKS_A_FRAME = 5
@@ -105,10 +105,6 @@ def _own_tools(game: World | Game, watch: bool, debug: bool) -> Iterator[Tool]:
         from ecs_tiles.app.watch import Watch
 
         yield Watch(game)
-
-
-def world_of(game: World | Game) -> World:
-    return game.world if isinstance(game, Game) else game
 
 
 class Window:

@@ -179,3 +179,8 @@ class Game:
         self.scene = scene
         target.system(DoorSystem).survey()  # Arriving in a doorway is not stepping into it.
         target.emit(EnteredScene(scene, tuple(arrived), first_visit))
+
+
+def world_of(game: World | Game) -> World:
+    """The world that is running."""
+    return game.world if isinstance(game, Game) else game

@@ -7,8 +7,7 @@ import numpy as np
 import pygame
 
 from ecs_tiles.app.replay import ReplayDiffers, play_back
-from ecs_tiles.app.window import world_of
-from ecs_tiles.game.game import Game
+from ecs_tiles.game.game import Game, world_of
 from ecs_tiles.testing.plugin import UPDATE_FRAMES
 from ecs_tiles.world.world import World
 

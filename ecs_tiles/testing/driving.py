@@ -5,9 +5,8 @@ from typing import Any, TypeVar
 
 import esper
 
-from ecs_tiles.app.window import world_of
 from ecs_tiles.core.pipeline import System
-from ecs_tiles.game.game import Game
+from ecs_tiles.game.game import Game, world_of
 from ecs_tiles.world.world import World
 
 E = TypeVar("E")

@@ -54,8 +54,7 @@ def pytest_runtest_makereport(
 
 def _worlds_as_text(traceback: TracebackType) -> list[tuple[str, str]]:
     """A titled text for each world that the failed code had in a variable."""
-    from ecs_tiles.app.window import world_of
-    from ecs_tiles.game.game import Game
+    from ecs_tiles.game.game import Game, world_of
     from ecs_tiles.testing.scenes import as_text
     from ecs_tiles.world.world import World
 

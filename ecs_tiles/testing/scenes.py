@@ -9,9 +9,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ecs_tiles.app.window import world_of
 from ecs_tiles.components import Identity, Position
-from ecs_tiles.game.game import Game
+from ecs_tiles.game.game import Game, world_of
 from ecs_tiles.space.tilemap import TileMap
 from ecs_tiles.world.world import World
 

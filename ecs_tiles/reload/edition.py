@@ -12,12 +12,12 @@ from ecs_tiles.errors import DataError, Faults
 from ecs_tiles.formats.convert import SEQUENCES, abridged, build, field_types
 from ecs_tiles.formats.scene import SceneFile, Spawn
 from ecs_tiles.model.maps import ImageLayer, MapData, Picture
+from ecs_tiles.reload.merging import Components
+from ecs_tiles.reload.remapping import Terrain
 from ecs_tiles.space.tilemap import TileMap
 from ecs_tiles.sprites.sheets import read_sheet
 from ecs_tiles.systems.patrol import waypoints
-from ecs_tiles.world.merging import Components
 from ecs_tiles.world.objects import takes_entity
-from ecs_tiles.world.remapping import Terrain
 from ecs_tiles.world.scene import assemble
 from ecs_tiles.world.units import UnitTypes
 from ecs_tiles.world.world import World

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from ecs_tiles.components import Course, Position, TileStep, Wander
 from ecs_tiles.model.maps import GID_MASK, Layer, MapData, ObjectLayer, TileLayer, used_gids
+from ecs_tiles.reload.merging import same
 from ecs_tiles.space.lookup import full_name
 from ecs_tiles.space.solids import GROUND
 from ecs_tiles.space.tilemap import TileMap
-from ecs_tiles.world.merging import same
 from ecs_tiles.world.world import World
 
 
@@ -160,5 +160,5 @@ def change_map(world: World, new: TileMap) -> None:
         world.placement.trails.records[["bump_x", "bump_y"]] = 0, 0
     world.map.become(new)
     world.placement.refit()
-    world.camera.view = world.camera.view
+    world.camera.view = world.camera.view  # That fits it to the new map.
     world.camera.track(0.0)

@@ -8,8 +8,8 @@ import pytest
 
 from ecs_tiles import DataError, EnteredCell, Entity, Game, TileMap, World, component, load_scene
 from ecs_tiles.components import Body, Clip, GridCell, Identity, Position, Velocity, Wander
+from ecs_tiles.reload.reloader import Reloader
 from ecs_tiles.systems import RenderSystem
-from ecs_tiles.world.reload import Reloader
 
 
 @component

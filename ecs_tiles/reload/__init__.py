@@ -1,0 +1,1 @@
+"""Hot reload: bringing a running game up to date with its files."""
