@@ -1,6 +1,5 @@
 """`ecs-tiles new`: a small working game to start from."""
 
-import io
 import subprocess
 import sys
 from importlib import resources
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import pygame
 
-from ecs_tiles.app.output import write_file
+from ecs_tiles.app.output import write_file, write_picture
 from ecs_tiles.errors import DataError
 
 TEMPLATE = Path(__file__).with_name("template")
@@ -32,9 +31,8 @@ def new(folder: Path) -> None:
         write_file(folder / source.stem, source.read_bytes())
     for name in SHEETS:
         write_file(folder / "art" / name, (SAMPLE / name).read_bytes())
-    tiles = io.BytesIO()
-    pygame.image.save(pygame.image.load(SAMPLE / "tiles.png").subsurface(TILES), tiles, "tiles.png")
-    write_file(folder / "art" / "tiles.png", tiles.getvalue())
+    tiles = pygame.image.load(SAMPLE / "tiles.png").subsurface(TILES)
+    write_picture(folder / "art" / "tiles.png", tiles)
     # In a process of its own, the schema gets this game's components and no others.
     command = [sys.executable, "-B", "-m", "ecs_tiles", "schema", "--import", "main"]
     subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)

@@ -1,6 +1,5 @@
 """`ecs-tiles preview`: a contact sheet of unit types, and the fields that they resolve to."""
 
-import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,7 @@ from pygame import Rect, Surface
 
 from ecs_tiles.app.declarations import as_data, as_toml, fields_of
 from ecs_tiles.app.modules import import_modules
-from ecs_tiles.app.output import write_file
-from ecs_tiles.app.render import FORMATS
+from ecs_tiles.app.output import check_picture_name, write_picture
 from ecs_tiles.components import Body, GridCell, Identity, Position, Sprite
 from ecs_tiles.core.component import name_of, needs_of
 from ecs_tiles.errors import DataError, printable
@@ -33,8 +31,7 @@ FRAMES_A_ROW = 13
 def preview(
     units: Path, name: str | None, output: Path, modules: Sequence[str], tile_size: int
 ) -> None:
-    if output.suffix.lower() not in FORMATS:
-        raise DataError(f"{output}: the name must end in one of {', '.join(FORMATS)}.")
+    check_picture_name(output)
     import_modules(modules, beside=units)
     types = UnitTypes()
     types.load([find(str(units), Path(), "preview")])
@@ -44,9 +41,7 @@ def preview(
     for unit in chosen:
         print(*map(printable, describe(unit, defaults=name is not None)), "", sep="\n")
     drawn = [unit for unit in chosen if (unit.parts.get(Sprite) or {}).get("sheet")]
-    encoded = io.BytesIO()
-    pygame.image.save(contact_sheet(drawn or chosen, tile_size), encoded, output.name)
-    write_file(output, encoded.getvalue())
+    write_picture(output, contact_sheet(drawn or chosen, tile_size), make_folder=True)
     print(f"Wrote {output}")
 
 

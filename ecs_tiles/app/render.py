@@ -1,11 +1,11 @@
 """`ecs-tiles render`: a map as a picture file, drawn by the code that draws it in a game."""
 
-import io
 from pathlib import Path
 
 import numpy as np
 import pygame
 
+from ecs_tiles.app.output import check_picture_name, write_picture
 from ecs_tiles.art.atlas import Atlas
 from ecs_tiles.art.painter import MapPainter
 from ecs_tiles.art.pictures import measure
@@ -14,8 +14,6 @@ from ecs_tiles.formats.tiled import read_map
 from ecs_tiles.formats.tiled.properties import read_color
 from ecs_tiles.model import limits
 from ecs_tiles.model.maps import Color
-
-FORMATS = (".png", ".jpg", ".jpeg", ".bmp", ".tga")
 
 _BAND = 1024
 """The picture is drawn in bands of this many rows, which keeps the painter's buffers small."""
@@ -34,8 +32,7 @@ def render(
     is a colour's name, `#RRGGBB` or `#AARRGGBB`, and takes the place of the map's own.
     """
     output = Path(output)
-    if output.suffix.lower() not in FORMATS:
-        raise DataError(f"{output}: the name must end in one of {', '.join(FORMATS)}.")
+    check_picture_name(output)
     color = None if background is None else _color(background)
     data = read_map(Path(map_path), measure)
     cell_width, cell_height = data.tile_size
@@ -49,14 +46,7 @@ def render(
     for row in range(0, height, _BAND):
         painter.paint(canvas[row : row + _BAND], x - origin_x, y - origin_y + row, 0)
 
-    encoded = io.BytesIO()
-    picture = pygame.image.frombuffer(canvas.data, (width, height), "BGRA")
-    try:
-        pygame.image.save(picture, encoded, output.name)
-        output.write_bytes(encoded.getbuffer())
-    except (OSError, pygame.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise DataError(f"{output}: cannot be written: {cause}.") from None
+    write_picture(output, pygame.image.frombuffer(canvas.data, (width, height), "BGRA"))
 
 
 def _check(map_path: str | Path, x: int, y: int, width: int, height: int) -> None:

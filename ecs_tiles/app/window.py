@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pygame
 
+from ecs_tiles.app.output import write_picture
 from ecs_tiles.errors import DataError
 from ecs_tiles.game.game import Game, world_of
 from ecs_tiles.world.world import World
@@ -84,7 +85,7 @@ def play(
         gc.freeze()  # What is loaded stays, so the collector need not stall a frame to look at it.
         window.run(frames, fps)
         if screenshot:
-            _save(window.surface, Path(screenshot))
+            write_picture(Path(screenshot), window.surface)
             cause = "There is no display, so the game ran unseen. " if no_display else ""
             print(f"{cause}Saved a screenshot as {Path(screenshot).absolute()}")
     finally:
@@ -214,10 +215,3 @@ def has_display() -> bool:
 def _unused_name() -> Path:
     names = (Path("screenshot.png" if n == 1 else f"screenshot-{n}.png") for n in count(1))
     return next(name for name in names if not name.exists())
-
-
-def _save(surface: pygame.Surface, path: Path) -> None:
-    try:
-        pygame.image.save(surface, path)
-    except (pygame.error, OSError) as error:
-        raise DataError(f"{path}: the screenshot cannot be written: {error}") from None
