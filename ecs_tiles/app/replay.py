@@ -1,5 +1,6 @@
 """Replays: the seed and the inputs of a run, with a digest of every tick to check it by."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
 from typing import Self
@@ -55,16 +56,12 @@ def _mark(game: World | Game) -> bytes:
     return bytes.fromhex(game.digest())[:MARK]
 
 
-class Recorder(file.Disk):
-    """Records every tick inside its `with` block, and writes the file even after an error."""
+class Tape(file.Disk, ABC):
+    """Inside its `with` block, it is called round each tick, and stands in for the disk."""
 
     def __init__(self, game: World | Game, path: str | Path) -> None:
         self._game = game
         self._path = path
-        self._replay = Replay(int(game.seed), {}, {}, b"")
-        self._marks: list[bytes] = []
-        self._input: InputState | None = None
-        self._camera: CameraState | None = None
 
     def __enter__(self) -> Self:
         self._game.turns.before.append(self._before)
@@ -76,6 +73,25 @@ class Recorder(file.Disk):
         file.DISK.reset(self._disk)
         self._game.turns.before.remove(self._before)
         self._game.turns.after.remove(self._after)
+
+    @abstractmethod
+    def _before(self) -> None: ...
+    @abstractmethod
+    def _after(self) -> None: ...
+
+
+class Recorder(Tape):
+    """Records every tick inside its `with` block, and writes the file even after an error."""
+
+    def __init__(self, game: World | Game, path: str | Path) -> None:
+        super().__init__(game, path)
+        self._replay = Replay(int(game.seed), {}, {}, b"")
+        self._marks: list[bytes] = []
+        self._input: InputState | None = None
+        self._camera: CameraState | None = None
+
+    def __exit__(self, *error: object) -> None:
+        super().__exit__(*error)
         self._replay.digests = b"".join(self._marks) or _mark(self._game)
         file.write(self._path, "replay", pack(self._replay))
 
@@ -107,34 +123,22 @@ class Recorder(file.Disk):
         self._camera = world_of(self._game).camera.state()
 
 
-class Player(Tool, file.Disk):
+class Player(Tape, Tool):
     """Inside its `with` block, each tick gets the recorded input and is checked.
 
     Saves and loads go as they did then, and touch no file. In a window, it quits at the end.
     """
 
     def __init__(self, game: World | Game, path: str | Path) -> None:
+        super().__init__(game, path)
         self.replay = Replay.read(path)
         self.tick = 0
         """How many ticks have been played and found the same."""
-        self._game = game
-        self._path = path
         self._files = iter(self.replay.files)
         self._input = game.input.state()
         self._camera = world_of(game).camera.state()
         if game.seed != self.replay.seed:
             raise DataError(f"{path}: was recorded with seed {self.replay.seed}, not {game.seed}.")
-
-    def __enter__(self) -> Self:
-        self._game.turns.before.append(self._before)
-        self._game.turns.after.append(self._after)
-        self._disk = file.DISK.set(self)
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        file.DISK.reset(self._disk)
-        self._game.turns.before.remove(self._before)
-        self._game.turns.after.remove(self._after)
 
     def write(self, path: str | Path, kind: file.Kind, contents: bytes) -> None:
         self.read(path, kind)
