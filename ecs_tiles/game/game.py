@@ -60,7 +60,7 @@ class Game:
         self.trip: tuple[str, str | Cell, list[int]] | None = None
         """The change of scene that will follow this tick."""
         self._view, self._dt = view, dt
-        self._setups: list[Callable[[World], None]] = []
+        self._setups: list[Callable[[World], object]] = []
         self.scene = self.first_scene = path.name
         """The name of the scene that is running."""
         self.worlds[self.scene] = self.open(self.scene)
@@ -82,18 +82,19 @@ class Game:
 
     def add_system(self, system: System, stage: Stage = "update") -> None:
         """Add a system to every scene, now and to come."""
-        self._everywhere(lambda world: world.add_system(system, stage))
+        self.every_scene(lambda world: world.add_system(system, stage))
 
     def on(
         self, kind: type[E], handler: Callable[[E], object], *, having: type[Any] | None = None
     ) -> None:
         """Handle an event in every scene, now and to come."""
-        self._everywhere(lambda world: world.on(kind, handler, having=having))
+        self.every_scene(lambda world: world.on(kind, handler, having=having))
 
     def off(self, kind: type[E], handler: Callable[[E], object]) -> None:
-        self._everywhere(lambda world: world.off(kind, handler))
+        self.every_scene(lambda world: world.off(kind, handler))
 
-    def _everywhere(self, setup: Callable[[World], None]) -> None:
+    def every_scene(self, setup: Callable[[World], object]) -> None:
+        """Call `setup` with each scene's World, now and to come, even one that a load opens."""
         for world in sorted(self.worlds.values(), key=lambda world: world is self.world):
             setup(world)
         self._setups.append(setup)

@@ -1,3 +1,4 @@
+import pygame
 import pytest
 
 from ecs_tiles import DataError, EnteredScene, Game
@@ -87,3 +88,16 @@ def test_saves_of_other_games_and_of_worlds_are_refused(new_game):
         Game("cave.toml").world.load("world")
     with pytest.raises(DataError, match="is a world save, not a game save"):
         game.load("world")
+
+
+def test_a_layer_added_to_every_scene_is_there_for_a_save_to_fill(new_game):
+    pygame.image.save(pygame.Surface((32, 32)), "snow.png")
+    game, other = new_game(), new_game()
+    for each in game, other:
+        each.every_scene(lambda world: world.add_layer("Snow", "snow.png", -1))
+    press(game, "right", ticks=60)
+    snow = game.world.map.gid("snow", 0)
+    game.world.map.set_tile("Snow", 4, 0, snow)
+    other.restore(game.snapshot())
+    assert other.scene == "cave.toml"
+    assert other.world.map.tile_layer("Snow").tiles.tolist() == [[0, 0, 0, 0, snow, 0]]
