@@ -5,7 +5,6 @@ import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,12 +13,12 @@ from ecs_tiles.app.modules import import_modules
 from ecs_tiles.app.placing import Arrivals, cut_off_places, misplaced_units
 from ecs_tiles.components import Body, Chase, Controlled, Door, Identity, Patrol
 from ecs_tiles.core.component import name_of, named
-from ecs_tiles.errors import DataError, Faults, hint
-from ecs_tiles.formats.convert import Place, meant, shortened
+from ecs_tiles.errors import DataError, Faults, hint, shortened
+from ecs_tiles.formats.convert import Place
 from ecs_tiles.formats.files import Lookup, find, recording
 from ecs_tiles.formats.scene import SceneFile
 from ecs_tiles.game.travel import arrival_point
-from ecs_tiles.model.names import fold
+from ecs_tiles.model.names import fold, meant
 from ecs_tiles.space.solids import GROUND
 from ecs_tiles.systems.patrol import waypoints
 from ecs_tiles.world.objects import place_of
@@ -50,14 +49,14 @@ def find_faults(scene: Path, reach: bool = True) -> tuple[tuple[str, ...], int]:
     """The faults, and the number of scenes that were read."""
     first, faults = find(str(scene), Path(), "scene"), Faults()
     worlds: Worlds = {}
-    with ExitStack() as stack, recording() as lookups:
+    with ExitStack() as stack, recording() as searches:
         for path in (paths := [first]):
             with faults.caught():
                 if world := assemble(path, World, faults, visited=path != first):
                     worlds[path] = stack.enter_context(world)
                     doors = {Path(door.scene or path): None for _, (door,) in world.query(Door)}
                     paths += [other for other in doors if other not in paths]
-        faults.found += _other_spellings(lookups)
+        faults.found += _other_spellings(searches.found)
         for world in worlds.values():
             faults.found += [f"{line} Mend it or remove it." for line in world.map.warnings]
             faults.found += [*_near_classes(world), *misplaced_units(world), *_routes(world)]
@@ -98,13 +97,13 @@ def _other_spellings(lookups: list[Lookup]) -> Iterator[str]:
 
 def _near_classes(world: World) -> Iterator[str]:
     types = {fold(name): name for name in world.unit_types}
-    near = cache(lambda name: get_close_matches(name, types, 1, LIKENESS))
+    near = cache(lambda name: meant(name, types, LIKENESS))
     for item in world.map.objects if world.unit_types.complete else ():
         if (name := fold(item.class_name)) and name not in types and near(name):
             _scene(world).lost |= {item.name, item.class_name}
             yield (
                 f'{place_of(world.map, item)}: its class "{item.class_name}" is no unit type, so '
-                f'nothing is spawned. Did you mean "{types[near(name)[0]]}"?'
+                f'nothing is spawned. Did you mean "{types[near(name)]}"?'
             )
 
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from ecs_tiles.errors import DataError, hint
 from ecs_tiles.model import limits
@@ -14,8 +15,16 @@ from ecs_tiles.model.names import fold
 Lookup = tuple[str, str, Path]
 """Where a path was written, how it was written, and the file that it was found to mean."""
 
-_lookups: ContextVar[list[Lookup] | None] = ContextVar("lookups", default=None)
-_dead_ends: ContextVar[set[Path] | None] = ContextVar("dead ends", default=None)
+
+class Searches(NamedTuple):
+    """What `find` has done."""
+
+    found: list[Lookup]
+    dead_ends: set[Path]
+    """The folders in which it has failed."""
+
+
+_searches: ContextVar[Searches | None] = ContextVar("searches", default=None)
 
 
 def find(written: str, folder: Path, where: str) -> Path:
@@ -28,8 +37,8 @@ def find(written: str, folder: Path, where: str) -> Path:
     for part in Path(written.strip().replace("\\", "/")).parts:
         path = path / part if part == ".." or Path(part).anchor else _entry(path, part, where)
     path = Path(os.path.normpath(path))
-    if (lookups := _lookups.get()) is not None:
-        lookups.append((where, written, path))
+    if searches := _searches.get():
+        searches.found.append((where, written, path))
     return path
 
 
@@ -51,8 +60,8 @@ def _entry(folder: Path, name: str, where: str) -> Path:
         matches = _listing(folder).get(fold(name), [])
     if name in matches or (not matches and exists(folder / name)):
         matches = [name]
-    if len(matches) != 1 and (folders := _dead_ends.get()) is not None:
-        folders.add(Path(os.path.normpath(folder)))
+    if len(matches) != 1 and (searches := _searches.get()):
+        searches.dead_ends.add(Path(os.path.normpath(folder)))
     if not matches:
         names = [other for spellings in _listing(folder).values() for other in spellings]
         raise DataError(f'{where}: there is no "{name}" in {folder}.{hint(name, names)}')
@@ -63,25 +72,13 @@ def _entry(folder: Path, name: str, where: str) -> Path:
 
 
 @contextmanager
-def recording() -> Iterator[list[Lookup]]:
-    """Gather every path that `find` resolves inside the block."""
-    lookups: list[Lookup] = []
-    token = _lookups.set(lookups)
+def recording() -> Iterator[Searches]:
+    """Note what `find` does inside the block."""
+    token = _searches.set(searches := Searches([], set()))
     try:
-        yield lookups
+        yield searches
     finally:
-        _lookups.reset(token)
-
-
-@contextmanager
-def dead_ends() -> Iterator[set[Path]]:
-    """Gather the folders in which `find` fails inside the block."""
-    folders: set[Path] = set()
-    token = _dead_ends.set(folders)
-    try:
-        yield folders
-    finally:
-        _dead_ends.reset(token)
+        _searches.reset(token)
 
 
 def read_bytes(path: Path) -> bytes:

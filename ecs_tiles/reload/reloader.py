@@ -6,7 +6,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from ecs_tiles.errors import DataError, Faults
-from ecs_tiles.formats.files import dead_ends, recording
+from ecs_tiles.formats.files import recording
 from ecs_tiles.game.game import Game, world_of
 from ecs_tiles.reload.edition import Edition, files_of, pictures_of, sprites_in_use
 from ecs_tiles.reload.update import Unit, Update, is_there
@@ -87,16 +87,16 @@ class Reloader:
     @contextmanager
     def _reading(self, world: World) -> Iterator[None]:
         """Note the files that the block reads, and the folders in which it misses one."""
-        with recording() as lookups, dead_ends() as folders:
+        with recording() as searches:
             try:
                 yield
             finally:
-                paths = {path for _, _, path in lookups} | {*world.unit_types.loaded}
+                paths = {path for _, _, path in searches.found} | {*world.unit_types.loaded}
                 paths |= {world.scene.path} if world.scene else set()
                 sources = (picture.source for picture in pictures_of(world.map.data))
                 paths |= {source for source in sources if isinstance(source, Path)}
                 paths = paths.union(*map(files_of, sprites_in_use(world)))
-                for path in (*folders, *_with_contents(paths)):
+                for path in (*searches.dead_ends, *_with_contents(paths)):
                     self.files.setdefault(path, _stamp(path))
                 world_of(self._game).entities.sync()  # The trial world took its place in esper.
 
