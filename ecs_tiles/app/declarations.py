@@ -13,12 +13,11 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from textwrap import dedent
-from types import UnionType
-from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+from typing import Any, Literal, NamedTuple, Union, get_args
 
 from msgspec import Meta
 
-from ecs_tiles.formats.convert import SEQUENCES, WORDS, field_types
+from ecs_tiles.formats.convert import SEQUENCES, WORDS, field_types, taken_apart
 from ecs_tiles.model.fields import Named
 
 BY_THE_ENGINE = "Set by the engine."
@@ -50,11 +49,12 @@ class Shape(NamedTuple):
 
 
 def shape_of(hint: Any) -> Shape:
-    bare, *marks = get_args(hint) if get_origin(hint) is Annotated else (hint,)
-    kind, parts = get_origin(bare) or bare, get_args(bare)
-    if kind in (Union, UnionType):
+    kind, parts = taken_apart(hint)
+    if kind is Union:
         members = tuple(part for part in parts if shape_of(part).form != "other")
-        return Shape("either", kind, members) if len(members) > 1 else shape_of([*members, None][0])
+        if len(members) > 1:
+            return Shape("either", kind, members)
+        return shape_of(members[0]) if members else Shape("other", kind)
     if kind in SEQUENCES:
         fixed = kind is tuple and bool(parts) and parts[-1] is not Ellipsis
         return Shape("list", kind, parts if fixed else parts[:1] or (Any,), fixed)
@@ -65,7 +65,7 @@ def shape_of(hint: Any) -> Shape:
     if isinstance(kind, type) and issubclass(kind, Enum):
         return Shape("choice", kind, tuple(name.lower() for name in kind.__members__))
     if kind in WORDS:
-        return Shape("single", kind, limits=tuple(m for m in marks if isinstance(m, Meta)))
+        return Shape("single", kind, limits=tuple(m for m in get_args(hint) if isinstance(m, Meta)))
     if dataclasses.is_dataclass(kind):
         return Shape("table", kind)
     return Shape("path" if kind is Path else "any" if kind is Any else "other", kind)

@@ -7,9 +7,7 @@ case, near matches, paths that are looked up, and every fault at once.
 import dataclasses
 import math
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from difflib import get_close_matches
+from collections.abc import Mapping
 from enum import Enum
 from functools import cache
 from pathlib import Path
@@ -39,8 +37,6 @@ T = TypeVar("T")
 
 SEQUENCES = (tuple, list, set, frozenset)
 WORDS = {float: "a number", int: "a whole number", bool: "true or false", str: "text"}
-MOST_FAULTS = 50
-LONGEST_FAULT = 800
 
 
 class Place(NamedTuple):
@@ -68,33 +64,18 @@ class Place(NamedTuple):
         return self.file.parent if isinstance(self.file, Path) else Path()
 
 
-@contextmanager
-def abridged() -> Iterator[None]:
-    """Keep a DataError from the block short enough to read, however large its file."""
-    try:
-        yield
-    except DataError as error:
-        lines = [shortened(fault) for fault in error.faults[:MOST_FAULTS]]
-        if more := len(error.faults[MOST_FAULTS:]):
-            lines.append(f"And {more:,} more. `ecs-tiles check` lists them all.")
-        raise DataError(*lines) from None
-
-
-def shortened(fault: str) -> str:
-    half = LONGEST_FAULT // 2
-    return fault if len(fault) <= LONGEST_FAULT else f"{fault[:half]} ... {fault[-half:]}"
-
-
-def meant(name: str, known: Iterable[str]) -> str:
-    """The known name that `name` is, or is most like, folded. Empty if it is like none."""
-    return next(iter(get_close_matches(fold(name), map(fold, known), n=1)), "")
-
-
 @cache
 def field_types(kind: Any) -> dict[str, Any]:
     """The fields of a dataclass that data can set."""
     hints = get_type_hints(kind, include_extras=True)
     return {field.name: hints[field.name] for field in dataclasses.fields(kind) if field.init}
+
+
+def taken_apart(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
+    """An annotation's class and its arguments, without any marks. Any union's class is `Union`."""
+    bare = get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
+    kind = get_origin(bare) or bare
+    return Union if kind is UnionType else kind, get_args(bare)
 
 
 def field_named(kind: Any, key: str, place: Place) -> str:
@@ -168,9 +149,8 @@ def convert(value: Any, wanted: Any, place: Place) -> Any:
 
 
 def _convert(value: Any, wanted: Any, place: Place) -> Any:
-    bare = get_args(wanted)[0] if get_origin(wanted) is Annotated else wanted
-    kind, parts = get_origin(bare) or bare, get_args(bare)
-    if kind in (Union, UnionType):
+    kind, parts = taken_apart(wanted)
+    if kind is Union:
         return _first_fit(value, parts, place)
     if kind in SEQUENCES:
         return _sequence(value, kind, parts, place)

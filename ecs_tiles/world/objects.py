@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from types import UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Any, Union, get_args, get_origin
 
 from ecs_tiles.components import Chase, Door
 from ecs_tiles.core.component import name_of, named
 from ecs_tiles.errors import Faults
-from ecs_tiles.formats.convert import SEQUENCES, Place, field_types
+from ecs_tiles.formats.convert import SEQUENCES, Place, field_types, taken_apart
 from ecs_tiles.formats.scene import Spawn
 from ecs_tiles.model.fields import ENTITY
 from ecs_tiles.model.maps import MapData, MapObject, ObjectId, ObjectLayer
@@ -103,9 +102,8 @@ def _means_name(kind: Any, name: str, value: Any) -> bool:
     """Whether a field's value is an object's id, where the field wants that object's name."""
     if type(value) not in (int, ObjectId) or takes_entity(kind, name):
         return False
-    hint = field_types(kind)[name]
-    hint = get_args(hint)[0] if get_origin(hint) is Annotated else hint
-    choices = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    outer, parts = taken_apart(field_types(kind)[name])
+    choices = parts if outer is Union else (outer,)
     # In JSON, a class's members have no types. For a name or cells, a number can only be an id.
     takes_cells = any(get_origin(choice) is tuple for choice in choices)
     return str in choices and (takes_cells or (type(value) is ObjectId and int not in choices))
