@@ -41,7 +41,7 @@ class Pipeline:
         self.has_late_systems = False
         """Whether a user has added any."""
         self._ticking = False
-        self._added: list[tuple[esper.Processor, int]] = []
+        self._added: list[esper.Processor] = []
         self._removed: list[esper.Processor] = []
 
     def add(self, system: System, stage: str) -> None:
@@ -53,11 +53,14 @@ class Pipeline:
     def insert(self, system: System, stage: str) -> None:
         """`add`, also to the places between the stages, which belong to built-in systems."""
         with self._context:
-            processor = self.processor(system)
-            if stage in PRIORITIES and (self._ticking or self._added):
-                self._added.append((processor, PRIORITIES[stage]))
-            elif stage in PRIORITIES:
-                esper.add_processor(processor, PRIORITIES[stage])
+            processor = system if self._suits_esper(system, stage) else self.stand_in(system)
+            assert isinstance(processor, esper.Processor)
+            if stage in PRIORITIES:
+                processor.priority = PRIORITIES[stage]
+                if self._ticking or self._added:
+                    self._added.append(processor)
+                else:
+                    esper.add_processor(processor, processor.priority)
         self.entries = [*self.entries, (stage, system, processor)]
 
     def remove(self, system: System | type[esper.Processor]) -> None:
@@ -72,16 +75,22 @@ class Pipeline:
                 return system
         raise LookupError(f"This world has no {kind.__name__}.")
 
-    def processor(self, system: System) -> esper.Processor:
-        """The system itself if esper can run it and tell it from the others, or else a stand-in."""
+    def _suits_esper(self, system: System, stage: str) -> bool:
+        """Whether esper can run the system itself, and tell it from the others."""
+        if not isinstance(system, esper.Processor) or not _takes_argument(system.process):
+            return False
+        # esper keeps the priority on the instance, which another world may have at another stage.
+        if stage in PRIORITIES and vars(system).get("priority") not in (None, PRIORITIES[stage]):
+            return False
+        waiting = type(system) in map(type, self._added)
+        return not waiting and esper.get_processor(type(system)) is None
+
+    def stand_in(self, system: System) -> esper.Processor:
+        """A processor of a new class, which runs the system."""
         call: Callable[[Any], object]
         if isinstance(system, esper.Processor):
             run: Callable[..., object] = system.process
-            takes_argument = _takes_argument(run)
-            waiting = any(type(other) is type(system) for other, _ in self._added)
-            if takes_argument and not waiting and esper.get_processor(type(system)) is None:
-                return system
-            call = run if takes_argument else lambda argument: run()
+            call = run if _takes_argument(run) else lambda argument: run()
         elif callable(system) and not isinstance(system, type):
             world = self._world
             call = lambda argument: system(world(), argument)  # noqa: E731
@@ -107,7 +116,8 @@ class Pipeline:
         If esper's list changed any later in the tick, it would skip a processor or run one twice.
         """
         while self._added:
-            esper.add_processor(*self._added.pop(0))
+            processor = self._added.pop(0)
+            esper.add_processor(processor, processor.priority)
         while self._removed:
             esper.remove_processor(type(self._removed.pop()))
 

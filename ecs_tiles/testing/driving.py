@@ -34,7 +34,7 @@ def run(
             with world.entities.context, world.turns:
                 esper.clear_dead_entities()
                 world.pipeline.run("begin", clock.dt)
-                world.pipeline.processor(alone).process(clock.dt)
+                world.pipeline.stand_in(alone).process(clock.dt)
     finally:
         clock.dt = usual
 

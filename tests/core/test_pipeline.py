@@ -92,3 +92,16 @@ def test_a_removed_system_stays_out_of_a_plain_esper_tick(world):
     world.remove_system(TimedLogger)
     esper.process(1.0)
     assert log == []
+
+
+def test_one_processor_keeps_its_stage_in_each_of_two_worlds(world):
+    log = []
+    shared = TimedLogger(log, "shared")
+    world.add_system(shared, stage="input")
+    other = World(TileMap.blank(9, 9), dt=0.25)
+    other.add_system(shared, stage="late")
+    for each in (world, other):
+        each.add_system(Logger(log, "update"))
+    world.step()
+    other.step()
+    assert log == [("shared", 0.5), "update", "update", ("shared", 0.25)]
