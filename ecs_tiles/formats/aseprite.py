@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -11,6 +10,7 @@ import msgspec
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.files import find, read_bytes
 from ecs_tiles.model import limits
+from ecs_tiles.model.maps import Measure
 from ecs_tiles.model.names import fold
 from ecs_tiles.model.sheets import MAX_FRAMES, MAX_SECONDS, SIDES, Cut, Run, Sheet, assemble
 
@@ -50,9 +50,7 @@ class _Meta(msgspec.Struct, rename="camel"):
     frame_tags: list[Any] = []
 
 
-def read(
-    path: Path, measure: Callable[[Path], tuple[int, int]], mirror: bool = True
-) -> tuple[Path, Sheet]:
+def read(path: Path, measure: Measure, mirror: bool = True) -> tuple[Path, Sheet]:
     """The picture that an export names, and its frames. `measure` gives a picture's size."""
     try:
         document = json.loads(read_bytes(path))

@@ -1,7 +1,6 @@
 """A scene's `[map]` table: rows of characters, and a legend that says what each stands for."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import dedent
@@ -14,11 +13,20 @@ from numpy.typing import NDArray
 from ecs_tiles.errors import Faults, hint
 from ecs_tiles.formats.convert import Place
 from ecs_tiles.model import limits
-from ecs_tiles.model.maps import Color, Depth, MapData, Picture, Tile, TileLayer, Tileset
+from ecs_tiles.model.maps import (
+    Color,
+    Depth,
+    MapData,
+    Measure,
+    Picture,
+    Tile,
+    TileLayer,
+    Tileset,
+    tiles_in,
+)
 
 Side = Annotated[int, Meta(ge=1, le=limits.PICTURE_SIDE)]
 Count = Annotated[int, Meta(ge=0, le=2**24)]
-Measure = Callable[[Path | bytes], tuple[int, int]]
 
 LAYERS = {
     "Ground": Depth.BELOW,
@@ -168,8 +176,7 @@ def _rect(
     number: int, table: RowMap, tileset: Tileset, sheet: Picture, place: Place
 ) -> tuple[int, int, int, int]:
     width, height = tileset.tile_size
-    columns = max(0, (sheet.size[0] - table.margin + table.spacing) // (width + table.spacing))
-    rows = max(0, (sheet.size[1] - table.margin + table.spacing) // (height + table.spacing))
+    columns, rows = tiles_in(sheet, tileset.tile_size, table.margin, table.spacing)
     if number >= columns * rows:
         raise place.fault(f"there is no tile {number}: the tileset has {columns * rows}, from 0.")
     row, col = divmod(number, columns)

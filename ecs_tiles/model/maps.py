@@ -3,6 +3,7 @@
 Pixels are the world's: (0, 0) is the top-left corner of cell (0, 0), whatever `MapData.origin` is.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
@@ -23,6 +24,9 @@ FLIP_X = 0x8000_0000
 FLIP_Y = 0x4000_0000
 FLIP_DIAGONAL = 0x2000_0000
 GID_MASK = 0x0FFF_FFFF
+
+Measure = Callable[[Path | bytes], tuple[int, int]]
+"""Gives a picture's real width and height, or raises `DataError`."""
 
 
 class Depth(Enum):
@@ -126,6 +130,11 @@ class Tileset:
     tiles: dict[int, Tile] = field(default_factory=dict)
     properties: Properties = field(default_factory=dict)
 
+    @property
+    def end_gid(self) -> int:
+        """The gid after its last."""
+        return self.first_gid + max(self.count, max(self.tiles, default=0) + 1)
+
     def has(self, tile_id: int) -> bool:
         return 0 <= tile_id < self.count if self.picture else tile_id in self.tiles
 
@@ -198,6 +207,11 @@ class MapData:
     warnings: list[str] = field(default_factory=list)
     """What the file holds that has no effect, or not the intended one."""
 
+    @property
+    def free_gid(self) -> int:
+        """The first gid for one more tileset."""
+        return max((tileset.end_gid for tileset in self.tilesets), default=1)
+
     def locate(self, gid: int) -> tuple[Tileset, int] | None:
         """The tileset that has `gid` and the tile's id in it, or None if there is no such tile."""
         gid &= GID_MASK
@@ -223,3 +237,14 @@ def used_gids(tiles: NDArray[np.uint32]) -> list[int]:
 def property_named(properties: Properties, name: str) -> Any:
     """The property called `name` in any letter case, or None."""
     return next((value for key, value in properties.items() if fold(key) == name), None)
+
+
+def tiles_in(
+    picture: Picture, tile_size: tuple[int, int], margin: int = 0, spacing: int = 0
+) -> tuple[int, int]:
+    """How many columns and rows of whole tiles a picture holds."""
+    columns, rows = (
+        max(0, (whole - margin + spacing) // (side + spacing))
+        for whole, side in zip(picture.size, tile_size, strict=True)
+    )
+    return columns, rows

@@ -81,8 +81,7 @@ def _added(layer: TileLayer, live: TileMap, new: TileMap) -> TileLayer:
     tilesets = new.data.tilesets
     for tileset, _ in filter(None, map(live.data.locate, used_gids(layer.tiles))):
         if all(known.name != tileset.name for known in tilesets):
-            ends = (t.first_gid + max(t.count, max(t.tiles, default=0) + 1) for t in tilesets)
-            tilesets.append(replace(tileset, first_gid=max(ends, default=1)))
+            tilesets.append(replace(tileset, first_gid=new.data.free_gid))
     new.layers.append(twin := replace(layer, tiles=np.zeros(new.solid.shape, np.uint32)))
     return twin
 

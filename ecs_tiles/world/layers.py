@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ecs_tiles.art.pictures import measure
 from ecs_tiles.formats.convert import Place, convert
 from ecs_tiles.formats.files import find
-from ecs_tiles.model.maps import Depth, MapData, Picture, TileLayer, Tileset
+from ecs_tiles.model.maps import Depth, MapData, Picture, TileLayer, Tileset, tiles_in
 from ecs_tiles.model.names import fold
 
 PLACE = Place("add_layer")
@@ -42,16 +42,14 @@ def add_layer(
 
 def _tileset(data: MapData, path: Path) -> Tileset:
     """The map's own tileset for a picture, or else a new one, cut to the size of its cells."""
-    first_gid = 1
     for known in data.tilesets:
         if known.picture and known.picture.source == path:
             return known
-        first_gid = known.first_gid + max(known.count, max(known.tiles, default=0) + 1)
     picture = Picture(path, measure(path))
-    columns, rows = (side // tile for side, tile in zip(picture.size, data.tile_size, strict=True))
+    columns, rows = tiles_in(picture, data.tile_size)
     return Tileset(
         name=path.stem,
-        first_gid=first_gid,
+        first_gid=data.free_gid,
         tile_size=data.tile_size,
         picture=picture,
         columns=columns,

@@ -12,9 +12,9 @@ from ecs_tiles.formats.tiled.documents import open_document
 from ecs_tiles.formats.tiled.layers import Leaf, flatten
 from ecs_tiles.formats.tiled.objects import ObjectReader
 from ecs_tiles.formats.tiled.properties import inherit, read_color, read_properties
-from ecs_tiles.formats.tiled.tilesets import Measure, TilesetReader, read_picture
+from ecs_tiles.formats.tiled.tilesets import TilesetReader, read_picture
 from ecs_tiles.model import limits
-from ecs_tiles.model.maps import ImageLayer, MapData, ObjectLayer, TileLayer
+from ecs_tiles.model.maps import ImageLayer, MapData, Measure, ObjectLayer, TileLayer
 from ecs_tiles.model.names import fold
 
 

@@ -1,6 +1,5 @@
 """Tilesets, embedded or in files of their own, and the pictures that they name."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +12,17 @@ from ecs_tiles.formats.tiled.cells import read_base64
 from ecs_tiles.formats.tiled.documents import open_document
 from ecs_tiles.formats.tiled.objects import ForeignTileset, ObjectReader
 from ecs_tiles.formats.tiled.properties import read_color, read_properties
-from ecs_tiles.model.maps import GID_MASK, MapData, MapObject, Picture, Tile, Tileset, used_gids
-
-Measure = Callable[[Path | bytes], tuple[int, int]]
-"""Gives a picture's real width and height, or raises `DataError`."""
+from ecs_tiles.model.maps import (
+    GID_MASK,
+    MapData,
+    MapObject,
+    Measure,
+    Picture,
+    Tile,
+    Tileset,
+    tiles_in,
+    used_gids,
+)
 
 ALIGNMENTS = {
     "topleft": (0.0, 0.0),
@@ -92,7 +98,7 @@ class TilesetReader:
                 raise DataError(f"{where}: no tileset has gid {plain}.{self._ranges()}")
             return gid
         if foreign.path not in self._by_path:
-            first_gid = max(map(_end, self._data.tilesets), default=1)
+            first_gid = self._data.free_gid
             self._first_unlisted_gid = min(self._first_unlisted_gid, first_gid)
             self._open(foreign.path, first_gid)
         tileset, tile_id = self._by_path[foreign.path], plain - foreign.first_gid
@@ -102,7 +108,7 @@ class TilesetReader:
 
     def _ranges(self) -> str:
         return "".join(
-            f' "{tileset.name}" has {tileset.first_gid} to {_end(tileset) - 1}.'
+            f' "{tileset.name}" has {tileset.first_gid} to {tileset.end_gid - 1}.'
             for tileset in self._data.tilesets[:8]
         )
 
@@ -132,9 +138,8 @@ class TilesetReader:
         if tileset.picture:
             if not found.tilewidth or not found.tileheight:
                 raise DataError(f"{where}: tilewidth and tileheight must be at least 1.")
-            tileset.columns, rows = (
-                max(0, (whole - found.margin + found.spacing) // (side + found.spacing))
-                for whole, side in zip(tileset.picture.size, tileset.tile_size, strict=True)
+            tileset.columns, rows = tiles_in(
+                tileset.picture, tileset.tile_size, found.margin, found.spacing
             )
             tileset.count = tileset.columns * rows
         with Faults() as faults:
@@ -142,7 +147,7 @@ class TilesetReader:
                 with faults.caught():
                     self._add_tile(tileset, entry, path.parent, where)
         self._drop_missing_frames(tileset, where)
-        if _end(tileset) > GID_MASK:
+        if tileset.end_gid > GID_MASK:
             raise DataError(f"{where}: its gids go past the limit of {GID_MASK:,}.")
         self._data.tilesets.append(tileset)
         return tileset
@@ -179,11 +184,6 @@ class TilesetReader:
                 self._data.warnings.append(
                     f"{where}: tile {tile_id}: its animation names tiles that the tileset lacks."
                 )
-
-
-def _end(tileset: Tileset) -> int:
-    """The gid after its last."""
-    return tileset.first_gid + max(tileset.count, max(tileset.tiles, default=0) + 1)
 
 
 def _tile_entries(tileset: schema.Tileset) -> list[schema.Table]:
