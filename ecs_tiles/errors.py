@@ -4,6 +4,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+MOST_FAULTS = 50
+LONGEST_FAULT = 800
+"""In characters."""
+
 
 class DataError(ValueError):
     """One or more faults in data, a line each: `file: key: cause. Remedy`."""
@@ -50,6 +54,23 @@ class Faults:
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if self.found and (error is None or isinstance(error, DataError)):
             raise DataError(*self.found, *(error.faults if error else ())) from None
+
+
+@contextmanager
+def abridged() -> Iterator[None]:
+    """Keep a DataError from the block short enough to read, however large its file."""
+    try:
+        yield
+    except DataError as error:
+        lines = [shortened(fault) for fault in error.faults[:MOST_FAULTS]]
+        if more := len(error.faults[MOST_FAULTS:]):
+            lines.append(f"And {more:,} more. `ecs-tiles check` lists them all.")
+        raise DataError(*lines) from None
+
+
+def shortened(fault: str) -> str:
+    half = LONGEST_FAULT // 2
+    return fault if len(fault) <= LONGEST_FAULT else f"{fault[:half]} ... {fault[-half:]}"
 
 
 def hint(name: str, known: Iterable[str]) -> str:

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.components import Body, Controlled, Door, GridCell, Position
-from ecs_tiles.formats.convert import Place, meant
+from ecs_tiles.formats.convert import Place
 from ecs_tiles.formats.scene import Spawn
 from ecs_tiles.model.maps import TileLayer
-from ecs_tiles.model.names import fold
+from ecs_tiles.model.names import fold, meant
 from ecs_tiles.space.flood import Flood
 from ecs_tiles.space.paths import Cell
 from ecs_tiles.space.solids import GROUND
@@ -102,7 +102,8 @@ def cut_off_places(first: World, arrivals: Arrivals) -> Iterator[str]:
                     unsure.add(target)
                 elif not (target in reached and reached[target][cell[::-1]]):
                     starts.setdefault(target, []).append(cell)
-                    waiting += [target] * (target not in waiting)
+                    if target not in waiting:
+                        waiting.append(target)
     for world, cells in reached.items():
         if world not in unsure:
             yield from _left_over(world, blocked(world), cells)

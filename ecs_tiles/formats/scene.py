@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from ecs_tiles.errors import DataError, Faults
-from ecs_tiles.formats.convert import Place, as_table, convert, field_types, meant, read_fields
+from ecs_tiles.formats.convert import Place, as_table, convert, field_types, read_fields
 from ecs_tiles.formats.rows import RowMap
 from ecs_tiles.formats.toml import read_toml
 from ecs_tiles.model.fields import NonNegative
-from ecs_tiles.model.names import fold
+from ecs_tiles.model.names import fold, meant
 
 MAP_SUFFIXES = (".tmx", ".tmj", ".json")
 

@@ -1,8 +1,15 @@
 """How names in data are compared."""
 
 import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 def fold(name: str) -> str:
     """The form in which two spellings of one name are equal: case, accents and outer spaces."""
     return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def meant(name: str, known: Iterable[str], likeness: float = 0.6) -> str:
+    """The known name that `name` is, or is most like, folded. Empty if it is like none."""
+    return next(iter(get_close_matches(fold(name), map(fold, known), 1, likeness)), "")

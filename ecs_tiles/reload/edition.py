@@ -8,8 +8,8 @@ from typing import Any
 
 from ecs_tiles.art import pictures
 from ecs_tiles.components import GridCell, Patrol, Sprite
-from ecs_tiles.errors import DataError, Faults
-from ecs_tiles.formats.convert import SEQUENCES, abridged, build, field_types
+from ecs_tiles.errors import DataError, Faults, abridged
+from ecs_tiles.formats.convert import SEQUENCES, build, field_types
 from ecs_tiles.formats.scene import SceneFile, Spawn
 from ecs_tiles.model.maps import ImageLayer, MapData, Picture
 from ecs_tiles.reload.merging import Components
@@ -63,9 +63,16 @@ class Edition:
             {type(part): deepcopy(part) for part in parts if type(part) is not GridCell}
             for parts in map(trial.entities.components, spawned)
         ]
-        cast = [*spawned.values()], units, [*spawned]
-        terrain = Terrain.of(tiles)
-        return cls(trial.unit_types, trial.scene, tiles, terrain, *cast, trial.input.bindings)
+        return cls(
+            types=trial.unit_types,
+            scene=trial.scene,
+            tiles=tiles,
+            terrain=Terrain.of(tiles),
+            spawns=list(spawned.values()),
+            units=units,
+            ids=list(spawned),
+            bindings=trial.input.bindings,
+        )
 
     def units_as(self, entities: Mapping[int, int]) -> list[Components]:
         """`units`, referring to one another by the ids that `entities` gives their indexes."""

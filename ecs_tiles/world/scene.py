@@ -8,13 +8,14 @@ from ecs_tiles.art.pictures import measure
 from ecs_tiles.components import Clip, Controlled, Position, Sprite
 from ecs_tiles.core.component import named
 from ecs_tiles.core.input import Input
-from ecs_tiles.errors import DataError, EntityError, Faults
-from ecs_tiles.formats.convert import Place, abridged, meant
+from ecs_tiles.errors import DataError, EntityError, Faults, abridged
+from ecs_tiles.formats.convert import Place
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.rows import RowMap, read_rows
 from ecs_tiles.formats.scene import SceneFile, Spawn, read_scene
 from ecs_tiles.formats.tiled import read_map
 from ecs_tiles.model.maps import Depth
+from ecs_tiles.model.names import meant
 from ecs_tiles.space.tilemap import TileMap
 from ecs_tiles.world.objects import link_objects, name_referred, object_spawns
 from ecs_tiles.world.units import UnitTypes, check_looks, read_parts

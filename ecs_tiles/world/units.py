@@ -9,21 +9,11 @@ from typing import Any
 
 from ecs_tiles.components import Clip, Identity, Position, Sprite
 from ecs_tiles.core.component import NAMED, PACKED, name_of, named
-from ecs_tiles.errors import DataError, Faults, hint
-from ecs_tiles.formats.convert import (
-    MOST_FAULTS,
-    Place,
-    abridged,
-    as_table,
-    build,
-    convert,
-    meant,
-    missing,
-    read_fields,
-)
+from ecs_tiles.errors import MOST_FAULTS, DataError, Faults, abridged, hint
+from ecs_tiles.formats.convert import Place, as_table, build, convert, missing, read_fields
 from ecs_tiles.formats.toml import read_toml
 from ecs_tiles.model import limits
-from ecs_tiles.model.names import fold
+from ecs_tiles.model.names import fold, meant
 from ecs_tiles.sprites.sheets import read_sheet
 
 Parts = dict[type[Any], dict[str, Any] | None]
@@ -35,9 +25,8 @@ FOLDER_ENTRIES = 50_000
 
 def component_named(key: str, place: Place) -> type[Any]:
     if (kind := named(key)) is None:
-        remedy = hint(key, NAMED)
-        if "Did you mean" not in remedy:
-            remedy = " If it is your own, import its module first (--import on the command line)."
+        unknown = " If it is your own, import its module first (--import on the command line)."
+        remedy = hint(key, NAMED) if meant(key, NAMED) else unknown
         raise place.at(key).fault(f"no such component.{remedy}")
     return kind
 
