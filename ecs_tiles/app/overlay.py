@@ -40,8 +40,10 @@ class Overlay(Tool):
 
     def handle(self, event: pygame.event.Event) -> bool:
         if event.type in (pygame.KEYDOWN, pygame.KEYUP) and event.key == pygame.K_F3:
-            if event.type == pygame.KEYDOWN:
-                (self.close if self.shown else self._open)()
+            if event.type == pygame.KEYDOWN and self.shown:
+                self.close()
+            elif event.type == pygame.KEYDOWN:
+                self._open()
             return True
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self._took_click = self.shown and self._click(event.pos)

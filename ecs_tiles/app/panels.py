@@ -26,7 +26,7 @@ class Pen:
     ) -> int:
         """Write from `x` on or, with `right`, up to it. Gives the x at which the text ends."""
         label = self._render(text, True, color)
-        left = x - label.get_width() * right
+        left = x - label.get_width() if right else x
         surface.blit(label, (left, y))
         return left + label.get_width()
 

@@ -17,6 +17,7 @@ from ecs_tiles.errors import DataError, printable
 from ecs_tiles.formats.convert import Place
 from ecs_tiles.formats.files import find
 from ecs_tiles.model import limits
+from ecs_tiles.motion.walls import DEFAULT_SIZE
 from ecs_tiles.sprites.sheets import clip_frames
 from ecs_tiles.world.units import UnitType, UnitTypes
 
@@ -47,7 +48,8 @@ def preview(
 
 def describe(unit: UnitType, defaults: bool) -> Iterator[str]:
     """A line for each field, with the type that it came from."""
-    yield f"[{unit.name}]" + f"  # extends {', '.join(unit.ancestors)}" * bool(unit.ancestors)
+    bases = f"  # extends {', '.join(unit.ancestors)}" if unit.ancestors else ""
+    yield f"[{unit.name}]{bases}"
     own = {kind: fields for kind, fields in unit.parts.items() if fields is not None}
     bringers = {need: kind for kind in reversed(own) for need in needs_of(kind) if need not in own}
     lines = []
@@ -78,7 +80,11 @@ def _card(unit: UnitType, tile_size: int) -> Surface:
     """A type's name over a panel for each of its clips."""
     sprite = Sprite(**unit.parts.get(Sprite) or {})
     fields = unit.parts.get(Body)
-    box = None if fields is None else [side or 0.75 * tile_size for side in Body(**fields).size]
+    box = (
+        None
+        if fields is None
+        else [side or DEFAULT_SIZE * tile_size for side in Body(**fields).size]
+    )
     clips = clip_frames(sprite) if sprite.sheet else {"no sprite": clip_frames(sprite)["idle"]}
     height, width = next(iter(next(iter(clips.values())).values()))[0].shape[:2]
     panels = []
@@ -90,7 +96,7 @@ def _card(unit: UnitType, tile_size: int) -> Surface:
             _row(side, [_cell(frame, sprite, box) for frame in run]) for side, run in rows.items()
         ]
         panels.append(_flowed([_text(name, TEXT, 22), *lines], CARD, width=0, gap=4))
-    notes = [f"frame {width} x {height}"] * bool(sprite.sheet)
+    notes = [f"frame {width} x {height}"] if sprite.sheet else []
     notes += [f"body {box[0]:g} x {box[1]:g}"] if box else []
     heading = [_text(unit.name, TEXT, 32), _text(", ".join(notes), FAINT, 20)]
     parts = [_flowed(heading, CARD, width=0, gap=2), _flowed(panels, CARD)]

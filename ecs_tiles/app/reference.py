@@ -74,7 +74,8 @@ def _words(hint: Any, tables: list[type[Any]]) -> str:
         case "named":
             return f"{parts[0]} by name"
         case "table":
-            tables += [shape.kind] * (shape.kind not in tables)
+            if shape.kind not in tables:
+                tables.append(shape.kind)
             return f"[{shape.kind.__name__}](#{shape.kind.__name__.lower()})"
         case _:
             return "path" if shape.form == "path" else "anything"

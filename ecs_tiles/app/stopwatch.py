@@ -34,8 +34,10 @@ class Stopwatch:
         self.world.turns.before.remove(self._begin_tick)
         self.world.turns.after.remove(self._end_tick)
         for processor, (method, own) in self._timed.items():
-            del vars(processor)[method]
-            vars(processor).update({method: own} if own else {})
+            if own:
+                vars(processor)[method] = own
+            else:
+                del vars(processor)[method]
 
     def lap(self) -> tuple[dict[str, float], dict[str, float]]:
         """Mean milliseconds since the last lap, by name: a tick's systems, and a frame's."""

@@ -156,8 +156,10 @@ class Window:
         for tool in self._tools:
             tool.update()
         input = self._game.input
-        self.paused ^= input.changes.count(("pause", True)) % 2 == 1
-        self._open &= ("quit", True) not in input.changes
+        if input.changes.count(("pause", True)) % 2:
+            self.paused = not self.paused
+        if ("quit", True) in input.changes:
+            self._open = False
         input.changes[:] = [c for c in input.changes if c[0] != "pause" and not self.paused]
         if not self.paused:
             dt = world_of(self._game).clock.dt

@@ -77,7 +77,8 @@ def _stand(world: World, entity: int, position: tuple[float, float]) -> None:
     """Put a unit down, and call off whatever walk it had begun on the other map."""
     if not world.has(entity, Position):
         return
-    world.get(entity, Position).x, world.get(entity, Position).y = position
+    at = world.get(entity, Position)
+    at.x, at.y = position
     if world.has(entity, TileStep):
         world.add(entity, TileStep())
     if world.has(entity, Sent):

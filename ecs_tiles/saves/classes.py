@@ -15,11 +15,12 @@ import numpy as np
 
 from ecs_tiles.core.component import NAMED, PACKED
 from ecs_tiles.errors import DataError
+from ecs_tiles.formats.convert import SEQUENCES
 
 T = TypeVar("T")
 
-SEQUENCES = (list, tuple, set, frozenset, np.ndarray)
-MOVABLE = ("ecs_tiles", "__main__", "__mp_main__")
+SCRIPTS = ("__main__", "__mp_main__")
+"""The modules whose classes have another module's name when the same file is imported."""
 
 
 def remembered(question: Callable[[Any], T]) -> Callable[[Any], T]:
@@ -127,7 +128,9 @@ def _likeliest(wanted: str, name: str, known: list[type[Any]]) -> type[Any] | No
     moved = [
         kind
         for kind in namesakes
-        if kind in known or kind.__module__.startswith(MOVABLE) or wanted.startswith(MOVABLE[1:])
+        if kind in known
+        or kind.__module__.startswith(("ecs_tiles", *SCRIPTS))
+        or wanted.startswith(SCRIPTS)
     ]
     return max(reversed(exact or moved), key=lambda kind: kind in known, default=None)
 
@@ -164,7 +167,7 @@ def fits(value: Any, hint: Any) -> bool:
             fits(key, parts[0] if parts[1:] else str) and fits(item, parts[-1])
             for key, item in value.items()
         )
-    if origin in SEQUENCES[:4] and isinstance(value, SEQUENCES):
+    if origin in SEQUENCES and isinstance(value, (*SEQUENCES, np.ndarray)):
         if origin is tuple and parts and parts[-1] is not ...:
             return len(value) == len(parts) and all(map(fits, value, parts))
         return not parts or all(fits(item, parts[0]) for item in value)

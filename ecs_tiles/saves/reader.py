@@ -41,8 +41,8 @@ class Reader:
             kind = self._kinds[label] = classes.find(label, self._in_use)
             if not issubclass(kind, Enum):
                 then, now = self._annotations.get(label, {}), classes.annotations(kind)
-                for name in sorted(then.keys() - now.keys()):
-                    raise lost(kind, name)
+                if gone := then.keys() - now.keys():
+                    raise lost(kind, min(gone))
                 # A game's own fields may hold what they like, while their types stay the same.
                 self._suspect[kind] = {
                     name: hint

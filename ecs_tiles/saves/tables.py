@@ -65,8 +65,8 @@ def read_table(saved: SavedTable, count: int, reader: Reader) -> tuple[type[Any]
     strays = (saved.columns.keys() - {slot.name for slot in layout.slots}) | (
         shared_names - set(layout.shared)
     )
-    for name in sorted(strays):
-        if name not in layout.names:
+    if strays:
+        if (name := min(strays)) not in layout.names:
             raise lost(kind, name)
         raise DataError(f"{kind.__name__}.{name}: has changed its type since the save.")
 

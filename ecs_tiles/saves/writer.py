@@ -70,7 +70,7 @@ class Writer:
         if kind is float:
             if self.for_digest and value.is_integer():
                 return self.value(int(value))
-            return value if value == value else math.nan
+            return value if value == value else math.nan  # All NaNs are written alike.
         if kind is int:
             return value if -(2**63) <= value < 2**63 else ["int", hex(value)]
         if kind is str:

@@ -51,7 +51,7 @@ class Spawner:
             elif fields is not None and kind not in made:
                 made[kind] = build(kind, fields, place.at(name_of(kind)))
         if at is not None:
-            position = made.get(Position) or made.setdefault(Position, Position())
+            position = made[Position] = made.get(Position) or Position()
             col, row = at
             self._check_cell(col, row, place)
             position.x = float(col) * self._tiles.tile_width

@@ -112,7 +112,6 @@ def load_kernels() -> None:
             rehearse(name)
             for process in understudies.processes or ():
                 process.wait()
-            understudies.processes = understudies.processes and []
 
 
 def warm_up(world: World) -> None:
