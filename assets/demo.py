@@ -34,9 +34,8 @@ def demo(crowd: int, seed: int, **options: Any) -> None:
 def add_crowd(world: World, size: int) -> None:
     cells = world.rng.choice(np.argwhere(~world.map.solid)[:, ::-1], size)
     for index, kind in enumerate(CROWD):
-        roaming: dict[str, Any]
-        roaming = {"body": {"blocks": False}, "wander": {"radius": 0}, "talk": False}
-        world.spawn_many(kind, at=cells[index :: len(CROWD)], **roaming)
+        share = cells[index :: len(CROWD)]
+        world.spawn_many(kind, at=share, body={"blocks": False}, wander={"radius": 0}, talk=False)
 
 
 class FrameTime(Tool):

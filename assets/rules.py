@@ -23,6 +23,8 @@ from ecs_tiles.components import Clip, Controlled, GridCell, Sprite
 from ecs_tiles.systems import RenderSystem
 
 EMBERS, HEARTS = 5, 3
+EARSHOT = 80
+"""In pixels."""
 SAVE_FILE = Path("beacon.save")
 
 
@@ -69,7 +71,32 @@ class Errand:
     other: Entity = 0
 
 
+def jump(world: World, dt: float) -> None:
+    for _, (leap, sprite) in world.query(Jump, Sprite):
+        if world.input.pressed("jump") and not leap.left:
+            leap.left = leap.seconds
+        leap.left = max(0.0, leap.left - dt)
+        share = leap.left / leap.seconds
+        sprite.offset_y = 4 * leap.height * share * (1 - share)
+
+
+def recover(world: World, dt: float) -> None:
+    for hero, (dazed, sprite) in world.query(Dazed, Sprite):
+        dazed.left -= dt
+        flashing = dazed.left > 0 and dazed.left % 0.3 > 0.15
+        sprite.tint = (255, 90, 90) if flashing else (255, 255, 255)
+        if dazed.left <= 0:
+            world.remove(hero, Dazed)
+
+
+def cell_of(world: World, entity: int) -> tuple[int, int]:
+    cell = world.get(entity, GridCell)
+    return cell.col, cell.row
+
+
 class Rules:
+    """The systems and handlers that need the Game: its flags, saves or scenes."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
         game.flags.update(embers=0, hearts=HEARTS, won=False)
@@ -98,18 +125,11 @@ class Rules:
             clicked, cell = world.unit_at(), world.cell_at()
             other = clicked if clicked and world.has(clicked, Talk) else 0
             if other:
-                cell = world.get(other, GridCell).col, world.get(other, GridCell).row
+                cell = cell_of(world, other)
             if cell:
-                world.add(hero := world.find("hero"), Errand(other))
+                hero = world.find("hero")
+                world.add(hero, Errand(other))
                 world.send(hero, cell, nearest=True)
-
-    def jump(self, world: World, dt: float) -> None:
-        for _, (jump, sprite) in world.query(Jump, Sprite):
-            if world.input.pressed("jump") and not jump.left:
-                jump.left = jump.seconds
-            jump.left = max(0.0, jump.left - dt)
-            share = jump.left / jump.seconds
-            sprite.offset_y = 4 * jump.height * share * (1 - share)
 
     def bites(self, world: World, dt: float) -> None:
         for monster, (fierce,) in world.query(Fierce):
@@ -122,21 +142,13 @@ class Rules:
             self.game.go("village.toml")
             self.say("You wake in the village, your embers still warm.")
 
-    def timers(self, world: World, dt: float) -> None:
+    def fade_speech(self, world: World, dt: float) -> None:
         self.game.flags["line_left"] = max(0.0, self.game.flags["line_left"] - dt)
-        for hero, (dazed, sprite) in world.query(Dazed, Sprite):
-            dazed.left -= dt
-            sprite.tint = (
-                (255, 90, 90) if dazed.left > 0 and dazed.left % 0.3 > 0.15 else (255,) * 3
-            )
-            if dazed.left <= 0:
-                world.remove(hero, Dazed)
 
     def on_touch(self, event: Touched) -> None:
         world = self.game.world
         if world.has(event.other, Ember):
-            cell = world.get(event.other, GridCell)
-            world.spawn("spark", at=(cell.col, cell.row))
+            world.spawn("spark", at=cell_of(world, event.other))
             world.despawn(event.other)
             self.game.flags["embers"] += 1
             missing = EMBERS - self.game.flags["embers"]
@@ -149,7 +161,7 @@ class Rules:
     def on_arrive(self, event: Arrived) -> None:
         world = self.game.world
         other = world.remove(event.entity, Errand).other if world.has(event.entity, Errand) else 0
-        if other in world.grid.in_radius(*world.grid.feet(event.entity), 80):
+        if other in world.grid.in_radius(*world.grid.feet(event.entity), EARSHOT):
             self.meet(other)
 
     def on_area(self, event: EnteredArea) -> None:
@@ -171,7 +183,7 @@ def setup(game: Game) -> None:
     rules = Rules(game)
     for system in (rules.keys, rules.click_to_move):
         game.add_system(system, stage="input")
-    for system in (rules.jump, rules.bites, rules.timers):
+    for system in (jump, rules.bites, rules.fade_speech, recover):
         game.add_system(system)
     game.add_system(Hud(game.flags, EMBERS, HEARTS), stage="overlay")
     game.on(Touched, rules.on_touch, having=Controlled)
