@@ -50,6 +50,8 @@ class Entities(Storage):
         """The highest id that has been seen."""
         self.doubted = -1
         """While `newest` is this, plain esper calls may have used up later ids unseen."""
+        self.on_cleared: Callable[[], None] = lambda: None
+        """Called when plain esper calls have left no packed component: any id may now be reused."""
         self._queries: dict[tuple[Kinds, Kinds], Query] = {}
         self._plans: dict[Kinds, tuple[list[type[Any]], list[tuple[int, Table]]]] = {}
 
@@ -266,6 +268,8 @@ class Entities(Storage):
             query.reset()
 
         arrivals = [found for kind in list(PACKED) for found in self._compare(kind)]
+        if not any(table.size for table in self.tables.values()):
+            self.on_cleared()
         refused = None
         for entity, table, handle in sorted(arrivals, key=lambda arrival: arrival[0]):
             if handle._columns is table.layout.loose:

@@ -51,12 +51,12 @@ class Watcher(esper.Processor):
         handlers = self._events.handlers
         if handlers and not handlers.keys().isdisjoint(self.kinds):
             self._wake()
-            changes = self._changes()
+            changes = self._compare()
             self._newest = self._entities.newest
-            self._emit(changes)
+            if len(changes):
+                self._emit(sorted(zip(*changes.T.tolist(), strict=True)))
         else:
-            self._facts = None
-            self._newest = self._entities.newest
+            self._facts, self._newest = None, self._entities.newest
 
     def on_listen(self, world: object, kind: type[Any]) -> None:
         """Hear that a handler has been added, so as to miss nothing from that moment on."""
@@ -64,6 +64,12 @@ class Watcher(esper.Processor):
             if self._audience != self._events.audience(self.kinds):
                 self._facts = None  # Of those that it did not watch, all is old news.
             self._wake()
+
+    def forget_units(self) -> None:
+        """Take every unit from now on for newly spawned, whatever its id."""
+        self._newest = 0
+        if self._facts is not None:
+            self._facts = self._facts[:0]
 
     def _wake(self) -> None:
         """Take what holds now as old news, but for the units that no tick has seen yet."""
@@ -88,10 +94,6 @@ class Watcher(esper.Processor):
         if any(map(self._events.wanted, self.kinds)):
             self._wake()
 
-    def _changes(self) -> list[Change]:
-        changes = self._compare()
-        return sorted(zip(*changes.T.tolist(), strict=True)) if len(changes) else []
-
     def _compare(self) -> Rows:
         """Bring the facts up to date, and give the changes."""
         assert self._facts is not None
@@ -115,7 +117,7 @@ class Watcher(esper.Processor):
 
     def _emit(self, changes: list[Change]) -> None:
         exists, emit = self._entities.exists, self._events.emit
-        for event in self.events(changes) if changes else ():
+        for event in self.events(changes):
             other = getattr(event, "other", None)
             if exists(event.entity) and (other is None or exists(other)):
                 emit(event)

@@ -270,7 +270,8 @@ class Camera:
 
     def _sight(self) -> Sighting | None:
         following = self.target is not None and self._mode is CameraMode.FOLLOW
-        return self._locate(self.target or 0) if following else None
+        seen = self._locate(self.target or 0) if following else None
+        return seen if self.target else None  # Looking may have shown that the id has a new owner.
 
     def _refit(self) -> None:
         self.size = math.ceil(self._view[0] / self._zoom), math.ceil(self._view[1] / self._zoom)

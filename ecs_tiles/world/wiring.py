@@ -6,6 +6,7 @@ handlers, strongly: a World that is dropped could never be freed.
 
 import weakref
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import esper
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
 def install_systems(world: "World", add: Callable[[Any, str], None]) -> None:
     entities, placement = world.entities, world.placement
     events = weakref.proxy(world.events)
+    entities.on_cleared = partial(forget_units, weakref.proxy(world))
     add(begin_tick, "begin")
     add(ControlSystem(entities, world.input), "input")
     steering = Steering(placement, world.paths, world.input)
@@ -79,6 +81,14 @@ def renew_systems(world: "World") -> None:
 
     world.paths = Pathfinder(world.map.width, world.map.height)
     install_systems(world, renew)
+
+
+def forget_units(world: "World") -> None:
+    """After `esper.clear_database`, a unit must inherit nothing from the last one with its id."""
+    world.camera.target = world.camera.tracks = None
+    for _, system, _ in world.pipeline.entries:
+        if isinstance(system, Watcher):
+            system.forget_units()
 
 
 def begin_tick(world: "World", dt: float) -> None:
