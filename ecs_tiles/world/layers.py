@@ -1,5 +1,6 @@
 """Tile layers that are made in code, from an array and a picture."""
 
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -47,8 +48,10 @@ def _tileset(data: MapData, path: Path) -> Tileset:
             return known
     picture = Picture(path, measure(path))
     columns, rows = tiles_in(picture, data.tile_size)
+    taken = {fold(known.name) for known in data.tilesets}
+    names = (path.stem if n == 1 else f"{path.stem} {n}" for n in count(1))
     return Tileset(
-        name=path.stem,
+        name=next(name for name in names if fold(name) not in taken),
         first_gid=data.free_gid,
         tile_size=data.tile_size,
         picture=picture,

@@ -1,5 +1,7 @@
 """Layers made in code."""
 
+from pathlib import Path
+
 import numpy as np
 import pygame
 import pytest
@@ -92,3 +94,12 @@ def test_a_save_loads_into_a_world_with_the_same_layers_added(world):
     twin.add_layer("Water", "sea.png", -1)
     twin.load("slot")
     assert shown(twin) == ["ryb", "y.b"]
+
+
+def test_pictures_of_one_name_are_tilesets_of_two(world):
+    Path("deep").mkdir()
+    Path("sea.png").rename("deep/land.png")
+    world.add_layer("Ground", "land.png", 0)
+    world.add_layer("Water", "deep/land.png", -1)
+    world.map.set_tile("Water", 1, 0, world.map.gid("land 2", 0))
+    assert shown(world) == ["ryr", "rrr"]
