@@ -103,7 +103,7 @@ def instruction(definition: Callable[..., Any], stand_in: F) -> F:
     return stand_in if numba.config.DISABLE_JIT else cast(F, numba.extending.intrinsic(definition))
 
 
-prefetch: Callable[[Any, int], None] = instruction(_prefetch, lambda array, index: None)
+prefetch: Callable[[Any, Any], None] = instruction(_prefetch, lambda array, index: None)
 """Start fetching `array[index]` into the cache. Any index is safe."""
 
 whole: Callable[[Any], int] = instruction(_whole, int)

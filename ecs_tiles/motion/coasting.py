@@ -8,7 +8,7 @@ its facing, the walls or the holders of the two cells ahead change. It never cha
 from typing import Any
 
 from ecs_tiles.kernel import greater, lesser, step
-from ecs_tiles.motion.units import Units, crossing_of
+from ecs_tiles.motion.units import Units, crossing_of, velocity_of
 from ecs_tiles.motion.walking import is_still
 from ecs_tiles.motion.walls import CONTACT, Extent, edge_tile, extents, sweep_walls, touching
 from ecs_tiles.space.grid import Ground, clamp, is_held, tile_under
@@ -30,12 +30,6 @@ def coast(ground: Ground, units: Units, row: Any, now: int, dt: float) -> bool:
     position.x = trail.x = position.x + plan.speed_x * (dt * (holds & plan.free_x))
     position.y = trail.y = position.y + plan.speed_y * (dt * (holds & plan.free_y))
     return bool(holds)
-
-
-@step
-def velocity_of(units: Units, row: Any) -> tuple[float, float]:
-    velocity = units.velocity[row]
-    return (velocity.x, velocity.y) if units.has_velocity[row] else (0.0, 0.0)
 
 
 @step

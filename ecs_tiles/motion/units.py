@@ -1,5 +1,6 @@
 """The arrays that movement works on, as one bundle for kernels."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from ecs_tiles.core.table import Flags, Records
 from ecs_tiles.kernel import record, step
+from ecs_tiles.space.grid import Ground, clamp
 
 TRAIL = record(
     # Where the engine last put the unit. A Position that differs has been assigned to.
@@ -62,3 +64,19 @@ class Units(NamedTuple):
 @step
 def crossing_of(units: Units, row: Any) -> int:
     return int(units.crossing[units.body[row].shared]) if units.has_body[row] else EVERYWHERE
+
+
+@step
+def velocity_of(units: Units, row: Any) -> tuple[float, float]:
+    velocity = units.velocity[row]
+    return (velocity.x, velocity.y) if units.has_velocity[row] else (0.0, 0.0)
+
+
+@step
+def is_sound(ground: Ground, units: Units, row: Any) -> bool:
+    """Whether a unit is on the map, and all its numbers are finite."""
+    at, size = units.position[row], units.body[row]["size"]
+    speed_x, speed_y = velocity_of(units, row)
+    on_map = (clamp(ground.x, at.x) == at.x) & (clamp(ground.y, at.y) == at.y)
+    sized = (not units.has_body[row]) | (math.isfinite(size[0]) & math.isfinite(size[1]))
+    return bool(on_map & sized & math.isfinite(speed_x) & math.isfinite(speed_y))

@@ -1,4 +1,4 @@
-"""Noticing edits to the map's walls, and calling off the plans that they upset."""
+"""Calling off the plans of `coasting` that an edit to the walls, or another `dt`, upsets."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +12,21 @@ CELLS_PER_WALK = 2000
 """Comparing this many cells with their old selves takes as long as one unit's walk."""
 
 
-class WallsWatch:
+class Expiry:
     def __init__(self, placement: Placement) -> None:
         self._placement = placement
         self._seen: list[bytearray] = []
+        self._dt = 0.0
 
-    def keeps_plans(self) -> bool:
+    def begin_tick(self, dt: float) -> int:
+        """Give the time by which plans expire."""
+        if not self._check_walls() or dt != self._dt:
+            self._placement.call_off_plans()
+        self._dt = dt
+        self._placement.now += 1
+        return self._placement.now
+
+    def _check_walls(self) -> bool:
         """Whether the plans that are left can be trusted. With few units, it does not even look."""
         placement, ground = self._placement, self._placement.ground
         if placement.entities.end * CELLS_PER_WALK < len(ground.solid):
