@@ -4,9 +4,6 @@ Of several, the first of these wins: the player's keys, Sent, Chase while it has
 Wander.
 """
 
-from dataclasses import dataclass
-from typing import Literal
-
 from ecs_tiles.components.steering import Course, Steered
 from ecs_tiles.core.component import component
 from ecs_tiles.model.fields import Entity, NonNegative, Shared
@@ -70,21 +67,3 @@ class Sent:
     """Pixels a second."""
     nearest: bool = False
     """Whether to settle for the nearest cell that it can reach. `cell` then changes to that."""
-
-
-@dataclass(frozen=True)
-class Arrived:
-    """A sent unit stands on its cell."""
-
-    entity: int
-    cell: tuple[int, int]
-
-
-@dataclass(frozen=True)
-class SendFailed:
-    """A sent unit has given up."""
-
-    entity: int
-    cell: tuple[int, int]
-    reason: Literal["unreachable", "blocked", "cancelled"]
-    """Walls leave no way, other units leave none, or the player took over."""

@@ -1,7 +1,6 @@
 """How a unit looks."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec import Meta
@@ -69,11 +68,3 @@ class Clip:
     """Whether it plays over and over, until you remove it."""
     elapsed: NonNegative = 0.0
     """The seconds that it has played. It counts up."""
-
-
-@dataclass(frozen=True)
-class ClipEnded:
-    """A unit's `Clip` has played to its end, and has been removed."""
-
-    entity: int
-    name: str

@@ -1,20 +1,12 @@
 """DoorSystem: notices a controlled unit stepping into a doorway."""
 
-from dataclasses import dataclass
-
 import esper
 
 from ecs_tiles.components import Controlled, Door, Position
 from ecs_tiles.core.entities import Entities
 from ecs_tiles.core.events import Events
+from ecs_tiles.motion.events import EnteredDoor
 from ecs_tiles.space.tilemap import TileMap
-
-
-@dataclass(frozen=True)
-class EnteredDoor:
-    entity: int
-    door: int
-    """The entity with the Door."""
 
 
 class DoorSystem(esper.Processor):

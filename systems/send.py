@@ -5,18 +5,10 @@ import math
 import esper
 import numpy as np
 
-from ecs_tiles.components import (
-    Chase,
-    Controlled,
-    Course,
-    Patrol,
-    Position,
-    Sent,
-    Wander,
-)
-from ecs_tiles.components.behaviours import Arrived, SendFailed
+from ecs_tiles.components import Chase, Controlled, Course, Patrol, Position, Sent, Wander
 from ecs_tiles.core.entities import Entities
 from ecs_tiles.core.events import Events
+from ecs_tiles.motion.events import Arrived, SendFailed
 from ecs_tiles.motion.following import HELD_UP, NO_WAY, THERE, WALKING
 from ecs_tiles.motion.steering import Steering
 from ecs_tiles.space.paths import Cell, as_cell
@@ -60,9 +52,8 @@ class SendSystem(esper.Processor):
         orders = steering.orders(rows, sent["cell"][rows], sent["speed"][rows])
         if steering.carry_out(orders, dt):
             yields_to = self._entities.table(Course).records["yields_to"][rows]
-            yielding = dict(
-                zip(*(a[yields_to != 0].tolist() for a in (yields_to, rows)), strict=True)
-            )
+            yields = yields_to != 0
+            yielding = dict(zip(yields_to[yields].tolist(), rows[yields].tolist(), strict=True))
             for unit, outcome in orders[["unit", "outcome"]][orders["outcome"] != WALKING].tolist():
                 other = yielding.get(self._entities.ids.item(unit)) if outcome == THERE else None
                 if other and steering.planner.let_through(unit, other):

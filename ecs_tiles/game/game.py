@@ -17,10 +17,10 @@ from ecs_tiles.core.turns import Turns
 from ecs_tiles.formats.files import find
 from ecs_tiles.game import saving
 from ecs_tiles.game.travel import Passports, arrival_point, carry
+from ecs_tiles.motion.events import EnteredDoor
 from ecs_tiles.space.paths import Cell
 from ecs_tiles.space.tilemap import TileMap
 from ecs_tiles.systems import DoorSystem
-from ecs_tiles.systems.door import EnteredDoor
 from ecs_tiles.world.scene import open_scene
 from ecs_tiles.world.world import World
 

@@ -1,6 +1,7 @@
-"""What happens to units. Every entity that an event names exists when the event is emitted."""
+"""What happens to units: the events that the built-in systems emit."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from ecs_tiles.space.paths import Cell
 
@@ -74,3 +75,38 @@ class Expired:
     """An entity's Lifetime has run out. Unless a handler gives it more, it is despawned next."""
 
     entity: int
+
+
+@dataclass(frozen=True, slots=True)
+class Arrived:
+    """A sent unit stands on its cell."""
+
+    entity: int
+    cell: Cell
+
+
+@dataclass(frozen=True, slots=True)
+class SendFailed:
+    """A sent unit has given up."""
+
+    entity: int
+    cell: Cell
+    reason: Literal["unreachable", "blocked", "cancelled"]
+    """Walls leave no way, other units leave none, or the player took over."""
+
+
+@dataclass(frozen=True, slots=True)
+class EnteredDoor:
+    """A controlled unit has stepped into a doorway."""
+
+    entity: int
+    door: int
+    """The entity with the Door."""
+
+
+@dataclass(frozen=True, slots=True)
+class ClipEnded:
+    """A unit's `Clip` has played to its end, and has been removed."""
+
+    entity: int
+    name: str
