@@ -1,8 +1,9 @@
-"""The `@component` decorator, and the names by which data files know components."""
+"""Components: declaring them, their names in data files, and what counts as one."""
 
 import dataclasses
 import re
 from collections.abc import Callable, Iterable
+from copy import deepcopy
 from typing import Any, TypeVar, dataclass_transform, overload
 from weakref import WeakSet
 
@@ -10,6 +11,7 @@ from ecs_tiles.core.packing import packed_class
 from ecs_tiles.model.names import fold
 
 C = TypeVar("C")
+Kinds = tuple[type[Any], ...]
 
 NAMED: dict[str, type[Any]] = {}
 """Components by their name in data. Of two with one name, the later wins."""
@@ -62,3 +64,28 @@ def named(name: str) -> type[Any] | None:
         return NAMED[name]
     bare = fold(name).replace("_", "")
     return next((kind for known, kind in NAMED.items() if known.replace("_", "") == bare), None)
+
+
+def copies(model: Any, count: int) -> list[Any]:
+    """Deep copies. Most components hold nothing that can change, and those are copied quickly."""
+    if dataclasses.is_dataclass(model) and not hasattr(model, "__post_init__"):
+        fields = dataclasses.fields(model)
+        values = {field.name: getattr(model, field.name) for field in fields if field.init}
+        fixed = all(deepcopy(value) is value for value in values.values())
+        if fixed and len(values) == len(fields):
+            make: Any = type(model)
+            return [make(**values) for _ in range(count)]
+    return [deepcopy(model) for _ in range(count)]
+
+
+def check_instance(kind: type[Any]) -> None:
+    if issubclass(kind, type):
+        raise TypeError("A component is an instance, such as Position(), not the class itself.")
+    if kind in (list, tuple):
+        raise TypeError(f"A {kind.__name__} is no component. Give each as an argument of its own.")
+
+
+def already_attached(component: object) -> ValueError:
+    return ValueError(
+        f"This {type(component).__name__} is already on an entity. Use copy.copy() of it."
+    )

@@ -52,3 +52,10 @@ class Context:
             if esper.current_world == self.name:
                 esper.switch_world("default")
             esper.delete_world(self.name)
+
+
+def use_up_ids(number: int) -> None:
+    """Run the current context's id counter forward. esper has no way to set it."""
+    create, delete = esper.create_entity, esper.delete_entity
+    for _ in range(number):
+        delete(create(), True)

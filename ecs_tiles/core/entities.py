@@ -1,8 +1,6 @@
 """Entities: esper's database and the packed tables, kept in step."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from copy import deepcopy
-from dataclasses import fields, is_dataclass
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -12,8 +10,15 @@ from esper import get_component
 
 from ecs_tiles.core.arrays import Block
 from ecs_tiles.core.collector import collector_paused
-from ecs_tiles.core.component import PACKED, needs_of
-from ecs_tiles.core.context import Context, Unused
+from ecs_tiles.core.component import (
+    PACKED,
+    Kinds,
+    already_attached,
+    check_instance,
+    copies,
+    needs_of,
+)
+from ecs_tiles.core.context import Context, Unused, use_up_ids
 from ecs_tiles.core.packing import Packed
 from ecs_tiles.core.query import Match, Query
 from ecs_tiles.core.storage import Storage
@@ -22,7 +27,6 @@ from ecs_tiles.errors import EntityError
 
 C = TypeVar("C")
 P = ParamSpec("P")
-Kinds = tuple[type[Any], ...]
 
 
 def synced(
@@ -77,7 +81,7 @@ class Entities(Storage):
         components += tuple([kind() for kind in missing])
         for index, table in tables:
             if components[index]._columns is not table.layout.loose:
-                raise _taken(components[index])
+                raise already_attached(components[index])
         self.reserve(1)
         entity = self.newest = esper.create_entity(*components)
         row = self.append(entity)
@@ -91,8 +95,7 @@ class Entities(Storage):
         """Spawn an empty entity with an id yet to come. esper's counter can only be run forward."""
         while (spawned := self.spawn()) < entity:
             self.despawn(spawned)
-            for _ in range(entity - spawned - 1):
-                esper.delete_entity(esper.create_entity(), immediate=True)
+            use_up_ids(entity - spawned - 1)
             self.context.accept()
 
     @synced
@@ -106,7 +109,7 @@ class Entities(Storage):
             return []
         with collector_paused():
             models = [*models, *(kind() for kind in missing)]
-            plain = [_copies(model, count) for model in models if type(model) not in PACKED]
+            plain = [copies(model, count) for model in models if type(model) not in PACKED]
             rows = list(range(self.end, self.end + count))
             packed = [self.table(type(m)).fill(rows, m) for m in models if type(m) in PACKED]
             entities = list(map(esper.create_entity, *packed, *plain, *ready.values()))
@@ -120,7 +123,7 @@ class Entities(Storage):
         if plan := self._plans.get(kinds):
             return plan
         for kind in kinds:
-            _check_instance(kind)
+            check_instance(kind)
             if kinds.count(kind) > 1:
                 raise ValueError(f"An entity has one {kind.__name__}, not {kinds.count(kind)}.")
         needs = dict.fromkeys(need for kind in kinds for need in needs_of(kind))
@@ -188,11 +191,11 @@ class Entities(Storage):
         entity = int(entity)  # esper and the queries would hand a numpy id back as it came.
         given = {type(component): component for component in components}
         for kind, component in list(given.items()):
-            _check_instance(kind)
+            check_instance(kind)
             if esper.try_component(entity, kind) is component:
                 del given[kind]
             elif kind in PACKED and component._columns is not component._layout.loose:
-                raise _taken(component)
+                raise already_attached(component)
             for need in needs_of(kind):
                 if need not in given and not esper.has_component(entity, need):
                     given[need] = need()
@@ -281,7 +284,7 @@ class Entities(Storage):
             if needs_of(type(handle)) and handle is esper.try_component(entity, type(handle)):
                 self.add(entity, handle)
         if refused is not None:
-            raise _taken(refused)
+            raise already_attached(refused)
 
     def _compare(self, kind: type[Any]) -> list[tuple[int, Table, Packed]]:
         """Detach the handles of one kind that esper no longer has, and list those new to us."""
@@ -296,27 +299,3 @@ class Entities(Storage):
                 if esper.try_component(int(self.ids[row]), kind) is not handles[row]:
                     table.detach(row)
         return new
-
-
-def _copies(model: Any, count: int) -> list[Any]:
-    """Deep copies. Most components hold nothing that can change, and those are copied quickly."""
-    if is_dataclass(model) and not hasattr(model, "__post_init__"):
-        values = {field.name: getattr(model, field.name) for field in fields(model) if field.init}
-        fixed = all(deepcopy(value) is value for value in values.values())
-        if fixed and len(values) == len(fields(model)):
-            make: Any = type(model)
-            return [make(**values) for _ in range(count)]
-    return [deepcopy(model) for _ in range(count)]
-
-
-def _check_instance(kind: type[Any]) -> None:
-    if issubclass(kind, type):
-        raise TypeError("A component is an instance, such as Position(), not the class itself.")
-    if kind in (list, tuple):
-        raise TypeError(f"A {kind.__name__} is no component. Give each as an argument of its own.")
-
-
-def _taken(component: object) -> ValueError:
-    return ValueError(
-        f"This {type(component).__name__} is already on an entity. Use copy.copy() of it."
-    )

@@ -1,14 +1,14 @@
 """Replacing all the entities at once, with given ids. Saves rest on this."""
 
-from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import repeat, starmap
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import esper
 import numpy as np
 
 from ecs_tiles.core.collector import collector_paused
+from ecs_tiles.core.context import use_up_ids
 from ecs_tiles.core.entities import Entities
 from ecs_tiles.core.table import Records, Rows
 
@@ -98,16 +98,10 @@ def _refill(
     made = 0
     for entity, components in zip(ids, parts, strict=True):
         if entity > made + 1:
-            _use_up(entity - made - 1)
+            use_up_ids(entity - made - 1)
         made = esper.create_entity(*components)
-    _use_up(last - made)
+    use_up_ids(last - made)
     for entity in doomed:
         esper.delete_entity(entity)
     entities.newest, entities.doubted = last, -1
     entities.context.accept()
-
-
-def _use_up(count: int) -> None:
-    deque(
-        map(esper.delete_entity, starmap(esper.create_entity, repeat((), count)), repeat(True)), 0
-    )

@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.components import Position
-from ecs_tiles.core.component import PACKED
+from ecs_tiles.core.component import PACKED, Kinds
 from ecs_tiles.core.table import Flags, Records, Rows
 from ecs_tiles.kernel import kernel, step
 from ecs_tiles.motion.placement import Placement
 from ecs_tiles.space.grid import Axis, clamp, tile_under
 
-Kinds = tuple[type[Any], ...]
 Squares = NDArray[np.float64]
 
 FEW = 64
