@@ -15,7 +15,6 @@ from ecs_tiles.motion.coasting import LONGEST
 from ecs_tiles.motion.stepping import step_under_way
 from ecs_tiles.motion.units import PLAN, TRAIL, Units, crossing_of
 from ecs_tiles.motion.walls import extents, overlaps_wall
-from ecs_tiles.space.camera import Sighting
 from ecs_tiles.space.grid import (
     LINK,
     NOWHERE,
@@ -28,6 +27,7 @@ from ecs_tiles.space.grid import (
     unregister,
 )
 from ecs_tiles.space.tilemap import TileMap
+from ecs_tiles.space.tracking import Sighting
 
 NO_ROWS = np.zeros(0, np.int64)
 
@@ -149,8 +149,8 @@ class Placement:
         here = position.x, position.y
         if not math.isfinite(here[0] + here[1]):
             return None
-        trail = self.trails.records.item(row)
-        return Sighting(here, trail[2:4] if trail[:2] == here else here)
+        x, y, from_x, from_y, _, _ = self.trails.records.item(row)
+        return Sighting(here, (from_x, from_y) if (x, y) == here else here)
 
     def _vacate(self, rows: slice) -> None:
         """Take rows out of the grid before they move. They come back as changed rows."""

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
 from ecs_tiles.errors import EntityError
 from ecs_tiles.model import limits
 from ecs_tiles.space.tilemap import TileMap
+from ecs_tiles.space.tracking import Sighting, Track
 
 MIN_ZOOM, MAX_ZOOM = 1 / 8, 32.0
 
@@ -24,49 +25,6 @@ class Zone(Enum):
 class CameraMode(StrEnum):
     FOLLOW = "follow"
     DRAG = "drag"
-
-
-class Sighting(NamedTuple):
-    """Where a unit is, and where its last step began. The two are equal after a teleport."""
-
-    position: tuple[float, float]
-    previous: tuple[float, float]
-
-
-@dataclass
-class Track:
-    """The camera's pursuit of a unit along one axis."""
-
-    position: float
-    """Where the unit was last seen."""
-    anchor: float
-    """The position that the camera has got to. It trails behind with a dead zone or smoothing."""
-    pixel: int
-    """The anchor in whole pixels."""
-    last_pixel: int
-    last_lag: int = 0
-
-    @classmethod
-    def at(cls, position: float) -> "Track":
-        return cls(position, position, math.floor(position), math.floor(position))
-
-    def advance(self, position: float, slack: float, easing: float) -> None:
-        self.last_pixel, self.last_lag = self.pixel, math.floor(self.position) - self.pixel
-        goal = min(max(self.anchor, position - slack), position + slack)
-        anchor = goal + (self.anchor - goal) * easing
-        # Rounding the lag, not the anchor, keeps a steadily walking unit still on screen. The pixel
-        # goes only the way that the anchor goes, so the map never steps back.
-        pixel = math.floor(position) - round(position - anchor)
-        if (pixel - self.pixel) * (anchor - self.anchor) > 0 or not (slack or easing):
-            self.pixel = pixel
-        self.position, self.anchor = position, anchor
-
-    def between(self, previous: float, alpha: float) -> int:
-        """The pixel, `alpha` of the way through the last tick."""
-        lag = math.floor(self.position) - self.pixel
-        drawn = math.floor(previous + (self.position - previous) * alpha)
-        pixel = drawn - round(self.last_lag + (lag - self.last_lag) * alpha)
-        return sorted((self.last_pixel, pixel, self.pixel))[1]
 
 
 class CameraState(NamedTuple):
@@ -219,14 +177,17 @@ class Camera:
         seen = self._sight()
         if seen is None:
             self.tracks = None
-        elif self.tracks and seen.previous == (self.tracks[0].position, self.tracks[1].position):
+            return
+        tracks = self.tracks
+        unbroken = tracks and seen.previous == (tracks[0].position, tracks[1].position)
+        if not (tracks and unbroken):
+            x, y = seen.previous if dt else seen.position
+            tracks = self.tracks = Track.at(x), Track.at(y)
+        if unbroken or dt:
             easing = math.exp(-dt / self.smoothing) if self.smoothing > 0 else 0.0
-            for axis, track in enumerate(self.tracks):
+            for axis, track in enumerate(tracks):
                 track.advance(seen.position[axis], self.dead_zone[axis] / 2, easing)
-        else:
-            self.tracks = Track.at(seen.previous[0]), Track.at(seen.previous[1])
-            return self.track(dt) if dt else self._jump(seen)
-        return self._place()
+        self._place()
 
     def corner(self, alpha: float = 1.0) -> tuple[int, int]:
         """`(x, y)` for a frame drawn `alpha` of the way through the last tick."""
@@ -263,10 +224,6 @@ class Camera:
         self.dead_zone, self.smoothing = state.dead_zone, state.smoothing
         self.x, self.y = state.corner
         self.tracks = state.tracks and (replace(state.tracks[0]), replace(state.tracks[1]))
-
-    def _jump(self, seen: Sighting) -> None:
-        self.tracks = Track.at(seen.position[0]), Track.at(seen.position[1])
-        self._place()
 
     def _sight(self) -> Sighting | None:
         following = self.target is not None and self._mode is CameraMode.FOLLOW
