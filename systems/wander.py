@@ -16,8 +16,8 @@ from ecs_tiles.motion.heading import (
     Walkers,
     drive,
     head_for,
-    is_held,
     is_open,
+    is_taken,
     stance,
 )
 from ecs_tiles.motion.steering import Steering
@@ -142,7 +142,7 @@ def pick_stroll(ground: Ground, its: Any, me: Stance, chance: int) -> tuple[floa
                 break
             col = tile_under(ground.x, to_x + ahead * dx)
             row = tile_under(ground.y, to_y + ahead * dy)
-            if not is_open(ground, me, col, row) or is_held(ground, me, col, row):
+            if not is_open(ground, me, col, row) or is_taken(ground, me, col, row):
                 break
             x, y = to_x, to_y
         if x != start_x or y != start_y:

@@ -11,7 +11,7 @@ from ecs_tiles.kernel import greater, lesser, step
 from ecs_tiles.motion.units import Units, crossing_of, velocity_of
 from ecs_tiles.motion.walking import is_still
 from ecs_tiles.motion.walls import CONTACT, Extent, edge_tile, extents, sweep_walls, touching
-from ecs_tiles.space.grid import Ground, clamp, is_held, tile_under
+from ecs_tiles.space.grid import Ground, cell_under, clamp, is_held, tile_under
 
 LONGEST = 1000
 """Ticks. Over so few, rounding cannot add up to the margin that a plan leaves."""
@@ -57,7 +57,7 @@ def make_plan(ground: Ground, units: Units, row: Any, now: int, dt: float) -> No
     if 2 * x.half > x.axis.tile or 2 * y.half > y.axis.tile:
         return
     side_x, side_y = 2 * int(step_x > 0) - 1, 2 * int(step_y > 0) - 1
-    cell = tile_under(y.axis, start_y) * y.axis.stride + tile_under(x.axis, start_x)
+    cell = cell_under(ground, start_x, start_y)
     plan.facing = units.direction[row].facing
     plan.blocks = units.has_body[row] & body.blocks
     plan.ahead_x, plan.ahead_y = cell + side_x, cell + side_y * y.axis.stride

@@ -12,13 +12,12 @@ from ecs_tiles.motion.heading import (
     Walkers,
     drive,
     head_for,
-    is_held,
     is_open,
-    on_map,
+    is_taken,
     stance,
 )
-from ecs_tiles.motion.walls import DEFAULT_SIZE
-from ecs_tiles.space.grid import Ground
+from ecs_tiles.motion.walls import half_size
+from ecs_tiles.space.grid import Axis, Ground, on_map
 
 ORDER = record(
     ("unit", np.int64),  # A storage row.
@@ -103,6 +102,12 @@ def advance(ground: Ground, course: Any, me: Stance) -> bool:
 
 
 @step
+def step_code(across: int, down: int) -> int:
+    """A step to a neighbouring cell as four bits of `Course.steps`. It is never 0."""
+    return (across + 2) | (down + 2) << 2
+
+
+@step
 def can_step(ground: Ground, me: Stance, col: int, row: int, to_col: int, to_row: int) -> bool:
     """Whether walls allow a step to a neighbour. A diagonal one never cuts a corner."""
     if not is_open(ground, me, to_col, to_row):
@@ -129,7 +134,7 @@ def plan_straight(ground: Ground, course: Any, me: Stance, to_col: int, to_row: 
         if count == 0:
             course.col, course.row = col, row
         elif count <= PLAN_STEPS:
-            steps |= (across + 2 | (down + 2) << 2) << 4 * (count - 1)
+            steps |= step_code(across, down) << 4 * (count - 1)
         count += 1
     course.steps = steps
     return True
@@ -143,10 +148,10 @@ def next_point(
     own_x, own_y = me.col * ground.x.tile, me.row * ground.y.tile
     off_x, off_y = me.x - own_x, me.y - own_y
     across, down = course.col - me.col, course.row - me.row
-    held = (not presses) & is_held(ground, me, course.col, course.row)
+    held = (not presses) & is_taken(ground, me, course.col, course.row)
     if across and down:
-        beside = is_held(ground, me, course.col, me.row)
-        below = is_held(ground, me, me.col, course.row)
+        beside = is_taken(ground, me, course.col, me.row)
+        below = is_taken(ground, me, me.col, course.row)
         held |= beside & below
         across, down = across * (not beside), down * (not below)
     if held:  # It walks up to the middle of its own cell, but not back to it.
@@ -155,22 +160,22 @@ def next_point(
         return me.x, me.y, True
 
     if not me.tiled:  # A box that would catch on a corner lines up first.
-        side = overhang(off_y, body["size"][1], ground.y.tile)
+        side = overhang(off_y, body["size"][1], ground.y)
         if across * side and not is_open(ground, me, me.col + across, me.row + side):
             return me.x, own_y, False
-        side = overhang(off_x, body["size"][0], ground.x.tile)
+        side = overhang(off_x, body["size"][0], ground.x)
         if down * side and not is_open(ground, me, me.col + side, me.row + down):
             return own_x, me.y, False
 
     run, steps = 1, course.steps  # In line, a fast unit may pass several cells in a tick.
     if me.tiled | (abs(off_x * down / ground.x.tile - off_y * across / ground.y.tile) < NEAR):
-        while steps > 0 and steps & 15 == across + 2 | (down + 2) << 2:
+        while steps > 0 and steps & 15 == step_code(across, down):
             run, steps = run + 1, steps >> 4
     return own_x + run * across * ground.x.tile, own_y + run * down * ground.y.tile, False
 
 
 @step
-def overhang(offset: float, size: float, tile: float) -> int:
+def overhang(offset: float, size: float, axis: Axis) -> int:
     """The side on which a box sticks out of its cell: -1, 1, or 0 for neither."""
-    room = max(tile - (size if size > 0 else DEFAULT_SIZE * tile), 0.0) / 2 + 2 * NEAR
+    room = max(axis.tile / 2 - half_size(axis, size), 0.0) + 2 * NEAR
     return int(offset > room) - int(offset < -room)

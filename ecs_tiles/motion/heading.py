@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ecs_tiles.core.table import Flags, Records
 from ecs_tiles.kernel import step
 from ecs_tiles.motion.units import EVERYWHERE
-from ecs_tiles.space.grid import Ground, stops, tile_under
+from ecs_tiles.space.grid import Ground, on_map, stops, tile_under
 
 NEAR = 1e-7
 """Points fewer pixels apart than this are the same point."""
@@ -68,17 +68,12 @@ def stance(ground: Ground, walkers: Walkers, unit: int) -> Stance:
 
 
 @step
-def on_map(ground: Ground, col: int, row: int) -> bool:
-    return (col >= 0) & (col < ground.x.tiles) & (row >= 0) & (row < ground.y.tiles)
-
-
-@step
 def is_open(ground: Ground, me: Stance, col: int, row: int) -> bool:
     return on_map(ground, col, row) and not stops(ground, row * ground.y.stride + col, me.crossing)
 
 
 @step
-def is_held(ground: Ground, me: Stance, col: int, row: int) -> bool:
+def is_taken(ground: Ground, me: Stance, col: int, row: int) -> bool:
     """Whether another unit keeps this one out of a cell, which must be on the map."""
     cell = row * ground.y.stride + col
     return bool(me.blocks & (ground.held[cell] > (cell == me.feet)))

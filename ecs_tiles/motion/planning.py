@@ -7,12 +7,12 @@ from itertools import chain, islice, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.components import Body, Chase, Course, GridCell, Patrol, Sent, TileStep
+from ecs_tiles.components import Body, Chase, Course, Facing, GridCell, Patrol, Sent, TileStep
 from ecs_tiles.motion.following import PLAN_STEPS
 from ecs_tiles.motion.placement import Placement
 from ecs_tiles.space.paths import Cell, Pathfinder
 
-SIDES = (0, -1), (1, 0), (0, 1), (-1, 0)
+SIDES = [facing.step for facing in Facing]
 FIRST_SEARCH = 256
 """The cells searched for a way round at first. Each further try searches four times as many."""
 REFUGE_SEARCH = 2048
@@ -220,7 +220,7 @@ class Planner:
             cells.append(way[index])
             index += 1
         course.col, course.row = cells[1] if len(cells) > 1 else (-1, -1)
-        course.steps = sum(
+        course.steps = sum(  # As `step_code` has them.
             (b[0] - a[0] + 2 | (b[1] - a[1] + 2) << 2) << 4 * place
             for place, (a, b) in enumerate(pairwise(cells[1:]))
         )
@@ -248,7 +248,7 @@ class Planner:
             if 0 <= col + across < width and 0 <= row + down < height:
                 for unit in sorted(self._placement.members((row + down) * width + col + across)):
                     blocks = unit != but and bodies[unit] is not None and bodies[unit].blocks
-                    if blocks and (across == down or self.cell(unit) == cell):
+                    if blocks and (across == down == 0 or self.cell(unit) == cell):
                         return unit
         return 0
 

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from ecs_tiles.core.table import Records, Rows
 from ecs_tiles.kernel import kernel, step
-from ecs_tiles.motion.following import PLAN_STEPS
-from ecs_tiles.motion.heading import Stance, Walkers, is_held, is_open, on_map, stance
+from ecs_tiles.motion.following import PLAN_STEPS, step_code
+from ecs_tiles.motion.heading import Stance, Walkers, is_open, is_taken, stance
 from ecs_tiles.motion.units import EVERYWHERE
-from ecs_tiles.space.grid import Ground, stops
+from ecs_tiles.space.grid import Ground, on_map, stops
 
 FREE = 1 << 20
 """The merit of a free cell: more than any number of cells toward the target."""
@@ -181,7 +181,7 @@ def descend(ground: Ground, field: Field, course: Any, me: Stance, order: Any) -
     # A step under way is kept while it still leads down, so that the unit does not waver.
     if max(abs(course.col - me.col), abs(course.row - me.row)) == 1:
         nearer = 0 < level(ground, field, course.col, course.row) < here
-        if nearer and not is_held(ground, me, course.col, course.row):
+        if nearer and not is_taken(ground, me, course.col, course.row):
             return
     else:
         course.waited = 0.0
@@ -191,7 +191,7 @@ def descend(ground: Ground, field: Field, course: Any, me: Stance, order: Any) -
         slants = (not me.tiled) & (min(across_merit, down_merit) > FREE // 2)
         col, row = me.col + across, me.row + down
         slants = slants and level(ground, field, col, row) == here - 2 > 0
-        if not (slants and is_open(ground, me, col, row) and not is_held(ground, me, col, row)):
+        if not (slants and is_open(ground, me, col, row) and not is_taken(ground, me, col, row)):
             across, down = (across, 0) if across_merit >= down_merit else (0, down)
     col, row = me.col + across, me.row + down
     course.col, course.row, course.steps = col, row, 0
@@ -204,7 +204,7 @@ def descend(ground: Ground, field: Field, course: Any, me: Stance, order: Any) -
         leads_down = level(ground, field, col, row) == here - drop and corners == 2 * here - drop
         if not (drop and leads_down and is_open(ground, me, col, row)):
             break
-        course.steps = course.steps << 4 | across + 2 | (down + 2) << 2
+        course.steps = course.steps << 4 | step_code(across, down)
 
 
 @step
@@ -220,7 +220,7 @@ def best_side(
     for side in range(-1, 2, 2):
         col, row = me.col + side * across, me.row + side * down
         if level(ground, field, col, row) == below > 0:
-            merit = side * gap + FREE * (not is_held(ground, me, col, row))
+            merit = side * gap + FREE * (not is_taken(ground, me, col, row))
             if merit > most:
                 best, most = side, merit
     return best, most

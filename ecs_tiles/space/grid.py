@@ -75,6 +75,11 @@ def cell_under(ground: Ground, x: float, y: float) -> int:
 
 
 @step
+def on_map(ground: Ground, col: int, row: int) -> bool:
+    return (col >= 0) & (col < ground.x.tiles) & (row >= 0) & (row < ground.y.tiles)
+
+
+@step
 def stops(ground: Ground, cell: int, crossing: int) -> bool:
     """Whether a cell stops a body that can cross the kinds in this mask of `TileMap.crossing`."""
     if crossing == 1:  # The usual case need not wait for `obstacle` to come from memory.
