@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pygame
 
-from ecs_tiles.art.pictures import from_surface
-from ecs_tiles.art.poses import Rgba, check_size
+from ecs_tiles.art.pictures import Rgba, from_surface
+from ecs_tiles.art.poses import check_size
 from ecs_tiles.errors import DataError
 from ecs_tiles.model.maps import Text
 

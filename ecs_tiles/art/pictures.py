@@ -15,6 +15,9 @@ from ecs_tiles.errors import DataError
 from ecs_tiles.model import limits
 from ecs_tiles.model.maps import Picture
 
+Rgba = NDArray[np.uint8]
+"""Pixels by `[y, x, channel]`."""
+
 
 def measure(source: Path | bytes) -> tuple[int, int]:
     """A picture's width and height. A PNG, JPEG, GIF or BMP is measured without decoding it."""
@@ -23,18 +26,22 @@ def measure(source: Path | bytes) -> tuple[int, int]:
     return _within_limits(size, source) if size else _decode(source).get_size()
 
 
-def load(picture: Picture) -> NDArray[np.uint8]:
-    """A picture's pixels by `[y, x, channel]`, with its colour key made transparent."""
+def load(picture: Picture) -> Rgba:
+    """A picture's pixels, with its colour key made transparent."""
     if measure(picture.source) != picture.size:
         raise DataError(f"{_name(picture.source)}: its size has changed since it was first read.")
-    pixels = from_surface(_decode(picture.source))
-    if picture.color_key is not None:
-        pixels[(pixels[..., :3] == picture.color_key).all(axis=2)] = 0
+    return key_out(from_surface(_decode(picture.source)), picture.color_key)
+
+
+def key_out(pixels: Rgba, color_key: tuple[int, ...] | None) -> Rgba:
+    """Make the pixels of one colour transparent, in place."""
+    if color_key is not None:
+        pixels[(pixels[..., :3] == tuple(color_key)[:3]).all(axis=2)] = 0
     return pixels
 
 
-def from_surface(surface: pygame.Surface) -> NDArray[np.uint8]:
-    """A copy of a Surface's pixels by `[y, x, channel]`, as transparent as a blit shows them."""
+def from_surface(surface: pygame.Surface) -> Rgba:
+    """A copy of a Surface's pixels, as transparent as a blit shows them."""
     width, height = surface.get_size()
     raw = pygame.image.tobytes(surface, "RGBA")
     pixels = np.frombuffer(raw, np.uint8).reshape(height, width, 4).copy()

@@ -4,14 +4,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ecs_tiles.art.pictures import load
+from ecs_tiles.art.pictures import Rgba, load
 from ecs_tiles.errors import DataError
 from ecs_tiles.model import limits
 from ecs_tiles.model.maps import FLIP_DIAGONAL, FLIP_X, FLIP_Y, Picture, Tile, Tileset
 
-Rgba = NDArray[np.uint8]
 Size = tuple[float, float]
 
 _PLAIN_TILE = Tile()

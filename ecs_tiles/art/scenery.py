@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.art.poses import Cutter, Rgba
+from ecs_tiles.art.pictures import Rgba
+from ecs_tiles.art.poses import Cutter
 from ecs_tiles.errors import DataError
 from ecs_tiles.kernel import step, whole
 from ecs_tiles.model.maps import (

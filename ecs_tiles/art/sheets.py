@@ -12,13 +12,12 @@ from pygame import Surface
 
 from ecs_tiles.art import pictures
 from ecs_tiles.art.atlas import Atlas
+from ecs_tiles.art.pictures import Rgba
 from ecs_tiles.errors import DataError
 from ecs_tiles.kernel import record, step, whole
 from ecs_tiles.model import limits
 from ecs_tiles.model.maps import Picture
 from ecs_tiles.model.sheets import ROUNDING, Cut, Sheet
-
-Rgba = NDArray[np.uint8]
 
 RUN = record(
     ("width", np.int32),  # Of the sheet's frames.
@@ -42,9 +41,7 @@ class Source(NamedTuple):
     color_key: tuple[int, int, int] | None = None
 
     def pixels(self) -> Rgba:
-        pixels = _decode(self.picture)
-        if self.color_key is not None:
-            pixels[(pixels[..., :3] == tuple(self.color_key)[:3]).all(axis=2)] = 0
+        pixels = pictures.key_out(_decode(self.picture), self.color_key)
         if self.mask is not None:
             mask = _decode(self.mask)
             pixels[(mask[..., :3].mean(axis=2) < 128) | (mask[..., 3] < 128)] = 0
