@@ -1,4 +1,4 @@
-"""Four-way step counts to the nearest of several goals, cheap enough to redo every tick."""
+"""Four-way step counts to the nearest of several goals."""
 
 import math
 from typing import Any

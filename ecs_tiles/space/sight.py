@@ -18,12 +18,12 @@ def line_of_sight(blocked: NDArray[np.bool_], a: Cell, b: Cell) -> bool:
     a, b = as_cell("a", a), as_cell("b", b)
     if not (0 <= a[0] < width and 0 <= b[0] < width and 0 <= a[1] < height and 0 <= b[1] < height):
         return False
-    return bool(is_clear(as_layer("blocked", blocked, np.bool_, shape), *a, *b))
+    return bool(_is_clear(as_layer("blocked", blocked, np.bool_, shape), *a, *b))
 
 
 @kernel
-def is_clear(blocked: NDArray[np.bool_], col: int, row: int, end_col: int, end_row: int) -> bool:
-    """`line_of_sight` for other kernels. Both cells must be on the map."""
+def _is_clear(blocked: NDArray[np.bool_], col: int, row: int, end_col: int, end_row: int) -> bool:
+    """Both cells must be on the map."""
     cols, rows = abs(end_col - col), abs(end_row - row)
     col_step, row_step = 1 if end_col > col else -1, 1 if end_row > row else -1
     # Positive where the line leaves the cell sideways, negative up or down, 0 through a corner.
