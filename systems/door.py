@@ -18,7 +18,8 @@ class DoorSystem(esper.Processor):
     def process(self, dt: float) -> None:
         if self._events.wanted(EnteredDoor):
             for event in self.survey():
-                self._events.emit(event)
+                if self._entities.exists(event.entity) and self._entities.exists(event.door):
+                    self._events.emit(event)
 
     def survey(self) -> list[EnteredDoor]:
         """Note which doorways are occupied, and list those that were not before."""

@@ -65,7 +65,8 @@ class SendSystem(esper.Processor):
         for ending in endings:
             self._entities.remove(ending.entity, Sent)
         for ending in sorted(endings, key=lambda ending: ending.entity):
-            self._events.emit(ending)
+            if self._entities.exists(ending.entity):
+                self._events.emit(ending)
 
     def _ending(self, unit: int, outcome: int, dt: float) -> Arrived | SendFailed | None:
         steering, table = self._steering, self._entities.table

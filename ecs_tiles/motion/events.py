@@ -1,4 +1,4 @@
-"""What happens to units: the events that the built-in systems emit."""
+"""What happens to units. Every entity that an event names exists when the event is emitted."""
 
 from dataclasses import dataclass
 from typing import Literal

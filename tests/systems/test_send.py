@@ -297,3 +297,11 @@ def test_a_world_rebuilt_from_its_components_carries_on_bit_for_bit():
         first.step(200)
         second.step(200)
         assert state(first) == state(second)
+
+
+def test_a_unit_that_an_earlier_handler_despawned_does_not_arrive():
+    world, endings = scene()
+    first, second = (walker(world, (0, row), (1, row)) for row in (0, 2))
+    world.on(Arrived, lambda event: world.despawn(second))
+    world.step(30)
+    assert endings == [Arrived(first, (1, 0))]
