@@ -5,7 +5,7 @@ from typing import Any
 
 from ecs_tiles.kernel import step
 from ecs_tiles.motion.walking import Walk
-from ecs_tiles.space.grid import NOWHERE, Ground, stops, tile_under
+from ecs_tiles.space.grid import NOWHERE, Ground, cell_under, on_map, stops, tile_under
 
 FREE, EDGE = 0, 2**31 - 1
 ARRIVED = 1e-6
@@ -49,8 +49,9 @@ def take_steps(
                 break
             col, row = tile_under(ground.x, x), tile_under(ground.y, y)
             if x == col * ground.x.tile and y == row * ground.y.tile:  # Else it first gets there.
-                across = obstacle(ground, col + sign(wish_x), row, wish_x, crossing, blocks)
-                down = obstacle(ground, col, row + sign(wish_y), wish_y, crossing, blocks)
+                own = cell_under(ground, start.x, start.y)
+                across = obstacle(ground, col + sign(wish_x), row, wish_x, crossing, blocks, own)
+                down = obstacle(ground, col, row + sign(wish_y), wish_y, crossing, blocks, own)
                 if across != FREE and down != FREE:
                     bump_x, bump_y = across * (across != EDGE), down * (down != EDGE)
                     return Walk(x, y, bump_x, bump_y), wish_x, wish_y
@@ -75,14 +76,19 @@ def take_steps(
 
 
 @step
-def obstacle(ground: Ground, col: int, row: int, wish: float, crossing: int, blocks: bool) -> int:
-    """FREE, EDGE if there is no such step, or else a bump as `Trail` has it."""
-    if wish == 0 or not (0 <= col < ground.x.tiles and 0 <= row < ground.y.tiles):
+def obstacle(
+    ground: Ground, col: int, row: int, wish: float, crossing: int, blocks: bool, own: int
+) -> int:
+    """FREE, EDGE if there is no such step, or else a bump as `TRAIL` has it.
+
+    The unit holds the cell `own`, which a fast one can leave and turn back to within a tick.
+    """
+    if wish == 0 or not on_map(ground, col, row):
         return EDGE
     cell = row * ground.y.stride + col
     if stops(ground, cell, crossing):
         return cell + 1
-    return -(cell + 1) if blocks and ground.held[cell] else FREE
+    return -(cell + 1) if blocks and ground.held[cell] > (cell == own) else FREE
 
 
 @step

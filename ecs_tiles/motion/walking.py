@@ -16,7 +16,7 @@ from ecs_tiles.space.grid import NOWHERE, Ground
 
 
 class Walk(NamedTuple):
-    """Where a walk ended, and what was in the way on each axis: see `Trail`."""
+    """Where a walk ended, and what was in the way on each axis: see `TRAIL`."""
 
     x: float
     y: float

@@ -337,6 +337,15 @@ def test_a_tile_step_reserves_its_cell_from_the_start():
     assert (place(world, first), place(world, second)) == ((32, 0), (64, 0))
 
 
+def test_a_fast_tile_stepper_that_turns_back_is_not_in_its_own_way():
+    world = scene("....")
+    unit = walker(world, (0, 0), (40, 0), TileStep())
+    run(world, MovementSystem, dt=1)
+    world.get(unit, Velocity).x = -40
+    run(world, MovementSystem, dt=1)
+    assert place(world, unit) == pytest.approx((64 - 16, 0))  # 24 on to the cell, and 16 back.
+
+
 def test_a_diagonal_wish_takes_the_axis_that_is_open():
     world = scene(".#\n..")
     unit = walker(world, (0, 0), (50, 40), TileStep())
