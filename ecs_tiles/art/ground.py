@@ -41,7 +41,7 @@ def blocks_under(left: int, top: int, width: int, height: int) -> Area:
     return left & -BLOCK, top & -BLOCK, across, down
 
 
-class Ground:
+class PaintedGround:
     def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
         self._blocks, self._slots = np.zeros((0, 0), _BLOCK), np.zeros(0, _SLOT)

@@ -83,10 +83,6 @@ class LayerStamps:
     def forget_objects(self) -> None:
         self._spots.clear()
 
-    def release(self) -> None:
-        for looks in self._all_looks.values():
-            looks.release()
-
     def add(self, layer: Layer, shift: Shift, area: Area, time_ms: int) -> None:
         red, green, blue, alpha = map(int, layer.tint)
         opacity = round(min(max(layer.opacity, 0), 1) * (alpha & 255))

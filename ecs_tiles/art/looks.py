@@ -98,10 +98,6 @@ class Looks:
             self.moments[index] = (frame, left, top, ends, period)
         return first
 
-    def release(self) -> None:
-        for frame in self.moments["frame"][: self._moment_count].tolist():
-            self.atlas.release(frame)
-
     def _look(self, gid: int) -> tuple[int, ...]:
         tileset, tile_id = self.locate(gid)
         size = _size_in_cell(self.data, tileset, tile_id)

@@ -13,7 +13,7 @@ from ecs_tiles.art.atlas import Atlas
 from ecs_tiles.art.blending import MODES, blend
 from ecs_tiles.art.compositor import STAMP, Compositor
 from ecs_tiles.art.depth import back_to_front
-from ecs_tiles.art.ground import Backdrop, Ground, blocks_under
+from ecs_tiles.art.ground import Backdrop, PaintedGround, blocks_under
 from ecs_tiles.art.layers import Area, LayerStamps, Shift, layer_fault
 from ecs_tiles.art.looks import FOREVER
 from ecs_tiles.art.spans import Pixels
@@ -56,7 +56,7 @@ class MapPainter:
         self.data, self.atlas = data, atlas
         self.parallax, self.objects, self.background = parallax, objects, background
         self.compositor = Compositor(atlas)
-        self._ground = Ground(atlas)
+        self._ground = PaintedGround(atlas)
         self._settings: list[Any] = []
         self._stacked = _Stack([], [], [], [])
         # What the ground was last made from: an area, the cells under it, and what they held.
@@ -96,12 +96,6 @@ class MapPainter:
         """Read the map's objects and image layers again. Other changes are noticed without it."""
         self._list.forget_objects()
         self._ground_area = None
-
-    def release(self) -> None:
-        """Take this map's pictures out of the atlas. A later draw would put them in again."""
-        if listed := vars(self).pop("_list", None):
-            listed.release()
-        self._ground, self._ground_area = Ground(self.atlas), None
 
     @cached_property
     def _list(self) -> LayerStamps:

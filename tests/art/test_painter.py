@@ -313,14 +313,6 @@ def test_text_is_wrapped_and_aligned_in_its_box():
     assert left > 12 and 55 < right < 60 and 45 < top < 65 and 80 < bottom < 90
 
 
-def test_a_released_map_leaves_nothing_in_the_atlas():
-    painter = painter_of(paints("r", "w"), layer([[1, 0]]), layer([[0, 2]], tint=COLORS["g"]))
-    for _ in range(2):
-        assert seen(painter, 0, 0, 2, 1) == "rg"
-        painter.release()
-        assert len(painter.atlas) == 0
-
-
 def test_no_kind_of_map_compiles_anything_after_the_rehearsal():
     rehearse("drawing")
     compiled = [len(getattr(kernel, "signatures", ())) for kernel in KERNELS]
