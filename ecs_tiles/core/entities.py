@@ -62,7 +62,7 @@ class Entities(Storage):
     def sync(self) -> None:
         """Catch up with plain esper calls. Do this before reading the tables."""
         if get_component(Unused) is not self.context.token:
-            self.exists(0)
+            self.exists(0)  # Any `synced` method will do.
 
     @synced
     def exists(self, entity: int) -> bool:
@@ -256,10 +256,9 @@ class Entities(Storage):
         """Make the tables agree with esper's database, in one pass over it."""
         living = list(esper.get_entities())
         new = [entity for entity in living if entity not in self.row_of]
+        gone = list(self.row_of.keys() - set(living))
         if new and new[0] <= self.newest:  # `clear_database` began the ids again.
             gone, new = list(self.row_of), living
-        else:
-            gone = list(self.row_of.keys() - set(living))
         for entity in gone:
             self._forget(entity)
         self.reserve(len(new))
