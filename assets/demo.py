@@ -14,6 +14,7 @@ from ecs_tiles.app.window import Tool
 from ecs_tiles.assets import hud, rules
 from ecs_tiles.errors import DataError
 from ecs_tiles.game.game import Game
+from ecs_tiles.world.warmup import load_kernels
 from ecs_tiles.world.world import World
 
 SCENE = Path(rules.__file__).with_name("village.toml")
@@ -24,8 +25,8 @@ LARGEST_CROWD = 1_000_000
 def demo(crowd: int, seed: int, **options: Any) -> None:
     if crowd > LARGEST_CROWD:
         raise DataError(f"--crowd: the limit is {LARGEST_CROWD:,}.")
+    load_kernels()  # Before the scene needs any, so that a first run compiles on every core.
     with Game(SCENE, seed=seed) as game:
-        game.world.warm_up()
         rules.setup(game)
         add_crowd(game.world, crowd)
         launch(game, "The Dark Beacon", tools=[FrameTime(crowd)] if crowd else [], **options)

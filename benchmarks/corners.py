@@ -2,8 +2,13 @@
 
 from dataclasses import replace
 
+import pygame
+
 from benchmarks.frames import VILLAGE, compare
-from benchmarks.stacks import Usual
+from benchmarks.scenes import DT
+from benchmarks.stacks import Ours, Usual
+from benchmarks.timing import Case, Way
+from ecs_tiles.app.window import Window
 
 CHANGES = {
     "16 px tiles": {"tile": 16, "tiles": (128, 128), "sprite": (16, 24)},
@@ -25,6 +30,22 @@ CHANGES = {
 }
 
 
+def in_a_window():
+    """Our whole loop, with events and interpolation. Both draw on the display, and flip it."""
+    ours, peer = Ours(VILLAGE.prepare()), Usual(VILLAGE)
+    window = Window(ours.world, (), "benchmark")
+    ours.screen = peer.screen = window.surface
+
+    def peer_frame():
+        pygame.event.get()
+        peer.frame()
+        pygame.display.flip()
+
+    ours_way = Way(lambda: window.frame(1.01 * DT), ours.before)
+    return Case("the window loop", ours_way, Way(peer_frame, peer.before), 1, "usual", ours.check)
+
+
 def cases():
+    yield in_a_window()
     for name, change in CHANGES.items():
         yield from compare(replace(VILLAGE, name=name, **change), {Usual: 1})

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import compress, islice, takewhile
+from itertools import compress, takewhile
 from operator import itemgetter
 from typing import Any
 from weakref import WeakSet
@@ -47,7 +47,7 @@ class Query:
         elif self._touched or newest > self._seen or self._dropped > 16 + len(self._ids) // 4:
             self._patch(entities, self._seen)
         self._seen = newest
-        loop = Loop(None, islice(self._matches, len(self._matches)))
+        loop = Loop(None, self._matches)
         loop.ids, loop.matches = self._ids, self._matches
         self._loops.add(loop)
         return loop
@@ -79,7 +79,8 @@ class Query:
         self._matches = list(found)
 
     def _patch(self, entities: dict[int, int], seen: int) -> None:
-        if self._dropped > 16 + len(self._ids) // 4 or (self._touched and self._loops):
+        in_use = any(loop.matches is self._matches for loop in self._loops)
+        if in_use or self._dropped > 16 + len(self._ids) // 4:
             self._ids = list(compress(self._ids, self._matches))
             self._matches = list(filter(None, self._matches))
             self._dropped = 0

@@ -72,7 +72,7 @@ class Storage:
         if self.end + count > len(self.ids):
             for pin in self.pins:
                 pin(True)
-            capacity = 2 * (self.end + count)
+            capacity = max(2 * len(self.ids), (self.end + count) * 9 // 8)
             self.ids = grown(self.ids, capacity)
             for table in self._all():
                 table.grow(capacity)

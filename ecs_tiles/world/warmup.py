@@ -25,14 +25,12 @@ from ecs_tiles.world.world import World
 
 
 def walking(world: World) -> None:
-    world.find_path((0, 0), (2, 2))
-    world.distance_field((0, 0))
-    world.distance_field((0, 0), diagonal=True)
+    """It places units first: the other rehearsals come to need that, and find it in the cache."""
     units = world.spawn_many(Position(), Velocity(400, 0), count=80)
+    world.move_to(units[0], 0, 0)
     world.despawn(units[1])
     with world.arrays(Position) as (position,):
         position.x += 1
-    world.move_to(units[0], 0, 0)
     for unit in units[2:]:
         world.despawn(unit)
     world.step()
@@ -42,20 +40,21 @@ def walking(world: World) -> None:
 
 def acting(world: World) -> None:
     """It runs the systems alone, so as not to compile movement a second time."""
+    world.find_path((0, 0), (2, 2))
+    world.distance_field((0, 0))
+    world.distance_field((0, 0), diagonal=True)
+    world.grid.line_of_sight((0, 0), (2, 2))
     hero = world.spawn(Body(), Lifetime(), at=(2, 2))
     world.spawn_many(Wander(), Chase(hero), Patrol(((0, 0), (2, 0))), count=2)
     world.spawn(Wander())
-    for kind in (Bumped, EnteredArea, EnteredCell, Touched):
-        world.on(kind, repr)
     world.grid.in_radius(0, 0, 1)
     world.grid.nearest(hero)
-    world.grid.line_of_sight((0, 0), (2, 2))
     for system in (systems.WanderSystem, systems.LifetimeSystem, systems.ChaseSystem):
         world.system(system).process(world.clock.dt)
 
 
 def drawing(world: World) -> None:
-    """A speck in every kind of layer, a sprite, and a zoom."""
+    """A speck in every kind of layer, a sprite and a zoom; then the events, to even the load."""
     data, speck = world.map.data, {0: Tile(color=(0, 0, 0, 255))}
     data.tilesets.append(Tileset(tile_size=(1, 1), tiles=speck))
     data.layers.append(TileLayer(tiles=np.ones((3, 3), np.uint32), blend="add"))
@@ -63,6 +62,8 @@ def drawing(world: World) -> None:
     world.spawn(Sprite(pygame.Surface((2, 2))))
     world.camera.zoom = 2
     world.system(systems.RenderSystem).draw(pygame.Surface(world.camera.view))
+    for kind in (Bumped, EnteredArea, EnteredCell, Touched):
+        world.on(kind, repr)
 
 
 REHEARSALS = {rehearsal.__name__: rehearsal for rehearsal in (walking, acting, drawing)}
