@@ -5,7 +5,7 @@ import tcod.path
 
 from benchmarks.timing import Way
 from ecs_tiles import TileMap, World
-from ecs_tiles.components import Body, Chase, Patrol, Wander
+from ecs_tiles.components import Body, Chase, Patrol, Velocity, Wander
 from ecs_tiles.systems import MovementSystem, PatrolSystem, WanderSystem
 
 PEER = "tcod"
@@ -35,7 +35,12 @@ def chasers(blocks):
         distances[128, 128] = 0
         tcod.path.dijkstra2d(distances, weights, 1, 0, out=distances)
 
-    return f"10,000 chasers{', blocking' * blocks}, beside one search", world.step, peer, 2
+    def check():
+        assert np.mean([chase.quarry == 1 for _, (chase,) in world.query(Chase)]) > 0.9
+        assert np.mean(distances < UNREACHED) > 0.7
+
+    name = f"10,000 chasers{', blocking' * blocks}, beside one search"
+    return name, world.step, peer, 2, PEER, check
 
 
 def beside_movement(name, populate, behaviour, target):
@@ -49,7 +54,13 @@ def beside_movement(name, populate, behaviour, target):
         twin.system(behaviour).process(twin.clock.dt)
 
     move = Way(lambda: twin.system(MovementSystem).process(twin.clock.dt), before=steer)
-    return name, world.step, move, target, "movement alone"
+
+    def check():
+        for each in (world, twin):
+            with each.arrays(Velocity) as (velocity,):
+                assert np.mean((velocity.x != 0) | (velocity.y != 0)) > 0.3
+
+    return name, world.step, move, target, "movement alone", check
 
 
 def wanderers():

@@ -56,6 +56,8 @@ def cases():
     found = []
     for encoding in ("csv", "zlib"):
         write_map(Path(folder.name), encoding)
+        filled = [np.count_nonzero(layer.data) for layer in peer(encoding).layers]
+        assert [np.count_nonzero(layer.tiles) for layer in ours(encoding).layers] == filled
         name = f"read a {SIDE}x{SIDE} map ({encoding})"
         found.append((name, partial(ours, encoding), partial(peer, encoding), TARGET))
     return found

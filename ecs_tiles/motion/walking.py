@@ -60,7 +60,7 @@ def advance(
     end, wall = sweep_walls(ground, along, across, target, crossing)
     if blocks:
         stop, held = sweep_held(ground, along, across, target)
-        if held != NOWHERE and abs(stop - along.position) <= abs(end - along.position):
+        if held != NOWHERE and (stop <= end if target > along.position else stop >= end):
             return stop, -(held + 1)
     return end, wall + 1
 

@@ -90,7 +90,11 @@ def sweep_walls(
 
 @step
 def sweep_held(ground: Ground, along: Extent, across: Extent, target: float) -> tuple[float, int]:
-    """Likewise for held cells: it stops at the centre of the cell before one."""
+    """Likewise for held cells: it stops at the centre of the cell before one.
+
+    If that cell was taken when it had already passed the centre, it backs up at its own pace. A box
+    larger than a tile does not, since it could back into a wall.
+    """
     axis = along.axis
     side = 1 if target > along.position else -1
     line = tile_under(across.axis, across.position) * across.axis.stride
@@ -98,7 +102,9 @@ def sweep_held(ground: Ground, along: Extent, across: Extent, target: float) -> 
     while (target - tile * axis.tile) * side > 0:
         ahead = line + (tile + side) * axis.stride
         if is_held(ground, ahead):
-            return no_further_back(along, tile * axis.tile, side), ahead
+            back = (target - along.position) * (along.half <= axis.tile / 2)
+            furthest_back = moved(along, along.position - back)
+            return no_further_back(furthest_back, tile * axis.tile, side), ahead
         tile += side
     return target, NOWHERE
 

@@ -271,6 +271,17 @@ def test_the_lower_id_wins_a_contest(older):
     assert (world.grid.at(1, 0), world.grid.at(2 - older, 0)) == ([first], [second])
 
 
+@pytest.mark.parametrize("gap", [2, 3, 4])
+def test_two_that_meet_head_on_end_a_tile_apart_on_the_centres_of_their_cells(gap):
+    world = scene(OPEN)
+    first, second = walker(world, (0, 0), (70, 0)), walker(world, (gap, 0), (-70, 0))
+    for _ in range(90):
+        before = place(world, second)[0]
+        run(world, MovementSystem)
+        assert abs(place(world, second)[0] - before) <= 70 / 60 + 1e-9
+    assert (place(world, first)[0], place(world, second)[0]) == (gap // 2 * 32, gap // 2 * 32 + 32)
+
+
 def test_move_to_registers_at_once_or_changes_nothing():
     world = scene("..#.")
     unit = walker(world, (0, 0), (0, 0))
