@@ -1,5 +1,6 @@
 """Start-up time and memory, on Linux. Run: python -m benchmarks.footprint"""
 
+import compileall
 import gc
 import os
 import subprocess
@@ -10,6 +11,8 @@ from statistics import median
 
 import esper
 
+import ecs_tiles.assets
+import ecs_tiles.systems
 from benchmarks.entities import Pair
 from ecs_tiles.components import Position, Velocity
 
@@ -61,6 +64,8 @@ def churn():
 
 
 def main():
+    for package in (ecs_tiles, ecs_tiles.assets, ecs_tiles.components, ecs_tiles.systems):
+        compileall.compile_dir(*package.__path__, quiet=1)  # As installing does.
     print("| Measure | Ours | Limit |\n|---|--:|--:|")
     with tempfile.TemporaryDirectory() as cache:
         print(f"| One frame of the sample, first run ever | {start_up(cache):.1f} s | 10 s |")

@@ -79,6 +79,13 @@ class Pair:
             esper.create_entity(*unit, Direction(), Body(), *[Hunger()] * hungry)
         self.world.save(self.ours)
         self.dump()
+        self.size, self.digest = size, self.world.digest()
+
+    def check(self):
+        """Each side holds what it saved."""
+        assert self.world.digest() == self.digest
+        esper.switch_world(self.context)
+        assert len(esper.get_component(Position)) == self.size
 
     def dumps(self):
         esper.switch_world(self.context)
@@ -123,6 +130,7 @@ def large(folder, hungry):
         Way(lambda: pair.world.load(pair.ours), pair.empty_ours),
         Way(pair.load, pair.empty_theirs),
         target,
+        check=pair.check,
     )
     yield Case(f"load {units} again", lambda: pair.world.load(pair.ours), pair.load, target)
     pair.close()
@@ -135,7 +143,9 @@ def small(folder):
     yield Case("digest 1,000 units", world.digest, pair.dumps, 3)
     for name, change in (("a step", world.step), ("a despawn", lambda: world.despawn(500))):
         ours = Way(lambda: world.restore(moment), change)
-        yield Case(f"restore 1,000 units after {name}", ours, lambda: pair.loads(data), 1)
+        yield Case(
+            f"restore 1,000 units after {name}", ours, lambda: pair.loads(data), 1, check=pair.check
+        )
     pair.close()
 
 
