@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import esper
 import numpy as np
 
+from benchmarks.stacks import Direction, Position, Velocity
 from benchmarks.timing import Case, Way
 from ecs_tiles import TileMap, World, components
 
@@ -18,27 +19,10 @@ _contexts = count()
 
 
 @dataclass(slots=True)
-class Position:
-    x: float
-    y: float
-
-
-@dataclass(slots=True)
-class Velocity:
-    x: float
-    y: float
-
-
-@dataclass(slots=True)
 class GridCell:
     col: int
     row: int
     index: int
-
-
-@dataclass(slots=True)
-class Direction:
-    facing: int = 2
 
 
 @dataclass(slots=True)

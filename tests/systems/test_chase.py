@@ -21,6 +21,7 @@ from ecs_tiles.components import (
 )
 from ecs_tiles.motion.pursuit import Field
 from ecs_tiles.systems import ChaseSystem, MovementSystem
+from ecs_tiles.testing import scene
 
 OPEN = "\n".join(["........"] * 5)
 WALL = """
@@ -29,10 +30,6 @@ WALL = """
     ...#...
     .......
     """
-
-
-def scene(rows=OPEN):
-    return World(TileMap.from_ascii(rows))
 
 
 def place(world, unit):
@@ -118,7 +115,7 @@ def test_of_a_type_it_takes_the_nearest_by_walking_and_then_the_next():
 
 
 def test_by_default_it_chases_the_player_and_stops_when_that_is_gone():
-    world = scene()
+    world = scene(OPEN)
     hero, wolf = world.spawn(Controlled(), at=(7, 0)), world.spawn(Chase(speed=60), at=(0, 0))
     world.step(30)
     world.despawn(hero)
@@ -127,7 +124,7 @@ def test_by_default_it_chases_the_player_and_stops_when_that_is_gone():
 
 
 def test_sight_starts_and_ends_a_chase():
-    world = scene()
+    world = scene(OPEN)
     hero = world.spawn(at=(4, 0))
     wolf = world.spawn(Chase(hero, 60, sight=100), at=(0, 0))
     world.step(10)
@@ -167,7 +164,7 @@ def test_it_walks_out_of_a_wall_and_waits_beside_a_target_in_one():
 
 @pytest.mark.parametrize("gait", [[], [TileStep]])
 def test_a_pack_goes_round_a_bystander_and_surrounds_a_blocking_target(gait):
-    world = scene()
+    world = scene(OPEN)
     hero = world.spawn(Body(), at=(6, 2))
     world.spawn(Body(), at=(4, 2))
     pack = [world.spawn(Chase(hero), Body(), *(k() for k in gait), at=(n, 2)) for n in range(4)]
@@ -177,7 +174,7 @@ def test_a_pack_goes_round_a_bystander_and_surrounds_a_blocking_target(gait):
 
 @pytest.mark.parametrize("lesser", [Wander(), Patrol([(0, 0), (0, 4)])])
 def test_it_beats_a_lesser_behaviour_only_while_it_has_a_target(lesser):
-    world = scene()
+    world = scene(OPEN)
     wolf = world.spawn(Chase("hero", 200), lesser, at=(0, 0))
     world.step(30)
     assert place(world, wolf) != (0, 0)
@@ -187,7 +184,7 @@ def test_it_beats_a_lesser_behaviour_only_while_it_has_a_target(lesser):
 
 
 def test_a_target_that_is_nowhere_is_reported_and_reaches_no_index():
-    world = scene()
+    world = scene(OPEN)
     hero = world.spawn(at=(4, 0))
     world.spawn(Chase(hero), Body(), at=(0, 0))
     world.step()
