@@ -144,7 +144,14 @@ def lifetime_case():
             if timer.seconds <= 0:
                 esper.delete_entity(entity)
 
-    return "100,000 lifetimes", lambda: world.system(LifetimeSystem).process(DT), peer, 1, "esper"
+    def ours():
+        world.system(LifetimeSystem).process(DT)
+
+    def check():
+        assert all(lifetime.seconds < 1e6 for _, (lifetime,) in world.query(Lifetime))
+        assert all(timer.seconds < 1e6 for _, (timer,) in query(Timer))
+
+    return "100,000 lifetimes", ours, peer, 1, "esper", check
 
 
 def cases():
