@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import pygame
 
-from ecs_tiles.app.run import launch
-from ecs_tiles.app.window import Tool
 from ecs_tiles.assets import hud, rules
 from ecs_tiles.errors import DataError
-from ecs_tiles.game.game import Game
-from ecs_tiles.world.warmup import load_kernels
-from ecs_tiles.world.world import World
+from ecs_tiles.jit.warmup import load_kernels
+from ecs_tiles.scenes.game import Game
+from ecs_tiles.tools.run import launch
+from ecs_tiles.window import Tool
+from ecs_tiles.world import World
 
 SCENE = Path(rules.__file__).with_name("village.toml")
 CROWD = ("villager", "farmer", "hen")

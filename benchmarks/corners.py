@@ -8,7 +8,7 @@ from benchmarks.frames import VILLAGE, compare
 from benchmarks.scenes import DT
 from benchmarks.stacks import Ours, Usual
 from benchmarks.timing import Case, Way
-from ecs_tiles.app.window import Window
+from ecs_tiles.window import Window
 
 CHANGES = {
     "16 px tiles": {"tile": 16, "tiles": (128, 128), "sprite": (16, 24)},

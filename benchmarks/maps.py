@@ -10,9 +10,9 @@ import numpy as np
 import pygame
 import pytmx
 
-from ecs_tiles.art.pictures import measure
 from ecs_tiles.formats.tiled import read_map
-from ecs_tiles.space.tilemap import TileMap
+from ecs_tiles.render.pictures import measure
+from ecs_tiles.tilemap.map import TileMap
 
 PEER = "pytmx"
 SIDE = 1024

@@ -7,8 +7,8 @@ import random
 import numpy as np
 import tcod.path
 
-from ecs_tiles.space.flood import Flood
-from ecs_tiles.space.paths import Pathfinder
+from ecs_tiles.navigation.distance_field import Flood
+from ecs_tiles.navigation.paths import Pathfinder
 
 PEER = "tcod"
 UNREACHED = np.iinfo(np.int32).max

@@ -18,7 +18,7 @@ REPEATS = 100
 
 
 @dataclass(slots=True)
-class Place:
+class Location:
     x: float
     y: float
     cell: tuple[int, int] | None = None
@@ -102,7 +102,7 @@ def in_esper(name, world, *makers):
     walkers = [(p.x, p.y, v.x, v.y) for _, (p, v) in world.query(Position, Velocity)]
     esper.switch_world(name)
     for x, y, speed_x, speed_y in walkers:
-        esper.create_entity(Place(x, y), Speed(speed_x, speed_y), *(make() for make in makers))
+        esper.create_entity(Location(x, y), Speed(speed_x, speed_y), *(make() for make in makers))
     return lambda *kinds: (esper.switch_world(name), esper.get_components(*kinds))[1]
 
 
@@ -119,7 +119,7 @@ def cell_case():
 
     def peer():
         heard_by_peer.clear()
-        for entity, (pos, vel) in query(Place, Speed):
+        for entity, (pos, vel) in query(Location, Speed):
             pos.x += vel.x * DT
             pos.y += vel.y * DT
             if (cell := (int(pos.x / TILE + 0.5), int(pos.y / TILE + 0.5))) != pos.cell:

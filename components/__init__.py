@@ -9,7 +9,7 @@ from ecs_tiles.components.lifetime import Lifetime
 from ecs_tiles.components.position import Direction, Facing, GridCell, Position, Velocity
 from ecs_tiles.components.sprite import Clip, Sprite
 from ecs_tiles.components.steering import Course, Steered
-from ecs_tiles.model.sheets import ClipLayout
+from ecs_tiles.formats.sheet_data import ClipLayout
 
 __all__ = [
     "Body",

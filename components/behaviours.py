@@ -5,8 +5,8 @@ Wander.
 """
 
 from ecs_tiles.components.steering import Course, Steered
-from ecs_tiles.core.component import component
-from ecs_tiles.model.fields import Entity, NonNegative, Shared
+from ecs_tiles.ecs.component import component
+from ecs_tiles.formats.fields import Entity, NonNegative, Shared
 
 
 @component(packed=True, needs=[Steered])

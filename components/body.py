@@ -1,8 +1,8 @@
 """What makes a unit collide, and move tile by tile."""
 
 from ecs_tiles.components.position import Position, Velocity
-from ecs_tiles.core.component import component
-from ecs_tiles.model.fields import NonNegative, Shared
+from ecs_tiles.ecs.component import component
+from ecs_tiles.formats.fields import NonNegative, Shared
 
 
 @component(packed=True)

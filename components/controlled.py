@@ -1,8 +1,8 @@
 """A unit that the player steers."""
 
 from ecs_tiles.components.position import Direction, Position, Velocity
-from ecs_tiles.core.component import component
-from ecs_tiles.model.fields import NonNegative
+from ecs_tiles.ecs.component import component
+from ecs_tiles.formats.fields import NonNegative
 
 
 @component(packed=True, needs=[Position, Velocity, Direction])

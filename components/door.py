@@ -1,8 +1,8 @@
 """A way to another scene."""
 
 from ecs_tiles.components.position import Position
-from ecs_tiles.core.component import component
-from ecs_tiles.model.fields import File, NonNegative
+from ecs_tiles.ecs.component import component
+from ecs_tiles.formats.fields import File, NonNegative
 
 
 @component(needs=[Position])

@@ -1,7 +1,7 @@
 """How data and code refer to a unit."""
 
-from ecs_tiles.core.component import component
-from ecs_tiles.model.fields import Shared
+from ecs_tiles.ecs.component import component
+from ecs_tiles.formats.fields import Shared
 
 
 @component(packed=True)

@@ -1,7 +1,7 @@
 """An entity that lasts only so long."""
 
-from ecs_tiles.core.component import component
-from ecs_tiles.model.fields import NonNegative
+from ecs_tiles.ecs.component import component
+from ecs_tiles.formats.fields import NonNegative
 
 
 @component(packed=True)

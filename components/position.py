@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from ecs_tiles.core.component import component
+from ecs_tiles.ecs.component import component
 
 
 @component(packed=True)

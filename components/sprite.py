@@ -7,9 +7,9 @@ from msgspec import Meta
 from pygame import Surface
 
 from ecs_tiles.components.position import Direction, Position
-from ecs_tiles.core.component import component
-from ecs_tiles.model.fields import Byte, File, Named, NonNegative, Shared
-from ecs_tiles.model.sheets import ClipLayout
+from ecs_tiles.ecs.component import component
+from ecs_tiles.formats.fields import Byte, File, Named, NonNegative, Shared
+from ecs_tiles.formats.sheet_data import ClipLayout
 
 _NO_CLIPS: Named[ClipLayout] = Named()
 

@@ -1,8 +1,8 @@
 """The working state of behaviours. They bring these along, and the engine sets every field."""
 
 from ecs_tiles.components.position import Direction, Position, Velocity
-from ecs_tiles.core.component import component
-from ecs_tiles.model.fields import Entity
+from ecs_tiles.ecs.component import component
+from ecs_tiles.formats.fields import Entity
 
 
 @component(packed=True, needs=[Position, Velocity, Direction])

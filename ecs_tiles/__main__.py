@@ -1,5 +1,5 @@
 import sys
 
-from ecs_tiles.app.cli import main
+from ecs_tiles.tools.cli import main
 
 sys.exit(main())

@@ -1,14 +1,8 @@
 """The public names, which `ecs_tiles` hands on."""
 
-from ecs_tiles.app.replay import Recorder, ReplayDiffers, play_back
-from ecs_tiles.app.window import Tool, play
-from ecs_tiles.core.component import component
-from ecs_tiles.core.input import Input
+from ecs_tiles.ecs.component import component
 from ecs_tiles.errors import DataError, EntityError
-from ecs_tiles.game.game import EnteredScene, Game
-from ecs_tiles.model.fields import Byte, Entity, NonNegative, Positive, Shared
-from ecs_tiles.model.maps import Depth, MapObject, TileLayer
-from ecs_tiles.motion.events import (
+from ecs_tiles.events import (
     Arrived,
     Bumped,
     ClipEnded,
@@ -22,12 +16,18 @@ from ecs_tiles.motion.events import (
     SendFailed,
     Touched,
 )
-from ecs_tiles.motion.grid import Grid
-from ecs_tiles.saves.state import SaveFailed
-from ecs_tiles.space.camera import Camera, Zone
-from ecs_tiles.space.tilemap import TileMap
-from ecs_tiles.world.scene import load_scene
-from ecs_tiles.world.world import World
+from ecs_tiles.formats.fields import Byte, Entity, NonNegative, Positive, Shared
+from ecs_tiles.formats.map_data import Depth, MapObject, TileLayer
+from ecs_tiles.input import Input
+from ecs_tiles.physics.grid import Grid
+from ecs_tiles.render.camera import Camera, Zone
+from ecs_tiles.saves.replay import Recorder, ReplayDiffers, play_back
+from ecs_tiles.saves.world_state import SaveFailed
+from ecs_tiles.scenes.game import EnteredScene, Game
+from ecs_tiles.scenes.loading import load_scene
+from ecs_tiles.tilemap.map import TileMap
+from ecs_tiles.window import Tool, play
+from ecs_tiles.world import World
 
 __all__ = [
     "Arrived",

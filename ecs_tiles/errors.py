@@ -31,7 +31,7 @@ class EntityError(KeyError):
         return str(self.args[0])
 
 
-class Faults:
+class ErrorList:
     """Gathers faults, so that one run reports them all. Raises them as its `with` block ends."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Faults:
         except DataError as error:
             self.found.extend(error.faults)
 
-    def __enter__(self) -> "Faults":
+    def __enter__(self) -> "ErrorList":
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:

@@ -6,13 +6,13 @@ import esper
 import numpy as np
 
 from ecs_tiles.components import Clip, Direction, Facing, Sprite
-from ecs_tiles.core.entities import Entities
-from ecs_tiles.core.events import Events
+from ecs_tiles.ecs.dispatch import Events
+from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.errors import hint
-from ecs_tiles.model.names import fold
-from ecs_tiles.model.sheets import ROUNDING, Sheet
-from ecs_tiles.motion.events import ClipEnded
-from ecs_tiles.sprites.sheets import for_each_clip, read_sheet
+from ecs_tiles.events import ClipEnded
+from ecs_tiles.formats.names import fold
+from ecs_tiles.formats.sheet_data import ROUNDING, Sheet
+from ecs_tiles.render.sheets import for_each_clip, read_sheet
 
 
 class AnimationSystem(esper.Processor):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from ecs_tiles.core.table import Rows
-from ecs_tiles.kernel import kernel
-from ecs_tiles.motion.events import EnteredArea, LeftArea
-from ecs_tiles.motion.nearby import Crowd
-from ecs_tiles.motion.watcher import Change, Watcher, note
-from ecs_tiles.space.areas import BLOCKS, Areas, areas_of, blocks_between, reaches
+from ecs_tiles.ecs.table import Rows
+from ecs_tiles.events import EnteredArea, LeftArea
+from ecs_tiles.jit.kernel import kernel
+from ecs_tiles.physics.broad_phase import Crowd
+from ecs_tiles.physics.triggers import Change, Watcher, note
+from ecs_tiles.tilemap.area_shapes import BLOCKS, Areas, areas_of, blocks_between, reaches
 
 
 class AreaSystem(Watcher):

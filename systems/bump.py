@@ -1,10 +1,10 @@
 """BumpSystem: tells of walks that a solid cell or another unit stops."""
 
-from ecs_tiles.core.table import Rows
-from ecs_tiles.motion.bumps import note_bumps
-from ecs_tiles.motion.events import Bumped
-from ecs_tiles.motion.nearby import Crowd
-from ecs_tiles.motion.watcher import UNIT, Change, Watcher
+from ecs_tiles.ecs.table import Rows
+from ecs_tiles.events import Bumped
+from ecs_tiles.physics.broad_phase import Crowd
+from ecs_tiles.physics.contacts import note_bumps
+from ecs_tiles.physics.triggers import UNIT, Change, Watcher
 
 
 class BumpSystem(Watcher):

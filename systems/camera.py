@@ -2,8 +2,8 @@
 
 import esper
 
-from ecs_tiles.core.input import Input
-from ecs_tiles.space.camera import Camera, CameraMode
+from ecs_tiles.input import Input
+from ecs_tiles.render.camera import Camera, CameraMode
 
 
 class CameraSystem(esper.Processor):

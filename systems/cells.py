@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ecs_tiles.core.table import Records, Rows
-from ecs_tiles.kernel import kernel
-from ecs_tiles.motion.events import EnteredCell, LeftCell
-from ecs_tiles.motion.watcher import Change, Watcher, note
+from ecs_tiles.ecs.table import Records, Rows
+from ecs_tiles.events import EnteredCell, LeftCell
+from ecs_tiles.jit.kernel import kernel
+from ecs_tiles.physics.triggers import Change, Watcher, note
 
 
 class CellSystem(Watcher):

@@ -4,12 +4,12 @@ import esper
 import numpy as np
 
 from ecs_tiles.components import Chase, Controlled, Course, Identity, Patrol, Position, Wander
-from ecs_tiles.core.table import Rows
-from ecs_tiles.motion.following import ORDER
-from ecs_tiles.motion.heading import Walkers
-from ecs_tiles.motion.names import rows_named
-from ecs_tiles.motion.pursuit import Field, Targets, pursue, tell_apart
-from ecs_tiles.motion.steering import Steering
+from ecs_tiles.ecs.table import Rows
+from ecs_tiles.navigation.following import ORDER
+from ecs_tiles.navigation.heading import Walkers
+from ecs_tiles.navigation.pursuit import Field, Targets, pursue, tell_apart
+from ecs_tiles.navigation.steering import Steering
+from ecs_tiles.navigation.targets import rows_named
 
 FIELDS_KEPT = 8
 SEARCHES = 6

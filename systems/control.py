@@ -3,8 +3,8 @@
 import esper
 
 from ecs_tiles.components import Controlled, Velocity
-from ecs_tiles.core.entities import Entities
-from ecs_tiles.core.input import Input
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.input import Input
 
 
 class ControlSystem(esper.Processor):

@@ -3,10 +3,10 @@
 import esper
 
 from ecs_tiles.components import Controlled, Door, Position
-from ecs_tiles.core.entities import Entities
-from ecs_tiles.core.events import Events
-from ecs_tiles.motion.events import EnteredDoor
-from ecs_tiles.space.tilemap import TileMap
+from ecs_tiles.ecs.dispatch import Events
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.events import EnteredDoor
+from ecs_tiles.tilemap.map import TileMap
 
 
 class DoorSystem(esper.Processor):

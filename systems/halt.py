@@ -3,8 +3,8 @@
 import esper
 
 from ecs_tiles.components import Course, Steered, Velocity
-from ecs_tiles.core.entities import Entities
-from ecs_tiles.motion.steering import BEHAVIOURS
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.navigation.steering import BEHAVIOURS
 
 
 class HaltSystem(esper.Processor):

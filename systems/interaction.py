@@ -3,11 +3,11 @@
 import esper
 
 from ecs_tiles.components import Controlled, Direction, Position
-from ecs_tiles.core.entities import Entities
-from ecs_tiles.core.events import Events
-from ecs_tiles.core.input import Input
-from ecs_tiles.motion.events import Interacted
-from ecs_tiles.motion.grid import Grid
+from ecs_tiles.ecs.dispatch import Events
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.events import Interacted
+from ecs_tiles.input import Input
+from ecs_tiles.physics.grid import Grid
 
 
 class InteractionSystem(esper.Processor):

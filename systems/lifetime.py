@@ -4,11 +4,11 @@ import esper
 import numpy as np
 
 from ecs_tiles.components import Lifetime
-from ecs_tiles.core.entities import Entities
-from ecs_tiles.core.events import Events
-from ecs_tiles.core.table import Flags, Records, Rows
-from ecs_tiles.kernel import kernel
-from ecs_tiles.motion.events import Expired
+from ecs_tiles.ecs.dispatch import Events
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.table import Flags, Records, Rows
+from ecs_tiles.events import Expired
+from ecs_tiles.jit.kernel import kernel
 
 ROUNDING = 1e-3
 """Less than this share of a tick is no time at all: rounding must not add a tick to a life."""

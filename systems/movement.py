@@ -15,17 +15,25 @@ import esper
 import numpy as np
 
 from ecs_tiles.components import Facing
-from ecs_tiles.core.halves import in_halves
-from ecs_tiles.core.table import Records
-from ecs_tiles.kernel import kernel, step, whole
-from ecs_tiles.motion.batching import BATCH, TURN, coast_or_queue, prepare_turns
-from ecs_tiles.motion.coasting import make_plan
-from ecs_tiles.motion.expiry import Expiry
-from ecs_tiles.motion.placement import Placement, put, show_cell
-from ecs_tiles.motion.stepping import take_steps
-from ecs_tiles.motion.units import Units, crossing_of, is_sound, velocity_of
-from ecs_tiles.motion.walking import Walk, walk
-from ecs_tiles.space.grid import NOWHERE, Ground, clamp, is_held, register, tile_under, unregister
+from ecs_tiles.ecs.table import Records
+from ecs_tiles.jit.kernel import i64, inline, kernel
+from ecs_tiles.jit.threads import in_parallel
+from ecs_tiles.physics.ground import (
+    NOWHERE,
+    Ground,
+    clamp,
+    is_held,
+    register,
+    tile_under,
+    unregister,
+)
+from ecs_tiles.physics.invalidation import Expiry
+from ecs_tiles.physics.movers import Units, crossing_of, is_sound, velocity_of
+from ecs_tiles.physics.placement import Placement, put, show_cell
+from ecs_tiles.physics.rounds import BATCH, TURN, coast_or_queue, prepare_turns
+from ecs_tiles.physics.sweep_cache import make_plan
+from ecs_tiles.physics.tile_steps import take_steps
+from ecs_tiles.physics.walking import Walk, walk
 
 UP, RIGHT, DOWN, LEFT = map(int, Facing)
 
@@ -50,7 +58,7 @@ class MovementSystem(esper.Processor):
             return queue[: first_round(ground, units, start, queue, now, dt)]
 
         faulty = 0
-        for queue in in_halves(leavers, placement.entities.end):
+        for queue in in_parallel(leavers, placement.entities.end):
             if len(queue):
                 faulty = second_round(ground, units, queue, dt) or faulty
         if faulty:
@@ -60,7 +68,7 @@ class MovementSystem(esper.Processor):
 # The rule, for one unit
 
 
-@step
+@inline
 def move(ground: Ground, units: Units, row: Any, dt: float) -> Walk:
     """Where a unit's Velocity takes it: clamped to the map and, with a Body, stopped short."""
     position = units.position[row]
@@ -73,7 +81,7 @@ def move(ground: Ground, units: Units, row: Any, dt: float) -> Walk:
     return Walk(x, y, 0, 0)
 
 
-@step
+@inline
 def move_by_tiles(ground: Ground, units: Units, row: Any, dt: float) -> Walk:
     """`move`, for a unit with a TileStep."""
     wish, blocks = velocity_of(units, row), units.link[row].holds
@@ -84,7 +92,7 @@ def move_by_tiles(ground: Ground, units: Units, row: Any, dt: float) -> Walk:
     return end
 
 
-@step
+@inline
 def face(direction: Any, x: float, y: float) -> None:
     """Turn along the faster axis. On a tie, keep a facing that still fits."""
     sideways, upright = RIGHT if x > 0 else LEFT, DOWN if y > 0 else UP
@@ -112,7 +120,7 @@ def first_round(
     return queued
 
 
-@step
+@inline
 def move_alone(ground: Ground, units: Units, row: Any, now: int, dt: float) -> int:
     """Move, and give the cell reached; or NOWHERE if the move has to be made in turn."""
     position, trail, link = units.position[row], units.trail[row], units.link[row]
@@ -137,7 +145,7 @@ def second_round(ground: Ground, units: Units, queue: Records, dt: float) -> int
     faulty = 0
     for index in range(len(queue)):
         prepare_turns(ground, units, queue, index)
-        row, cell = np.uint64(queue[index].row), whole(queue[index].cell)
+        row, cell = np.uint64(queue[index].row), i64(queue[index].cell)
         holds = units.link[row].holds
         if cell != NOWHERE and not (holds & is_held(ground, cell)):
             unregister(ground, units.link, row)
@@ -145,11 +153,11 @@ def second_round(ground: Ground, units: Units, queue: Records, dt: float) -> int
         elif is_sound(ground, units, row):
             move_in_turn(ground, units, row, dt)
         else:
-            faulty = whole(row)
+            faulty = i64(row)
     return faulty
 
 
-@step
+@inline
 def move_in_turn(ground: Ground, units: Units, row: Any, dt: float) -> None:
     """Move from where the tick began, against the cells that are held now, and register."""
     position, trail = units.position[row], units.trail[row]

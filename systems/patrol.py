@@ -6,12 +6,12 @@ import esper
 import numpy as np
 
 from ecs_tiles.components import Course, Patrol
-from ecs_tiles.core.table import Rows
+from ecs_tiles.ecs.table import Rows
 from ecs_tiles.errors import DataError
-from ecs_tiles.motion.following import HELD_UP, NO_WAY, THERE
-from ecs_tiles.motion.steering import Steering
-from ecs_tiles.space.paths import Cell
-from ecs_tiles.space.tilemap import TileMap
+from ecs_tiles.navigation.following import HELD_UP, NO_WAY, THERE
+from ecs_tiles.navigation.paths import Cell
+from ecs_tiles.navigation.steering import Steering
+from ecs_tiles.tilemap.map import TileMap
 
 TRIES = 8
 """How often a blocked unit looks for a way on before it skips the waypoint."""

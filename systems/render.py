@@ -7,25 +7,25 @@ import esper
 import numpy as np
 import pygame
 
-from ecs_tiles.art.atlas import Atlas
-from ecs_tiles.art.canvas import Easel
-from ecs_tiles.art.compositor import STAMP, Compositor
-from ecs_tiles.art.depth import Order, back_to_front
-from ecs_tiles.art.painter import MapPainter
-from ecs_tiles.art.spans import Pixels
 from ecs_tiles.components import Clip, Direction, Position, Sprite, Velocity
-from ecs_tiles.core.clock import Clock
-from ecs_tiles.core.halves import in_halves
-from ecs_tiles.core.table import Records
-from ecs_tiles.motion.nearby import Nearby, Region
-from ecs_tiles.motion.placement import Placement
-from ecs_tiles.space.camera import Camera
-from ecs_tiles.sprites.sheets import for_each_clip
-from ecs_tiles.sprites.stamping import View, stamp_units
-from ecs_tiles.sprites.wardrobe import Wardrobe
+from ecs_tiles.ecs.clock import Clock
+from ecs_tiles.ecs.table import Records
+from ecs_tiles.jit.threads import in_parallel
+from ecs_tiles.physics.broad_phase import Nearby, Region
+from ecs_tiles.physics.placement import Placement
+from ecs_tiles.render.atlas import Atlas
+from ecs_tiles.render.camera import Camera
+from ecs_tiles.render.canvas import RenderTarget
+from ecs_tiles.render.compositor import DRAW_COMMAND, Compositor
+from ecs_tiles.render.depth import Order, back_to_front
+from ecs_tiles.render.map_painter import MapPainter
+from ecs_tiles.render.sheets import for_each_clip
+from ecs_tiles.render.spans import Pixels
+from ecs_tiles.render.sprite_cache import SpriteCache
+from ecs_tiles.render.sprite_commands import View, list_sprites
 
-STAMP_WORK = 16
-"""Painting a stamp takes about as long as moving this many units."""
+COMMAND_WORK = 16
+"""Painting a command takes about as long as moving this many units."""
 GRID_FROM = 20_000
 """With fewer units than this, looking at each is quicker than asking the grid."""
 LONGEST_STEP = 256
@@ -44,8 +44,8 @@ class RenderSystem(esper.Processor):
         atlas = Atlas()
         self.painter = MapPainter(placement.tiles.data, atlas)
         self._compositors = self.painter.compositor, Compositor(atlas)
-        self._wardrobe, self._easel = Wardrobe(self._entities, atlas), Easel()
-        self._stamps, self._rows = np.zeros(0, STAMP), np.zeros(0, np.int64)
+        self._sprites, self._target = SpriteCache(self._entities, atlas), RenderTarget()
+        self._commands, self._rows = np.zeros(0, DRAW_COMMAND), np.zeros(0, np.int64)
         self._playing = np.zeros(0, np.int32)
         self._arrays: tuple[object, ...] = ()
         self._trails: Records | None = None
@@ -60,7 +60,7 @@ class RenderSystem(esper.Processor):
             sizes = f"The Surface is {surface.get_size()}, but camera.view is {camera.view}"
             raise ValueError(f"{sizes}. Make them the same.")
         view = self._view(max(float(alpha), 0.0) if alpha < 1 else 1.0)
-        self._easel.paint(surface, camera.size, camera.zoom, partial(self._paint, view))
+        self._target.paint(surface, camera.size, camera.zoom, partial(self._paint, view))
 
     def unit_at(self, screen_x: float, screen_y: float) -> int | None:
         """The front-most unit that has a visible pixel at a point of the screen, or None."""
@@ -69,11 +69,11 @@ class RenderSystem(esper.Processor):
             return None
         view = self._view(1.0)
         x, y = view.left + int(screen_x / camera.zoom), view.top + int(screen_y / camera.zoom)
-        stamps, order = self._line_up(
-            view._replace(left=x, top=y, width=1, height=1), self._stamps[:0]
+        commands, order = self._line_up(
+            view._replace(left=x, top=y, width=1, height=1), self._commands[:0]
         )
         for index in reversed(order.tolist()):
-            frame, left, top = stamps[index].item()[:3]
+            frame, left, top = commands[index].item()[:3]
             if self.painter.atlas.shows(frame, -left, -top):
                 return int(self._entities.ids[self._rows[index]])
         return None
@@ -81,18 +81,18 @@ class RenderSystem(esper.Processor):
     def preload(self, *sprites: Sprite) -> None:
         """Decode and keep these Sprites' sheets now, so that no first spawn stalls a frame."""
         for sprite in sprites:
-            self._wardrobe.preload(sprite)
+            self._sprites.preload(sprite)
 
     def reload(self) -> None:
         """Read every sheet again when it is next drawn: for a file or Surface that has changed."""
-        self._wardrobe.forget()
+        self._sprites.forget()
 
     def _view(self, alpha: float) -> View:
         self._entities.sync()
-        self._wardrobe.update()
+        self._sprites.update()
         camera, (across, down) = self._camera, self.painter.data.tile_size
         area = map(int, (*camera.corner(alpha), *camera.size, across // 2, down // 2))
-        reach = self._wardrobe.reach + max(across, down)
+        reach = self._sprites.reach + max(across, down)
         return View._make((*area, reach, alpha, float(self._clock.time)))
 
     def _paint(self, view: View, canvas: Pixels) -> None:
@@ -100,27 +100,27 @@ class RenderSystem(esper.Processor):
         self.painter.paint(canvas, view.left, view.top, round(view.time * 1000), among)
 
     def _paint_units(self, view: View, canvas: Pixels, scenery: Records) -> None:
-        stamps, order = self._line_up(view, scenery)
-        work = len(stamps) * STAMP_WORK
+        commands, order = self._line_up(view, scenery)
+        work = len(commands) * COMMAND_WORK
 
         def paint_band(start: int, stop: int) -> None:
             top, bottom = view.height * start // work, view.height * stop // work
-            self._compositors[start > 0].paint(canvas[top:bottom], stamps, order, top)
+            self._compositors[start > 0].paint(canvas[top:bottom], commands, order, top)
 
         if work:
-            in_halves(paint_band, work)
+            in_parallel(paint_band, work)
 
     def _line_up(self, view: View, scenery: Records) -> tuple[Records, Order]:
-        """The scenery's stamps and those of the units in view, and the order to paint them in."""
+        """The scenery's commands and those of the units in view, and the order to paint them in."""
         if (order := str(self.order).lower()) not in ("row", "array"):
             raise ValueError(f'RenderSystem.order is "row" or "array", not {self.order!r}.')
-        entities, wardrobe, first = self._entities, self._wardrobe, len(scenery)
-        if len(self._stamps) < first + entities.end:
+        entities, wardrobe, first = self._entities, self._sprites, len(scenery)
+        if len(self._commands) < first + entities.end:
             room = 2 * (first + entities.end)
-            self._stamps, self._rows = np.zeros(room, STAMP), np.zeros(room, np.int64)
+            self._commands, self._rows = np.zeros(room, DRAW_COMMAND), np.zeros(room, np.int64)
             self._playing = np.zeros(room, np.int32)
         if first:  # Records are copied much faster as bytes.
-            self._stamps[:first].view(np.uint8)[:] = scenery.view(np.uint8)
+            self._commands[:first].view(np.uint8)[:] = scenery.view(np.uint8)
         if entities.table(Clip).size:
             rows, numbers = for_each_clip(entities, wardrobe.clip_number)
             self._playing[rows] = numbers
@@ -129,12 +129,12 @@ class RenderSystem(esper.Processor):
             self._trails, self._arrays = trails, (*flags, *records, trails)
         arrays = entities.ids[: entities.end], *self._arrays, self._playing
         art = wardrobe.first_runs, wardrobe.sheets.runs, wardrobe.sheets.cels
-        free, listed = self._stamps[first:], self._ask_grid(view)
-        count = first + stamp_units(tuple(view), arrays, *art, free, self._rows, listed)
-        stamps = self._stamps[:count]
+        free, listed = self._commands[first:], self._ask_grid(view)
+        count = first + list_sprites(tuple(view), arrays, *art, free, self._rows, listed)
+        commands = self._commands[:count]
         if order == "row":
-            return stamps, back_to_front(stamps)
-        return stamps, np.concatenate([back_to_front(stamps[:first]), np.arange(first, count)])
+            return commands, back_to_front(commands)
+        return commands, np.concatenate([back_to_front(commands[:first]), np.arange(first, count)])
 
     def _ask_grid(self, view: View) -> int:
         """List the rows near the view and count them, or give -1 if that would not pay or hold."""

@@ -6,12 +6,12 @@ import esper
 import numpy as np
 
 from ecs_tiles.components import Chase, Controlled, Course, Patrol, Position, Sent, Wander
-from ecs_tiles.core.entities import Entities
-from ecs_tiles.core.events import Events
-from ecs_tiles.motion.events import Arrived, SendFailed
-from ecs_tiles.motion.following import HELD_UP, NO_WAY, THERE, WALKING
-from ecs_tiles.motion.steering import Steering
-from ecs_tiles.space.paths import Cell, as_cell
+from ecs_tiles.ecs.dispatch import Events
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.events import Arrived, SendFailed
+from ecs_tiles.navigation.following import HELD_UP, NO_WAY, THERE, WALKING
+from ecs_tiles.navigation.paths import Cell, as_cell
+from ecs_tiles.navigation.steering import Steering
 
 TRIES = 20
 """How often a blocked unit looks for a way on, without getting nearer, before it gives up."""

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ecs_tiles.components import Body, Position
-from ecs_tiles.core.table import Flags, Records, Rows
-from ecs_tiles.kernel import kernel, step
-from ecs_tiles.motion.bumps import note_bumps
-from ecs_tiles.motion.events import Touched
-from ecs_tiles.motion.nearby import Crowd, span
-from ecs_tiles.motion.walls import CONTACT, half_size
-from ecs_tiles.motion.watcher import UNIT, Change, Watcher, note
-from ecs_tiles.space.grid import Axis
+from ecs_tiles.ecs.table import Flags, Records, Rows
+from ecs_tiles.events import Touched
+from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.physics.broad_phase import Crowd, span
+from ecs_tiles.physics.contacts import note_bumps
+from ecs_tiles.physics.ground import Axis
+from ecs_tiles.physics.sweeps import CONTACT, half_size
+from ecs_tiles.physics.triggers import UNIT, Change, Watcher, note
 
 
 class TouchSystem(Watcher):
@@ -85,7 +85,7 @@ def note_contacts(
                     other = crowd.links[other].after
 
 
-@step
+@inline
 def sweep(x: Axis, y: Axis, trail: Any, body: Any, has_body: Any) -> Sweep:
     half_x = half_size(x, body["size"][0] if has_body else 0.0)
     half_y = half_size(y, body["size"][1] if has_body else 0.0)
@@ -94,14 +94,14 @@ def sweep(x: Axis, y: Axis, trail: Any, body: Any, has_body: Any) -> Sweep:
     return Sweep(trail.x, trail.y, back_x, back_y, half_x, half_y, reach)
 
 
-@step
+@inline
 def overlap(a: Sweep, b: Sweep) -> bool:
     start_x, stop_x = closer_than(a.half_x + b.half_x - CONTACT, a.x - b.x, a.back_x - b.back_x)
     start_y, stop_y = closer_than(a.half_y + b.half_y - CONTACT, a.y - b.y, a.back_y - b.back_y)
     return max(max(start_x, start_y), 0.0) < min(min(stop_x, stop_y), 1.0)
 
 
-@step
+@inline
 def closer_than(limit: float, gap: float, change: float) -> tuple[float, float]:
     """From what `t` to what `t` the size of `gap + t * change` is under `limit`."""
     if change == 0:

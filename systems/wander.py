@@ -7,10 +7,10 @@ import esper
 import numpy as np
 
 from ecs_tiles.components import Controlled, Steered, Wander
-from ecs_tiles.core.clock import Clock
-from ecs_tiles.core.table import Records, Rows
-from ecs_tiles.kernel import kernel, prefetch, step
-from ecs_tiles.motion.heading import (
+from ecs_tiles.ecs.clock import Clock
+from ecs_tiles.ecs.table import Records, Rows
+from ecs_tiles.jit.kernel import inline, kernel, prefetch
+from ecs_tiles.navigation.heading import (
     NEAR,
     Stance,
     Walkers,
@@ -20,8 +20,8 @@ from ecs_tiles.motion.heading import (
     is_taken,
     stance,
 )
-from ecs_tiles.motion.steering import Steering
-from ecs_tiles.space.grid import Ground, clamp, tile_under
+from ecs_tiles.navigation.steering import Steering
+from ecs_tiles.physics.ground import Ground, clamp, tile_under
 
 STROLL = 5
 """The longest stroll, in tiles."""
@@ -112,7 +112,7 @@ def wander(
             steered.sleep = min(left / its.speed - dt, GLANCE)
 
 
-@step
+@inline
 def pick_stroll(ground: Ground, its: Any, me: Stance, chance: int) -> tuple[float, float]:
     """A Position to stroll to, short of walls, other units and the radius; or (-1, -1)."""
     start_x = me.col * ground.x.tile if me.tiled else me.x
@@ -150,13 +150,13 @@ def pick_stroll(ground: Ground, its: Any, me: Stance, chance: int) -> tuple[floa
     return -1.0, -1.0
 
 
-@step
+@inline
 def from_home(its: Any, x: float, y: float) -> float:
     dx, dy = x - its["home"][0], y - its["home"][1]
     return math.sqrt(dx * dx + dy * dy)
 
 
-@step
+@inline
 def scramble(bits: int) -> int:
     """Mix 32 bits. Chance is a function of seed, entity and tick, so it has no state to save."""
     bits = (bits ^ bits >> 16) * 0x21F0_AAAD & BITS

@@ -12,7 +12,7 @@ from types import ModuleType
 
 import pytest
 
-from ecs_tiles.core.component import NAMED
+from ecs_tiles.ecs.component import NAMED
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -21,7 +21,7 @@ from ecs_tiles.components import (
     Velocity,
     Wander,
 )
-from ecs_tiles.core.component import NAMED
+from ecs_tiles.ecs.component import NAMED
 from ecs_tiles.testing import press, until
 
 FOLDER = Path(__file__).parent.parent / "examples"
@@ -81,7 +81,7 @@ def test_it_is_short_listed_and_uses_public_names(name):
 def test_without_a_display_it_draws_and_ends_by_itself(name, monkeypatch):
     if name == "menu":
         pytest.importorskip("pygame_gui", exc_type=ImportError)
-    monkeypatch.setattr("ecs_tiles.app.window.UNSEEN_FRAMES", 3)
+    monkeypatch.setattr("ecs_tiles.window.UNSEEN_FRAMES", 3)
     set_timer = pygame.time.set_timer
     monkeypatch.setattr(pygame.time, "set_timer", lambda event, _: set_timer(event, 200, 1))
     monkeypatch.setattr(sys, "argv", [name])

@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 
 from ecs_tiles.errors import DataError
+from ecs_tiles.formats import limits
 from ecs_tiles.formats.files import find, read_bytes
-from ecs_tiles.model import limits
-from ecs_tiles.model.maps import Measure
-from ecs_tiles.model.names import fold
-from ecs_tiles.model.sheets import MAX_FRAMES, MAX_SECONDS, SIDES, Cut, Run, Sheet, assemble
+from ecs_tiles.formats.map_data import Measure
+from ecs_tiles.formats.names import fold
+from ecs_tiles.formats.sheet_data import MAX_FRAMES, MAX_SECONDS, SIDES, Cut, Run, Sheet, assemble
 
 T = TypeVar("T")
 _Pixels = Annotated[int, msgspec.Meta(ge=0, le=limits.PICTURE_SIDE)]

@@ -27,11 +27,11 @@ from typing import (
 import msgspec
 import numpy as np
 
-from ecs_tiles.errors import DataError, Faults, hint
+from ecs_tiles.errors import DataError, ErrorList, hint
+from ecs_tiles.formats import limits
+from ecs_tiles.formats.fields import Named
 from ecs_tiles.formats.files import find
-from ecs_tiles.model import limits
-from ecs_tiles.model.fields import Named
-from ecs_tiles.model.names import fold
+from ecs_tiles.formats.names import fold
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ SEQUENCES = (tuple, list, set, frozenset)
 WORDS = {float: "a number", int: "a whole number", bool: "true or false", str: "text"}
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     """Where a value was written."""
 
     file: Path | str
@@ -52,9 +52,9 @@ class Place(NamedTuple):
         key = ".".join(self.keys).replace(".[", "[")
         return f"{self.file}: {key}" if key else str(self.file)
 
-    def at(self, key: str | int) -> "Place":
+    def at(self, key: str | int) -> "Location":
         name = f"[{key}]" if isinstance(key, int) else key
-        return Place(self.file, (*self.keys, name), self.textual)
+        return Location(self.file, (*self.keys, name), self.textual)
 
     def fault(self, cause: str) -> DataError:
         return DataError(f"{self}: {cause}")
@@ -78,7 +78,7 @@ def taken_apart(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
     return Union if kind is UnionType else kind, get_args(bare)
 
 
-def field_named(kind: Any, key: str, place: Place) -> str:
+def field_named(kind: Any, key: str, place: Location) -> str:
     names = field_types(kind)
     if key in names:
         return key
@@ -88,10 +88,10 @@ def field_named(kind: Any, key: str, place: Place) -> str:
     raise place.at(key).fault(f"no such field.{hint(str(key), names)}")
 
 
-def read_fields(table: Any, kind: Any, place: Place) -> dict[str, Any]:
+def read_fields(table: Any, kind: Any, place: Location) -> dict[str, Any]:
     """The values that a table gives for some of a dataclass's fields."""
     fields: dict[str, Any] = {}
-    with Faults() as faults:
+    with ErrorList() as errors:
         for key, value in as_table(table, place).items():
             try:
                 name = field_named(kind, key, place)
@@ -99,11 +99,11 @@ def read_fields(table: Any, kind: Any, place: Place) -> dict[str, Any]:
                     raise place.at(key).fault("given twice, in different letter case.")
                 fields[name] = convert(value, field_types(kind)[name], place.at(key))
             except DataError as error:
-                faults.found += error.faults
+                errors.found += error.faults
     return fields
 
 
-def build(kind: type[T], fields: Mapping[str, Any], place: Place) -> T:
+def build(kind: type[T], fields: Mapping[str, Any], place: Location) -> T:
     try:
         return kind(**fields)
     except (TypeError, ValueError) as error:
@@ -121,13 +121,13 @@ def missing(kind: type[Any], given: Mapping[str, Any]) -> str:
     return f"needs a value for {', '.join(names)}." if names else ""
 
 
-def as_table(value: Any, place: Place) -> Mapping[str, Any]:
+def as_table(value: Any, place: Location) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
         raise _unexpected(value, "a table, such as { key = 1 }", place)
     return value
 
 
-def convert(value: Any, wanted: Any, place: Place) -> Any:
+def convert(value: Any, wanted: Any, place: Location) -> Any:
     """`value` as the type `wanted`, or a DataError with every fault in it."""
     if wanted is float and type(value) is float and math.isfinite(value):
         return value
@@ -148,7 +148,7 @@ def convert(value: Any, wanted: Any, place: Place) -> Any:
         raise error from None
 
 
-def _convert(value: Any, wanted: Any, place: Place) -> Any:
+def _convert(value: Any, wanted: Any, place: Location) -> Any:
     kind, parts = taken_apart(wanted)
     if kind is Union:
         return _first_fit(value, parts, place)
@@ -178,7 +178,7 @@ def _convert(value: Any, wanted: Any, place: Place) -> Any:
     raise place.fault(f"a {getattr(kind, '__name__', kind)} cannot be given in data.")
 
 
-def _single(value: Any, kind: type, wanted: Any, place: Place) -> Any:
+def _single(value: Any, kind: type, wanted: Any, place: Location) -> Any:
     if isinstance(value, float) and kind is not str and not math.isfinite(value):
         raise _unexpected(value, "a finite number", place)
     if kind is int and isinstance(value, float) and value.is_integer():
@@ -198,7 +198,7 @@ def _single(value: Any, kind: type, wanted: Any, place: Place) -> Any:
         raise _unexpected(value, limit, place) from None
 
 
-def _choice(value: Any, choices: dict[str, Any], place: Place) -> Any:
+def _choice(value: Any, choices: dict[str, Any], place: Location) -> Any:
     for name, choice in choices.items():
         meaning = getattr(choice, "value", choice)
         if isinstance(value, str) and fold(value) in (fold(name), fold(str(meaning))):
@@ -209,7 +209,7 @@ def _choice(value: Any, choices: dict[str, Any], place: Place) -> Any:
     raise place.fault(f"{_shown(value)} is not one of its choices.{near}")
 
 
-def _sequence(value: Any, kind: type, parts: tuple[Any, ...], place: Place) -> Any:
+def _sequence(value: Any, kind: type, parts: tuple[Any, ...], place: Location) -> Any:
     fixed = kind is tuple and parts and parts[-1] is not Ellipsis
     if isinstance(value, str | Path) and not fixed and not (place.textual and "[" in str(value)):
         value = [value]  # One name where several may stand.
@@ -219,16 +219,16 @@ def _sequence(value: Any, kind: type, parts: tuple[Any, ...], place: Place) -> A
     return kind(_each(dict(enumerate(value)), wanted, place).values())
 
 
-def _each(values: Mapping[Any, Any], wanted: list[Any], place: Place) -> dict[Any, Any]:
+def _each(values: Mapping[Any, Any], wanted: list[Any], place: Location) -> dict[Any, Any]:
     found = {}
-    with Faults() as faults:
+    with ErrorList() as errors:
         for (key, value), part in zip(values.items(), wanted, strict=True):
-            with faults.caught():
+            with errors.caught():
                 found[key] = convert(value, part, place.at(key))
     return found
 
 
-def _first_fit(value: Any, members: tuple[Any, ...], place: Place) -> Any:
+def _first_fit(value: Any, members: tuple[Any, ...], place: Location) -> Any:
     if value is None and NoneType in members:
         return None
     if Path in members and isinstance(value, str):  # Text that may be a path has to be one.
@@ -245,7 +245,7 @@ def _first_fit(value: Any, members: tuple[Any, ...], place: Place) -> Any:
     raise min(errors, key=lambda error: str(error).startswith(shallow))
 
 
-def _unexpected(value: Any, expected: str, place: Place) -> DataError:
+def _unexpected(value: Any, expected: str, place: Location) -> DataError:
     return place.fault(f"expected {expected}, not {_shown(value)}.")
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ecs_tiles.errors import DataError, hint
-from ecs_tiles.model import limits
-from ecs_tiles.model.names import fold
+from ecs_tiles.formats import limits
+from ecs_tiles.formats.names import fold
 
 Lookup = tuple[str, str, Path]
 """Where a path was written, how it was written, and the file that it was found to mean."""

@@ -10,10 +10,10 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from ecs_tiles.errors import Faults, hint
-from ecs_tiles.formats.convert import Place
-from ecs_tiles.model import limits
-from ecs_tiles.model.maps import (
+from ecs_tiles.errors import ErrorList, hint
+from ecs_tiles.formats import limits
+from ecs_tiles.formats.convert import Location
+from ecs_tiles.formats.map_data import (
     Color,
     Depth,
     MapData,
@@ -78,11 +78,11 @@ class RowMap:
 
 DEFAULT_LEGEND = {"#": Symbol(color="#5a5266", solid=True), ".": Symbol(color="#4f7d4a")}
 
-Placed = tuple[str, tuple[int, int], Place]
+Placed = tuple[str, tuple[int, int], Location]
 """A unit type, its cell, and the place in the legend that asks for it."""
 
 
-def read_rows(table: RowMap, place: Place, measure: Measure) -> tuple[MapData, list[Placed]]:
+def read_rows(table: RowMap, place: Location, measure: Measure) -> tuple[MapData, list[Placed]]:
     """The map, and the units that its legend puts on it. The tileset "legend" has its tiles."""
     legend = {
         char: entry if isinstance(entry, Symbol) else Symbol(tile=entry)
@@ -98,13 +98,13 @@ def read_rows(table: RowMap, place: Place, measure: Measure) -> tuple[MapData, l
     tileset.tiles = {gid - 1: Tile() for gid in gids.values()}
     placed: list[Placed] = []
 
-    with Faults() as faults:
+    with ErrorList() as errors:
         for char in sorted(set(map(chr, np.unique(cells))) - {" ", *legend}):
             row, col = np.argwhere(cells == ord(char))[0]
-            faults.add(f'{place.at("rows")}: "{char}" at ({col}, {row}) is not in the legend.')
+            errors.add(f'{place.at("rows")}: "{char}" at ({col}, {row}) is not in the legend.')
         for char, symbol in legend.items():
             here = place.at("legend").at(f'"{char}"')
-            with faults.caught():
+            with errors.caught():
                 if len(char) != 1:
                     raise here.fault("a key of the legend is one character.")
                 tile = _tile(symbol, table, tileset, sheet, here, measure)
@@ -132,7 +132,7 @@ def read_rows(table: RowMap, place: Place, measure: Measure) -> tuple[MapData, l
     return data, sorted(placed, key=lambda unit: unit[1][::-1])
 
 
-def _cells(rows: str | list[str], place: Place) -> NDArray[np.uint32]:
+def _cells(rows: str | list[str], place: Location) -> NDArray[np.uint32]:
     """The characters' code points, by `[row, col]`."""
     lines = dedent(rows).strip("\n").splitlines() if isinstance(rows, str) else rows
     lines = [line.rstrip() for line in lines]
@@ -149,7 +149,7 @@ def _tile(
     table: RowMap,
     tileset: Tileset,
     sheet: Picture | None,
-    place: Place,
+    place: Location,
     measure: Measure,
 ) -> Tile:
     if sum(look is not None for look in (symbol.tile, symbol.picture, symbol.color)) > 1:
@@ -173,7 +173,7 @@ def _tile(
 
 
 def _rect(
-    number: int, table: RowMap, tileset: Tileset, sheet: Picture, place: Place
+    number: int, table: RowMap, tileset: Tileset, sheet: Picture, place: Location
 ) -> tuple[int, int, int, int]:
     width, height = tileset.tile_size
     columns, rows = tiles_in(sheet, tileset.tile_size, table.margin, table.spacing)
@@ -184,7 +184,7 @@ def _rect(
     return table.margin + left, table.margin + top, width, height
 
 
-def _color(text: str | None, place: Place) -> Color:
+def _color(text: str | None, place: Location) -> Color:
     if text is None:
         return 0, 0, 0, 0
     if not re.fullmatch(r"#?[0-9a-fA-F]{6}", text.strip()):

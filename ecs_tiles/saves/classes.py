@@ -13,7 +13,7 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_
 
 import numpy as np
 
-from ecs_tiles.core.component import NAMED, PACKED
+from ecs_tiles.ecs.component import NAMED, PACKED
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.convert import SEQUENCES
 

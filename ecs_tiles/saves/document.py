@@ -12,12 +12,12 @@ import numpy as np
 from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
-from ecs_tiles.core.input import InputState
 from ecs_tiles.errors import DataError
-from ecs_tiles.model import limits
-from ecs_tiles.model.fields import Byte
-from ecs_tiles.model.maps import Depth
-from ecs_tiles.space.camera import CameraState
+from ecs_tiles.formats import limits
+from ecs_tiles.formats.fields import Byte
+from ecs_tiles.formats.map_data import Depth
+from ecs_tiles.input import InputState
+from ecs_tiles.render.camera import CameraState
 
 T = TypeVar("T")
 Count = Annotated[int, Meta(ge=0)]
@@ -32,7 +32,7 @@ SYMPTOMS = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError,
 
 
 @contextmanager
-def blaming(where: object) -> Iterator[None]:
+def error_context(where: object) -> Iterator[None]:
     """Turn a symptom of bad data into a `DataError` that begins with `where`."""
     try:
         yield

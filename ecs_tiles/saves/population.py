@@ -7,14 +7,14 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.core.component import PACKED
-from ecs_tiles.core.entities import Entities
-from ecs_tiles.core.rebuild import Population, doomed_among, last_id, replace
-from ecs_tiles.core.table import Rows
+from ecs_tiles.ecs.component import PACKED
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.rebuild import Population, doomed_among, last_id, replace
+from ecs_tiles.ecs.table import Rows
 from ecs_tiles.errors import DataError
-from ecs_tiles.model import limits
+from ecs_tiles.formats import limits
 from ecs_tiles.saves import classes
-from ecs_tiles.saves.document import SYMPTOMS, Array, SavedEntities, Value, blaming, fault
+from ecs_tiles.saves.document import SYMPTOMS, Array, SavedEntities, Value, error_context, fault
 from ecs_tiles.saves.reader import Reader, refill
 from ecs_tiles.saves.tables import read_table, selection, write_table
 from ecs_tiles.saves.writer import Writer
@@ -101,7 +101,7 @@ def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> A
         if name not in entities.scratches or is_derived(name):
             raise DataError(f'has the notes "{name}", and no system of this world keeps those.')
         for field, column in columns.items():
-            with blaming(f"{name}.{field}"):
+            with error_context(f"{name}.{field}"):
                 like = _column(entities.scratches[name].records, field)
                 values = column.read(like.dtype, (len(ids), *like.shape[1:]))
                 notes.setdefault(name, {})[field] = values

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import pygame
 
-from ecs_tiles.core.component import PACKED
+from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.errors import DataError
 from ecs_tiles.saves import classes, writer
 from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, pack

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.core.columns import EnumColumn
-from ecs_tiles.core.component import PACKED
-from ecs_tiles.core.packing import Layout, Slot
-from ecs_tiles.core.rebuild import PackedKind
-from ecs_tiles.core.table import Rows, Table
+from ecs_tiles.ecs.columns import EnumColumn
+from ecs_tiles.ecs.component import PACKED
+from ecs_tiles.ecs.packing import Layout, PackedField
+from ecs_tiles.ecs.rebuild import PackedKind
+from ecs_tiles.ecs.table import Rows, Table
 from ecs_tiles.errors import DataError
 from ecs_tiles.saves import classes
-from ecs_tiles.saves.document import Array, SavedTable, Value, blaming
+from ecs_tiles.saves.document import Array, SavedTable, Value, error_context
 from ecs_tiles.saves.reader import Reader, lost
 from ecs_tiles.saves.writer import Writer
 
@@ -29,14 +29,14 @@ def selection(rows: Rows) -> Selection:
 def write_table(table: Table, living: Selection, writer: Writer) -> SavedTable:
     rows = selection(np.flatnonzero(table.has))
     saved = SavedTable(writer.label(table.kind), Array.of(table.has[living]), {}, {}, [], None)
-    for slot in sorted(table.layout.slots, key=lambda slot: slot.name):
-        column = table.records[slot.name][rows]
-        if slot.enum:
+    for packed in sorted(table.layout.fields, key=lambda packed: packed.name):
+        column = table.records[packed.name][rows]
+        if packed.enum:
             used, column = _by_first_use(column)
-            with blaming(f"{table.kind.__name__}.{slot.name}"):
-                members = EnumColumn(used, slot.enum)
-                saved.members[slot.name] = [writer.value(members[i]) for i in range(len(used))]
-        saved.columns[slot.name] = Array.of(column)
+            with error_context(f"{table.kind.__name__}.{packed.name}"):
+                members = EnumColumn(used, packed.enum)
+                saved.members[packed.name] = [writer.value(members[i]) for i in range(len(used))]
+        saved.columns[packed.name] = Array.of(column)
     if names := table.layout.shared:
         used, which = _by_first_use(table.records["shared"][rows])
         saved.which = Array.of(which)
@@ -62,7 +62,7 @@ def read_table(saved: SavedTable, count: int, reader: Reader) -> tuple[type[Any]
     owners = np.flatnonzero(saved.owners.read(np.bool_, (count,)))
     records = np.zeros(len(owners), layout.dtype)
     shared_names = {name for fields in saved.shared for name in fields}
-    strays = (saved.columns.keys() - {slot.name for slot in layout.slots}) | (
+    strays = (saved.columns.keys() - {packed.name for packed in layout.fields}) | (
         shared_names - set(layout.shared)
     )
     if strays:
@@ -70,13 +70,13 @@ def read_table(saved: SavedTable, count: int, reader: Reader) -> tuple[type[Any]
             raise lost(kind, name)
         raise DataError(f"{kind.__name__}.{name}: has changed its type since the save.")
 
-    for slot in layout.slots:
-        if slot.name not in saved.columns:
-            value = classes.default(kind, slot.name)
-            records[slot.name] = _number(slot.enum, value) if slot.enum else value
+    for packed in layout.fields:
+        if packed.name not in saved.columns:
+            value = classes.default(kind, packed.name)
+            records[packed.name] = _number(packed.enum, value) if packed.enum else value
         else:
-            with blaming(f"{kind.__name__}.{slot.name}"):
-                records[slot.name] = _column(saved, slot, records[slot.name], reader)
+            with error_context(f"{kind.__name__}.{packed.name}"):
+                records[packed.name] = _column(saved, packed, records[packed.name], reader)
     if not layout.shared:
         return kind, PackedKind(owners, records, [])
     shared = [_shared(kind, written, reader) for written in saved.shared or [{}]]
@@ -85,14 +85,16 @@ def read_table(saved: SavedTable, count: int, reader: Reader) -> tuple[type[Any]
     return kind, PackedKind(owners, records, shared)
 
 
-def _column(saved: SavedTable, slot: Slot, like: NDArray[Any], reader: Reader) -> NDArray[Any]:
-    column = saved.columns[slot.name]
-    members = [reader.value(member) for member in saved.members.get(slot.name, ())]
-    if {type(member) for member in members} != ({slot.enum} if slot.enum else set()):
+def _column(
+    saved: SavedTable, packed: PackedField, like: NDArray[Any], reader: Reader
+) -> NDArray[Any]:
+    column = saved.columns[packed.name]
+    members = [reader.value(member) for member in saved.members.get(packed.name, ())]
+    if {type(member) for member in members} != ({packed.enum} if packed.enum else set()):
         raise DataError("has changed its type since the save.")
-    if not slot.enum:
+    if not packed.enum:
         return column.read(like.dtype, like.shape)
-    numbers = np.array([_number(slot.enum, member) for member in members], like.dtype)
+    numbers = np.array([_number(packed.enum, member) for member in members], like.dtype)
     return _looked_up(numbers, column, len(like))
 
 

@@ -8,10 +8,10 @@ from msgspec.structs import asdict
 from numpy.typing import NDArray
 
 from ecs_tiles.errors import DataError
-from ecs_tiles.model.maps import Depth, Layer, TileLayer
-from ecs_tiles.saves.document import Array, LayerSettings, SavedMap, blaming
-from ecs_tiles.space.solids import KINDS
-from ecs_tiles.space.tilemap import TileMap
+from ecs_tiles.formats.map_data import Depth, Layer, TileLayer
+from ecs_tiles.saves.document import Array, LayerSettings, SavedMap, error_context
+from ecs_tiles.tilemap.map import TileMap
+from ecs_tiles.tilemap.solids import KINDS
 
 
 def write_map(tiles: TileMap) -> SavedMap:
@@ -59,7 +59,7 @@ def read_map(saved: SavedMap, tiles: TileMap) -> Callable[[], None]:
     ]
     for layer, (name, _, gids) in zip(tiles.layers, saved.layers, strict=True):
         if isinstance(layer, TileLayer):
-            with blaming(f'layer "{name}"'):
+            with error_context(f'layer "{name}"'):
                 if gids is None:
                     raise DataError("was not a tile layer.")
                 writes.append((layer.tiles, gids.read(layer.tiles.dtype, shape)))

@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 import pygame
 
-from ecs_tiles.core.component import PACKED
+from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.errors import DataError
-from ecs_tiles.model import limits
-from ecs_tiles.model.fields import Named
-from ecs_tiles.model.maps import ObjectId
+from ecs_tiles.formats import limits
+from ecs_tiles.formats.fields import Named
+from ecs_tiles.formats.map_data import ObjectId
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, pack
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from ecs_tiles.app.replay import ReplayDiffers, play_back
-from ecs_tiles.game.game import Game, world_of
+from ecs_tiles.saves.replay import ReplayDiffers, play_back
+from ecs_tiles.scenes.game import Game, world_of
 from ecs_tiles.testing.plugin import UPDATE_FRAMES
-from ecs_tiles.world.world import World
+from ecs_tiles.world import World
 
 
 def assert_frame(game: World | Game | pygame.Surface, path: str | Path, tolerance: int = 0) -> None:

@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 import esper
 
-from ecs_tiles.core.pipeline import System
-from ecs_tiles.game.game import Game, world_of
-from ecs_tiles.world.world import World
+from ecs_tiles.ecs.pipeline import System
+from ecs_tiles.scenes.game import Game, world_of
+from ecs_tiles.world import World
 
 E = TypeVar("E")
 

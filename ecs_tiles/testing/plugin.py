@@ -54,9 +54,9 @@ def pytest_runtest_makereport(
 
 def _worlds_as_text(traceback: TracebackType) -> list[tuple[str, str]]:
     """A titled text for each world that the failed code had in a variable."""
-    from ecs_tiles.game.game import Game, world_of
+    from ecs_tiles.scenes.game import Game, world_of
     from ecs_tiles.testing.scenes import as_text
-    from ecs_tiles.world.world import World
+    from ecs_tiles.world import World
 
     names: dict[World, str] = {}
     for frame, _ in walk_tb(traceback):
@@ -73,4 +73,4 @@ def _worlds_as_text(traceback: TracebackType) -> list[tuple[str, str]]:
 
 
 def _engine_in_use() -> bool:
-    return "ecs_tiles.world.world" in sys.modules
+    return "ecs_tiles.world" in sys.modules

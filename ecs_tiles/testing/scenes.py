@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ecs_tiles.components import Identity, Position
-from ecs_tiles.game.game import Game, world_of
-from ecs_tiles.space.tilemap import TileMap
-from ecs_tiles.world.world import World
+from ecs_tiles.scenes.game import Game, world_of
+from ecs_tiles.tilemap.map import TileMap
+from ecs_tiles.world import World
 
 _characters: WeakKeyDictionary[World, dict[int | str, str]] = WeakKeyDictionary()
 """For each world that `scene` made: the character of each entity and of each unit type."""

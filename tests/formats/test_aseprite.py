@@ -6,7 +6,7 @@ import pytest
 
 from ecs_tiles import DataError
 from ecs_tiles.components import Facing, Sprite
-from ecs_tiles.sprites.sheets import clip_frames, read_sheet
+from ecs_tiles.render.sheets import clip_frames, read_sheet
 
 
 def export(*tags):

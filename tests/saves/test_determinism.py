@@ -12,7 +12,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from ecs_tiles.app.window import Window
+from ecs_tiles.window import Window
 
 SCRIPT = Path(__file__).with_name("random_scene.py")
 

@@ -18,7 +18,7 @@ import pytest
 
 from ecs_tiles import DataError, Shared, component, load_scene
 from ecs_tiles.components import Door, Facing, Position
-from ecs_tiles.model.fields import Named
+from ecs_tiles.formats.fields import Named
 from ecs_tiles.testing import scene
 
 

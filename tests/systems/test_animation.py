@@ -3,8 +3,8 @@ import pytest
 
 from ecs_tiles import ClipEnded
 from ecs_tiles.components import Clip, ClipLayout, Sprite
-from ecs_tiles.core.entities import Entities
-from ecs_tiles.core.events import Events
+from ecs_tiles.ecs.dispatch import Events
+from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.systems import AnimationSystem
 
 CLIPS = {"slash": ClipLayout((0, 1, 2)), "nod": ClipLayout((1, 0), durations=(0.05,))}

@@ -5,7 +5,7 @@ import pytest
 
 from ecs_tiles import EnteredArea, LeftArea, TileMap, World
 from ecs_tiles.components import Position, Velocity
-from ecs_tiles.model.maps import MapData, MapObject, ObjectLayer
+from ecs_tiles.formats.map_data import MapData, MapObject, ObjectLayer
 
 
 def scene(*objects, offset=(0, 0)):

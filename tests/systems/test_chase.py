@@ -19,7 +19,7 @@ from ecs_tiles.components import (
     Velocity,
     Wander,
 )
-from ecs_tiles.motion.pursuit import Field
+from ecs_tiles.navigation.pursuit import Field
 from ecs_tiles.systems import ChaseSystem, MovementSystem
 from ecs_tiles.testing import scene
 

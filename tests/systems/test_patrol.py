@@ -4,7 +4,7 @@ import pytest
 
 from ecs_tiles import DataError, TileMap, World
 from ecs_tiles.components import Body, GridCell, Patrol, Position, TileStep
-from ecs_tiles.model.maps import MapData, MapObject, ObjectLayer
+from ecs_tiles.formats.map_data import MapData, MapObject, ObjectLayer
 from ecs_tiles.systems import MovementSystem, PatrolSystem
 
 OPEN = "\n".join(["......"] * 4)

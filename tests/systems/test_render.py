@@ -7,8 +7,8 @@ import pytest
 
 from ecs_tiles import DataError, TileMap, World
 from ecs_tiles.components import Clip, ClipLayout, Direction, Facing, Position, Sprite, Velocity
-from ecs_tiles.core import halves
-from ecs_tiles.model.maps import Depth, Tile, TileLayer, Tileset
+from ecs_tiles.formats.map_data import Depth, Tile, TileLayer, Tileset
+from ecs_tiles.jit import threads
 from ecs_tiles.systems import RenderSystem, render
 
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
@@ -69,7 +69,7 @@ def test_culling_goes_by_the_picture(world):
 
 @pytest.mark.parametrize(("order", "cores"), [("row", 1), ("row", 2), ("array", 1)])
 def test_a_crowd_equals_blits_in_order_of_layer_row_and_id(world, order, cores, monkeypatch):
-    monkeypatch.setattr(halves, "FEWEST_ROWS", 0 if cores == 2 else 10**9)
+    monkeypatch.setattr(threads, "LEAST_WORK", 0 if cores == 2 else 10**9)
     rng = np.random.default_rng(5)
     world.pipeline.find(RenderSystem).order = order
     ground = pygame.surfarray.make_surface(drawn(world))

@@ -11,9 +11,9 @@ from xml.parsers import expat
 import msgspec
 
 from ecs_tiles.errors import DataError
+from ecs_tiles.formats import limits
 from ecs_tiles.formats.files import read_bytes
-from ecs_tiles.formats.tiled.schema import Table
-from ecs_tiles.model import limits
+from ecs_tiles.formats.tiled.elements import Table
 
 JSON_SUFFIXES = (".json", ".tmj", ".tsj", ".tj")
 LAYER_TYPES = {

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ecs_tiles.errors import DataError, hint
-from ecs_tiles.formats.tiled import schema
+from ecs_tiles.formats import limits
+from ecs_tiles.formats.map_data import Depth, Layer, property_named
+from ecs_tiles.formats.names import fold
+from ecs_tiles.formats.tiled import elements
 from ecs_tiles.formats.tiled.documents import LAYER_TYPES
 from ecs_tiles.formats.tiled.properties import inherit, read_color, read_properties
-from ecs_tiles.model import limits
-from ecs_tiles.model.maps import Depth, Layer, property_named
-from ecs_tiles.model.names import fold
 
 DEPTHS = {depth.value: depth for depth in Depth}
 
@@ -19,11 +19,11 @@ class Leaf(NamedTuple):
     """A layer whose contents are still to be read."""
 
     settings: Layer
-    found: schema.Layer
+    found: elements.Layer
     where: str
 
 
-def flatten(entries: list[schema.Table], path: Path, warnings: list[str]) -> list[Leaf]:
+def flatten(entries: list[elements.Table], path: Path, warnings: list[str]) -> list[Leaf]:
     """The layers that are not groups, in file order."""
     leaves = []
     for number, leaf in enumerate(_walk(entries, Layer(), (), path, warnings), 1):
@@ -35,7 +35,7 @@ def flatten(entries: list[schema.Table], path: Path, warnings: list[str]) -> lis
 
 
 def _walk(
-    entries: list[schema.Table],
+    entries: list[elements.Table],
     parent: Layer,
     groups: tuple[str, ...],
     path: Path,
@@ -46,7 +46,7 @@ def _walk(
         where = f'{path}: layer "{name}"'
         if len(groups) > limits.NESTING:
             raise DataError(f"{where}: groups nest deeper than the limit of {limits.NESTING}.")
-        found = schema.check(entry, schema.Layer, where)
+        found = elements.check(entry, elements.Layer, where)
         if found.type not in LAYER_TYPES.values():
             near = hint(found.type, LAYER_TYPES.values())
             raise DataError(f'{where}: type: "{found.type}" is no kind of layer.{near}')
@@ -58,7 +58,7 @@ def _walk(
 
 
 def _settings(
-    found: schema.Layer, parent: Layer, folder: Path, where: str, warnings: list[str]
+    found: elements.Layer, parent: Layer, folder: Path, where: str, warnings: list[str]
 ) -> Layer:
     properties = read_properties(found, folder, where)
     depth = property_named(properties, "depth")
@@ -87,6 +87,8 @@ def _settings(
         depth=DEPTHS.get(fold(str(depth)), parent.depth),
         properties=inherit(parent.properties, properties),
     )
-    schema.check(layer.offset, tuple[schema.Number, ...], f"{where}: offset with its groups'")
-    schema.check(layer.parallax, tuple[schema.Factor, ...], f"{where}: parallax with its groups'")
+    elements.check(layer.offset, tuple[elements.Number, ...], f"{where}: offset with its groups'")
+    elements.check(
+        layer.parallax, tuple[elements.Factor, ...], f"{where}: parallax with its groups'"
+    )
     return layer

@@ -5,26 +5,26 @@ from pathlib import Path
 
 import numpy as np
 
-from ecs_tiles.errors import DataError, Faults
-from ecs_tiles.formats.tiled import schema
-from ecs_tiles.formats.tiled.cells import read_cells
+from ecs_tiles.errors import DataError, ErrorList
+from ecs_tiles.formats import limits
+from ecs_tiles.formats.map_data import ImageLayer, MapData, Measure, ObjectLayer, TileLayer
+from ecs_tiles.formats.names import fold
+from ecs_tiles.formats.tiled import elements
 from ecs_tiles.formats.tiled.documents import open_document
 from ecs_tiles.formats.tiled.layers import Leaf, flatten
 from ecs_tiles.formats.tiled.objects import ObjectReader
 from ecs_tiles.formats.tiled.properties import inherit, read_color, read_properties
+from ecs_tiles.formats.tiled.tile_data import read_cells
 from ecs_tiles.formats.tiled.tilesets import TilesetReader, read_picture
-from ecs_tiles.model import limits
-from ecs_tiles.model.maps import ImageLayer, MapData, Measure, ObjectLayer, TileLayer
-from ecs_tiles.model.names import fold
 
 
 def read_map(path: str | os.PathLike[str], measure: Measure) -> MapData:
     """Read an orthogonal `.tmx`, `.tmj` or `.json` map. Any fault raises `DataError`.
 
-    `measure` gives the real size of a picture: `ecs_tiles.art.pictures.measure`.
+    `measure` gives the real size of a picture: `ecs_tiles.render.pictures.measure`.
     """
     path = Path(path)
-    found = schema.check(open_document(path, "map"), schema.Map, str(path))
+    found = elements.check(open_document(path, "map"), elements.Map, str(path))
     if fold(found.orientation) != "orthogonal":
         raise DataError(
             f"{path}: the map is {found.orientation}; only orthogonal maps can be used."
@@ -44,7 +44,7 @@ def read_map(path: str | os.PathLike[str], measure: Measure) -> MapData:
 
 
 class _MapReader:
-    def __init__(self, data: MapData, found: schema.Map, path: Path, measure: Measure) -> None:
+    def __init__(self, data: MapData, found: elements.Map, path: Path, measure: Measure) -> None:
         self.data = data
         self.found = found
         self.path = path
@@ -64,21 +64,21 @@ class _MapReader:
             "objectgroup": self.object_layer,
             "imagelayer": self.image_layer,
         }
-        with Faults() as faults:
+        with ErrorList() as errors:
             for leaf in leaves:
-                with faults.caught():
+                with errors.caught():
                     data.layers.append(readers[leaf.found.type](leaf))
 
-    def chunks(self, leaf: Leaf) -> list[schema.Chunk]:
+    def chunks(self, leaf: Leaf) -> list[elements.Chunk]:
         """A tile layer's data in pieces. A finite layer is one piece."""
         layer = leaf.found
         blank = not layer.data or (isinstance(layer.data, str) and layer.data.isspace())
         if layer.chunks or (blank and self.found.infinite):
             return layer.chunks
         width, height = layer.width or self.found.width, layer.height or self.found.height
-        return [schema.Chunk(width, height, int(layer.x), int(layer.y), layer.data or "")]
+        return [elements.Chunk(width, height, int(layer.x), int(layer.y), layer.data or "")]
 
-    def set_extent(self, layers: list[list[schema.Chunk]]) -> None:
+    def set_extent(self, layers: list[list[elements.Chunk]]) -> None:
         """Fit an infinite map round its chunks, and refuse any map that is too large."""
         data = self.data
         chunks = [chunk for layer in layers for chunk in layer]
@@ -86,7 +86,7 @@ class _MapReader:
             data.origin = min(chunk.x for chunk in chunks), min(chunk.y for chunk in chunks)
             data.width = max(chunk.x + chunk.width for chunk in chunks) - data.origin[0]
             data.height = max(chunk.y + chunk.height for chunk in chunks) - data.origin[1]
-            schema.check(self.to_world(0, 0), tuple[schema.Number, ...], f"{self.path}: origin")
+            elements.check(self.to_world(0, 0), tuple[elements.Number, ...], f"{self.path}: origin")
         elif self.found.infinite:
             data.width, data.height = max(data.width, 1), max(data.height, 1)
         if not all(1 <= side <= limits.MAP_SIDE for side in (data.width, data.height)):

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ecs_tiles.errors import DataError
+from ecs_tiles.formats import limits
 from ecs_tiles.formats.files import find
-from ecs_tiles.formats.tiled import schema
+from ecs_tiles.formats.map_data import MapObject, Properties, Text
+from ecs_tiles.formats.tiled import elements
 from ecs_tiles.formats.tiled.documents import open_document
 from ecs_tiles.formats.tiled.properties import inherit, read_color, read_properties
-from ecs_tiles.model import limits
-from ecs_tiles.model.maps import MapObject, Properties, Text
 
 SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
 STYLES = ("bold", "italic", "underline", "strikeout", "kerning", "wrap")
@@ -30,7 +30,7 @@ Renumber = Callable[[int, ForeignTileset | None, str], int]
 class _Resolved(NamedTuple):
     """An object with its templates worked in."""
 
-    fields: schema.Table
+    fields: elements.Table
     properties: Properties
     tileset: ForeignTileset | None
 
@@ -41,10 +41,10 @@ class ObjectReader:
     def __init__(self) -> None:
         self._templates: dict[tuple[Path, str], _Resolved] = {}
 
-    def read(self, raw: schema.Table, folder: Path, where: str, renumber: Renumber) -> MapObject:
+    def read(self, raw: elements.Table, folder: Path, where: str, renumber: Renumber) -> MapObject:
         where = f"{where}: object {raw.get('id', 0)!s:.20}"
         fields, properties, tileset = self._resolve(raw, folder, where, ())
-        found = schema.check(fields, schema.Object, where)
+        found = elements.check(fields, elements.Object, where)
         shapes = (shape for shape in SHAPES if getattr(found, shape) not in (None, False))
         shape: Any = "tile" if found.gid else next(shapes, "rectangle")
         return MapObject(
@@ -66,9 +66,9 @@ class ObjectReader:
         )
 
     def _resolve(
-        self, raw: schema.Table, folder: Path, where: str, open_templates: tuple[Path, ...]
+        self, raw: elements.Table, folder: Path, where: str, open_templates: tuple[Path, ...]
     ) -> _Resolved:
-        own = schema.check(raw, schema.Object, where)
+        own = elements.check(raw, elements.Object, where)
         properties = read_properties(own, folder, where)
         fields = raw | {"class": own.class_name or own.type, "properties": None}
         if not own.template:
@@ -92,7 +92,7 @@ class ObjectReader:
             raise DataError(f"{path}: the template includes itself.")
         if len(open_templates) >= limits.NESTING:
             raise DataError(f"{path}: templates nest deeper than the limit of {limits.NESTING}.")
-        template = schema.check(open_document(path, "template"), schema.Template, str(path))
+        template = elements.check(open_document(path, "template"), elements.Template, str(path))
         resolved = self._resolve(template.object, path.parent, str(path), (*open_templates, path))
         if link := template.tileset:
             source = find(link.source, path.parent, f"{path}: tileset")
@@ -100,7 +100,7 @@ class ObjectReader:
         return resolved
 
 
-def _text(text: schema.Text, where: str) -> Text:
+def _text(text: elements.Text, where: str) -> Text:
     return Text(
         text=text.text,
         font=text.fontfamily,

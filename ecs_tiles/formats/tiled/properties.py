@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from ecs_tiles.errors import DataError
-from ecs_tiles.formats.tiled import schema
-from ecs_tiles.model import limits
-from ecs_tiles.model.maps import Color, ObjectId, Properties
-from ecs_tiles.model.names import fold
+from ecs_tiles.formats import limits
+from ecs_tiles.formats.map_data import Color, ObjectId, Properties
+from ecs_tiles.formats.names import fold
+from ecs_tiles.formats.tiled import elements
 
 SCALARS: dict[str, type] = {"int": int, "object": int, "float": float, "bool": bool}
 
 
-def read_properties(owner: schema.Described, folder: Path, where: str) -> Properties:
+def read_properties(owner: elements.Described, folder: Path, where: str) -> Properties:
     """The properties of a map, layer, tileset, tile or object in a file in `folder`."""
     return _members(owner.properties or [], owner.propertytypes, folder, where, 0)
 
@@ -45,39 +45,41 @@ def read_color(text: str, where: str) -> Color | None:
 
 def _members(raw: Any, types: dict[str, str], folder: Path, where: str, depth: int) -> Properties:
     if isinstance(raw, dict):
-        members = [schema.Property(name, types.get(name, ""), value) for name, value in raw.items()]
+        members = [
+            elements.Property(name, types.get(name, ""), value) for name, value in raw.items()
+        ]
     else:
-        members = schema.check(raw, list[schema.Property], where)
+        members = elements.check(raw, list[elements.Property], where)
     return {
         member.name.strip(): _value(member, folder, f'{where}: property "{member.name}"', depth)
         for member in members
     }
 
 
-def _value(member: schema.Property, folder: Path, where: str, depth: int) -> Any:
+def _value(member: elements.Property, folder: Path, where: str, depth: int) -> Any:
     kind, value = member.type, member.value
     if depth > limits.NESTING:
         raise DataError(f"{where}: nested deeper than the limit of {limits.NESTING}.")
     if kind == "class" or isinstance(value, dict):
         return _members(value or {}, {}, folder, where, depth + 1)
     if kind == "list" or isinstance(value, list):
-        items = [_item(item, where) for item in schema.check(value or [], list[Any], where)]
+        items = [_item(item, where) for item in elements.check(value or [], list[Any], where)]
         return [_value(item, folder, where, depth + 1) for item in items]
     if kind == "color":
-        return read_color(schema.check(value or "", str, where), where)
+        return read_color(elements.check(value or "", str, where), where)
     if kind == "file":
-        written = schema.check(value or "", str, where).strip().replace("\\", "/")
+        written = elements.check(value or "", str, where).strip().replace("\\", "/")
         return Path(os.path.normpath(folder.absolute() / written)) if written else None
     if kind in SCALARS:
         value = value.strip() if isinstance(value, str) else value
-        value = schema.check(value or 0, SCALARS[kind], where)
+        value = elements.check(value or 0, SCALARS[kind], where)
     if isinstance(value, float) and not math.isfinite(value):
         raise DataError(f"{where}: {value} is not a finite number.")
     return (ObjectId(value) or None) if kind == "object" else value
 
 
-def _item(raw: object, where: str) -> schema.Property:
+def _item(raw: object, where: str) -> elements.Property:
     """A list's item: a type and a value, or a bare value."""
     if isinstance(raw, dict) and "value" in raw:
-        return schema.check(raw, schema.Property, where)
-    return schema.Property(value=raw)
+        return elements.check(raw, elements.Property, where)
+    return elements.Property(value=raw)

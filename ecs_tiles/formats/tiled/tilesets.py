@@ -5,14 +5,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.errors import DataError, Faults, hint
+from ecs_tiles.errors import DataError, ErrorList, hint
 from ecs_tiles.formats.files import find
-from ecs_tiles.formats.tiled import schema
-from ecs_tiles.formats.tiled.cells import read_base64
-from ecs_tiles.formats.tiled.documents import open_document
-from ecs_tiles.formats.tiled.objects import ForeignTileset, ObjectReader
-from ecs_tiles.formats.tiled.properties import read_color, read_properties
-from ecs_tiles.model.maps import (
+from ecs_tiles.formats.map_data import (
     GID_MASK,
     MapData,
     MapObject,
@@ -23,6 +18,11 @@ from ecs_tiles.model.maps import (
     tiles_in,
     used_gids,
 )
+from ecs_tiles.formats.tiled import elements
+from ecs_tiles.formats.tiled.documents import open_document
+from ecs_tiles.formats.tiled.objects import ForeignTileset, ObjectReader
+from ecs_tiles.formats.tiled.properties import read_color, read_properties
+from ecs_tiles.formats.tiled.tile_data import read_base64
 
 ALIGNMENTS = {
     "topleft": (0.0, 0.0),
@@ -39,7 +39,7 @@ ALIGNMENTS = {
 
 
 def read_picture(
-    owner: schema.Pictured, folder: Path, where: str, measure: Measure
+    owner: elements.Pictured, folder: Path, where: str, measure: Measure
 ) -> Picture | None:
     """The picture of a tileset, tile or image layer, if it has one."""
     source: Path | bytes
@@ -66,11 +66,11 @@ class TilesetReader:
         self._by_path: dict[Path, Tileset] = {}
         self._first_unlisted_gid = GID_MASK + 1
 
-    def add_listed(self, entries: list[schema.Table], path: Path) -> None:
-        with Faults() as faults:
+    def add_listed(self, entries: list[elements.Table], path: Path) -> None:
+        with ErrorList() as errors:
             for entry in entries:
-                with faults.caught():
-                    link = schema.check(entry, schema.TilesetLink, f"{path}: tileset")
+                with errors.caught():
+                    link = elements.check(entry, elements.TilesetLink, f"{path}: tileset")
                     if link.source:
                         self._open(
                             find(link.source, path.parent, f"{path}: tileset"), link.firstgid
@@ -115,9 +115,9 @@ class TilesetReader:
     def _open(self, path: Path, first_gid: int) -> None:
         self._by_path[path] = self._add(open_document(path, "tileset"), path, first_gid)
 
-    def _add(self, raw: schema.Table, path: Path, first_gid: int) -> Tileset:
+    def _add(self, raw: elements.Table, path: Path, first_gid: int) -> Tileset:
         where = f'{path}: tileset "{raw.get("name", "")!s:.80}"'
-        found = schema.check(raw, schema.Tileset, where)
+        found = elements.check(raw, elements.Tileset, where)
         if found.objectalignment not in ALIGNMENTS:
             near = hint(found.objectalignment, ALIGNMENTS)
             raise DataError(f"{where}: objectalignment: no such alignment.{near}")
@@ -142,9 +142,9 @@ class TilesetReader:
                 tileset.picture, tileset.tile_size, found.margin, found.spacing
             )
             tileset.count = tileset.columns * rows
-        with Faults() as faults:
+        with ErrorList() as errors:
             for entry in _tile_entries(found):
-                with faults.caught():
+                with errors.caught():
                     self._add_tile(tileset, entry, path.parent, where)
         self._drop_missing_frames(tileset, where)
         if tileset.end_gid > GID_MASK:
@@ -152,13 +152,13 @@ class TilesetReader:
         self._data.tilesets.append(tileset)
         return tileset
 
-    def _add_tile(self, tileset: Tileset, raw: schema.Table, folder: Path, where: str) -> None:
+    def _add_tile(self, tileset: Tileset, raw: elements.Table, folder: Path, where: str) -> None:
         where = f"{where}: tile {raw.get('id', '')!s:.20}"
-        found = schema.check(raw, schema.Tile, where)
+        found = elements.check(raw, elements.Tile, where)
         picture = None if tileset.picture else read_picture(found, folder, where, self._measure)
         if not picture and not tileset.has(found.id):
             return  # Tiled keeps notes on tiles whose picture is gone. Using one is the fault.
-        group = found.objectgroup or schema.Layer()
+        group = found.objectgroup or elements.Layer()
         tileset.tiles[found.id] = Tile(
             class_name=found.class_name or found.type,
             picture=picture,
@@ -170,7 +170,7 @@ class TilesetReader:
             | read_properties(found, folder, where),
         )
 
-    def _shape(self, raw: schema.Table, folder: Path, where: str) -> MapObject:
+    def _shape(self, raw: elements.Table, folder: Path, where: str) -> MapObject:
         shape = self._objects.read(raw, folder, where, renumber=lambda *_: 0)
         if shape.shape == "tile":  # Only its box counts, which stands on its anchor.
             shape.shape, shape.y = "rectangle", shape.y - shape.height
@@ -186,7 +186,7 @@ class TilesetReader:
                 )
 
 
-def _tile_entries(tileset: schema.Tileset) -> list[schema.Table]:
+def _tile_entries(tileset: elements.Tileset) -> list[elements.Table]:
     if isinstance(tileset.tiles, list) and not tileset.tileproperties:
         return tileset.tiles
     by_id = tileset.tiles if isinstance(tileset.tiles, dict) else {}
@@ -202,7 +202,7 @@ def _tile_entries(tileset: schema.Tileset) -> list[schema.Table]:
 
 
 def _sub_rectangle(
-    tile: schema.Tile, picture: Picture, where: str
+    tile: elements.Tile, picture: Picture, where: str
 ) -> tuple[int, int, int, int] | None:
     """The part of its picture that a tile shows, cut to the real picture. None means all."""
     if not (tile.x or tile.y or tile.width or tile.height):
@@ -213,10 +213,10 @@ def _sub_rectangle(
     return tile.x, tile.y, min(tile.width or room_x, room_x), min(tile.height or room_y, room_y)
 
 
-def _animation(frames: list[schema.Frame]) -> tuple[tuple[int, int], ...]:
+def _animation(frames: list[elements.Frame]) -> tuple[tuple[int, int], ...]:
     played = []
     for frame in frames:
-        played.append((frame.tileid, frame.duration or schema.FAR))
+        played.append((frame.tileid, frame.duration or elements.FAR))
         if not frame.duration:  # Tiled stops on such a frame.
             break
     return tuple(played)

@@ -3,8 +3,8 @@ import json
 import pygame
 import pytest
 
-from ecs_tiles.art.pictures import measure
 from ecs_tiles.formats.tiled import read_map
+from ecs_tiles.render.pictures import measure
 
 TILESET = (
     '<tileset firstgid="1" name="land" tilewidth="16" tileheight="16">'

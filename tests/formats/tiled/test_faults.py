@@ -9,7 +9,7 @@ import pytest
 import zstandard
 
 from ecs_tiles.errors import DataError
-from ecs_tiles.space.tilemap import TileMap
+from ecs_tiles.tilemap.map import TileMap
 
 
 def layer(data, attributes='encoding="csv"'):

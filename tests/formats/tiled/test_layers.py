@@ -6,7 +6,7 @@ import zlib
 import pytest
 import zstandard
 
-from ecs_tiles.model.maps import FLIP_DIAGONAL, FLIP_X, Depth
+from ecs_tiles.formats.map_data import FLIP_DIAGONAL, FLIP_X, Depth
 
 ROWS = [[1, 0, 8], [FLIP_X | 2, FLIP_DIAGONAL | 3, 4]]
 GIDS = ROWS[0] + ROWS[1]

@@ -1,4 +1,4 @@
-from ecs_tiles.model.maps import FLIP_X, Text
+from ecs_tiles.formats.map_data import FLIP_X, Text
 
 
 def objects(folder, body, **options):

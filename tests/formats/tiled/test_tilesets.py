@@ -1,6 +1,6 @@
 import base64
 
-from ecs_tiles.model.maps import Picture
+from ecs_tiles.formats.map_data import Picture
 
 
 def test_columns_come_from_the_real_picture(folder):

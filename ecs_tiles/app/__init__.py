@@ -1,1 +1,0 @@
-"""The command line, the window loop and the tools around a game."""

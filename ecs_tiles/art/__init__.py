@@ -1,1 +1,0 @@
-"""Pixels: pictures, sheets, the atlas, the compositor and the map painter."""

@@ -1,1 +1,0 @@
-"""Entities, packed storage, events and input: nothing here knows of maps or pictures."""

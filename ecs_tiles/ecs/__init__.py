@@ -1,0 +1,1 @@
+"""Entities, tables, queries and the pipeline: nothing here knows of maps or pictures."""

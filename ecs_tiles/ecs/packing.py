@@ -1,0 +1,160 @@
+"""How a dataclass becomes a record type, and its instances handles on rows of those records."""
+
+import dataclasses
+import struct
+from collections.abc import Sequence
+from enum import Enum
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, get_args, get_origin, get_type_hints
+
+from ecs_tiles.ecs.columns import Column, EnumColumn, LooseColumn, SharedColumn, TupleColumn
+from ecs_tiles.formats.fields import SHARED, Byte
+from ecs_tiles.jit.kernel import record
+
+CODES = {float: "d", int: "q", bool: "?"}
+
+
+class PackedField(NamedTuple):
+    """A field that lies in the record itself."""
+
+    name: str
+    code: str
+    """Its `struct` format character."""
+    shape: tuple[int, ...] = ()
+    enum: type[Enum] | None = None
+
+
+class Layout:
+    """Where each field of a packed component lies.
+
+    A component is a flat list of *cells*: the numbers of its fields, then one tuple of all its
+    `Shared` fields, if it has any. In a record that tuple is the index `shared`.
+    """
+
+    def __init__(self, kind: type[Any]) -> None:
+        hints = get_type_hints(kind, include_extras=True)
+        self.names = [field.name for field in dataclasses.fields(kind)]
+        self.shared = [name for name in self.names if SHARED in _marks(hints[name])]
+        fields = [
+            _packed_field(kind, name, hints[name]) for name in self.names if name not in self.shared
+        ]
+        self.fields = sorted(fields, key=lambda field: -struct.calcsize(field.code))
+        self.packed_names = [field.name for field in fields]
+
+        parts = [field[:3] for field in self.fields] + [("shared", "i", ())] * bool(self.shared)
+        self.dtype = record(*parts or [("unused", "B", ())])
+        codes = [field.code for field in self.fields for _ in range(*field.shape or (1,))]
+        self.packer = struct.Struct("".join(codes) + "i" * bool(self.shared))
+        self.blank = [0] * len(codes) + [(None,) * len(self.shared)] * bool(self.shared)
+        self.loose = self.columns([LooseColumn(*cell) for cell in enumerate([*codes, None])])
+        for column, field in zip(self.loose, dataclasses.fields(kind), strict=False):
+            if field.default is not dataclasses.MISSING:
+                column[self.blank] = field.default
+
+    def columns(self, cells: Sequence[Column]) -> list[Any]:
+        """A column for each field, in the order of declaring, given one for each cell.
+
+        A last item says whether any has been written to. It is here because that is cheapest.
+        """
+        rest = iter(cells)
+        found: dict[str, Column] = {}
+        for field in self.fields:
+            if field.shape:
+                found[field.name] = TupleColumn(
+                    [next(rest) for _ in range(*field.shape)], field.code
+                )
+            else:
+                found[field.name] = EnumColumn(next(rest), field.enum) if field.enum else next(rest)
+        for index, name in enumerate(self.shared):
+            found[name] = SharedColumn(cells[len(self.blank) - 1], index)
+        return [*(found[name] for name in self.names), True]
+
+
+def _marks(hint: Any) -> tuple[Any, ...]:
+    return get_args(hint)[1:] if get_origin(hint) is Annotated else ()
+
+
+def _packed_field(kind: type, name: str, hint: Any) -> PackedField:
+    if hint == Byte:
+        return PackedField(name, "B")
+    if _marks(hint):
+        return _packed_field(kind, name, get_args(hint)[0])
+    if hint in CODES:
+        return PackedField(name, CODES[hint])
+    if isinstance(hint, type) and issubclass(hint, Enum):
+        small = not issubclass(hint, int) or all(0 <= member.value < 256 for member in hint)
+        return PackedField(name, "B" if small and len(hint) <= 256 else "q", enum=hint)
+    if get_origin(hint) is tuple and len(set(get_args(hint))) == 1:
+        part = _packed_field(kind, name, get_args(hint)[0])
+        if not part.shape and not part.enum:
+            return PackedField(name, part.code, (len(get_args(hint)),))
+    raise TypeError(
+        f"{kind.__name__}.{name}: a packed field is a number, a bool, an enum or a fixed tuple of"
+        f" numbers, not {getattr(hint, '__name__', hint)}. Mark it Shared[...] or drop packed=True."
+    )
+
+
+class Packed:
+    """A handle on one row of a table or, while on no entity, on a list of its own cells."""
+
+    __slots__ = ("_columns", "_row")
+    _layout: ClassVar[Layout]
+    _columns: list[Any]
+    _row: Any
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        handle = object.__new__(cls)
+        handle._columns = cls._layout.loose
+        handle._row = cls._layout.blank.copy()
+        return handle
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self._layout.names}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, value)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        twin._columns = self._layout.loose
+        if self._columns is twin._columns:
+            twin._row = self._row.copy()
+        else:
+            twin._row = self._layout.blank.copy()
+            twin.__setstate__(self.__getstate__())
+        return twin
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.__copy__()
+
+
+def packed_class(kind: type[Any]) -> type[Any]:
+    """A twin of the dataclass `kind` whose instances are handles."""
+    if kind.__dataclass_params__.frozen:
+        raise TypeError(f"{kind.__name__}: a packed component cannot be frozen.")
+    layout = Layout(kind)
+    names = layout.names
+    namespace = {**vars(kind), "__slots__": (), "__qualname__": kind.__qualname__}
+    for name in ("__dict__", "__weakref__"):
+        namespace.pop(name, None)
+    namespace |= {name: _attribute(index, name, len(names)) for index, name in enumerate(names)}
+    bases = tuple(base for base in kind.__bases__ if base is not object)
+    if not issubclass(kind, Packed):
+        bases += (Packed,)
+    return type(kind.__name__, bases, {**namespace, "_layout": layout})
+
+
+def _attribute(index: int, name: str, written: int) -> property:
+    def read(self: Packed) -> Any:
+        return self._columns[index][self._row]
+
+    def write(self: Packed, value: Any) -> None:
+        try:
+            columns = self._columns
+            columns[index][self._row] = value
+            columns[written] = True
+        except (TypeError, ValueError, OverflowError) as error:
+            refusal = TypeError if isinstance(error, TypeError) else ValueError
+            raise refusal(f"{type(self).__name__}.{name} cannot be {value!r}.") from None
+
+    return property(read, write)

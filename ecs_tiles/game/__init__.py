@@ -1,1 +1,0 @@
-"""Scenes joined by doors."""

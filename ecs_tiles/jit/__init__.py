@@ -1,0 +1,1 @@
+"""Compiling with numba: the engine's kernels, users' functions, threads and the cache on disk."""

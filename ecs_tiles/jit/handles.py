@@ -1,0 +1,195 @@
+"""What stands for a packed component in a user's compiled function: a pointer to its record.
+
+Unlike a numpy record it has only the declared fields, gives enums and tuples as such, and refuses
+the values that the component refuses in Python.
+"""
+
+import operator
+from collections.abc import Mapping
+from enum import Enum, Flag, IntEnum
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, errors, imputils
+from numba.core.typing import templates
+from numba.extending import intrinsic, lower_cast, models, overload, register_model, typeof_impl
+
+from ecs_tiles.ecs.packing import PackedField
+from ecs_tiles.errors import hint
+
+NUMBERS = {"d": types.float64, "q": types.int64, "B": types.int64, "?": types.boolean}
+
+
+class Handle(types.Type):  # type: ignore[misc]
+    def __init__(self, title: str, fields: Mapping[PackedField, int]) -> None:
+        """`fields` gives each one's offset in the record."""
+        super().__init__(title)
+        self.fields = {packed.name: (packed, offset) for packed, offset in fields.items()}
+        self._identity = title, tuple(fields.items())
+
+    @property
+    def key(self) -> object:
+        return self._identity
+
+    @classmethod
+    def of(cls, kind: type[Any]) -> "Handle":
+        layout = kind._layout
+        offsets = {packed: layout.dtype.fields[packed.name][1] for packed in layout.fields}
+        return cls(kind.__name__, offsets)
+
+    def type_of(self, name: str) -> Any:
+        packed, _ = self.fields[name]
+        if packed.enum and issubclass(packed.enum, int):
+            return types.IntEnumMember(packed.enum, types.int64)
+        if packed.enum:
+            return types.EnumMember(numbered(packed.enum), types.int64)
+        return (
+            types.UniTuple(NUMBERS[packed.code], *packed.shape)
+            if packed.shape
+            else NUMBERS[packed.code]
+        )
+
+
+class Live:
+    """A number, or a tuple of them, that compiled code reads as `.value` afresh on every run."""
+
+    def __init__(self, value: Any) -> None:
+        self.array = np.array(value)
+        code = {"f": "d", "b": "?"}.get(self.array.dtype.kind, "q")
+        self.array = self.array.astype(code)
+        self.type = Handle("number", {PackedField("value", code, self.array.shape): 0})
+
+
+class Numbered(Enum):
+    """The twin of an enum that is stored by position. Its values are those positions."""
+
+
+@cache
+def numbered(kind: type[Enum]) -> Any:
+    make: Any = Numbered
+    return make(kind.__name__, {member.name: index for index, member in enumerate(kind)})
+
+
+def as_compiled(value: Any) -> Any:
+    """A value in the form that compiled code compares with a component's fields."""
+    if isinstance(value, Enum) and not isinstance(value, int):
+        return numbered(type(value))[value.name]
+    return tuple(map(as_compiled, value)) if type(value) is tuple else value
+
+
+@cache
+def member_finder(kind: type[IntEnum]) -> Any:
+    """What `kind(number)` calls in compiled code."""
+    members, message = tuple(kind), f"That is not a valid {kind.__name__}."
+
+    def find(number: int) -> IntEnum:
+        for member in members:
+            if member == number:
+                return member
+        raise ValueError(message)
+
+    return numba.njit(find)
+
+
+def handle_maker(handle: Handle) -> Any:
+    """A function, for compiled code, of a table's records and a row that is known to be there."""
+
+    def make(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        records = context.make_array(signature.args[0])(context, builder, args[0])
+        return builder.bitcast(builder.gep(records.data, [args[1]]), cgutils.voidptr_t)
+
+    return intrinsic(lambda typing, records, row: (handle(records, row), make))
+
+
+class Fields(templates.AttributeTemplate):  # type: ignore[misc]
+    key = Handle
+
+    def generic_resolve(self, handle: Handle, name: str) -> Any:
+        if name not in handle.fields:
+            cause = f'{handle.name} has no field "{name}" that compiled code can use.'
+            raise errors.TypingError(cause + hint(name, handle.fields))
+        return handle.type_of(name)
+
+
+def _parts(context: Any, builder: Any, handle: Handle, record: Any, name: str) -> list[Any]:
+    """A pointer to each number of a field."""
+    packed, offset = handle.fields[name]
+    number = np.dtype(packed.code)
+    pointer = context.get_data_type(numba.from_dtype(number)).as_pointer()
+    offsets = (offset + index * number.itemsize for index in range(*packed.shape or (1,)))
+    return [builder.bitcast(builder.gep(record, [cgutils.intp_t(o)]), pointer) for o in offsets]
+
+
+def _read(context: Any, builder: Any, handle: Handle, record: Any, name: str) -> Any:
+    packed, _ = handle.fields[name]
+    numbers = [builder.load(part) for part in _parts(context, builder, handle, record, name)]
+    if packed.code == "?":
+        numbers = [cgutils.as_bool_bit(builder, number) for number in numbers]
+    elif packed.code == "B":
+        numbers = [builder.zext(number, ir.IntType(64)) for number in numbers]
+    return (
+        context.make_tuple(builder, handle.type_of(name), numbers) if packed.shape else numbers[0]
+    )
+
+
+def _write(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
+    (handle, given), (record, value) = signature.args, args
+    packed, _ = handle.fields[name]
+    if not packed.enum:
+        value = context.cast(builder, value, given, handle.type_of(name))
+    numbers = cgutils.unpack_tuple(builder, value) if packed.shape else [value]
+    for number in numbers:
+        if (fits := _fits(builder, packed, number)) is not None:
+            with cgutils.if_unlikely(builder, builder.not_(fits)):
+                wanted = f"a {packed.enum.__name__}" if packed.enum else "from 0 to 255"
+                message = f"{handle.name}.{name} must be {wanted}."
+                context.call_conv.return_user_exc(builder, ValueError, (message,))
+    for number, part in zip(numbers, _parts(context, builder, handle, record, name), strict=True):
+        if packed.code in "?B":
+            number = (builder.zext if packed.code == "?" else builder.trunc)(number, ir.IntType(8))
+        builder.store(number, part)
+
+
+def _fits(builder: Any, packed: PackedField, number: Any) -> Any:
+    """Whether a field can hold a number, or None if it can hold any."""
+    if packed.enum and issubclass(packed.enum, int) and not issubclass(packed.enum, Flag):
+        fits = cgutils.false_bit
+        for member in packed.enum:
+            fits = builder.or_(fits, builder.icmp_signed("==", number, number.type(member.value)))
+        return fits
+    return builder.icmp_unsigned("<", number, number.type(256)) if packed.code == "B" else None
+
+
+def _address(context: Any, builder: Any, handle: Handle, live: Live) -> Any:
+    return context.add_dynamic_addr(builder, live.array.ctypes.data, info="a live number")
+
+
+def _as_member(context: Any, builder: Any, given: Any, member: Any, value: Any) -> Any:
+    return context.cast(builder, value, given, member.dtype)
+
+
+def _int_of_member(member):  # type: ignore[no-untyped-def]
+    return (lambda member: member.value) if isinstance(member, types.IntEnumMember) else None
+
+
+def _item_by_member(items, member):  # type: ignore[no-untyped-def]
+    if isinstance(items, types.UniTuple | types.Array) and isinstance(member, types.IntEnumMember):
+        return lambda items, member: items[member.value]
+    return None
+
+
+register_model(Handle)(models.OpaqueModel)
+typeof_impl.register(Live)(lambda live, context: live.type)
+templates.infer_getattr(Fields)
+imputils.lower_getattr_generic(Handle)(_read)
+imputils.lower_setattr_generic(Handle)(_write)
+imputils.lower_constant(Handle)(_address)
+
+# numba's IntEnums fall short of being ints in these three ways.
+lower_cast(types.Integer, types.IntEnumMember)(_as_member)
+overload(int)(_int_of_member)
+overload(operator.getitem, jit_options={"boundscheck": True})(_item_by_member)

@@ -1,0 +1,36 @@
+"""Sharing a large kernel's rows with a second core."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+T = TypeVar("T")
+
+LEAST_WORK = 30_000
+"""With fewer, waking the other thread costs more than it saves."""
+
+
+def in_parallel(work: Callable[[int, int], T], end: int) -> list[T]:
+    """`work(start, stop)` for all rows below `end`, in order. No row may depend on another."""
+    if end < LEAST_WORK or (worker := _worker()) is None:
+        return [work(0, end)]
+    middle = end * 13 // 25  # The other thread starts late.
+    lent = [work]  # The thread may outlast this call, and must not keep what `work` refers to.
+    later = worker.submit(lambda: lent[0](middle, end))
+    try:
+        first = work(0, middle)
+    finally:
+        done = [] if later.cancel() else [later.result()]  # It may not have had a core yet.
+        lent.clear()
+    return [first, *(done or [work(middle, end)])]
+
+
+@cache
+def _worker() -> ThreadPoolExecutor | None:
+    return ThreadPoolExecutor(1, "ecs_tiles") if (os.cpu_count() or 1) > 1 else None
+
+
+if hasattr(os, "register_at_fork"):  # A forked child has none of its parent's threads.
+    os.register_at_fork(after_in_child=_worker.cache_clear)

@@ -1,1 +1,0 @@
-"""The plain data that readers make and the rest of the engine uses."""

@@ -1,1 +1,0 @@
-"""The rules of standing and walking, which several systems share."""

@@ -1,0 +1,1 @@
+"""Where units go: paths, distance fields and steering."""

@@ -1,0 +1,113 @@
+"""Setting a Velocity that takes a unit to a point, and never past it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.ecs.table import Flags, Records
+from ecs_tiles.jit.kernel import inline
+from ecs_tiles.physics.ground import Ground, on_map, stops, tile_under
+from ecs_tiles.physics.movers import EVERYWHERE
+
+NEAR = 1e-7
+"""Points fewer pixels apart than this are the same point."""
+
+
+class Walkers(NamedTuple):
+    """The arrays that steering works on. All but `crossing` go by storage row."""
+
+    ids: NDArray[np.int64]
+    has_body: Flags
+    has_tile_step: Flags
+    position: Records
+    velocity: Records
+    body: Records
+    tile_step: Records
+    trail: Records
+    steered: Records
+    crossing: NDArray[np.int64]
+
+
+class Stance(NamedTuple):
+    """A unit as it stands at the start of a tick."""
+
+    x: float
+    y: float
+    col: int
+    row: int
+    """The cell that it goes on from: the one under its feet, or the one it is stepping to."""
+    feet: int
+    """The index of the cell under its feet."""
+    crossing: int
+    blocks: bool
+    tiled: bool
+    """Whether it moves tile by tile."""
+    pace: float
+    """The speed of the tile step under way, or 0."""
+    bumped: bool
+
+
+@inline
+def stance(ground: Ground, walkers: Walkers, unit: int) -> Stance:
+    position, body, trail = walkers.position[unit], walkers.body[unit], walkers.trail[unit]
+    # Written so that NaN becomes 0. Movement reports it later in the tick.
+    x = min(position.x, (ground.x.tiles - 1) * ground.x.tile) if position.x > 0 else 0.0
+    y = min(position.y, (ground.y.tiles - 1) * ground.y.tile) if position.y > 0 else 0.0
+    col, row = tile_under(ground.x, x), tile_under(ground.y, y)
+    feet, pace = row * ground.y.stride + col, 0.0
+    tiled, has_body = walkers.has_tile_step[unit], walkers.has_body[unit]
+    if tiled:
+        under_way = walkers.tile_step[unit]
+        if on_map(ground, under_way.col, under_way.row) and under_way.speed > 0:
+            col, row, pace = under_way.col, under_way.row, under_way.speed
+    crossing = walkers.crossing[body.shared] if has_body else EVERYWHERE
+    bumped = (trail.bump_x | trail.bump_y) != 0
+    return Stance(x, y, col, row, feet, crossing, has_body & body.blocks, tiled, pace, bumped)
+
+
+@inline
+def is_open(ground: Ground, me: Stance, col: int, row: int) -> bool:
+    return on_map(ground, col, row) and not stops(ground, row * ground.y.stride + col, me.crossing)
+
+
+@inline
+def is_taken(ground: Ground, me: Stance, col: int, row: int) -> bool:
+    """Whether another unit keeps this one out of a cell, which must be on the map."""
+    cell = row * ground.y.stride + col
+    return bool(me.blocks & (ground.held[cell] > (cell == me.feet)))
+
+
+@inline
+def head_for(
+    ground: Ground, me: Stance, x: float, y: float, speed: float, dt: float
+) -> tuple[float, float]:
+    """The Velocity toward a Position. For tile steps that is a cell in line with the unit's own."""
+    dx, dy = x - me.x, y - me.y
+    lead_in = 0.0
+    if me.tiled:
+        # The wish applies once the unit is on its cell, and for all that is then left of the tick.
+        own_x, own_y = me.col * ground.x.tile, me.row * ground.y.tile
+        lead_in = abs(own_x - me.x) + abs(own_y - me.y)
+        dx = x - own_x
+        dy = y - own_y if dx == 0 else 0.0
+        if me.pace > 0:
+            dt, lead_in = max(dt - lead_in / me.pace, dt * NEAR), 0.0
+        elif dx == 0 and dy == 0:
+            dx, lead_in = lead_in, 0.0
+    elif abs(abs(dx) - abs(dy)) < NEAR:  # Or rounding would turn it to and fro on a diagonal.
+        dy = math.copysign(dx, dy)
+    distance = math.sqrt(dx * dx + dy * dy)
+    if not (distance > NEAR and speed > 0 and dt > 0):
+        return 0.0, 0.0
+    speed = min(speed, (distance + lead_in) / dt)
+    return dx / distance * speed, dy / distance * speed
+
+
+@inline
+def drive(walkers: Walkers, unit: int, x: float, y: float) -> None:
+    velocity, steered = walkers.velocity[unit], walkers.steered[unit]
+    velocity.x = steered.x = x
+    velocity.y = steered.y = y
+    steered.sleep = 0.0

@@ -1,0 +1,38 @@
+"""A heap of cells by priority, least first, as steps for the path kernels."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.jit.kernel import inline, record
+
+ENTRY = record(("priority", "f8"), ("cell", "i8"))
+"""A cell that waits its turn, as `row << 16 | col`."""
+
+
+@inline
+def push(heap: NDArray[Any], size: int, priority: float, cell: int) -> None:
+    """Add an entry to a heap of `size` entries. There must be room."""
+    hole = size
+    while hole > 0:
+        parent = heap[np.uintp((hole - 1) >> 1)]
+        if parent.priority <= priority:
+            break
+        heap[np.uintp(hole)] = parent
+        hole = (hole - 1) >> 1
+    heap[hole].priority, heap[hole].cell = priority, cell
+
+
+@inline
+def pop(heap: NDArray[Any], size: int) -> None:
+    """Drop the first entry, which leaves `size`."""
+    last = heap[size]
+    hole, child = 0, 1
+    while child < size:
+        child += heap[np.uintp(child + 1)].priority < heap[np.uintp(child)].priority
+        if last.priority <= heap[np.uintp(child)].priority:
+            break
+        heap[np.uintp(hole)] = heap[np.uintp(child)]
+        hole, child = child, 2 * child + 1
+    heap[hole] = last

@@ -1,0 +1,187 @@
+"""Shortest paths and distance fields over a grid of blocked cells."""
+
+from functools import cached_property
+from operator import index
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.navigation import search
+from ecs_tiles.navigation.distance_field import Flood, as_layer, check_size
+from ecs_tiles.navigation.heap import ENTRY
+from ecs_tiles.navigation.weighted_field import spread
+
+Cell = tuple[int, int]
+
+_NO_COSTS = np.empty((0, 0))
+_NO_AVOID = np.empty((0, 0), np.int32)
+_FAR = 2**24  # A goal further off the map is drawn in to here, so that its square fits 64 bits.
+
+
+class Pathfinder:
+    """Finds ways across maps of one size. It keeps scratch memory only, so edits count at once.
+
+    Cells are `(col, row)` and arrays `[row, col]`. With `diagonal`, a diagonal step is sqrt 2 long
+    and never cuts a corner. A step costs its length times `costs` of the cell that it enters:
+    any positive number, or inf to block the cell. An array of another dtype than annotated is
+    converted on every call. One Pathfinder serves one thread.
+    """
+
+    def __init__(self, width: int, height: int) -> None:
+        check_size(width, height)
+        self._shape = index(height), index(width)
+        self._stamp = 0
+        self._queue = np.empty(0, ENTRY)
+        self._trail = np.empty(0, search.CELL)
+
+    def find_path(
+        self,
+        blocked: NDArray[np.bool_],
+        start: Cell,
+        goal: Cell,
+        *,
+        diagonal: bool = False,
+        costs: NDArray[np.float64] | None = None,
+        nearest: bool = False,
+        avoid: NDArray[np.int32] | None = None,
+        max_visits: int | None = None,
+    ) -> list[Cell] | None:
+        """The cheapest walk, without `start`: `[]` if already there, None if there is no way.
+
+        A solid start can be walked out of. With `nearest`, a goal out of reach gives the walk to
+        the reachable cell nearest it as the crow flies, the cheapest of equals. Cells where
+        `avoid` is nonzero are blocked too, except the start and the goal. After `max_visits` cells
+        the search ends as if there were no more.
+        """
+        height, width = self._shape
+        blocked = as_layer("blocked", blocked, np.bool_, self._shape)
+        costs = _NO_COSTS if costs is None else as_layer("costs", costs, np.float64, self._shape)
+        avoid = _NO_AVOID if avoid is None else as_layer("avoid", avoid, np.int32, self._shape)
+        start, (col, row) = as_cell("start", start), as_cell("goal", goal)
+        if not self._holds(*start):
+            raise ValueError(f"start {start} is off the {width}x{height} map")
+        visits = area = width * height
+        if max_visits is not None:
+            if max_visits < 1:
+                raise ValueError(f"max_visits must be 1 or more, not {max_visits}")
+            visits = int(min(max_visits, area))
+
+        least_gap = 0
+        if start != (col, row) and not self._is_open(blocked, costs, col, row):
+            if not nearest:
+                _cheapest(costs)
+                return None
+            col, row = min(max(col, -_FAR), _FAR), min(max(row, -_FAR), _FAR)
+            least_gap = _least_gap(blocked, start, (col, row))
+
+        ends = *start, col, row
+        length = search.NO_WAY
+        # Aiming at the goal takes a pass over all costs. Close by, spreading evenly is less work.
+        if costs.size and 4 * _gap(start, (col, row)) < (few := min(area // 256, visits)):
+            query = search.Query(*ends, bool(diagonal), 0.0, False, 0, few)
+            length = self._search(query, blocked, costs, avoid)
+        if length < 0:
+            query = search.Query(
+                *ends, bool(diagonal), _cheapest(costs), bool(nearest), least_gap, visits
+            )
+            length = self._search(query, blocked, costs, avoid)
+        if length < 0:
+            return None
+        path: list[Cell] = self._trail[:length].tolist()
+        return path[::-1]
+
+    def distance_field(
+        self,
+        blocked: NDArray[np.bool_],
+        goal: Cell,
+        *,
+        diagonal: bool = False,
+        costs: NDArray[np.float64] | None = None,
+    ) -> NDArray[np.float64]:
+        """A new array: the cost of walking from each cell to `goal`, inf if solid or cut off."""
+        height, width = self._shape
+        blocked = as_layer("blocked", blocked, np.bool_, self._shape)
+        costs = _NO_COSTS if costs is None else as_layer("costs", costs, np.float64, self._shape)
+        goal = as_cell("goal", goal)
+        _cheapest(costs)
+        if not self._is_open(blocked, costs, *goal):
+            return np.full(self._shape, np.inf)
+        if not diagonal and not costs.size:
+            return Flood(width, height).fill(blocked, [goal])
+        return spread(blocked, goal, bool(diagonal), costs if costs.size else np.ones(self._shape))
+
+    @cached_property
+    def _nodes(self) -> NDArray[Any]:
+        # Rows a power of two long would all compete for the same cache lines.
+        return np.zeros((self._shape[0], self._shape[1] | 4), search.NODE)
+
+    def _search(
+        self,
+        query: search.Query,
+        blocked: NDArray[np.bool_],
+        costs: NDArray[np.float64],
+        avoid: NDArray[np.int32],
+    ) -> int:
+        """Run the kernel, with more room for as long as it asks for it."""
+        while True:
+            if self._queue.size:
+                self._stamp += search.STAMP_STEP
+                length = search.search(
+                    query, blocked, costs, avoid, self._nodes, self._stamp, self._queue, self._trail
+                )
+                if length != search.OUT_OF_ROOM:
+                    return length
+            room = 8 * max(self._queue.size, sum(self._shape))
+            self._queue, self._trail = np.empty(room, ENTRY), np.empty(room, search.CELL)
+
+    def _holds(self, col: int, row: int) -> bool:
+        return 0 <= row < self._shape[0] and 0 <= col < self._shape[1]
+
+    def _is_open(
+        self, blocked: NDArray[np.bool_], costs: NDArray[np.float64], col: int, row: int
+    ) -> bool:
+        if not self._holds(col, row) or blocked[row, col]:
+            return False
+        return not costs.size or bool(costs[row, col] != np.inf)
+
+
+def as_cell(name: str, cell: Cell) -> Cell:
+    """`cell` as two plain ints, or an error that says what `name` should be."""
+    try:
+        col, row = cell
+        return index(col), index(row)
+    except (TypeError, ValueError):
+        raise TypeError(f"{name} must be (col, row) in whole numbers, not {cell!r}") from None
+
+
+def _cheapest(costs: NDArray[np.float64]) -> float:
+    """The least of `costs`, having checked them all."""
+    least = float(costs.min()) if costs.size else 1.0
+    if not least > 0:
+        row, col = np.argwhere(~(costs > 0))[0]
+        raise ValueError(
+            f"costs[{row}, {col}] is {costs[row, col]}: a cost must be above 0, or inf to block"
+        )
+    return least if least < np.inf else 0.0
+
+
+def _gap(a: Cell, b: Cell) -> int:
+    """The squared distance between two cells."""
+    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2
+
+
+def _least_gap(blocked: NDArray[np.bool_], start: Cell, goal: Cell) -> int:
+    """The squared distance from `goal` to the nearest cell that is open, or is the start.
+
+    A search that gets so near can stop, so a click on a wall doesn't flood the whole map.
+    """
+    col, row = goal
+    gap, radius = _gap(start, goal), 0
+    while gap > radius**2:
+        radius = 2 * radius + 1
+        left, top = max(col - radius, 0), max(row - radius, 0)
+        window = blocked[top : max(row + radius + 1, 0), left : max(col + radius + 1, 0)]
+        rows, cols = np.nonzero(~window)
+        gap = int(((cols + (left - col)) ** 2 + (rows + (top - row)) ** 2).min(initial=gap))
+    return gap

@@ -1,0 +1,276 @@
+"""Planning a Course: round walls, round other units, and out of their way."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain, islice, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.components import Body, Chase, Course, Facing, GridCell, Patrol, Sent, TileStep
+from ecs_tiles.navigation.following import PLAN_STEPS
+from ecs_tiles.navigation.paths import Cell, Pathfinder
+from ecs_tiles.physics.placement import Placement
+
+SIDES = [facing.step for facing in Facing]
+FIRST_SEARCH = 256
+"""The cells searched for a way round at first. Each further try searches four times as many."""
+REFUGE_SEARCH = 2048
+"""The cells searched for a place to give way."""
+PICKY_TRIES = 4
+"""For so many tries a unit takes no refuge that it could be shut into, so that the other will."""
+PATIENCE = 6
+"""One that is giving way tries its own way again after at most so many waits in vain."""
+CROWD = 8
+"""Units with one goal go round each other within so many steps of it. Further off they queue."""
+
+
+class Planner:
+    """Units are given by storage row. It keeps nothing from one tick to the next."""
+
+    def __init__(self, placement: Placement, paths: Pathfinder) -> None:
+        self._placement, self._paths = placement, paths
+        self._entities, self._tiles = placement.entities, placement.tiles
+        self._held = placement.ground.held.reshape(self._tiles.solid.shape)
+        self._courses: list[Course] = self._entities.table(Course).handles
+        self._walls: dict[tuple[str, ...], NDArray[np.bool_]] = {}
+
+    def forget_walls(self) -> None:
+        """Call this whenever the map may have been edited."""
+        self._walls.clear()
+
+    def plan(self, unit: int) -> bool:
+        """Plan the next stretch. False if walls leave no way."""
+        course = self._courses[unit]
+        course.waited = 0.0
+        way = self._way(unit, self._reach(course)) if course.detour else []
+        if not way:
+            course.detour = False
+            way = self._way(unit)
+        if not way and course.yields_to:
+            self._resume(course)
+            way = self._way(unit)
+        self._adopt(unit, way)
+        return bool(way)
+
+    def nearest(self, unit: int, goal: Cell) -> Cell:
+        """The cell nearest `goal` that walls let the unit reach."""
+        start = self.cell(unit)
+        path = self._paths.find_path(self._walls_of(unit), start, goal, nearest=True)
+        return path[-1] if path else start
+
+    def cell(self, unit: int) -> Cell:
+        """The cell that a unit is stepping to, or else the one that it is in."""
+        under_way = self._entities.table(TileStep).handles[unit]
+        if under_way is None or under_way.col < 0:
+            under_way = self._entities.table(GridCell).handles[unit]
+        return under_way.col, under_way.row
+
+    def unblock(self, unit: int) -> None:
+        """A unit has waited long enough: go round, give way, or count another try."""
+        course, here = self._courses[unit], self.cell(unit)
+        course.waited = 0.0
+        if course.yields_to:
+            self._keep_yielding(unit)
+            return
+        other = self._blocker(unit)
+        theirs = self._courses[other] if self._is_under_way(other) else None
+        queueing = theirs is not None and theirs.goal == course.goal and not theirs.yields_to
+        if queueing and _steps(here, self._goal(unit)) > CROWD:
+            course.tries = min(course.tries + 1, theirs.tries if theirs else 0)
+            return
+
+        if theirs is not None and theirs.detour and self._is_moving(other):
+            return  # It is getting out of the way. If both dodged, they would meet again.
+
+        mine = self._way(unit)
+        if not course.best or len(mine) - 1 < course.best:
+            course.best, course.tries = len(mine) - 1, 0
+        way = self._way(unit, FIRST_SEARCH if queueing else self._reach(course))
+        course.tries += len(way) > 2 or not self._is_moving(other)
+        if len(way) > 2:
+            course.detour = True
+            self._adopt(unit, way)
+        elif theirs is None or queueing or not self._give_way(unit, other):
+            return
+        if theirs is not None:
+            theirs.waited = 0.0
+
+    def let_through(self, unit: int, other: int) -> bool:
+        """Whether a unit must leave its goal for now, as it shuts out one that gave way to it."""
+        here = self.cell(unit)
+        if self._goal(other) == here or not self._shut_in(other, self.cell(other), here):
+            return False
+        taken = self._way(other, goal=self._goal(other))
+        return self._is_moving(other) or self._retreat(
+            unit, other, self._refuges(unit, other, taken)
+        )
+
+    def _give_way(self, unit: int, other: int) -> bool:
+        """Make for the nearest cell off the way of a unit that needs to come through."""
+        tries, taken = self._courses[unit].tries, self._way(other)
+        # One that is backing out pushes those behind it back too, and they yield to the same unit.
+        oncoming = self._oncoming(self._courses[other])
+        if oncoming == unit or self.cell(unit) not in taken:
+            return False
+        if oncoming:
+            taken += self._way(oncoming)
+        refuges = self._refuges(unit, other, taken, pushing=tries > 2)
+        if self._entities.table(Sent).has[other]:  # It will stay on its goal.
+            end = self._goal(other)
+            refuges = (cell for cell in islice(refuges, 12) if not self._shut_in(unit, cell, end))
+            if tries > PICKY_TRIES:
+                refuges = chain(refuges, self._refuges(unit, other, taken, True, at_fork=True))
+        return self._retreat(unit, oncoming or other, refuges)
+
+    def _retreat(self, unit: int, other: int, refuges: Iterator[Cell]) -> bool:
+        if (refuge := next(refuges, None)) is None:
+            return False
+        course = self._courses[unit]
+        course.yields_to = self._entities.ids.item(other)
+        course.refuge = refuge[1] * self._tiles.width + refuge[0]
+        course.detour, course.col = True, -1
+        course.tries += 1
+        return True
+
+    def _keep_yielding(self, unit: int) -> None:
+        """Stay out of the way while the two would meet, unless the other has stopped coming."""
+        course = self._courses[unit]
+        other = self._oncoming(course)
+        moving = self._is_moving(other)
+        course.tries += not moving
+        if other and (moving or course.tries % PATIENCE) and self._would_meet(unit, other):
+            course.col = -1
+        else:
+            self._resume(course)
+
+    def _would_meet(self, unit: int, other: int) -> bool:
+        """Whether their ways run head on, or one that was sent will stop on the other's way."""
+        mine, theirs = self._way(unit, goal=self._goal(unit)), self._way(other)
+        if set(pairwise(mine)).intersection(pairwise(theirs[::-1])):
+            return True
+        sent = self._entities.table(Sent).has
+        if sent[other] and theirs and theirs[-1] in mine:
+            return True
+        return bool(sent[unit]) and self._goal(unit) in self._way(other, goal=self._goal(other))
+
+    def _resume(self, course: Course) -> None:
+        course.yields_to, course.detour, course.col = 0, False, -1
+
+    def _shut_in(self, unit: int, refuge: Cell, end: Cell) -> bool:
+        """Whether a unit that stops at `end` would cut this one off from its goal."""
+        avoid = np.zeros(self._held.shape, np.int32)
+        avoid[end[::-1]] = 1
+        walls = self._walls_of(unit)
+        return self._paths.find_path(walls, refuge, self._goal(unit), avoid=avoid) is None
+
+    def _refuges(
+        self, unit: int, other: int, taken: list[Cell], pushing: bool = False, at_fork: bool = False
+    ) -> Iterator[Cell]:
+        """Free cells that are not `taken`, nearest first.
+
+        `pushing` also looks beyond units that can move. `at_fork` leaves room for two to pass.
+        """
+        walls, width, height = self._walls_of(unit), self._tiles.width, self._tiles.height
+        start, unwanted = self.cell(unit), set(taken)
+        queue, seen = deque([start]), {start, self.cell(other)}
+        while queue and len(seen) < REFUGE_SEARCH:
+            col, row = queue.popleft()
+            around = [(col + across, row + down) for across, down in SIDES]
+            around = [c for c in around if 0 <= c[0] < width and 0 <= c[1] < height]
+            around = [cell for cell in around if cell not in seen and not walls[cell[::-1]]]
+            seen.update(around)
+            for cell in around:
+                holder = self._holder(cell, unit)
+                if not holder and cell not in unwanted and len(around) > at_fork:
+                    yield cell
+                if not holder or (pushing and self._is_under_way(holder)):
+                    queue.append(cell)
+
+    def _goal(self, unit: int) -> Cell:
+        return self._cell_at(self._courses[unit].goal)
+
+    def _way(self, unit: int, reach: int = 0, goal: Cell | None = None) -> list[Cell]:
+        """From the unit's cell to its goal or refuge, or []. With a `reach`, round other units."""
+        course, start = self._courses[unit], self.cell(unit)
+        goal = goal or self._cell_at(course.refuge if course.yields_to else course.goal)
+        path = self._paths.find_path(
+            self._walls_of(unit),
+            start,
+            goal,
+            avoid=self._held if reach else None,
+            max_visits=reach + 8 * _steps(start, goal) if reach else None,
+        )
+        return [] if path is None else [start, *path]
+
+    def _reach(self, course: Course) -> int:
+        return FIRST_SEARCH << 2 * min(max(course.tries, 0), 9)
+
+    def _adopt(self, unit: int, way: list[Cell]) -> None:
+        """Store the start of a way, with diagonals across the corners that are open."""
+        course, walls = self._courses[unit], self._walls_of(unit)
+        tiled = self._entities.table(TileStep).has[unit]
+        cells, index = way[:1], 1
+        while index < len(way) and len(cells) < PLAN_STEPS + 2:
+            if not tiled and index + 1 < len(way):
+                (col, row), (to_col, to_row) = cells[-1], way[index + 1]
+                corners = (row, to_col), (to_row, col), (to_row, to_col)
+                turns = col != to_col and row != to_row
+                index += turns and not any(walls[at] or self._held[at] for at in corners)
+            cells.append(way[index])
+            index += 1
+        course.col, course.row = cells[1] if len(cells) > 1 else (-1, -1)
+        course.steps = sum(  # As `step_code` has them.
+            (b[0] - a[0] + 2 | (b[1] - a[1] + 2) << 2) << 4 * place
+            for place, (a, b) in enumerate(pairwise(cells[1:]))
+        )
+
+    def _walls_of(self, unit: int) -> NDArray[np.bool_]:
+        body = self._entities.table(Body).handles[unit]
+        crosses = ("ground", *self._tiles.obstacles) if body is None else body.crosses
+        if crosses not in self._walls:
+            self._walls[crosses] = self._tiles.blocked(crosses)
+        return self._walls[crosses]
+
+    def _blocker(self, unit: int) -> int:
+        """The unit that holds the next cell, or one beside a diagonal step to it, or 0."""
+        course, (col, row) = self._courses[unit], self.cell(unit)
+        cells = (course.col, course.row), (course.col, row), (col, course.row)
+        return next(filter(None, (self._holder(cell, unit) for cell in cells)), 0)
+
+    def _holder(self, cell: Cell, but: int) -> int:
+        """The lowest row, apart from `but`, that stands in a cell or is stepping into it, or 0."""
+        (col, row), width, height = cell, self._tiles.width, self._tiles.height
+        if not (0 <= col < width and 0 <= row < height and self._held[row, col]):
+            return 0
+        bodies = self._entities.table(Body).handles
+        for across, down in (0, 0), *SIDES:
+            if 0 <= col + across < width and 0 <= row + down < height:
+                for unit in sorted(self._placement.members((row + down) * width + col + across)):
+                    blocks = unit != but and bodies[unit] is not None and bodies[unit].blocks
+                    if blocks and (across == down == 0 or self.cell(unit) == cell):
+                        return unit
+        return 0
+
+    def _oncoming(self, course: Course) -> int:
+        """The unit that a course gives way to, if that is still going somewhere, or 0."""
+        other = self._entities.row_of.get(course.yields_to, 0)
+        return other if self._is_under_way(other) else 0
+
+    def _is_under_way(self, unit: int) -> bool:
+        table, course = self._entities.table, self._courses[unit]
+        if course is None or course.goal < 0 or table(GridCell).records["index"][unit] < 0:
+            return False
+        chase = table(Chase).handles[unit]
+        return bool(table(Sent).has[unit] or table(Patrol).has[unit] or (chase and chase.quarry))
+
+    def _is_moving(self, unit: int) -> bool:
+        trail = self._placement.trails.records[unit]
+        return bool(unit and (trail.x, trail.y) != (trail.from_x, trail.from_y))
+
+    def _cell_at(self, index: int) -> Cell:
+        return index % self._tiles.width, index // self._tiles.width
+
+
+def _steps(a: Cell, b: Cell) -> int:
+    return abs(a[0] - b[0]) + abs(a[1] - b[1])

@@ -1,0 +1,1 @@
+"""Where units stand and what stops them: the grid, wall sweeps and contacts."""

@@ -1,0 +1,127 @@
+"""Questions about who is where."""
+
+import math
+from collections.abc import Iterable
+from operator import index
+from typing import Any
+
+import numpy as np
+
+from ecs_tiles.components import Direction, Position
+from ecs_tiles.navigation.paths import Cell
+from ecs_tiles.physics.broad_phase import Nearby, Region
+from ecs_tiles.physics.placement import Placement
+from ecs_tiles.tilemap.sight import line_of_sight
+
+Point = tuple[float, float]
+
+REACH_AHEAD, REACH_ASIDE = 1.5, 0.75
+"""How far from its feet, in tiles, a unit faces something that is not in the cell ahead."""
+
+
+class Grid:
+    """Answers go by ascending entity id, and cost by their size, not by the population.
+
+    Points are in world pixels, and a unit is where its feet are. `kinds` are components to have.
+    """
+
+    def __init__(self, placement: Placement) -> None:
+        self._placement = placement
+        self._entities = placement.entities
+        self._tiles = placement.tiles
+        self._nearby = Nearby(placement)
+
+    def at(self, col: int, row: int) -> list[int]:
+        """The entities whose feet are in a cell. Off the map there are none."""
+        if not self._on_map(col, row):
+            return []
+        self._placement.update()
+        members = self._placement.members(index(row) * self._tiles.width + index(col))
+        return sorted(map(self._entities.ids.item, members))
+
+    def in_rect(self, x: float, y: float, w: float, h: float, *kinds: type[Any]) -> list[int]:
+        """The entities in a rectangle, but for its right and bottom edges. It may be inside out."""
+        x, y = float(x), float(y)
+        right, bottom = x + float(w), y + float(h)
+        if math.isnan(right + bottom - x - y):
+            raise ValueError(f"({x}, {y}, {w}, {h}) is not a rectangle.")
+        return self._nearby.within(
+            Region(min(x, right), min(y, bottom), max(x, right), max(y, bottom)), kinds
+        )
+
+    def in_radius(self, x: float, y: float, r: float, *kinds: type[Any]) -> list[int]:
+        """The entities no further than `r` from a point."""
+        return self._nearby.within(Region.circle(*_point(x, y), _radius(r)), kinds)
+
+    def nearest(
+        self, origin: int | Point, *kinds: type[Any], within: float | None = None
+    ) -> int | None:
+        """The entity nearest to a point, or to another entity. Of equals, the lowest id."""
+        limit = math.inf if within is None else _radius(within)
+        if isinstance(origin, int | np.integer):
+            return self._nearby.nearest(*self.feet(origin), limit, kinds, but=origin)
+        return self._nearby.nearest(*_point(*origin), limit, kinds, but=0)
+
+    def facing(self, entity: int, *kinds: type[Any]) -> int | None:
+        """The entity that a unit faces: in the cell ahead, or else close ahead and in sight."""
+        (x, y), cell = self.feet(entity), self.cell_ahead(entity)
+        width, height = self._tiles.tile_width, self._tiles.tile_height
+        step_x, step_y = self._entities.get(entity, Direction).facing.step
+        choices = []
+        for other in self.in_rect(x - 2 * width, y - 2 * height, 4 * width, 4 * height, *kinds):
+            its_x, its_y = self.feet(other)
+            dx, dy = (its_x - x) / width, (its_y - y) / height
+            ahead, aside = dx * step_x + dy * step_y, abs(dx * step_y + dy * step_x)
+            in_cell = self.cell_at(its_x, its_y) == cell
+            close = 0 < ahead <= REACH_AHEAD and aside <= REACH_ASIDE
+            if in_cell or (close and self.line_of_sight(entity, other)):
+                choices.append((not in_cell, math.hypot(ahead, aside), other))
+        return min(choices)[2] if choices else None
+
+    def line_of_sight(
+        self, a: int | Cell, b: int | Cell, *, crosses: Iterable[str] = ("ground",)
+    ) -> bool:
+        """Whether no solid cell lies between two entities or cells. Sight passes over `crosses`."""
+        a, b = (self._cell_of(end) if isinstance(end, int | np.integer) else end for end in (a, b))
+        return line_of_sight(self._tiles.blocked(crosses), a, b)
+
+    def feet(self, entity: int) -> Point:
+        """The point at which a unit stands: its Position, on the map, plus half a tile."""
+        position, tiles = self._entities.get(entity, Position), self._tiles
+        x, y, width, height = position.x, position.y, tiles.tile_width, tiles.tile_height
+        if not (math.isfinite(x) and math.isfinite(y)):
+            self._placement.refuse(self._entities.row(entity))
+        return (
+            min(max(x, 0.0), (tiles.width - 1) * width) + width / 2,
+            min(max(y, 0.0), (tiles.height - 1) * height) + height / 2,
+        )
+
+    def cell_at(self, x: float, y: float) -> Cell | None:
+        """The cell that holds a point, or None off the map."""
+        col, row = float(x) // self._tiles.tile_width, float(y) // self._tiles.tile_height
+        return (int(col), int(row)) if self._on_map(col, row) else None
+
+    def cell_ahead(self, entity: int) -> Cell | None:
+        """The cell that a unit faces, or None if it looks off the map."""
+        col, row = self._cell_of(entity)
+        step_x, step_y = self._entities.get(entity, Direction).facing.step
+        return (col + step_x, row + step_y) if self._on_map(col + step_x, row + step_y) else None
+
+    def _cell_of(self, entity: int) -> Cell:
+        x, y = self.feet(entity)
+        return int(x // self._tiles.tile_width), int(y // self._tiles.tile_height)
+
+    def _on_map(self, col: float, row: float) -> bool:
+        return 0 <= col < self._tiles.width and 0 <= row < self._tiles.height
+
+
+def _point(x: float, y: float) -> Point:
+    if not (math.isfinite(x) and math.isfinite(y)):
+        raise ValueError(f"({x}, {y}) is not a finite point.")
+    return float(x), float(y)
+
+
+def _radius(radius: float) -> float:
+    if not radius >= 0:
+        raise ValueError(f"A distance is 0 or more, not {radius}.")
+    return float(radius)

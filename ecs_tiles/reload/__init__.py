@@ -1,1 +1,0 @@
-"""Hot reload: bringing a running game up to date with its files."""

@@ -1,0 +1,1 @@
+"""What the player sees: the camera, sprite sheets, the map's layers and the compositor."""

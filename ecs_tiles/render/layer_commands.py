@@ -1,0 +1,272 @@
+"""Lists what a map's layers show in an area, as commands for the compositor."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.errors import DataError
+from ecs_tiles.formats.map_data import Depth, ImageLayer, Layer, MapData, ObjectLayer, TileLayer
+from ecs_tiles.jit.kernel import i64, inline, kernel
+from ecs_tiles.render import object_pictures
+from ecs_tiles.render.atlas import Atlas
+from ecs_tiles.render.compositor import DRAW_COMMAND, NO_TINT
+from ecs_tiles.render.scenery import TALLEST, WIDEST, base_row
+from ecs_tiles.render.tile_cache import FOREVER, TileCache, find, keyframe_at, overhang
+from ecs_tiles.render.transforms import TileCutter
+
+Area = tuple[int, int, int, int]
+"""Left, top, width and height, in world pixels."""
+
+Shift = tuple[float, float]
+"""Where a layer's (0, 0) lies in the world."""
+
+_SAMPLE_SIDE = 512
+_UNSORTED: NDArray[np.int32] = np.zeros((0, 0), np.int32)
+
+
+class _Style(NamedTuple):
+    """What all the commands of one layer have in common."""
+
+    width: int
+    height: int
+    """The area's. Commands outside it are left out."""
+    time_ms: int
+    tint: int
+    opacity: int
+
+
+class _Grid(NamedTuple):
+    """How a block of cells lies in the area."""
+
+    left: int
+    top: int
+    world_top: int
+    cell_width: int
+    cell_height: int
+    upward: int
+    leftward: int
+    """The render order."""
+
+
+class LayerCommands:
+    """A list of commands that is filled layer by layer, back to front."""
+
+    def __init__(self, data: MapData, atlas: Atlas) -> None:
+        self.data, self.atlas = data, atlas
+        self.lasts_ms = FOREVER
+        """How soon an animation will change one of the commands."""
+        self._commands, self._count = np.zeros(1024, DRAW_COMMAND), 0
+        self._bases: dict[Shift, NDArray[np.int32]] = {}
+        self._cutter = TileCutter()
+        self._caches: dict[tuple[bool, bool], TileCache] = {}
+        self._pictures: dict[tuple[Layer, TileCache], NDArray[Any]] = {}
+        self._overhang = overhang(data)
+        for layer in data.layers:
+            if isinstance(layer, TileLayer):
+                # Tiles are made ready now rather than in mid play. A vast map is only sampled.
+                rows, cols = (-(-side // _SAMPLE_SIDE) or 1 for side in layer.tiles.shape)
+                self._learn(layer, layer.tiles[::rows, ::cols])
+
+    @property
+    def commands(self) -> NDArray[Any]:
+        """Placed from the area's top-left. They are overwritten after the next `clear`."""
+        return self._commands[: self._count]
+
+    def clear(self) -> None:
+        self._count, self.lasts_ms = 0, FOREVER
+        self._bases.clear()
+
+    def forget_objects(self) -> None:
+        self._pictures.clear()
+
+    def add(self, layer: Layer, shift: Shift, area: Area, time_ms: int) -> None:
+        red, green, blue, alpha = map(int, layer.tint)
+        opacity = round(min(max(layer.opacity, 0), 1) * (alpha & 255))
+        style = area[2], area[3], time_ms, (red << 16 | green << 8 | blue) & NO_TINT, opacity
+        if isinstance(layer, TileLayer):
+            self._add_cells(layer, shift, area, style)
+        elif isinstance(layer, ObjectLayer | ImageLayer):
+            self._add_pictures(layer, shift, area, style)
+
+    def cells_in(self, layer: TileLayer, shift: Shift, area: Area) -> tuple[slice, slice]:
+        """The rows and columns that can show in an area, or say how those are sorted."""
+        cell_width, cell_height = self.data.tile_size
+        left, top = area[0] - math.floor(shift[0] + 0.5), area[1] - math.floor(shift[1] + 0.5)
+        leftward, upward, rightward, downward = self._overhang
+        beside, under = (WIDEST, TALLEST) if layer.depth is Depth.SORTED else (0, 0)
+        first_row = (top - downward) // cell_height
+        first_col = (left - rightward) // cell_width - beside
+        end_row = (top + area[3] + upward - 1) // cell_height + 1 + under
+        end_col = (left + area[2] + leftward - 1) // cell_width + 1 + beside
+        return slice(max(first_row, 0), max(end_row, 0)), slice(max(first_col, 0), max(end_col, 0))
+
+    def _add_cells(
+        self, layer: TileLayer, shift: Shift, area: Area, style: tuple[int, ...]
+    ) -> None:
+        rows, cols = self.cells_in(layer, shift, area)
+        cells = layer.tiles[rows, cols].astype(np.uint32, order="C")
+        if not cells.size:
+            return
+        cell_width, cell_height = self.data.tile_size
+        left = math.floor(shift[0] + 0.5) + cols.start * cell_width
+        top = math.floor(shift[1] + 0.5) + rows.start * cell_height
+        order = self.data.render_order
+        steps = int(order.endswith("up")), int(order.startswith("left"))
+        grid = left - area[0], top - area[1], top, cell_width, cell_height, *steps
+        bases = _UNSORTED
+        if layer.depth is Depth.SORTED:
+            bases = self._bases.get(shift, _UNSORTED)
+            if bases.shape != cells.shape:
+                bases = self._bases[shift] = np.full(cells.shape, -(2**31), np.int32)
+
+        cache, free = self._cache(layer), self._room_for(cells.size)
+        tables = cache.table, cache.keyframes, self.atlas.arrays.frames
+        count, lasts_ms = _list_cells(cells, bases, grid, style, *tables, free)
+        if count < 0:
+            self._learn(layer, layer.tiles[rows, cols])
+            self._add_cells(layer, shift, area, style)
+        else:
+            self._count, self.lasts_ms = self._count + count, min(self.lasts_ms, lasts_ms)
+
+    def _add_pictures(
+        self, layer: ObjectLayer | ImageLayer, shift: Shift, area: Area, style: tuple[int, ...]
+    ) -> None:
+        cache = self._cache(layer)
+        if (placed := self._pictures.get((layer, cache))) is None:
+            with self._error_context(layer):
+                placed = self._pictures[layer, cache] = object_pictures.placed(layer, cache)
+        if not len(placed):
+            return
+        place = float(shift[0] - area[0]), float(shift[1] - area[1]), float(area[1])
+        if isinstance(layer, ImageLayer):
+            placed = object_pictures.repeated(layer, placed, place[:2], area[2:])
+        tables = cache.keyframes, self.atlas.arrays.frames
+        count, lasts_ms = _list_pictures(placed, place, style, *tables, self._room_for(len(placed)))
+        self._count, self.lasts_ms = self._count + count, min(self.lasts_ms, lasts_ms)
+
+    def _cache(self, layer: Layer) -> TileCache:
+        kind = min(layer.tint) < 255, layer.depth is Depth.SORTED
+        if kind not in self._caches:
+            self._caches[kind] = TileCache(self.data, self.atlas, self._cutter, *kind)
+        return self._caches[kind]
+
+    def _learn(self, layer: TileLayer, gids: NDArray[np.uint32]) -> None:
+        with self._error_context(layer):
+            self._cache(layer).learn(np.unique(gids.astype(np.uint32)).tolist())
+
+    def _room_for(self, more: int) -> NDArray[Any]:
+        if self._count + more > len(self._commands):
+            self._commands, old = np.zeros(2 * (self._count + more), DRAW_COMMAND), self.commands
+            self._commands[: self._count] = old
+        return self._commands[self._count :]
+
+    @contextmanager
+    def _error_context(self, layer: Layer) -> Iterator[None]:
+        try:
+            yield
+        except DataError as error:
+            raise layer_fault(self.data, layer, str(error)) from None
+
+
+def layer_fault(data: MapData, layer: Layer, cause: str) -> DataError:
+    return DataError(f'{data.source or "map"}: layer "{layer.name}": {cause}')
+
+
+@kernel
+def _list_cells(
+    cells: NDArray[np.uint32],
+    bases: NDArray[np.int32],
+    placing: tuple[int, ...],
+    settings: tuple[int, ...],
+    cache: NDArray[Any],
+    keyframes: NDArray[Any],
+    frames: NDArray[Any],
+    commands: NDArray[Any],
+) -> tuple[int, int]:
+    """Return the commands written and how long they last, or -1 for a gid that must be learned."""
+    grid, style = _Grid(*placing), _Style(*settings)
+    rows, cols = cells.shape
+    for row in range(rows):
+        for col in range(cols):
+            place = find(cache, i64(cells[row, np.uint64(col)]))
+            if place < 0:
+                return -1, 0
+            cells[row, np.uint64(col)] = place
+
+    count, soonest = 0, FOREVER
+    for down in range(rows):
+        row = rows - 1 - down if grid.upward else down
+        for across in range(cols):
+            col = cols - 1 - across if grid.leftward else across
+            if cells[row, col] == 0:
+                continue
+            entry = cache[cells[row, col]]
+            keyframe, lasts_ms = keyframe_at(keyframes, i64(entry["keyframe"]), style.time_ms)
+            left = grid.left + col * grid.cell_width
+            top = grid.top + (row + 1) * grid.cell_height - i64(entry["height"])
+            soonest = min(soonest, lasts_ms)
+            if _fill_command(
+                commands[np.uint64(count)], frames, keyframes[keyframe], left, top, style
+            ):
+                if len(bases):
+                    # A window painted on a house from a later layer must not slip behind it.
+                    bases[row, col] = max(bases[row, col], base_row(cache, cells, row, col))
+                    commands[count]["y"] = grid.world_top + bases[row, col] * grid.cell_height
+                count += 1
+    return count, soonest
+
+
+@kernel
+def _list_pictures(
+    placed: NDArray[Any],
+    place: tuple[float, float, float],
+    settings: tuple[int, ...],
+    keyframes: NDArray[Any],
+    frames: NDArray[Any],
+    commands: NDArray[Any],
+) -> tuple[int, int]:
+    """Return the commands written and how long they last."""
+    style, (shift_x, shift_y, area_top) = _Style(*settings), place
+    count, soonest = 0, FOREVER
+    for picture in placed:
+        x, y = picture["x"] + shift_x, picture["y"] + shift_y
+        if abs(x) < 2**31 and abs(y) < 2**31:
+            keyframe, lasts_ms = keyframe_at(keyframes, i64(picture["keyframe"]), style.time_ms)
+            soonest, command = min(soonest, lasts_ms), commands[count]
+            if _fill_command(
+                command,
+                frames,
+                keyframes[keyframe],
+                math.floor(x + 0.5),
+                math.floor(y + 0.5),
+                style,
+            ):
+                command["y"] = math.floor(picture["line"] + shift_y + area_top + 0.5)
+                command["opacity"] = i64(style.opacity * picture["opacity"] + 0.5)
+                count += 1
+    return count, soonest
+
+
+@inline
+def _fill_command(
+    command: Any, frames: NDArray[Any], keyframe: Any, x: int, y: int, style: _Style
+) -> bool:
+    """Fill in a command, unless nothing of it would be in the area."""
+    frame = frames[np.uint64(keyframe["frame"])]
+    left, top = x + i64(keyframe["left"]), y + i64(keyframe["top"])
+    if not -i64(frame["width"]) < left + i64(frame["left"]) < style.width:
+        return False
+    if not -i64(frame["height"]) < top + i64(frame["top"]) < style.height:
+        return False
+    command["frame"], command["left"], command["top"] = keyframe["frame"], left, top
+    command["layer"], command["y"], command["tint"], command["opacity"] = (
+        0,
+        0,
+        style.tint,
+        style.opacity,
+    )
+    return True

@@ -1,0 +1,175 @@
+"""What each gid looks like, in tables that kernels can read."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.errors import DataError
+from ecs_tiles.formats.map_data import FLIP_DIAGONAL, GID_MASK, MapData, Tileset
+from ecs_tiles.jit.kernel import inline, record
+from ecs_tiles.render import scenery, transforms
+from ecs_tiles.render.atlas import Atlas
+from ecs_tiles.render.transforms import Pose, Size, TileCutter
+
+FOREVER = 2**62
+"""The milliseconds for which a still picture shows."""
+
+KEYFRAME = record(
+    ("frame", np.int32),  # An id in the atlas.
+    ("left", np.int32),  # Its top-left corner, from the point that it is placed by.
+    ("top", np.int32),
+    ("ends", np.int64),  # Milliseconds from the start of the animation.
+    ("period", np.int64),  # The whole animation's.
+)
+"""One frame of an animation. A still picture is a single keyframe that lasts for ever."""
+
+TILE = record(
+    ("gid", np.uint32),  # With its flips. 0 marks a free place in the table.
+    ("keyframe", np.int32),  # Its first.
+    ("height", np.int32),  # That of the box that it is drawn in, which rests on the cell's floor.
+    ("stands", np.int32),
+    ("below", np.uint32),  # The gids that carry on its drawing, or 0.
+    ("left", np.uint32),
+    ("right", np.uint32),
+)
+
+_SCATTER = 40_503
+
+
+class TileCache:
+    """The pictures of one map, put in the atlas as they are asked for."""
+
+    def __init__(
+        self, data: MapData, atlas: Atlas, cutter: TileCutter, tinted: bool, joined: bool
+    ) -> None:
+        self.data, self.atlas, self.cutter, self.tinted = data, atlas, cutter, tinted
+        self.joined = joined
+        """Whether it finds which tiles carry on which, as sorted layers need."""
+        self.table = np.zeros(256, TILE)
+        """A hash table by gid, since gids can lie millions apart. Place 0 is the empty cell's."""
+        self.keyframes = np.zeros(64, KEYFRAME)
+        self._key_count = 0
+        self._known: dict[int, tuple[int, ...]] = {}
+        self._animations: dict[tuple[int, Size, float], int] = {}
+
+    def learn(self, gids: Iterable[int]) -> None:
+        """Give each of `gids` a place in the table."""
+        for gid in gids:
+            if gid & GID_MASK and gid not in self._known:
+                self._known[gid] = entry = self._entry(gid)
+                if 4 * len(self._known) < len(self.table):
+                    self._insert([entry])
+                else:
+                    self.table = np.zeros(4 * len(self.table), TILE)
+                    self._insert(self._known.values())
+
+    def locate(self, gid: int) -> tuple[Tileset, int]:
+        if (found := self.data.locate(gid)) is None:
+            raise DataError(f"no tileset has gid {gid & GID_MASK}.")
+        return found
+
+    def animate(self, gid: int, size: Size, degrees: float = 0.0) -> int:
+        """The first keyframe of a tile in a box of `size`, turned about the box's top-left."""
+        if (key := (gid, size, degrees)) not in self._animations:
+            tileset, tile_id = self.locate(gid)
+            frames = []
+            for shown, duration in _frames(tileset, tile_id):
+                pixels = transforms.flipped(self.cutter.cut(tileset, shown), gid)
+                box = transforms.fit(tileset, shown, size, gid)
+                frames.append((transforms.posed(pixels, box, degrees), duration))
+            self._animations[key] = self.add(frames)
+        return self._animations[key]
+
+    def add(self, frames: list[tuple[Pose, int]]) -> int:
+        """Store poses that show for so many milliseconds each, and return the first's keyframe."""
+        first, ends = self._key_count, 0
+        self._key_count += len(frames)
+        if self._key_count > len(self.keyframes):
+            self.keyframes, old = np.zeros(2 * self._key_count, KEYFRAME), self.keyframes
+            self.keyframes[:first] = old[:first]
+        period = min(sum(duration for _, duration in frames), FOREVER)
+        for index, ((pixels, left, top), duration) in enumerate(frames, first):
+            frame = self.atlas.add(transforms.ready_for_tint(pixels) if self.tinted else pixels)
+            ends = min(ends + duration, FOREVER)
+            left, top = (min(max(side, -(2**30)), 2**30) for side in (left, top))
+            self.keyframes[index] = (frame, left, top, ends, period)
+        return first
+
+    def _entry(self, gid: int) -> tuple[int, ...]:
+        tileset, tile_id = self.locate(gid)
+        size = _size_in_cell(self.data, tileset, tile_id)
+        keyframe = self.animate(gid, size)
+        joins = [
+            scenery.continuation(self.cutter, tileset, gid, *way)
+            if self.joined and size == self.data.tile_size
+            else 0
+            for way in ((0, 1), (-1, 0), (1, 0))
+        ]
+        stands = scenery.stands(self.data.tile(gid).properties)
+        return gid, keyframe, size[1], stands, *joins
+
+    def _insert(self, cache: Iterable[tuple[int, ...]]) -> None:
+        gids = self.table["gid"]
+        for entry in cache:
+            place = entry[0] * _SCATTER >> 8 & len(gids) - 1
+            while place == 0 or gids[place]:
+                place = place + 1 & len(gids) - 1
+            self.table[place] = entry
+
+
+def overhang(data: MapData) -> tuple[int, int, int, int]:
+    """The most pixels by which any tile can stick out of its cell: left, up, right and down."""
+    cell_width, cell_height = data.tile_size
+    most = [0.0] * 4
+    for tileset in data.tilesets:
+        # One tile of each size is enough. -1 stands for all the tiles with nothing special.
+        samples = {
+            (_size_in_cell(data, tileset, tile_id), tileset.size_of(shown)): shown
+            for tile_id in (*tileset.tiles, -1)
+            for shown, _ in _frames(tileset, tile_id)
+        }
+        for (size, _), shown in samples.items():
+            for flips in (0, FLIP_DIAGONAL):
+                left, top, width, height = transforms.fit(tileset, shown, size, flips)
+                top += cell_height - size[1]
+                sides = -left, -top, left + width - cell_width, top + height - cell_height
+                most = [max(pair) for pair in zip(most, sides, strict=True)]
+    leftward, upward, rightward, downward = map(math.ceil, most)
+    return leftward, upward, rightward, downward
+
+
+def _size_in_cell(data: MapData, tileset: Tileset, tile_id: int) -> tuple[int, int]:
+    return data.tile_size if tileset.fit_to_grid else tileset.size_of(tile_id)
+
+
+def _frames(tileset: Tileset, tile_id: int) -> list[tuple[int, int]]:
+    """The tiles that show in turn, with milliseconds. As in Tiled, a frame of none is the last."""
+    tile = tileset.tiles.get(tile_id)
+    frames = tile.animation if tile and tile.animation else ((tile_id, 0),)
+    return [(shown, duration if duration > 0 else FOREVER) for shown, duration in frames]
+
+
+@inline
+def find(table: NDArray[Any], gid: int) -> int:
+    """A gid's place in `TileCache.table`: 0 for an empty cell, -1 if it has not been learned."""
+    if gid & GID_MASK == 0:
+        return 0
+    place = gid * _SCATTER >> 8 & len(table) - 1
+    while table[np.uint64(place)]["gid"] != gid:
+        if place != 0 and table[np.uint64(place)]["gid"] == 0:
+            return -1
+        place = place + 1 & len(table) - 1
+    return place
+
+
+@inline
+def keyframe_at(keyframes: NDArray[Any], first: int, time_ms: int) -> tuple[int, int]:
+    """The keyframe of an animation that shows at a time, and for how much longer it will."""
+    period = keyframes[np.uint64(first)]["period"]
+    phase = time_ms if period == FOREVER else time_ms % period
+    while keyframes[np.uint64(first)]["ends"] <= phase:
+        first += 1
+    return first, keyframes[np.uint64(first)]["ends"] - phase

@@ -1,0 +1,187 @@
+"""Replays: the seed and the inputs of a run, with a digest of every tick to check it by."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self
+
+from msgspec import Struct
+
+from ecs_tiles.errors import DataError
+from ecs_tiles.input import InputState
+from ecs_tiles.render.camera import CameraState
+from ecs_tiles.saves import envelope
+from ecs_tiles.saves.document import Count, error_context, pack, unpack
+from ecs_tiles.scenes.game import Game, world_of
+from ecs_tiles.window import Tool
+from ecs_tiles.world import World
+
+MARK = 8
+"""The bytes kept of each digest."""
+
+
+class ReplayDiffers(DataError):
+    """A replay has left the run that was recorded."""
+
+    tick: int
+    """The first tick that differs, counted from the start of the recording. 0 is the start."""
+
+
+class Replay(Struct):
+    seed: Count
+    inputs: dict[int, InputState]
+    """By the ticks run so far: the input, where it is not as it was before the last tick."""
+    cameras: dict[int, CameraState]
+    """Likewise the camera, where something outside the game, such as a resize, has changed it."""
+    digests: bytes
+    """Those of the start and of each tick."""
+    files: list[tuple[bytes, str]] = []
+    """For each of the game's saves and loads: what it read, and its fault."""
+
+    @property
+    def ticks(self) -> int:
+        return len(self.digests) // MARK - 1
+
+    @classmethod
+    def read(cls, path: str | Path) -> Self:
+        contents = envelope.read(path, "replay")
+        with error_context(path):
+            replay = unpack(contents, cls)
+            if len(replay.digests) % MARK or replay.ticks < 0:
+                raise ValueError("the digests are cut short")
+        return replay
+
+
+def _mark(game: World | Game) -> bytes:
+    return bytes.fromhex(game.digest())[:MARK]
+
+
+class Tape(envelope.Disk, ABC):
+    """Inside its `with` block, it is called round each tick, and stands in for the disk."""
+
+    def __init__(self, game: World | Game, path: str | Path) -> None:
+        self._game = game
+        self._path = path
+
+    def __enter__(self) -> Self:
+        self._game.turns.before.append(self._before)
+        self._game.turns.after.append(self._after)
+        self._disk = envelope.DISK.set(self)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        envelope.DISK.reset(self._disk)
+        self._game.turns.before.remove(self._before)
+        self._game.turns.after.remove(self._after)
+
+    @abstractmethod
+    def _before(self) -> None: ...
+    @abstractmethod
+    def _after(self) -> None: ...
+
+
+class Recorder(Tape):
+    """Records every tick inside its `with` block, and writes the file even after an error."""
+
+    def __init__(self, game: World | Game, path: str | Path) -> None:
+        super().__init__(game, path)
+        self._replay = Replay(int(game.seed), {}, {}, b"")
+        self._marks: list[bytes] = []
+        self._input: InputState | None = None
+        self._camera: CameraState | None = None
+
+    def __exit__(self, *error: object) -> None:
+        super().__exit__(*error)
+        self._replay.digests = b"".join(self._marks) or _mark(self._game)
+        envelope.write(self._path, "replay", pack(self._replay))
+
+    def write(self, path: str | Path, kind: envelope.Kind, contents: bytes) -> None:
+        self._noted(lambda: envelope.write(path, kind, contents))
+
+    def read(self, path: str | Path, kind: envelope.Kind) -> bytes:
+        return self._noted(lambda: envelope.read(path, kind))
+
+    def _noted(self, access: Callable[[], bytes | None]) -> bytes:
+        try:
+            contents = access() or b""
+        except DataError as error:
+            self._replay.files.append((b"", str(error)))
+            raise
+        self._replay.files.append((contents, ""))
+        return contents
+
+    def _before(self) -> None:
+        self._marks = self._marks or [_mark(self._game)]
+        tick = len(self._marks) - 1
+        if (input := self._game.input.state()) != self._input:
+            self._replay.inputs[tick] = self._input = input
+        if (camera := world_of(self._game).camera.state()) != self._camera:
+            self._replay.cameras[tick] = camera
+
+    def _after(self) -> None:
+        self._marks.append(_mark(self._game))
+        self._camera = world_of(self._game).camera.state()
+
+
+class Player(Tape, Tool):
+    """Inside its `with` block, each tick gets the recorded input and is checked.
+
+    Saves and loads go as they did then, and touch no file. In a window, it quits at the end.
+    """
+
+    def __init__(self, game: World | Game, path: str | Path) -> None:
+        super().__init__(game, path)
+        self.replay = Replay.read(path)
+        self.tick = 0
+        """How many ticks have been played and found the same."""
+        self._files = iter(self.replay.files)
+        self._input = game.input.state()
+        self._camera = world_of(game).camera.state()
+        if game.seed != self.replay.seed:
+            raise DataError(f"{path}: was recorded with seed {self.replay.seed}, not {game.seed}.")
+
+    def write(self, path: str | Path, kind: envelope.Kind, contents: bytes) -> None:
+        self.read(path, kind)
+
+    def read(self, path: str | Path, kind: envelope.Kind) -> bytes:
+        contents, fault = next(self._files, (b"", f"{path}: was not used in the recording."))
+        if fault:
+            raise DataError(fault)
+        return contents
+
+    def update(self) -> None:
+        if self.tick == self.replay.ticks:
+            self._game.input.changes.append(("quit", True))
+
+    def _before(self) -> None:
+        if self.tick < self.replay.ticks:
+            self._input = self.replay.inputs.get(self.tick, self._input)
+            self._game.input.restore(self._input)
+            with error_context(
+                f"{self._path}: camera"
+            ):  # This window's size must make no difference.
+                camera = self.replay.cameras.get(self.tick, self._camera)
+                world_of(self._game).camera.restore(camera)
+            if not self.tick:
+                self._check(0)
+
+    def _after(self) -> None:
+        if self.tick < self.replay.ticks:
+            self._check(self.tick + 1)
+            self.tick += 1
+            self._camera = world_of(self._game).camera.state()
+
+    def _check(self, tick: int) -> None:
+        if _mark(self._game) != self.replay.digests[tick * MARK : (tick + 1) * MARK]:
+            cause = f"tick {tick} of {self.replay.ticks} is the first that differs"
+            error = ReplayDiffers(
+                f"{self._path}: {cause if tick else 'the start differs'} from the recording."
+            )
+            error.tick = tick
+            raise error
+
+
+def play_back(game: World | Game, path: str | Path) -> None:
+    """Run a whole replay, unseen, on a game that is as it was when the recording began."""
+    with Player(game, path) as player:
+        game.step(player.replay.ticks)

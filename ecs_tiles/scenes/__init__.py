@@ -1,0 +1,1 @@
+"""From data to a running game: unit types, spawning, scene files and doors."""

@@ -1,0 +1,159 @@
+"""Making a World from a scene file."""
+
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+from ecs_tiles.components import Clip, Controlled, Position, Sprite
+from ecs_tiles.ecs.component import named
+from ecs_tiles.errors import DataError, EntityError, ErrorList, abridged
+from ecs_tiles.formats.convert import Location
+from ecs_tiles.formats.files import find
+from ecs_tiles.formats.map_data import Depth
+from ecs_tiles.formats.names import meant
+from ecs_tiles.formats.rows import RowMap, read_rows
+from ecs_tiles.formats.scene_file import SceneFile, Spawn, read_scene
+from ecs_tiles.formats.tiled import read_map
+from ecs_tiles.input import Input
+from ecs_tiles.render.pictures import measure
+from ecs_tiles.scenes.object_spawns import link_objects, name_referred, object_spawns
+from ecs_tiles.scenes.unit_types import UnitTypes, check_looks, read_parts
+from ecs_tiles.tilemap.map import TileMap
+from ecs_tiles.world import World
+
+Maker = Callable[[TileMap], World]
+
+
+def load_scene(
+    path: str | Path, view: tuple[int, int] = (800, 600), seed: int = 0, dt: float = 1 / 60
+) -> World:
+    """A World from a scene file, or from a bare Tiled map. Every fault in it is raised here."""
+    return open_scene(path, lambda tiles: World(tiles, view, seed, dt))
+
+
+def open_scene(path: str | Path, make_world: Maker, visited: bool = False) -> World:
+    """`load_scene`, where `make_world` makes the empty World.
+
+    A scene that is `visited` through a door need not have the unit that its camera follows.
+    """
+    with abridged(), ErrorList() as errors:
+        world = assemble(find(str(path), Path(), "scene"), make_world, errors, visited)
+    assert world is not None
+    for line in world.map.warnings:
+        warnings.warn(line, stacklevel=3)
+    return world
+
+
+def assemble(
+    path: Path, make_world: Maker, errors: ErrorList, visited: bool = False
+) -> World | None:
+    """As much of a scene as is sound, or None if that is not even its map. The rest is noted."""
+    scene = read_scene(path, errors)
+    types = UnitTypes().read(scene.units, errors)
+    types.complete &= "units" not in scene.flawed
+    tiles = None
+    if scene.map is not None:
+        with errors.caught():
+            tiles, spawns = read_tiles(scene, types, errors)
+    if tiles is None:
+        for spawn in scene.spawn:
+            _note_faults(spawn, types, errors)
+        return None
+    world = make_world(tiles)
+    world.scene = scene
+    world.unit_types.adopt(types)
+    if not types.complete:
+        scene.lost |= {word for item in tiles.objects for word in (item.name, item.class_name)}
+    for spawn in [*spawns, *scene.spawn]:
+        unit = types.get(spawn.type)
+        try:
+            scene.spawned[place_unit(world, spawn)] = spawn
+        except DataError as error:
+            scene.lost |= {spawn.name, spawn.type, *(unit.ancestors if unit else ())}
+            _note_faults(spawn, types, errors)
+            if not spawn.type or (unit and not unit.flawed):
+                errors.found += error.faults
+            with errors.caught():
+                world.spawner.components([], spawn.at, "", {}, spawn.place)
+    link_objects(world, errors)
+    world.placement.update()
+    scene.start = next(((at.x, at.y) for _, (at, _) in world.query(Position, Controlled)), None)
+    with errors.caught():
+        _bind(world.input, scene)
+    with errors.caught():
+        _aim_camera(world, scene, visited)
+    return world
+
+
+def may_be_lost(scene: SceneFile, name: str) -> bool:
+    """Whether a fault that is already noted may be the reason why nothing has this name."""
+    return "spawn" in scene.flawed or bool(meant(name, scene.lost))
+
+
+def _note_faults(spawn: Spawn, types: UnitTypes, errors: ErrorList) -> None:
+    """Those that a spawn has whatever its type holds, and whatever the map."""
+    with errors.caught():
+        if spawn.type and types.complete:
+            types.named(spawn.type, spawn.place)
+    with errors.caught():
+        read_parts(spawn.overrides, spawn.place)
+
+
+def read_tiles(
+    scene: SceneFile, types: UnitTypes, errors: ErrorList | None = None
+) -> tuple[TileMap, list[Spawn]]:
+    """A scene's map, and the units that the map itself asks for.
+
+    Given `errors`, it notes there any layers that the scene misnames, and goes on without them.
+    """
+    spawns = []
+    if isinstance(scene.map, RowMap):
+        data, placed = read_rows(scene.map, Location(scene.path).at("map"), measure)
+        spawns = [Spawn(unit, cell).written_at(place) for unit, cell, place in placed]
+    else:
+        assert scene.map is not None
+        data = read_map(scene.map, measure)
+    name_referred(data)
+    lists = {Depth.BELOW: scene.below, Depth.SORTED: scene.sorted, Depth.ABOVE: scene.above}
+    depth = {name: level for level, names in lists.items() for name in names}
+    try:
+        tiles = TileMap(data, scene.solid, depth, scene.obstacles, units=types)
+    except DataError as error:
+        lead = "" if data.source == scene.path else f"{scene.path}: "
+        if errors is None:
+            raise DataError(*(lead + fault for fault in error.faults)) from None
+        tiles = TileMap(data, units=types)
+        errors.found += [lead + fault for fault in error.faults]
+    return tiles, spawns + object_spawns(tiles, types)
+
+
+def place_unit(world: World, spawn: Spawn) -> int:
+    given = [spawn.type or Position()]
+    parts = world.spawner.components(given, spawn.at, spawn.name, spawn.overrides, spawn.place)
+    if any(named(key) in (Sprite, Clip) for key in spawn.overrides):
+        check_looks(parts, f"{spawn.place}.")
+    return world.spawn(*parts.values())
+
+
+def _bind(input: Input, scene: SceneFile) -> None:
+    with ErrorList() as errors:
+        for action, controls in scene.input.items():
+            try:
+                input.bind(action, *controls)
+            except ValueError as error:
+                errors.add(f"{scene.path}: input.{action}: {error}")
+
+
+def _aim_camera(world: World, scene: SceneFile, visited: bool) -> None:
+    settings, camera = scene.camera, world.camera
+    camera.zoom, camera.focus = settings.zoom, settings.focus
+    camera.dead_zone, camera.smoothing = settings.dead_zone, settings.smoothing
+    if settings.follow is not None:
+        try:
+            camera.follow(world.find(settings.follow))
+        except EntityError as error:
+            if not (visited or may_be_lost(scene, settings.follow)):
+                raise DataError(f"{scene.path}: camera.follow: {error}") from None
+    elif players := list(world.query(Controlled, Position)):
+        camera.follow(players[0][0])
+    camera.mode = settings.mode or ("drag" if camera.target is None else "follow")

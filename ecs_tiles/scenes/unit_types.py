@@ -1,0 +1,251 @@
+"""Unit types: named sets of components, read from data."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy, deepcopy
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ecs_tiles.components import Clip, Identity, Position, Sprite
+from ecs_tiles.ecs.component import NAMED, PACKED, name_of, named
+from ecs_tiles.errors import MOST_FAULTS, DataError, ErrorList, abridged, hint
+from ecs_tiles.formats import limits
+from ecs_tiles.formats.convert import Location, as_table, build, convert, missing, read_fields
+from ecs_tiles.formats.names import fold, meant
+from ecs_tiles.formats.toml import read_toml
+from ecs_tiles.render.sheets import read_sheet
+
+Parts = dict[type[Any], dict[str, Any] | None]
+"""Values for some fields of some components. None leaves a component out."""
+
+FOLDER_ENTRIES = 50_000
+"""How many files and folders a folder of unit files may hold, at any depth."""
+
+
+def component_named(key: str, place: Location) -> type[Any]:
+    if (kind := named(key)) is None:
+        unknown = " If it is your own, import its module first (--import on the command line)."
+        remedy = hint(key, NAMED) if meant(key, NAMED) else unknown
+        raise place.at(key).fault(f"no such component.{remedy}")
+    return kind
+
+
+def read_parts(table: Mapping[str, Any], place: Location) -> Parts:
+    """A table with a key for each component."""
+    parts: Parts = {}
+    with ErrorList() as errors:
+        for key, value in table.items():
+            try:
+                kind = component_named(key, place)
+                if kind in parts:
+                    raise place.at(key).fault("given twice, in different letter case.")
+                fields = {} if value is True else value
+                parts[kind] = None if value is False else read_fields(fields, kind, place.at(key))
+            except DataError as error:
+                errors.found += error.faults
+    return parts
+
+
+def merged(base: Parts, later: Parts) -> Parts:
+    """Field by field; later wins."""
+    return base | {
+        kind: None if fields is None else (base.get(kind) or {}) | fields
+        for kind, fields in later.items()
+    }
+
+
+@dataclass
+class UnitType:
+    name: str
+    place: Location
+    extends: list[str]
+    """The types that it names."""
+    own: Parts
+    """What its own table says."""
+    parts: Parts = field(default_factory=dict)
+    """What it has in all, once resolved."""
+    origins: dict[tuple[type[Any], str], str] = field(default_factory=dict)
+    """The type that each component's field came from. The field "" is the component."""
+    ancestors: tuple[str, ...] = ()
+    """The types that it extends, directly or not."""
+    depth: int = 0
+    flawed: set[type[Any]] = field(default_factory=set)
+    """The components that a fault, here or in a base, has left incomplete."""
+    _models: dict[type[Any], Any] = field(default_factory=dict)
+
+    def components(self, overrides: Parts, place: Location) -> dict[type[Any], Any]:
+        """Fresh components for one unit, which share nothing that can change with the type."""
+        made = {}
+        for kind, fields in (merged(self.parts, overrides) if overrides else self.parts).items():
+            if fields is None:
+                continue
+            if kind not in PACKED:
+                made[kind] = build(kind, deepcopy(fields), place.at(name_of(kind)))
+            elif kind in overrides:
+                made[kind] = build(kind, fields, place.at(name_of(kind)))
+            else:
+                if kind not in self._models:
+                    self._models[kind] = build(kind, fields, self.place.at(name_of(kind)))
+                made[kind] = copy(self._models[kind])
+        return made
+
+
+class UnitTypes(Mapping[str, UnitType]):
+    """The unit types that a world knows, by name in any letter case."""
+
+    def __init__(self) -> None:
+        self._types: dict[str, UnitType] = {}
+        self._hints: dict[str, str] = {}
+        self.complete = True
+        """False if a file could not be read, so that any unknown name may be one of its types."""
+        self.loaded: list[Path] = []
+        """The files and folders that `load` has been given."""
+
+    def __getitem__(self, name: str) -> UnitType:
+        return self._types[name if name in self._types else fold(name)]
+
+    def __iter__(self) -> Iterator[str]:
+        return (unit.name for unit in self._types.values())
+
+    def __len__(self) -> int:
+        return len(self._types)
+
+    def named(self, name: str, place: Location) -> UnitType:
+        if (unit := self.get(name)) is None:
+            if name not in self._hints and len(self._hints) < MOST_FAULTS:  # Each reads every name.
+                self._hints[name] = hint(name, self)
+            raise place.fault(f'there is no unit type "{name}".{self._hints.get(name, "")}')
+        return unit
+
+    def load(self, paths: Iterable[Path]) -> None:
+        """Read files and folders. If anything in them is faulty, nothing changes."""
+        with abridged(), ErrorList() as errors:
+            types = self.read(paths := list(paths), errors)
+        self.adopt(types)
+        self.loaded += paths
+
+    def adopt(self, types: "UnitTypes") -> None:
+        self._types, self._hints, self.complete = types._types, {}, types.complete
+
+    def read(self, paths: Iterable[Path], errors: ErrorList) -> "UnitTypes":
+        """These types and those in the files, as far as they are sound; the rest is noted.
+
+        A type that is read again replaces the old one.
+        """
+        fresh: dict[str, UnitType] = {}
+        result = UnitTypes()
+        for file in dict.fromkeys(file for path in paths for file in _files(path)):
+            try:
+                tables = read_toml(file)
+            except DataError as error:
+                errors.found += error.faults
+                tables, result.complete = {}, False
+            for name, table in tables.items():
+                if other := fresh.get(fold(name)):
+                    errors.add(f"{file}: {name}: is also defined in {other.place.file}.")
+                fresh[fold(name)] = _declared(name, table, Location(file).at(name), errors)
+        for key, unit in (self._types | fresh).items():
+            result._types[key] = UnitType(unit.name, unit.place, unit.extends, unit.own)
+            result._types[key].flawed = set(unit.flawed)
+        for unit in result._types.values():
+            result._resolve(unit, [], errors)
+        bases = {name for unit in result._types.values() for name in unit.ancestors}
+        causes: dict[str, list[str]] = {}
+        for unit in sorted(result._types.values(), key=lambda unit: unit.depth):
+            causes[unit.name] = _check(unit, is_base=unit.name in bases)
+            inherited = {cause for name in unit.ancestors for cause in causes.get(name, ())}
+            errors.found += [f"{unit.place}.{c}" for c in causes[unit.name] if c not in inherited]
+        return result
+
+    def _resolve(self, unit: UnitType, chain: list[str], errors: ErrorList) -> None:
+        if unit.parts:
+            return
+        parts: Parts = {}
+        place = unit.place.at("extends")
+        for name in unit.extends:
+            try:
+                base = self.named(name, place)
+                if base.name in (*chain, unit.name):
+                    raise place.fault(f"a cycle: {' -> '.join([*chain, unit.name, base.name])}.")
+                if len(chain) >= limits.NESTING:
+                    raise place.fault(f"more than {limits.NESTING} types deep.")
+                self._resolve(base, [*chain, unit.name], errors)
+                parts = merged(parts, base.parts)
+                unit.origins |= base.origins
+                unit.flawed |= base.flawed
+                unit.ancestors = tuple(dict.fromkeys([*unit.ancestors, *base.ancestors, base.name]))
+                unit.depth = max(unit.depth, base.depth + 1)
+                if unit.depth > limits.NESTING:
+                    unit.depth, unit.ancestors = 0, ()
+                    raise place.fault(f"more than {limits.NESTING} types deep.")
+            except DataError as error:
+                errors.found += error.faults if self.complete or name in self else ()
+                unit.flawed |= set(NAMED.values())
+        for kind, fields in unit.own.items():
+            unit.origins |= {(kind, name): unit.name for name in ("", *(fields or ()))}
+        parts = merged(parts, unit.own)
+        identity = {"type": unit.name, "extends": unit.ancestors}
+        unit.parts = merged(parts, {Position: {}, Identity: identity})
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files, entries = [], 0
+    for folder, folders, names in os.walk(path):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        files += [Path(folder, name) for name in names if not name.startswith(".")]
+        if (entries := entries + len(folders) + len(names)) > FOLDER_ENTRIES:
+            raise DataError(f"{path}: holds more than the limit of {FOLDER_ENTRIES:,} files.")
+    return sorted(file for file in files if file.suffix.lower() == ".toml")
+
+
+def _declared(name: str, table: Any, place: Location, errors: ErrorList) -> UnitType:
+    unit = UnitType(name.strip(), place, [], {})
+    with errors.caught():
+        for key, value in as_table(table, place).items():
+            try:
+                if fold(key) == "extends":
+                    unit.extends += convert(value, list[str], place.at(key))
+                elif named(key) in unit.own:
+                    raise place.at(key).fault("given twice, in different letter case.")
+                else:
+                    unit.own |= read_parts({key: value}, place)
+            except DataError as error:
+                errors.found += error.faults
+                intended = meant(key, [*NAMED, "extends"])
+                unit.flawed |= {kind for own, kind in NAMED.items() if intended in (own, "extends")}
+    return unit
+
+
+def _check(unit: UnitType, is_base: bool) -> list[str]:
+    """The faults that show on making one of each component, each beginning with its name.
+
+    A type that others extend may leave required fields to them.
+    """
+    errors, made = ErrorList(), {}
+    for kind, fields in unit.parts.items():
+        if not (fields is None or kind in unit.flawed or (is_base and missing(kind, fields))):
+            try:
+                made[kind] = build(kind, deepcopy(fields), Location(name_of(kind)))
+            except DataError as error:
+                errors.found += error.faults
+                unit.flawed.add(kind)
+    try:
+        check_looks(made, "")
+    except DataError as error:
+        errors.found += error.faults
+        unit.flawed.add(Sprite)
+    return errors.found
+
+
+def check_looks(components: Mapping[type[Any], Any], lead: str) -> None:
+    """Hold a unit's Sprite against its files, and its Clip against that. Faults begin `lead`."""
+    sprite, clip = components.get(Sprite), components.get(Clip)
+    if sprite is None or sprite.sheet is None:
+        return
+    clips = read_sheet(sprite, f"{lead}sprite").sheet.clips
+    if clip is not None and clip.name and fold(clip.name) not in clips:
+        near = hint(clip.name, clips)
+        raise DataError(f'{lead}clip.name: its sprite has no clip "{clip.name}".{near}')

@@ -1,1 +1,0 @@
-"""Where things are: the tile map, the grid, paths and the camera."""

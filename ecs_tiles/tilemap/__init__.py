@@ -1,0 +1,1 @@
+"""The map: what is solid, its areas, and its cells and pixels."""

@@ -1,0 +1,1 @@
+"""The command line, hot reload and the debug overlay."""

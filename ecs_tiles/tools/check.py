@@ -1,0 +1,187 @@
+"""`ecs-tiles check`: every fault in a scene, and in those that its doors lead to, in one run."""
+
+import os
+import sys
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ecs_tiles.components import Body, Chase, Controlled, Door, Identity, Patrol
+from ecs_tiles.ecs.component import name_of, named
+from ecs_tiles.errors import DataError, ErrorList, hint, shortened
+from ecs_tiles.formats.convert import Location
+from ecs_tiles.formats.files import Lookup, find, recording
+from ecs_tiles.formats.names import fold, meant
+from ecs_tiles.formats.scene_file import SceneFile
+from ecs_tiles.scenes.loading import assemble, may_be_lost
+from ecs_tiles.scenes.object_spawns import place_of
+from ecs_tiles.scenes.travel import arrival_point
+from ecs_tiles.systems.patrol import waypoints
+from ecs_tiles.tilemap.solids import GROUND
+from ecs_tiles.tools.modules import import_modules
+from ecs_tiles.tools.reachability import Arrivals, cut_off_places, misplaced_units
+from ecs_tiles.world import World
+
+Worlds = dict[Path, World]
+
+LIKENESS = 0.75
+"""How like a known name another must be, to be taken for a slip: as "heor" is for "hero"."""
+
+
+def check(scene: Path, modules: Sequence[str], reach: bool) -> int:
+    import_modules(modules, beside=scene)
+    faults, scenes = find_faults(scene, reach)
+    for fault in faults:
+        print(shortened(fault.replace(f"{Path.cwd()}{os.sep}", "")), file=sys.stderr)
+    where = f"{_counted(scenes, 'scene')}."
+    print(f"{_counted(len(faults), 'fault') if faults else 'No faults'} in {where}")
+    return 1 if faults else 0
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def find_faults(scene: Path, reach: bool = True) -> tuple[tuple[str, ...], int]:
+    """The faults, and the number of scenes that were read."""
+    first, errors = find(str(scene), Path(), "scene"), ErrorList()
+    worlds: Worlds = {}
+    with ExitStack() as stack, recording() as searches:
+        for path in (paths := [first]):
+            with errors.caught():
+                if world := assemble(path, World, errors, visited=path != first):
+                    worlds[path] = stack.enter_context(world)
+                    doors = {Path(door.scene or path): None for _, (door,) in world.query(Door)}
+                    paths += [other for other in doors if other not in paths]
+        errors.found += _other_spellings(searches.found)
+        for world in worlds.values():
+            errors.found += [f"{line} Mend it or remove it." for line in world.map.warnings]
+            errors.found += [*_near_classes(world), *misplaced_units(world), *_routes(world)]
+        errors.found += [*_targets(worlds), *_crossings(worlds)]
+        arrivals = _arrivals(worlds, errors)
+        if reach and first in worlds:
+            errors.found += cut_off_places(worlds[first], arrivals)
+    return DataError(*errors.found).faults, len(paths)
+
+
+def _scene(world: World) -> SceneFile:
+    assert world.scene is not None
+    return world.scene
+
+
+def _written(world: World, entity: int, kind: type[Any], field: str) -> Location:
+    """Where a unit's field got its value: in its spawn, or else in one of its types."""
+    spawn = _scene(world).spawned[entity]
+    tables = [table for key, table in spawn.overrides.items() if named(key) is kind]
+    own = any(isinstance(table, dict) and field in map(fold, table) for table in tables)
+    unit = world.unit_types.get(spawn.type)
+    origin = unit and not own and unit.origins.get((kind, field))
+    return (world.unit_types[origin].place if origin else spawn.place).at(name_of(kind)).at(field)
+
+
+def _other_spellings(lookups: list[Lookup]) -> Iterator[str]:
+    """Paths whose letter case is not their file's. We forgive that, but Tiled and others don't."""
+    for where, written, path in dict.fromkeys(lookups):
+        text = unicodedata.normalize("NFC", written.strip().replace("\\", "/"))
+        parts = [part for part in Path(os.path.normpath(text)).parts if part != ".."]
+        for part, real in zip(reversed(parts), reversed(path.parts), strict=False):
+            if part != unicodedata.normalize("NFC", real) and not Path(real).anchor:
+                yield (
+                    f'{where}: "{part}" is "{real}" on disk. Write it so, or other programs will '
+                    "not find it on a system where letter case counts."
+                )
+
+
+def _near_classes(world: World) -> Iterator[str]:
+    types = {fold(name): name for name in world.unit_types}
+    near = cache(lambda name: meant(name, types, LIKENESS))
+    for item in world.map.objects if world.unit_types.complete else ():
+        if (name := fold(item.class_name)) and name not in types and near(name):
+            _scene(world).lost |= {item.name, item.class_name}
+            yield (
+                f'{place_of(world.map, item)}: its class "{item.class_name}" is no unit type, so '
+                f'nothing is spawned. Did you mean "{types[near(name)]}"?'
+            )
+
+
+def _routes(world: World) -> Iterator[str]:
+    @cache
+    def cause(route: Any) -> str:
+        try:
+            waypoints(world.map, route, None)
+        except DataError as error:
+            return str(error).removeprefix("patrol.route: ").removeprefix(f"{source}: ")
+        return ""
+
+    source = world.map.data.source
+    for entity, (patrol,) in world.query(Patrol):
+        if patrol.route and cause(patrol.route):
+            yield f"{_written(world, entity, Patrol, 'route')}: {cause(patrol.route)}"
+
+
+def _targets(worlds: Worlds) -> Iterator[str]:
+    """A target may be a type that only code spawns, or a unit that comes through a door."""
+    known = {fold(name) for world in worlds.values() for name in world.unit_types}
+    known |= {fold(who.name) for world in worlds.values() for _, (who,) in world.query(Identity)}
+
+    @cache
+    def cause(name: str) -> str:
+        if fold(name) in known or any(may_be_lost(_scene(w), name) for w in worlds.values()):
+            return ""
+        return f'no unit has the name or type "{name}".{hint(name, sorted(known - {""}))}'
+
+    for world in worlds.values():
+        for entity, (chase,) in world.query(Chase) if world.unit_types.complete else ():
+            if isinstance(chase.target, str) and chase.target and cause(chase.target):
+                yield f"{_written(world, entity, Chase, 'target')}: {cause(chase.target)}"
+
+
+def _crossings(worlds: Worlds) -> Iterator[str]:
+    known = [GROUND, *(kind for world in worlds.values() for kind in world.map.obstacles)]
+    known += [fold(kind) for world in worlds.values() for kind in _scene(world).obstacles]
+    if any("obstacles" in _scene(world).flawed for world in worlds.values()):
+        return
+    for world in worlds.values():
+        for entity, (body,) in world.query(Body):
+            for name in body.crosses:
+                if fold(name) not in known:
+                    place = _written(world, entity, Body, "crosses")
+                    yield f'{place}: no map has an obstacle "{name}".{hint(name, known)}'
+
+
+def _arrivals(worlds: Worlds, errors: ErrorList) -> Arrivals:
+    """Where each door leads. Notes those that lead nowhere."""
+    arrivals: Arrivals = {}
+    for path, world in worlds.items():
+        for entity, (door,) in world.query(Door):
+            target = worlds.get(Path(door.scene or path))
+            unit = world.unit_types.get(_scene(world).spawned[entity].type)
+            if target is None or (unit and Door in unit.flawed):
+                continue
+            arrivals[world, entity] = target, None
+            place = _written(world, entity, Door, "arrive")
+            if door.scene is None and not door.arrive:
+                where = _scene(world).spawned[entity].place.at("door")
+                errors.add(f"{where}: it leads nowhere. Give it a scene, an arrive or both.")
+                continue
+            try:
+                point = arrival_point(target, door.arrive)
+            except DataError as error:
+                if not _arrival_lost(target, door.arrive):
+                    cause = str(error).removeprefix(f"{_scene(target).path}: a door ")
+                    errors.add(f"{place}: in {_scene(target).path.name}, it {cause}")
+            else:
+                arrivals[world, entity] = target, point
+    return arrivals
+
+
+def _arrival_lost(world: World, arrive: object) -> bool:
+    scene, types = _scene(world), world.unit_types
+    if arrive:
+        return isinstance(arrive, str) and may_be_lost(scene, arrive)
+    players = [name for name, unit in types.items() if Controlled in {*unit.parts, *unit.flawed}]
+    flawed = any(Controlled in unit.flawed for unit in types.values())
+    return flawed or not types.complete or any(meant(name, scene.lost) for name in players)

@@ -1,0 +1,55 @@
+"""`ecs-tiles run`: play any scene."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from ecs_tiles.saves.replay import Player, Recorder
+from ecs_tiles.scenes.game import Game
+from ecs_tiles.tools.modules import import_modules
+from ecs_tiles.window import Tool, has_display, play
+
+
+def run(scene: Path, modules: Sequence[str], seed: int, **options: Any) -> None:
+    imported = import_modules(modules, beside=scene)
+    with Game(scene, seed=seed) as game:
+        game.world.warm_up()
+        for module in imported:
+            if hasattr(module, "setup"):
+                module.setup(game)
+        launch(game, scene.name, **options)
+
+
+def launch(
+    game: Game,
+    title: str,
+    headless: bool,
+    frames: int | None,
+    screenshot: Path | None,
+    tools: Sequence[Tool] = (),
+    record: Path | None = None,
+    replay: Path | None = None,
+    watch: bool = False,
+) -> None:
+    """Play with the options that `run` and `demo` share."""
+    if not game.input.bindings["quit"]:
+        game.input.bind("quit", "escape")
+    with ExitStack() as stack:
+        if record:
+            stack.enter_context(Recorder(game, record))
+        if player := replay and stack.enter_context(Player(game, replay)):
+            tools = [*tools, player]
+            if frames is None and (headless or not has_display()):
+                frames = player.replay.ticks
+        play(
+            game,
+            title,
+            frames=frames,
+            headless=headless,
+            screenshot=screenshot,
+            tools=tools,
+            watch=watch,
+        )
+    if player:
+        print(f"{replay}: {player.tick} of {player.replay.ticks} ticks played, all as recorded.")

@@ -1,1 +1,0 @@
-"""One map, its entities and the pipeline that runs them."""

@@ -1,0 +1,33 @@
+import subprocess
+import sys
+
+import numba
+import pytest
+
+CODE = """
+import ecs_tiles.assets.demo as demo
+from ecs_tiles import Game
+from ecs_tiles.jit.kernel import KERNELS
+import pygame
+
+game = Game(demo.SCENE)
+game.world.warm_up()
+print([kernel.__name__ for kernel in KERNELS if not kernel.signatures])
+demo.rules.setup(game)
+demo.add_crowd(game.world, 300)
+game.world.camera.zoom = 1.5
+game.world.send(game.world.find("hero"), (13, 4))
+for tick in range(900):
+    game.step()
+    if tick % 30 == 0:
+        game.draw(pygame.Surface((800, 600)), 0.5)
+game.restore(game.snapshot())
+game.step()
+print(game.scene, [kernel.__name__ for kernel in KERNELS if len(kernel.signatures) != 1])
+"""
+
+
+@pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
+def test_no_kernel_compiles_in_play():
+    output = subprocess.check_output([sys.executable, "-c", CODE], text=True)
+    assert output.splitlines()[-2:] == ["[]", "cave.toml []"]
