@@ -6,7 +6,7 @@ Wander.
 
 from ecs_tiles.components.steering import Course, Steered
 from ecs_tiles.ecs.component import component
-from ecs_tiles.formats.fields import Entity, NonNegative, Shared
+from ecs_tiles.formats.fields import Entity, Internal, NonNegative, Shared
 
 
 @component(packed=True, needs=[Steered])
@@ -19,8 +19,8 @@ class Wander:
     """How far it strays from `home`, in pixels. 0 means any distance."""
     home: tuple[float, float] = (-1.0, -1.0)
     """A Position, in pixels. If negative, the engine sets it to where the unit begins."""
-    goal: tuple[float, float] = (-1.0, -1.0)
-    """The Position that it is strolling to, or negative in a pause. Set by the engine."""
+    goal: Internal[tuple[float, float]] = (-1.0, -1.0)
+    """The Position that it is strolling to, or negative in a pause."""
 
 
 @component(packed=True, needs=[Course])
@@ -33,10 +33,10 @@ class Chase:
     """Pixels a second."""
     sight: NonNegative = 0.0
     """How near the target must come, in pixels as the crow flies. 0 means any distance."""
-    quarry: Entity = 0
-    """The unit that it is after now, or 0. Set by the engine."""
-    lead: int = 0
-    """How many steps away the quarry was when last in sight. Set by the engine."""
+    quarry: Internal[Entity] = 0
+    """The unit that it is after now, or 0."""
+    lead: Internal[int] = 0
+    """How many steps away the quarry was when last in sight."""
 
 
 @component(packed=True, needs=[Course])
@@ -51,10 +51,10 @@ class Patrol:
     """True goes round and round, False back and forth. By default all but a polyline loop."""
     pause: NonNegative = 0.0
     """The seconds that it stands at each waypoint."""
-    waypoint: int = 0
-    """The one that it is heading for, counting on along the way back. Set by the engine."""
-    resting: float = 0.0
-    """The seconds left of a pause. Set by the engine."""
+    waypoint: Internal[int] = 0
+    """The one that it is heading for, counting on along the way back."""
+    resting: Internal[float] = 0.0
+    """The seconds left of a pause."""
 
 
 @component(packed=True, needs=[Course])

@@ -2,7 +2,7 @@
 
 from ecs_tiles.components.position import Position, Velocity
 from ecs_tiles.ecs.component import component
-from ecs_tiles.formats.fields import NonNegative, Shared
+from ecs_tiles.formats.fields import Internal, NonNegative, Shared
 
 
 @component(packed=True)
@@ -21,9 +21,9 @@ class Body:
 class TileStep:
     """Moves a unit tile by tile. Its Velocity picks the next step; one begun is finished."""
 
-    col: int = -1
-    """The column that it is stepping to, or -1 at rest. Set by the engine."""
-    row: int = -1
-    """The row that it is stepping to, or -1 at rest. Set by the engine."""
-    speed: NonNegative = 0.0
-    """The speed of that step, in pixels a second. Set by the engine."""
+    col: Internal[int] = -1
+    """The column that it is stepping to, or -1 at rest."""
+    row: Internal[int] = -1
+    """The row that it is stepping to, or -1 at rest."""
+    speed: Internal[NonNegative] = 0.0
+    """The speed of that step, in pixels a second."""

@@ -2,7 +2,7 @@
 
 from ecs_tiles.components.position import Position
 from ecs_tiles.ecs.component import component
-from ecs_tiles.formats.fields import File, NonNegative
+from ecs_tiles.formats.fields import File, Internal, NonNegative
 
 
 @component(needs=[Position])
@@ -15,5 +15,5 @@ class Door:
     """The name of a map object or unit there, or a cell. By default, where its player starts."""
     size: tuple[NonNegative, NonNegative] = (0.0, 0.0)
     """The doorway, centred on the feet, in pixels. It is at least a tile."""
-    occupied: bool = False
-    """Whether a controlled unit is in it. It opens only as one steps in. Set by the engine."""
+    occupied: Internal[bool] = False
+    """Whether a controlled unit is in it. It opens only as one steps in."""

@@ -3,24 +3,16 @@
 import dataclasses
 import struct
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum
-from typing import Annotated, Any, ClassVar, NamedTuple, Self, get_args, get_origin, get_type_hints
+from types import FunctionType
+from typing import Any, ClassVar, Self
 
 from ecs_tiles.ecs.columns import Column, EnumColumn, LooseColumn, SharedColumn, TupleColumn
-from ecs_tiles.formats.fields import SHARED, Byte
+from ecs_tiles.formats.fields import SHARED, Byte, FieldType, PackedField, annotated_types
 from ecs_tiles.jit.kernel import record
 
 CODES = {float: "d", int: "q", bool: "?"}
-
-
-class PackedField(NamedTuple):
-    """A field that lies in the record itself."""
-
-    name: str
-    code: str
-    """Its `struct` format character."""
-    shape: tuple[int, ...] = ()
-    enum: type[Enum] | None = None
 
 
 class Layout:
@@ -31,11 +23,11 @@ class Layout:
     """
 
     def __init__(self, kind: type[Any]) -> None:
-        hints = get_type_hints(kind, include_extras=True)
+        types = annotated_types(kind)
         self.names = [field.name for field in dataclasses.fields(kind)]
-        self.shared = [name for name in self.names if SHARED in _marks(hints[name])]
+        self.shared = [name for name in self.names if SHARED in types[name].marks]
         fields = [
-            _packed_field(kind, name, hints[name]) for name in self.names if name not in self.shared
+            _packed_field(kind, name, types[name]) for name in self.names if name not in self.shared
         ]
         self.fields = sorted(fields, key=lambda field: -struct.calcsize(field.code))
         self.packed_names = [field.name for field in fields]
@@ -69,24 +61,17 @@ class Layout:
         return [*(found[name] for name in self.names), True]
 
 
-def _marks(hint: Any) -> tuple[Any, ...]:
-    return get_args(hint)[1:] if get_origin(hint) is Annotated else ()
-
-
-def _packed_field(kind: type, name: str, hint: Any) -> PackedField:
-    if hint == Byte:
-        return PackedField(name, "B")
-    if _marks(hint):
-        return _packed_field(kind, name, get_args(hint)[0])
-    if hint in CODES:
-        return PackedField(name, CODES[hint])
+def _packed_field(kind: type, name: str, declared: FieldType) -> PackedField:
+    hint = declared.kind
+    if declared.form == "single" and hint in CODES:
+        return PackedField(name, "B" if declared.hint == Byte else CODES[hint])
     if isinstance(hint, type) and issubclass(hint, Enum):
         small = not issubclass(hint, int) or all(0 <= member.value < 256 for member in hint)
         return PackedField(name, "B" if small and len(hint) <= 256 else "q", enum=hint)
-    if get_origin(hint) is tuple and len(set(get_args(hint))) == 1:
-        part = _packed_field(kind, name, get_args(hint)[0])
+    if declared.fixed and len({part.hint for part in declared.parts}) == 1:
+        part = _packed_field(kind, name, declared.parts[0])
         if not part.shape and not part.enum:
-            return PackedField(name, part.code, (len(get_args(hint)),))
+            return PackedField(name, part.code, (len(declared.parts),))
     raise TypeError(
         f"{kind.__name__}.{name}: a packed field is a number, a bool, an enum or a fixed tuple of"
         f" numbers, not {getattr(hint, '__name__', hint)}. Mark it Shared[...] or drop packed=True."
@@ -141,7 +126,25 @@ def packed_class(kind: type[Any]) -> type[Any]:
     bases = tuple(base for base in kind.__bases__ if base is not object)
     if not issubclass(kind, Packed):
         bases += (Packed,)
-    return type(kind.__name__, bases, {**namespace, "_layout": layout})
+    twin = type(kind.__name__, bases, {**namespace, "_layout": layout})
+    _repoint_super(kind, twin)
+    return twin
+
+
+def _repoint_super(kind: type[Any], twin: type[Any]) -> None:
+    """`super()` finds its class in a closure cell of the methods, which still holds `kind`."""
+    members = list(vars(kind).values())
+    for member in members:  # The list grows as decorators are looked into.
+        inner = [getattr(member, name, None) for name in ("__wrapped__", "fget", "fset", "func")]
+        if isinstance(member, FunctionType):
+            for name, cell in zip(
+                member.__code__.co_freevars, member.__closure__ or (), strict=True
+            ):
+                with suppress(ValueError):  # The cell is empty.
+                    inner.append(value := cell.cell_contents)
+                    if name == "__class__" and value.__name__ == kind.__name__:
+                        cell.cell_contents = twin
+        members += [f for f in inner if isinstance(f, FunctionType) and f not in members]
 
 
 def _attribute(index: int, name: str, written: int) -> property:

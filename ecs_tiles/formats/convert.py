@@ -7,35 +7,22 @@ case, near matches, paths that are looked up, and every fault at once.
 import dataclasses
 import math
 import tomllib
-from collections.abc import Mapping
-from enum import Enum
-from functools import cache
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import (
-    Annotated,
-    Any,
-    Literal,
-    NamedTuple,
-    TypeVar,
-    Union,
-    get_args,
-    get_origin,
-    get_type_hints,
-)
+from types import NoneType
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
 
 from ecs_tiles.errors import DataError, ErrorList, hint
 from ecs_tiles.formats import limits
-from ecs_tiles.formats.fields import Named
+from ecs_tiles.formats.fields import SEQUENCES, FieldType, Named, describe, field_types
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.names import fold
 
 T = TypeVar("T")
 
-SEQUENCES = (tuple, list, set, frozenset)
 WORDS = {float: "a number", int: "a whole number", bool: "true or false", str: "text"}
 
 
@@ -62,20 +49,6 @@ class Location(NamedTuple):
     @property
     def folder(self) -> Path:
         return self.file.parent if isinstance(self.file, Path) else Path()
-
-
-@cache
-def field_types(kind: Any) -> dict[str, Any]:
-    """The fields of a dataclass that data can set."""
-    hints = get_type_hints(kind, include_extras=True)
-    return {field.name: hints[field.name] for field in dataclasses.fields(kind) if field.init}
-
-
-def taken_apart(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
-    """An annotation's class and its arguments, without any marks. Any union's class is `Union`."""
-    bare = get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
-    kind = get_origin(bare) or bare
-    return Union if kind is UnionType else kind, get_args(bare)
 
 
 def field_named(kind: Any, key: str, place: Location) -> str:
@@ -129,7 +102,8 @@ def as_table(value: Any, place: Location) -> Mapping[str, Any]:
 
 def convert(value: Any, wanted: Any, place: Location) -> Any:
     """`value` as the type `wanted`, or a DataError with every fault in it."""
-    if wanted is float and type(value) is float and math.isfinite(value):
+    wanted = wanted if isinstance(wanted, FieldType) else describe(wanted)
+    if wanted.hint is float and type(value) is float and math.isfinite(value):
         return value
     if len(place.keys) > limits.NESTING:
         raise place.fault(f"nested deeper than the limit of {limits.NESTING}.")
@@ -148,33 +122,28 @@ def convert(value: Any, wanted: Any, place: Location) -> Any:
         raise error from None
 
 
-def _convert(value: Any, wanted: Any, place: Location) -> Any:
-    kind, parts = taken_apart(wanted)
-    if kind is Union:
-        return _first_fit(value, parts, place)
-    if kind in SEQUENCES:
-        return _sequence(value, kind, parts, place)
-    if kind in (dict, Named, Mapping):
-        items = _each(as_table(value, place), [parts[-1] if parts else Any] * len(value), place)
-        return items if kind is dict else Named(items)
-    if kind is Literal:
-        return _choice(value, {str(part): part for part in parts}, place)
-    if kind is Any:
-        return value
-    if kind in WORDS:
-        return _single(value, kind, wanted, place)
-    if kind is Path:
-        if not isinstance(value, str | Path) or not str(value).strip():
-            raise _unexpected(value, "a path", place)
-        return find(str(value), place.folder, str(place))
-    if isinstance(kind, type) and isinstance(value, kind):
-        return value
-    if isinstance(kind, type) and issubclass(kind, Enum):
-        return _choice(
-            value, {name.lower(): item for name, item in kind.__members__.items()}, place
-        )
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        return build(kind, read_fields(value, kind, place), place)
+def _convert(value: Any, wanted: FieldType, place: Location) -> Any:
+    kind = wanted.kind
+    match wanted.form:
+        case "either":
+            return _first_fit(value, wanted.parts, place)
+        case "list":
+            return _sequence(value, wanted, place)
+        case "named":
+            items = _each(as_table(value, place), wanted.parts[-1:] * len(value), place)
+            return items if kind is dict else Named(items)
+        case "single":
+            return _single(value, kind, wanted.hint, place)
+        case "path":
+            if not isinstance(value, str | Path) or not str(value).strip():
+                raise _unexpected(value, "a path", place)
+            return find(str(value), place.folder, str(place))
+        case form if form == "any" or (isinstance(kind, type) and isinstance(value, kind)):
+            return value
+        case "choice":
+            return _choice(value, {str(name): c for name, c in wanted.choices.items()}, place)
+        case "table":
+            return build(kind, read_fields(value, kind, place), place)
     raise place.fault(f"a {getattr(kind, '__name__', kind)} cannot be given in data.")
 
 
@@ -209,17 +178,19 @@ def _choice(value: Any, choices: dict[str, Any], place: Location) -> Any:
     raise place.fault(f"{_shown(value)} is not one of its choices.{near}")
 
 
-def _sequence(value: Any, kind: type, parts: tuple[Any, ...], place: Location) -> Any:
-    fixed = kind is tuple and parts and parts[-1] is not Ellipsis
+def _sequence(value: Any, wanted: FieldType, place: Location) -> Any:
+    parts, fixed = wanted.parts, wanted.fixed
     if isinstance(value, str | Path) and not fixed and not (place.textual and "[" in str(value)):
         value = [value]  # One name where several may stand.
     if not isinstance(value, SEQUENCES) or (fixed and len(value) != len(parts)):
         raise _unexpected(value, f"a list of {len(parts)}" if fixed else "a list", place)
-    wanted = list(parts) if fixed else [parts[0] if parts else Any] * len(value)
-    return kind(_each(dict(enumerate(value)), wanted, place).values())
+    types = parts if fixed else parts[:1] * len(value)
+    return wanted.kind(_each(dict(enumerate(value)), types, place).values())
 
 
-def _each(values: Mapping[Any, Any], wanted: list[Any], place: Location) -> dict[Any, Any]:
+def _each(
+    values: Mapping[Any, Any], wanted: Iterable[FieldType], place: Location
+) -> dict[Any, Any]:
     found = {}
     with ErrorList() as errors:
         for (key, value), part in zip(values.items(), wanted, strict=True):
@@ -228,15 +199,16 @@ def _each(values: Mapping[Any, Any], wanted: list[Any], place: Location) -> dict
     return found
 
 
-def _first_fit(value: Any, members: tuple[Any, ...], place: Location) -> Any:
-    if value is None and NoneType in members:
-        return None
-    if Path in members and isinstance(value, str):  # Text that may be a path has to be one.
-        return _convert(value, Path, place)
+def _first_fit(value: Any, members: tuple[FieldType, ...], place: Location) -> Any:
+    for member in members:
+        if value is None and member.kind is NoneType:
+            return None
+        if member.form == "path" and isinstance(value, str):  # Text that may be a path must be one.
+            return _convert(value, member, place)
     errors = []
     for member in members:
         try:
-            if member is not NoneType:
+            if member.kind is not NoneType:
                 return _convert(value, member, place)
         except DataError as error:
             errors.append(error)

@@ -1,22 +1,41 @@
-"""Annotations for the fields of components, which packing, loading and schemas all read."""
+"""What a field's annotation means. Packing, loading, saving and schemas all read it from here."""
 
+import dataclasses
 from collections.abc import Iterable, Iterator, Mapping
+from enum import Enum
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeAlias, TypeVar
+from types import UnionType
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    Literal,
+    NamedTuple,
+    TypeAlias,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from msgspec import Meta
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
-SHARED = "shared"
-ENTITY = "entity"
+SHARED, ENTITY, INTERNAL = "shared", "entity", "internal"
+SEQUENCES = (tuple, list, set, frozenset)
 
 Shared: TypeAlias = Annotated[T, SHARED]
 """Lets a packed component have a field of any immutable type. Equal values are stored once."""
 
 Entity: TypeAlias = Annotated[int, ENTITY]
 """The id of another entity, or 0 for none."""
+
+Internal: TypeAlias = Annotated[T, INTERNAL]
+"""A field that the engine sets. The tools don't offer it to authors."""
 
 if TYPE_CHECKING:  # Code may name a file with text. Data is always read into a Path.
     File: TypeAlias = Path | str
@@ -48,3 +67,81 @@ class Named(Mapping[str, T_co]):
 
     def __repr__(self) -> str:
         return f"Named({self._items!r})"
+
+
+class FieldType(NamedTuple):
+    """An annotation, taken apart."""
+
+    hint: Any
+    """The annotation as it was written."""
+    form: Literal["single", "path", "choice", "either", "list", "named", "table", "any", "other"]
+    kind: Any
+    """Its class, without arguments or marks."""
+    marks: tuple[Any, ...]
+    """What `Annotated` adds, such as `SHARED` or a number's limits."""
+    parts: tuple["FieldType", ...] = ()
+    """The members of an either, the items of a list, or the keys and values of a named."""
+    fixed: bool = False
+    """Whether a list has exactly one item for each of `parts`."""
+    choices: Mapping[Any, Any] = Named()
+    """The values of a choice, by what a data file calls them."""
+
+    def has_mark(self, mark: str) -> bool:
+        """Whether it, or any part of it, has the mark."""
+        return mark in self.marks or any(part.has_mark(mark) for part in self.parts)
+
+    def in_data(self) -> "FieldType":
+        """An either without the members that no data file can give, such as None or a Surface."""
+        members = tuple(part for part in self.parts if part.form != "other")
+        if self.form != "either" or len(members) > 1:
+            return self._replace(parts=members) if self.form == "either" else self
+        return members[0] if members else self._replace(form="other")
+
+
+def describe(hint: Any) -> FieldType:
+    bare, *marks = get_args(hint) if get_origin(hint) is Annotated else [hint]
+    kind, arguments = get_origin(bare) or bare, get_args(bare)
+    found = FieldType(hint, "other", kind, tuple(marks))
+    if kind is Literal:
+        return found._replace(form="choice", choices={value: value for value in arguments})
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        members = {name.lower(): member for name, member in kind.__members__.items()}
+        return found._replace(form="choice", choices=members)
+    parts = tuple(describe(argument) for argument in arguments if argument is not Ellipsis)
+    if kind in (Union, UnionType):
+        return found._replace(form="either", parts=parts)
+    if kind in SEQUENCES:
+        fixed = kind is tuple and 0 < len(parts) == len(arguments)
+        return found._replace(form="list", parts=parts or (describe(Any),), fixed=fixed)
+    if kind in (dict, Named, Mapping):
+        return found._replace(form="named", parts=parts or (describe(Any), describe(Any)))
+    if kind in (float, int, bool, str):
+        return found._replace(form="single")
+    if dataclasses.is_dataclass(kind):
+        return found._replace(form="table")
+    return found._replace(
+        form="path" if kind is Path else "any" if kind is Any else "other", parts=parts
+    )
+
+
+def annotated_types(owner: Any) -> dict[str, FieldType]:
+    """The annotations of a class or a function, by name."""
+    hints = get_type_hints(owner, include_extras=True)
+    return {name: describe(hint) for name, hint in hints.items() if name != "return"}
+
+
+@cache
+def field_types(kind: Any) -> dict[str, FieldType]:
+    """The fields of a dataclass that data can set."""
+    types = annotated_types(kind)
+    return {field.name: types[field.name] for field in dataclasses.fields(kind) if field.init}
+
+
+class PackedField(NamedTuple):
+    """A field of a packed component that lies in the record itself."""
+
+    name: str
+    code: str
+    """Its `struct` format character."""
+    shape: tuple[int, ...] = ()
+    enum: type[Enum] | None = None

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from ecs_tiles.errors import DataError, ErrorList
-from ecs_tiles.formats.convert import Location, as_table, convert, field_types, read_fields
-from ecs_tiles.formats.fields import NonNegative
+from ecs_tiles.formats.convert import Location, as_table, convert, read_fields
+from ecs_tiles.formats.fields import NonNegative, field_types
 from ecs_tiles.formats.names import fold, meant
 from ecs_tiles.formats.rows import RowMap
 from ecs_tiles.formats.toml import read_toml

@@ -18,8 +18,8 @@ from numba.core import cgutils, errors, imputils
 from numba.core.typing import templates
 from numba.extending import intrinsic, lower_cast, models, overload, register_model, typeof_impl
 
-from ecs_tiles.ecs.packing import PackedField
 from ecs_tiles.errors import hint
+from ecs_tiles.formats.fields import PackedField
 
 NUMBERS = {"d": types.float64, "q": types.int64, "B": types.int64, "?": types.boolean}
 

@@ -8,14 +8,14 @@ from enum import Enum
 from functools import lru_cache
 from numbers import Real
 from pathlib import PurePath
-from types import MemberDescriptorType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from types import MemberDescriptorType
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from ecs_tiles.ecs.component import NAMED, PACKED
 from ecs_tiles.errors import DataError
-from ecs_tiles.formats.convert import SEQUENCES
+from ecs_tiles.formats.fields import SEQUENCES, FieldType, annotated_types
 
 T = TypeVar("T")
 
@@ -125,12 +125,12 @@ def _likeliest(wanted: str, name: str, known: list[type[Any]]) -> type[Any] | No
         return exact[0]
     namesakes = [kind for kind in _descendants(object) if kind.__name__ == name]
     exact = [kind for kind in namesakes if label(kind) == wanted]
+    if wanted.startswith("ecs_tiles."):  # The engine's own classes move between releases.
+        return next(filter(is_built_in, namesakes), None)
     moved = [
         kind
         for kind in namesakes
-        if kind in known
-        or kind.__module__.startswith(("ecs_tiles", *SCRIPTS))
-        or wanted.startswith(SCRIPTS)
+        if kind in known or kind.__module__.startswith(SCRIPTS) or wanted.startswith(SCRIPTS)
     ]
     return max(reversed(exact or moved), key=lambda kind: kind in known, default=None)
 
@@ -142,20 +142,20 @@ def _descendants(kind: type[Any]) -> Iterator[type[Any]]:
 
 
 @remembered
-def hints(kind: type[Any]) -> dict[str, Any]:
+def hints(kind: type[Any]) -> dict[str, FieldType]:
     try:
-        return get_type_hints(kind)
+        return annotated_types(kind)
     except (NameError, TypeError):  # They name something that only a type checker can see.
         return {}
 
 
-def fits(value: Any, hint: Any) -> bool:
+def fits(value: Any, wanted: FieldType) -> bool:
     """Whether a value can stand for a type. 2.0 will do for an int, and a list for a tuple."""
-    origin, parts = get_origin(hint) or hint, get_args(hint)
-    if origin in (Union, UnionType):
+    origin, parts = wanted.kind, wanted.parts
+    if wanted.form == "either":
         return any(fits(value, part) for part in parts)
     if origin is Literal:
-        return value in parts
+        return value in wanted.choices.values()
     if origin is Any or not isinstance(origin, type) or getattr(origin, "_is_protocol", False):
         return True
     if origin in (int, float, bool):
@@ -164,11 +164,11 @@ def fits(value: Any, hint: Any) -> bool:
         return isinstance(value, str | os.PathLike)
     if issubclass(origin, Mapping) and isinstance(value, Mapping):
         return not parts or all(
-            fits(key, parts[0] if parts[1:] else str) and fits(item, parts[-1])
+            (fits(key, parts[0]) if parts[1:] else isinstance(key, str)) and fits(item, parts[-1])
             for key, item in value.items()
         )
     if origin in SEQUENCES and isinstance(value, (*SEQUENCES, np.ndarray)):
-        if origin is tuple and parts and parts[-1] is not ...:
+        if wanted.fixed:
             return len(value) == len(parts) and all(map(fits, value, parts))
-        return not parts or all(fits(item, parts[0]) for item in value)
+        return all(fits(item, parts[0]) for item in value)
     return isinstance(value, origin)

@@ -8,7 +8,8 @@ from typing import Any
 
 from ecs_tiles.components import GridCell, Patrol, Sprite
 from ecs_tiles.errors import DataError, ErrorList, abridged
-from ecs_tiles.formats.convert import SEQUENCES, build, field_types
+from ecs_tiles.formats.convert import build
+from ecs_tiles.formats.fields import SEQUENCES, field_types
 from ecs_tiles.formats.map_data import ImageLayer, MapData, Picture
 from ecs_tiles.formats.scene_file import SceneFile, Spawn
 from ecs_tiles.render import pictures

@@ -12,6 +12,7 @@ import pygame
 
 from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.errors import DataError
+from ecs_tiles.formats.fields import FieldType
 from ecs_tiles.saves import classes, writer
 from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, pack
 
@@ -33,7 +34,7 @@ class Reader:
         self._surfaces = surfaces
         self._in_use = in_use
         self._kinds: dict[str, type[Any]] = {}
-        self._suspect: dict[type[Any], dict[str, Any]] = {}
+        self._suspect: dict[type[Any], dict[str, FieldType]] = {}
 
     def kind(self, label: str) -> type[Any]:
         """The class with a label. It must still have every field that it was saved with."""

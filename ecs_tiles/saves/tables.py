@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from ecs_tiles.ecs.columns import EnumColumn
 from ecs_tiles.ecs.component import PACKED
-from ecs_tiles.ecs.packing import Layout, PackedField
+from ecs_tiles.ecs.packing import Layout
 from ecs_tiles.ecs.rebuild import PackedKind
 from ecs_tiles.ecs.table import Rows, Table
 from ecs_tiles.errors import DataError
+from ecs_tiles.formats.fields import PackedField
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.document import Array, SavedTable, Value, error_context
 from ecs_tiles.saves.reader import Reader, lost

@@ -10,7 +10,7 @@ import numpy as np
 
 from ecs_tiles.components import Position, Wander
 from ecs_tiles.ecs.component import needs_of
-from ecs_tiles.formats.convert import field_types
+from ecs_tiles.formats.fields import field_types
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.scene_file import Spawn
 from ecs_tiles.world import World

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
-from typing import Any, Union, get_args, get_origin
+from typing import Any
 
 from ecs_tiles.components import Chase, Door
 from ecs_tiles.ecs.component import name_of, named
 from ecs_tiles.errors import ErrorList
-from ecs_tiles.formats.convert import SEQUENCES, Location, field_types, taken_apart
-from ecs_tiles.formats.fields import ENTITY
+from ecs_tiles.formats.convert import Location
+from ecs_tiles.formats.fields import ENTITY, SEQUENCES, field_types
 from ecs_tiles.formats.map_data import MapData, MapObject, ObjectId, ObjectLayer
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.scene_file import Spawn
@@ -88,25 +87,19 @@ def link_objects(world: World, errors: ErrorList) -> None:
                 object.__setattr__(component, name, linked(getattr(component, name), place))
 
 
-@cache
 def takes_entity(kind: Any, name: str) -> bool:
     """Whether a field holds entities: one, or a list."""
-
-    def marked(hint: Any) -> bool:
-        return hint == ENTITY or any(map(marked, get_args(hint)))
-
-    return marked(field_types(kind)[name]) or (kind, name) == (Chase, "target")
+    return field_types(kind)[name].has_mark(ENTITY) or (kind, name) == (Chase, "target")
 
 
 def _means_name(kind: Any, name: str, value: Any) -> bool:
     """Whether a field's value is an object's id, where the field wants that object's name."""
     if type(value) not in (int, ObjectId) or takes_entity(kind, name):
         return False
-    outer, parts = taken_apart(field_types(kind)[name])
-    choices = parts if outer is Union else (outer,)
+    wanted = field_types(kind)[name]
+    choices = [part.kind for part in (wanted.parts if wanted.form == "either" else [wanted])]
     # In JSON, a class's members have no types. For a name or cells, a number can only be an id.
-    takes_cells = any(get_origin(choice) is tuple for choice in choices)
-    return str in choices and (takes_cells or (type(value) is ObjectId and int not in choices))
+    return str in choices and (tuple in choices or (type(value) is ObjectId and int not in choices))
 
 
 def _fields_given(overrides: dict[str, Any]) -> Iterator[tuple[Any, str, dict[str, Any], str]]:

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from ecs_tiles.components import Identity, Position
 from ecs_tiles.ecs.component import PACKED, name_of
 from ecs_tiles.ecs.entities import Entities
-from ecs_tiles.ecs.packing import PackedField
-from ecs_tiles.formats.convert import Location, as_table, build, convert, field_named, field_types
+from ecs_tiles.formats.convert import Location, as_table, build, convert, field_named
+from ecs_tiles.formats.fields import PackedField, field_types
 from ecs_tiles.scenes.unit_types import UnitTypes, component_named, read_parts
 from ecs_tiles.tilemap.map import TileMap
 
@@ -123,7 +123,7 @@ def _column(kind: Any, name: str, values: Any, place: Location) -> Any:
     wanted = field_types(kind)[name]
     listed = isinstance(values, list | tuple | range | np.ndarray)
     if kind not in PACKED:
-        several = isinstance(values, np.ndarray) or wanted in (int, float, bool, str)
+        several = isinstance(values, np.ndarray) or wanted.hint in (int, float, bool, str)
         return values if listed and several else None
     packed = next((packed for packed in kind._layout.fields if packed.name == name), None)
     if not listed or packed is None or np.ndim(values) <= len(packed.shape):

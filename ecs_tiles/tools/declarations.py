@@ -13,19 +13,14 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from textwrap import dedent
-from typing import Any, Literal, NamedTuple, Union, get_args
+from typing import Any, NamedTuple
 
-from msgspec import Meta
-
-from ecs_tiles.formats.convert import SEQUENCES, WORDS, field_types, taken_apart
-from ecs_tiles.formats.fields import Named
-
-BY_THE_ENGINE = "Set by the engine."
+from ecs_tiles.formats.fields import INTERNAL, SEQUENCES, FieldType, field_types
 
 
 class Field(NamedTuple):
     name: str
-    hint: Any
+    type: FieldType
     default: Any
     """None if it has none, as well as if that is its default."""
     required: bool
@@ -33,56 +28,21 @@ class Field(NamedTuple):
 
     @property
     def internal(self) -> bool:
-        return self.doc.endswith(BY_THE_ENGINE)
-
-
-class Shape(NamedTuple):
-    """An annotation, taken apart the way that loading takes it."""
-
-    form: Literal["single", "path", "choice", "either", "list", "named", "table", "any", "other"]
-    kind: Any
-    parts: tuple[Any, ...] = ()
-    """The names of a choice, the members of an either, or the items of a list or a named."""
-    fixed: bool = False
-    """Whether a list has exactly one item for each of `parts`."""
-    limits: tuple[Meta, ...] = ()
-
-
-def shape_of(hint: Any) -> Shape:
-    kind, parts = taken_apart(hint)
-    if kind is Union:
-        members = tuple(part for part in parts if shape_of(part).form != "other")
-        if len(members) > 1:
-            return Shape("either", kind, members)
-        return shape_of(members[0]) if members else Shape("other", kind)
-    if kind in SEQUENCES:
-        fixed = kind is tuple and bool(parts) and parts[-1] is not Ellipsis
-        return Shape("list", kind, parts if fixed else parts[:1] or (Any,), fixed)
-    if kind in (dict, Named, Mapping):
-        return Shape("named", kind, parts[-1:] or (Any,))
-    if kind is Literal:
-        return Shape("choice", kind, parts)
-    if isinstance(kind, type) and issubclass(kind, Enum):
-        return Shape("choice", kind, tuple(name.lower() for name in kind.__members__))
-    if kind in WORDS:
-        return Shape("single", kind, limits=tuple(m for m in get_args(hint) if isinstance(m, Meta)))
-    if dataclasses.is_dataclass(kind):
-        return Shape("table", kind)
-    return Shape("path" if kind is Path else "any" if kind is Any else "other", kind)
+        return INTERNAL in self.type.marks
 
 
 def fields_of(kind: Any) -> list[Field]:
     """The fields that data can set."""
-    hints = field_types(kind)
+    types = field_types(kind)
     docs = {name: doc for base in kind.__mro__[::-1] for name, doc in _field_docs(base).items()}
     found = []
     for field in dataclasses.fields(kind):
-        if field.name in hints and shape_of(hints[field.name]).form != "other":
+        if field.name in types and types[field.name].in_data().form != "other":
             factory = field.default_factory
             default = field.default if factory is dataclasses.MISSING else factory()
             required = default is dataclasses.MISSING
             default, doc = None if required else default, docs.get(field.name, "")
-            found.append(Field(field.name, hints[field.name], default, required, doc))
+            found.append(Field(field.name, types[field.name], default, required, doc))
     return found
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ecs_tiles.ecs.component import name_of, needs_of
-from ecs_tiles.tools.declarations import as_data, as_toml, doc_of, fields_of, shape_of
+from ecs_tiles.formats.fields import FieldType
+from ecs_tiles.tools.declarations import as_data, as_toml, doc_of, fields_of
 
 INTRODUCTION = """\
 # Components
@@ -50,19 +51,19 @@ def _rows(kind: type[Any], tables: list[type[Any]]) -> Iterator[str]:
     for field in fields:
         data = as_data(field.default)
         default = "required" if field.required else "" if data is None else f"`{as_toml(data)}`"
-        cells = f"`{field.name}`", _words(field.hint, tables), default, field.doc
+        cells = f"`{field.name}`", _words(field.type, tables), default, field.doc
         yield "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
-def _words(hint: Any, tables: list[type[Any]]) -> str:
+def _words(declared: FieldType, tables: list[type[Any]]) -> str:
     """An annotation as a person would say it. Adds the dataclasses that it names to `tables`."""
-    shape = shape_of(hint)
+    shape = declared.in_data()
     if shape.form == "choice":
-        return ", ".join(f"`{as_toml(part)}`" for part in shape.parts)
+        return ", ".join(f"`{as_toml(name)}`" for name in shape.choices)
     parts = [_words(part, tables) for part in shape.parts]
     match shape.form:
         case "single":
-            bounds = [(word, getattr(m, key)) for m in shape.limits for key, word in LIMITS.items()]
+            bounds = [(w, getattr(m, key, None)) for m in shape.marks for key, w in LIMITS.items()]
             limits = [f"{word} {bound:g}" for word, bound in bounds if bound is not None]
             return " ".join([NOUNS[shape.kind], *limits])
         case "either":
@@ -72,7 +73,7 @@ def _words(hint: Any, tables: list[type[Any]]) -> str:
         case "list":
             return f"list of {parts[0]}"
         case "named":
-            return f"{parts[0]} by name"
+            return f"{parts[-1]} by name"
         case "table":
             if shape.kind not in tables:
                 tables.append(shape.kind)

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from ecs_tiles.ecs.component import NAMED
+from ecs_tiles.formats.fields import FieldType
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.scene_file import SceneFile, Spawn
 from ecs_tiles.scenes.unit_types import UnitTypes
-from ecs_tiles.tools.declarations import as_data, doc_of, fields_of, shape_of
+from ecs_tiles.tools.declarations import as_data, doc_of, fields_of
 from ecs_tiles.tools.modules import import_modules
 from ecs_tiles.tools.output import write_file
 from ecs_tiles.tools.reference import reference_page
@@ -104,9 +105,10 @@ class _Tables:
     def table(self, kind: type[Any]) -> Schema:
         properties = {}
         for field in fields_of(kind):
-            notes = {"description": field.doc or None, "default": as_data(field.default)}
+            doc = f"{field.doc} Set by the engine." if field.internal else field.doc
+            notes = {"description": doc or None, "default": as_data(field.default)}
             known = {key: note for key, note in notes.items() if note is not None}
-            properties[field.name] = self.value(field.hint) | known
+            properties[field.name] = self.value(field.type) | known
         required = [field.name for field in fields_of(kind) if field.required]
         notes = {"description": doc_of(kind), "required": required}
         return _table(properties) | {key: note for key, note in notes.items() if note}
@@ -119,21 +121,21 @@ class _Tables:
         # In this draft, a description beside a bare reference would be ignored.
         return {"allOf": [{"$ref": f"#/definitions/{self.names[kind]}"}]}
 
-    def value(self, hint: Any) -> Schema:
-        shape = shape_of(hint)
+    def value(self, declared: FieldType) -> Schema:
+        shape = declared.in_data()
         match shape.form:
             case "single":
                 limits = {
                     keyword: getattr(meta, name)
-                    for meta in shape.limits
+                    for meta in shape.marks
                     for name, keyword in KEYWORDS.items()
-                    if getattr(meta, name) is not None
+                    if getattr(meta, name, None) is not None
                 }
                 return {"type": TYPES[shape.kind], **limits}
             case "path":
                 return {"type": "string", "minLength": 1}
             case "choice":
-                return {"enum": list(shape.parts)}
+                return {"enum": list(shape.choices)}
             case "either":
                 return {"anyOf": [self.value(part) for part in shape.parts]}
             case "list" if shape.fixed:
@@ -147,7 +149,7 @@ class _Tables:
                     return {"anyOf": [item, {"type": "array", "items": item}]}
                 return {"type": ["array", "string"] if alone else "array", "items": item}
             case "named":
-                return {"type": "object", "additionalProperties": self.value(shape.parts[0])}
+                return {"type": "object", "additionalProperties": self.value(shape.parts[-1])}
             case "table":
                 return self.refer(shape.kind)
             case _:

@@ -8,7 +8,7 @@ from ecs_tiles.components import GridCell, Identity, Position
 from ecs_tiles.ecs.component import NAMED, name_of, needs_of
 from ecs_tiles.scenes.object_spawns import takes_entity
 from ecs_tiles.scenes.unit_types import UnitType, UnitTypes
-from ecs_tiles.tools.declarations import Field, as_data, as_toml, fields_of, shape_of
+from ecs_tiles.tools.declarations import Field, as_data, as_toml, fields_of
 
 Json = dict[str, Any]
 
@@ -27,12 +27,12 @@ def tiled_types(types: UnitTypes) -> list[Json]:
             "type": "enum",
             "name": f"{name_of(kind)}.{field.name}",
             "storageType": "string",
-            "values": [str(part) for part in shape.parts],
+            "values": [str(name) for name in shape.choices],
             "valuesAsFlags": False,
         }
         for kind in kinds
         for field in fields[kind]
-        if (shape := shape_of(field.hint)).form == "choice"
+        if (shape := field.type.in_data()).form == "choice"
     ]
     components = [
         _class(_title(kind), ["property"], [_member(kind, f, f.default) for f in fields[kind]])
@@ -74,13 +74,13 @@ def _components(unit: UnitType, fields: dict[type[Any], list[Field]]) -> list[Js
 
 def _member(kind: Any, field: Field, value: Any) -> Json:
     """What Tiled has no type for is text, which loading reads as TOML."""
-    shape, data, member = shape_of(field.hint), as_data(value), {"name": field.name}
+    shape, data, member = field.type.in_data(), as_data(value), {"name": field.name}
     if shape.form == "single" and takes_entity(kind, field.name):
         return member | {"type": "object", "value": 0}
     if shape.form == "single":
         return member | {"type": SINGLES[shape.kind], "value": data or shape.kind()}
     if shape.form == "choice":
-        choice = str(shape.parts[0] if data is None else data)
+        choice = str(next(iter(shape.choices)) if data is None else data)
         enum = f"{name_of(kind)}.{field.name}"
         return member | {"type": "string", "propertyType": enum, "value": choice}
     if shape.form == "path":
