@@ -14,7 +14,7 @@ from ecs_tiles.errors import DataError
 from ecs_tiles.jit.warmup import load_kernels
 from ecs_tiles.scenes.game import Game
 from ecs_tiles.tools.run import launch
-from ecs_tiles.window import Tool
+from ecs_tiles.tools.tool import Tool
 from ecs_tiles.world import World
 
 SCENE = Path(rules.__file__).with_name("village.toml")

@@ -7,7 +7,7 @@ import random
 import numpy as np
 import tcod.path
 
-from ecs_tiles.navigation.distance_field import Flood
+from ecs_tiles.navigation.distance_field import DistanceField, spread
 from ecs_tiles.navigation.paths import Pathfinder
 
 PEER = "tcod"
@@ -78,13 +78,14 @@ def field_case(name, target, blocked, costs=None, reuse=False):
     side = len(blocked)
     diagonal = costs is not None
     weights = np.where(blocked, 0, costs if diagonal else 1).astype(np.int8)
-    finder, flood = Pathfinder(side, side), Flood(side, side)
+    finder, field = Pathfinder(side, side), DistanceField.over(blocked)
     distances = np.empty((side, side), np.int32)
     straight, slanted = (985, 1393) if diagonal else (1, 0)  # tcod counts in whole numbers.
 
     def ours():
         if reuse:
-            return flood.fill(blocked, [(0, 0)])
+            field.restart(np.array([(0, 0)]))
+            return spread(field, blocked.size)
         return finder.distance_field(blocked, (0, 0), diagonal=diagonal, costs=costs)
 
     def peer():
@@ -99,6 +100,9 @@ def field_case(name, target, blocked, costs=None, reuse=False):
         back = finder.distance_field(blocked, (99, 99), diagonal=True, costs=costs)[0, 0]
         assert np.allclose([length, back], expected[99, 99], rtol=1e-5), name
         assert np.array_equal(np.isinf(ours()), np.isinf(expected)), name
+    elif reuse:
+        ours()
+        assert np.array_equal(np.where(field.levels, field.levels - 1, np.inf), expected), name
     else:
         assert np.array_equal(ours(), expected), name
     return name, ours, peer, target

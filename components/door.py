@@ -3,10 +3,11 @@
 from ecs_tiles.components.position import Position
 from ecs_tiles.ecs.component import component
 from ecs_tiles.formats.fields import File, Internal, NonNegative
+from ecs_tiles.sealed import Sealed
 
 
 @component(needs=[Position])
-class Door:
+class Door(Sealed):
     """In a Game, a controlled unit that steps onto this goes to another scene."""
 
     scene: File | None = None

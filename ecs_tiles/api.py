@@ -9,10 +9,12 @@ from ecs_tiles.events import (
     EnteredArea,
     EnteredCell,
     EnteredDoor,
+    EnteredScene,
     Expired,
     Interacted,
     LeftArea,
     LeftCell,
+    SaveFailed,
     SendFailed,
     Touched,
 )
@@ -22,11 +24,11 @@ from ecs_tiles.input import Input
 from ecs_tiles.physics.grid import Grid
 from ecs_tiles.render.camera import Camera, Zone
 from ecs_tiles.saves.replay import Recorder, ReplayDiffers, play_back
-from ecs_tiles.saves.world_state import SaveFailed
-from ecs_tiles.scenes.game import EnteredScene, Game
+from ecs_tiles.scenes.game import Game
 from ecs_tiles.scenes.loading import load_scene
 from ecs_tiles.tilemap.map import TileMap
-from ecs_tiles.window import Tool, play
+from ecs_tiles.tools.tool import Tool
+from ecs_tiles.window import play
 from ecs_tiles.world import World
 
 __all__ = [

@@ -1,105 +1,146 @@
-"""The built-in systems, in their fixed order, each handed what it needs.
+"""Engine: the parts behind a World, and its built-in systems in their fixed order.
 
-esper's context keeps its processors alive, so nothing here may hold the World, or its event
-handlers, strongly: a World that is dropped could never be freed.
+esper's context keeps its processors alive. So nothing that a system is given may hold the World,
+the Engine or the event handlers strongly: a World that is dropped could never be freed.
 """
 
 import weakref
 from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from functools import cache, partial
+from typing import Any, TypeVar, cast
 
-import esper
 import numpy as np
 
+from ecs_tiles import systems
+from ecs_tiles.components import Sprite
+from ecs_tiles.ecs.clock import Clock, check_dt
+from ecs_tiles.ecs.commands import Commands
+from ecs_tiles.ecs.dispatch import Events
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.pipeline import Pipeline
+from ecs_tiles.ecs.system import BuiltInSystem, Resources
+from ecs_tiles.ecs.turns import Ticks
+from ecs_tiles.formats.scene_file import SceneFile
+from ecs_tiles.input import Input, begin_tick
+from ecs_tiles.jit.warmup import load_kernels
 from ecs_tiles.navigation.paths import Pathfinder
 from ecs_tiles.navigation.steering import Steering
-from ecs_tiles.physics.triggers import Watcher
-from ecs_tiles.systems import (
-    AnimationSystem,
-    AreaSystem,
-    BumpSystem,
-    CameraSystem,
-    CellSystem,
-    ChaseSystem,
-    ControlSystem,
-    DoorSystem,
-    HaltSystem,
-    InteractionSystem,
-    LifetimeSystem,
-    MovementSystem,
-    PatrolSystem,
-    RenderSystem,
-    SendSystem,
-    TouchSystem,
-    WanderSystem,
-)
+from ecs_tiles.physics.grid import Grid
+from ecs_tiles.physics.ground import Ground
+from ecs_tiles.physics.invalidation import MovementCache
+from ecs_tiles.physics.movers import Movers
+from ecs_tiles.physics.placement import Placement
+from ecs_tiles.render.camera import Camera, track
+from ecs_tiles.render.tracking import locate
+from ecs_tiles.scenes.spawning import Spawner
+from ecs_tiles.scenes.unit_types import UnitTypes
+from ecs_tiles.tilemap.map import TileMap
+from ecs_tiles.tilemap.wall_edits import WallEdits
 
-if TYPE_CHECKING:
-    from ecs_tiles.world import World
+S = TypeVar("S", bound=BuiltInSystem)
 
 
-def install_systems(world: "World", add: Callable[[Any, str], None]) -> None:
-    entities, placement = world.entities, world.placement
-    events = weakref.proxy(world.events)
-    entities.on_cleared = partial(forget_units, weakref.proxy(world))
-    add(begin_tick, "begin")
-    add(ControlSystem(entities, world.input), "input")
-    steering = Steering(placement, world.paths, world.input)
-    add(SendSystem(steering, events), "update")
-    add(ChaseSystem(steering), "update")
-    add(PatrolSystem(steering), "update")
-    add(WanderSystem(steering, world.clock), "update")
-    add(HaltSystem(entities), "update")
-    add(MovementSystem(placement), "movement")
-    for kind in (CellSystem, AreaSystem, BumpSystem, TouchSystem):
-        add(watcher := kind(placement, events), "late")
-        add(watcher.on_listen, "listen")
-    add(InteractionSystem(entities, world.grid, world.input, events), "late")
-    add(AnimationSystem(entities, events), "late")
-    add(LifetimeSystem(entities, events), "late")
-    add(DoorSystem(entities, world.map, events), "late")
-    add(settle_late_changes, "camera")
-    add(CameraSystem(world.camera, world.input), "camera")
-    add(RenderSystem(placement, world.camera, world.clock), "render")
+class BeginTick(BuiltInSystem):
+    def _run(self, dt: float, clock: Clock, input: Input, pipeline: Pipeline) -> None:
+        check_dt(dt)
+        pipeline.apply_changes()
+        clock.tick, clock.time = clock.tick + 1, clock.time + dt
+        begin_tick(input)
 
 
-def renew_systems(world: "World") -> None:
-    """Have the built-in systems forget all that they have worked out from the map and from files.
-
-    Each takes over the insides of a new one, and so keeps its identity, place and options.
-    """
-    live: dict[type[Any], Any] = {type(s): s for _, s, _ in reversed(world.pipeline.entries)}
-
-    def renew(fresh: object, stage: str) -> None:
-        if isinstance(fresh, esper.Processor) and (system := live.get(type(fresh))):
-            options = {name: value for name, value in vars(system).items() if name[0] != "_"}
-            vars(system).clear()
-            vars(system).update(options | vars(fresh))
-            if isinstance(system, Watcher):  # Where units stand now is no news.
-                system.restore(system.state() | {"newest": np.array([world.entities.newest])})
-
-    world.paths = Pathfinder(world.map.width, world.map.height)
-    install_systems(world, renew)
+class EndTick(BuiltInSystem):
+    def _run(self, dt: float, placement: Placement) -> None:
+        """Entities change slots only while the grid is current, so that no game can tell."""
+        placement.settle()
+        self._entities.tidy()
+        placement.ground()
 
 
-def forget_units(world: "World") -> None:
-    """After `esper.clear_database`, a unit must inherit nothing from the last one with its id."""
-    world.camera.target = world.camera.tracks = None
-    for _, system, _ in world.pipeline.entries:
-        if isinstance(system, Watcher):
-            system.forget_units()
+STAGES: dict[str, list[type[BuiltInSystem]]] = {
+    "begin": [BeginTick],
+    "input": [systems.ControlSystem],
+    "update": [
+        systems.SendSystem,
+        systems.ChaseSystem,
+        systems.PatrolSystem,
+        systems.WanderSystem,
+        systems.HaltSystem,
+    ],
+    "movement": [systems.MovementSystem],
+    "late": [
+        systems.CellSystem,
+        systems.AreaSystem,
+        systems.BumpSystem,
+        systems.TouchSystem,
+        systems.InteractionSystem,
+        systems.AnimationSystem,
+        systems.LifetimeSystem,
+        systems.DoorSystem,
+    ],
+    "camera": [EndTick, systems.CameraSystem],
+    "render": [systems.RenderSystem],
+}
 
 
-def begin_tick(world: "World", dt: float) -> None:
-    world.pipeline.apply_changes()
-    world.clock.advance(dt)
-    world.input.begin_tick()
-    world.entities.sync()
-    world.entities.tidy()
+class Engine:
+    def __init__(
+        self,
+        tiles: TileMap,
+        view: tuple[int, int],
+        clock: Clock,
+        input: Input,
+        world: Callable[[], Any],
+    ) -> None:
+        self.map, self.clock, self.input = tiles, clock, input
+        self.rng = np.random.default_rng(clock.seed)
+        self.events, self.ticks, self.unit_types = Events(), Ticks(), UnitTypes()
+        self.scene: SceneFile | None = None
+        """What `load_scene` made it from."""
+        self.entities = entities = Entities()
+        self.close = weakref.finalize(self, entities.context.close)
+        self.placement = placement = Placement(entities, tiles)
+        self.grid = Grid(placement)
+        self.camera = camera = Camera(tiles, view, partial(locate, entities))
+        self.spawner = Spawner(entities, tiles, self.unit_types)
+        self.pipeline = Pipeline(entities.context, world)
+        self.paths = cache(lambda: Pathfinder(tiles.width, tiles.height))
+        self.warm = False
+        entities.hooks.map_changed += self.paths.cache_clear, partial(_refit, camera)
+        entities.hooks.cleared.append(partial(_stop_following, camera))
+
+        resources, walls = Resources(entities), WallEdits(tiles)
+        resources.add(tiles, walls, clock, input, placement, self.grid, camera, self.pipeline)
+        resources.add(
+            weakref.proxy(self.events), Commands(entities), MovementCache(entities, walls)
+        )
+        resources.provide(Ground, placement.ground)
+        resources.provide(Movers, placement.movers)
+        resources.provide(Pathfinder, self.paths)
+        resources.add(Steering(resources))
+        self._systems = {kind: kind(resources) for kinds in STAGES.values() for kind in kinds}
+        for stage, kinds in STAGES.items():
+            for kind in kinds:
+                self.pipeline.insert(self._systems[kind], stage)
+
+    def built_in(self, kind: type[S]) -> S:
+        """A built-in system, even if the game has taken it out of the pipeline."""
+        return cast(S, self._systems[kind])
+
+    def warm_up(self) -> None:
+        """Load the kernels, and decode the sheets of the unit types."""
+        self.entities.sync()
+        load_kernels()
+        looks = (unit.parts.get(Sprite) for unit in self.unit_types.values())
+        sprites = [Sprite(**fields) for fields in looks if fields and fields.get("sheet")]
+        self.built_in(systems.RenderSystem).preload(*sprites)
+        self.warm = True
 
 
-def settle_late_changes(world: "World", dt: float) -> None:
-    """Users' code may have teleported units since they moved, and the grid has to be current."""
-    if world.events.handlers or world.pipeline.has_late_systems:
-        world.placement.settle()
+def _refit(camera: Camera) -> None:
+    camera.view = camera.view  # Setting it fits the camera to the map.
+    track(camera, 0.0)
+
+
+def _stop_following(camera: Camera) -> None:
+    camera.target = None
+    track(camera, 0.0)

@@ -1,9 +1,10 @@
-"""What happens to units. Every entity that an event names exists when the event is emitted."""
+"""The built-in events. Every entity that an event names exists when the event is emitted."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
-from ecs_tiles.navigation.paths import Cell
+from ecs_tiles.tilemap.axes import Cell
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,3 +111,20 @@ class ClipEnded:
 
     entity: int
     name: str
+
+
+@dataclass(frozen=True)
+class EnteredScene:
+    """Travellers have arrived. It is emitted in their new scene."""
+
+    scene: str
+    travellers: tuple[int, ...]
+    first_visit: bool
+
+
+@dataclass(frozen=True)
+class SaveFailed:
+    """A save that was asked for during a tick could not be made. Unheard, it is a DataError."""
+
+    path: Path
+    message: str

@@ -7,6 +7,7 @@ import pygame
 
 from ecs_tiles.errors import hint
 from ecs_tiles.formats.names import fold
+from ecs_tiles.sealed import Sealed
 
 DEFAULT_BINDINGS = {
     "up": ("up", "w", "pad up", "stick up"),
@@ -41,25 +42,31 @@ class InputState(NamedTuple):
     pull: tuple[int, int]
 
 
-class Input:
+class Input(Sealed):
     """What the player is doing. Systems ask about actions; tests `press` them."""
+
+    _settings = "bindings", "pointer"
 
     def __init__(self) -> None:
         self.bindings: dict[str, tuple[str, ...]] = dict(DEFAULT_BINDINGS)
         self.pointer = (0, 0)
         """The mouse, in screen pixels."""
-        self.strengths: dict[str, float] = {}
+        self._strengths: dict[str, float] = {}
         """The actions held now, and how hard: from 0 to 1."""
-        self.changes: list[tuple[str, bool]] = []
+        self._changes: list[tuple[str, bool]] = []
         """The actions that have gone down (True) or up since the last tick began."""
-        self.pull = (0, 0)
+        self._pull = (0, 0)
         """How far the mouse has moved with "click" held since the last tick began, in pixels."""
-        self.dragged = (0, 0)
-        """The `pull` that belongs to this tick."""
+        self._dragged = (0, 0)
         self._this_tick: list[tuple[str, bool]] = []
         self._controls: dict[str, float] = {}
         self._by_device: set[str] = set()  # The actions that a device, not code, set last.
         self._has_mouse = False
+
+    @property
+    def dragged(self) -> tuple[int, int]:
+        """How far the mouse was moved with "click" held, for this tick, in screen pixels."""
+        return self._dragged
 
     def bind(self, action: str, *controls: str | int) -> None:
         """Set all the controls of an action: key names or codes, "mouse left", "pad 0", ..."""
@@ -74,17 +81,12 @@ class Input:
         """Hold an action down until `release`."""
         action = self._known(action)
         self._by_device.discard(action)
-        if (strength > 0) != (action in self.strengths):
-            self.changes.append((action, strength > 0))
+        if (strength > 0) != (action in self._strengths):
+            self._changes.append((action, strength > 0))
         if strength > 0:
-            self.strengths[action] = min(float(strength), 1.0)
+            self._strengths[action] = min(float(strength), 1.0)
         else:
-            self.strengths.pop(action, None)
-
-    def hold(self, action: str, strength: float) -> None:
-        """Set an action as a real key does, which no save keeps and no load changes."""
-        self.press(action, strength)
-        self._by_device.add(self._known(action))
+            self._strengths.pop(action, None)
 
     def release(self, action: str) -> None:
         self.press(action, 0.0)
@@ -106,45 +108,21 @@ class Input:
 
     def strength(self, action: str) -> float:
         """From 0 to 1. A press that was over before the tick began still counts for that tick."""
-        return self.strengths.get(self._known(action)) or float(self.pressed(action))
+        return self._strengths.get(self._known(action)) or float(self.pressed(action))
 
     def direction(self) -> tuple[float, float]:
         """Where the four walking actions point, at most 1 long: diagonals are no faster."""
-        if not self.strengths and not self._this_tick:
+        if not self._strengths and not self._this_tick:
             return 0.0, 0.0
         x, y = (self.strength(more) - self.strength(less) for less, more in SIDES)
         length = max(1.0, math.hypot(x, y))
         return x / length, y / length
 
-    def begin_tick(self) -> None:
-        self._this_tick, self.changes = self.changes, []
-        self.dragged, self.pull = self.pull, (0, 0)
-
-    def state(self, devices: bool = True) -> InputState:
-        """Without `devices`, only what code has pressed and pointed at."""
-        skipped = set() if devices else self._by_device
-        x, y, across, down = map(int, (*self.pointer, *self.pull))
-        return InputState(
-            {name: hard for name, hard in sorted(self.strengths.items()) if name not in skipped},
-            [(name, bool(pressed)) for name, pressed in self.changes if name not in skipped],
-            *(((x, y), (across, down)) if devices or not self._has_mouse else ((0, 0), (0, 0))),
-        )
-
-    def restore(self, state: InputState, devices: bool = True) -> None:
-        """Take a `state`. Without `devices`, real keys and the mouse stay as they are now."""
-        held = {} if devices else {a: s for a, s in self.strengths.items() if a in self._by_device}
-        self._by_device = set(held)
-        self.strengths = {name: min(s, 1.0) for name, s in state.strengths.items() if s > 0} | held
-        self.changes, self.pull = list(state.changes), state.pull
-        self._this_tick, self.dragged = [], (0, 0)
-        if devices or not self._has_mouse:
-            self.pointer = state.pointer
-
     def point(self, x: int, y: int) -> None:
         """Move the mouse to a screen pixel."""
         x, y = int(x), int(y)
-        if "click" in self.strengths:
-            self.pull = self.pull[0] + x - self.pointer[0], self.pull[1] + y - self.pointer[1]
+        if "click" in self._strengths:
+            self._pull = self._pull[0] + x - self.pointer[0], self._pull[1] + y - self.pointer[1]
         self.pointer = x, y
 
     def handle(self, event: pygame.event.Event) -> None:
@@ -184,9 +162,50 @@ class Input:
 
     def _refresh(self, action: str) -> None:
         strengths = (self._controls.get(control, 0.0) for control in self.bindings[action])
-        self.hold(action, max(strengths, default=0.0))
+        hold(self, action, max(strengths, default=0.0))
 
     def _known(self, action: str) -> str:
         if action not in self.bindings and (action := fold(action)) not in self.bindings:
             raise ValueError(f'No action "{action}" is bound.{hint(action, self.bindings)}')
         return action
+
+
+# What only the engine does with an Input
+
+
+def hold(input: Input, action: str, strength: float) -> None:
+    """Set an action as a real key does, which no save keeps and no load changes."""
+    input.press(action, strength)
+    input._by_device.add(input._known(action))
+
+
+def pending_changes(input: Input) -> list[tuple[str, bool]]:
+    """The actions that have gone down (True) or up since the last tick. The list may be edited."""
+    return input._changes
+
+
+def begin_tick(input: Input) -> None:
+    input._this_tick, input._changes = input._changes, []
+    input._dragged, input._pull = input._pull, (0, 0)
+
+
+def input_state(input: Input, devices: bool = True) -> InputState:
+    """Without `devices`, only what code has pressed and pointed at."""
+    skipped = set() if devices else input._by_device
+    x, y, across, down = map(int, (*input.pointer, *input._pull))
+    return InputState(
+        {name: hard for name, hard in sorted(input._strengths.items()) if name not in skipped},
+        [(name, bool(pressed)) for name, pressed in input._changes if name not in skipped],
+        *(((x, y), (across, down)) if devices or not input._has_mouse else ((0, 0), (0, 0))),
+    )
+
+
+def restore_input(input: Input, state: InputState, devices: bool = True) -> None:
+    """Take a `state`. Without `devices`, real keys and the mouse stay as they are now."""
+    held = {} if devices else {a: s for a, s in input._strengths.items() if a in input._by_device}
+    input._by_device = set(held)
+    input._strengths = {name: min(s, 1.0) for name, s in state.strengths.items() if s > 0} | held
+    input._changes, input._pull = list(state.changes), state.pull
+    input._this_tick, input._dragged = [], (0, 0)
+    if devices or not input._has_mouse:
+        input.pointer = state.pointer

@@ -1,6 +1,7 @@
 """The window loop: fixed ticks, frames drawn between them, resizing and pause."""
 
 import gc
+import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,33 +11,14 @@ from pathlib import Path
 import pygame
 
 from ecs_tiles.errors import DataError
+from ecs_tiles.input import pending_changes
 from ecs_tiles.scenes.game import Game, world_of
 from ecs_tiles.tools.output import write_picture
-from ecs_tiles.world import World
+from ecs_tiles.tools.tool import Tool
+from ecs_tiles.world import World, engine_of
 
 MOST_TICKS_A_FRAME = 5
 UNSEEN_FRAMES = 180
-
-
-class Tool:
-    """Something that works beside a game in its window, without being part of the game."""
-
-    def handle(self, event: pygame.event.Event) -> bool:
-        """Look at an event before the game does. True keeps it from the game."""
-        return False
-
-    def update(self) -> None:
-        """Called before each frame's ticks, even in a pause."""
-
-    def draw(self, surface: pygame.Surface) -> None:
-        """Called on the finished frame."""
-
-    def rescue(self, error: DataError) -> bool:
-        """Hear of a fault in a file that a tick or a frame ran into. True lets the game go on."""
-        return False
-
-    def close(self) -> None:
-        """Called when play ends."""
 
 
 class Pacer:
@@ -73,7 +55,10 @@ def play(
     if not isinstance(game, World | Game):
         raise TypeError("play takes a World or a Game. For a scene file, use play(Game(path)).")
     pygame.font.init()
+    own_events = not pygame.display.get_init()
     no_display = not headless and not has_display()
+    if not pygame.display.get_init():
+        _open_event_queue()
     if no_display or (headless and frames is None):
         screenshot = screenshot or _unused_name()
         frames = UNSEEN_FRAMES if frames is None else frames
@@ -92,7 +77,7 @@ def play(
         gc.unfreeze()
         for tool in tools:
             tool.close()
-        if window.visible:
+        if window.visible or own_events:
             pygame.display.quit()
 
 
@@ -155,12 +140,12 @@ class Window:
             self._handle(event)
         for tool in self._tools:
             tool.update()
-        input = self._game.input
-        if input.changes.count(("pause", True)) % 2:
+        changes = pending_changes(self._game.input)
+        if changes.count(("pause", True)) % 2:
             self.paused = not self.paused
-        if ("quit", True) in input.changes:
+        if ("quit", True) in changes:
             self._open = False
-        input.changes[:] = [c for c in input.changes if c[0] != "pause" and not self.paused]
+        changes[:] = [c for c in changes if c[0] != "pause" and not self.paused]
         if not self.paused:
             dt = world_of(self._game).clock.dt
             with self._rescued():
@@ -183,7 +168,7 @@ class Window:
             self._gamepads[event.device_index] = pygame.joystick.Joystick(event.device_index)
         elif not any(tool.handle(event) for tool in self._tools):
             world.input.handle(event)
-            if world.events.wanted(type(event)):
+            if engine_of(world).events.wanted(type(event)):
                 world.emit(event)
 
     def _draw(self, alpha: float) -> None:
@@ -212,6 +197,16 @@ def has_display() -> bool:
     except pygame.error:
         return False
     return pygame.display.get_driver() not in ("offscreen", "dummy")
+
+
+def _open_event_queue() -> None:
+    """pygame has events only with a video driver. The dummy one needs no display."""
+    chosen, os.environ["SDL_VIDEODRIVER"] = os.environ.get("SDL_VIDEODRIVER"), "dummy"
+    pygame.display.init()
+    if chosen is None:
+        del os.environ["SDL_VIDEODRIVER"]
+    else:
+        os.environ["SDL_VIDEODRIVER"] = chosen
 
 
 def _unused_name() -> Path:

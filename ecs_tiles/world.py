@@ -1,4 +1,4 @@
-"""World: one map, its entities and the pipeline. It wires the parts together, and no more."""
+"""World: one map, its entities and the pipeline. It only forwards to the parts of its Engine."""
 
 import weakref
 from collections.abc import Callable, Iterable, Iterator
@@ -13,28 +13,25 @@ from numpy.typing import ArrayLike, NDArray
 
 from ecs_tiles.ecs.arrays import Arrays
 from ecs_tiles.ecs.clock import Clock
-from ecs_tiles.ecs.dispatch import Choosy, Events
+from ecs_tiles.ecs.dispatch import Filter
 from ecs_tiles.ecs.each import each
-from ecs_tiles.ecs.entities import Entities
-from ecs_tiles.ecs.pipeline import Pipeline, Stage, System
+from ecs_tiles.ecs.pipeline import Stage, System
 from ecs_tiles.ecs.turns import Turns
-from ecs_tiles.engine import install_systems
+from ecs_tiles.engine import Engine
 from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.map_data import Depth, TileLayer
-from ecs_tiles.formats.scene_file import SceneFile
 from ecs_tiles.input import Input
-from ecs_tiles.navigation.paths import Cell, Pathfinder
 from ecs_tiles.navigation.targets import one_named
 from ecs_tiles.physics.grid import Grid
-from ecs_tiles.physics.placement import Placement
-from ecs_tiles.render.camera import Camera
+from ecs_tiles.render.camera import Camera, drawn_at
 from ecs_tiles.saves import world_state
 from ecs_tiles.scenes.added_layers import add_layer
-from ecs_tiles.scenes.spawning import Spawner
-from ecs_tiles.scenes.unit_types import UnitTypes
-from ecs_tiles.systems import InteractionSystem, RenderSystem
+from ecs_tiles.sealed import Sealed
+from ecs_tiles.systems import RenderSystem
+from ecs_tiles.systems.interaction import interaction
 from ecs_tiles.systems.send import send
+from ecs_tiles.tilemap.axes import Cell
 from ecs_tiles.tilemap.map import TileMap
 
 A = TypeVar("A")
@@ -46,11 +43,16 @@ Kinds = Iterable[type[Any]]
 SPAWN = Location("spawn")
 
 
-class World:
-    """Each World has an esper context of its own; the one last used is esper's current one.
+class World(Sealed):
+    """Each World has an esper context of its own; the one last used is esper's current one."""
 
-    `entities.sync` makes it so, in the methods that have no other use for entities.
-    """
+    _settings = ("rng",)
+    map: TileMap
+    camera: Camera
+    grid: Grid
+    input: Input
+    clock: Clock
+    turns: Turns
 
     def __init__(
         self,
@@ -62,36 +64,33 @@ class World:
     ) -> None:
         if not isinstance(tiles, TileMap):
             raise TypeError("A World is made from a TileMap. For a file, use load_scene.")
-        self.map = tiles
-        self.clock = Clock(dt, seed=seed)
-        self.rng = np.random.default_rng(seed)
+        clock, input = Clock(dt, seed=seed), input or Input()
+        self._engine = engine = Engine(tiles, view, clock, input, weakref.ref(self))
+        self._entities, self._alpha = engine.entities, 1.0
+        self._set_parts(map=tiles, camera=engine.camera, grid=engine.grid, input=input, clock=clock)
+        self._set_parts(turns=Turns(engine.ticks))
+
+    @property
+    def rng(self) -> np.random.Generator:
         """Draw from this, and from nothing else, for a game that replays exactly."""
-        self.input = input or Input()
-        self.events = Events()
-        self.turns = Turns()
-        self.unit_types = UnitTypes()
-        self.scene: SceneFile | None = None
-        """What `load_scene` made it from."""
-        self.entities = Entities()
-        self._close = weakref.finalize(self, self.entities.context.close)
-        self.placement = Placement(self.entities, tiles)
-        self.grid = Grid(self.placement)
-        self.paths = Pathfinder(tiles.width, tiles.height)
-        self.camera = Camera(tiles, view, self.placement.locate)
-        self.spawner = Spawner(self.entities, tiles, self.unit_types)
-        self.pipeline = Pipeline(self.entities.context, weakref.ref(self))
-        self._warm = False
-        self.alpha = 1.0
-        """How far through the last tick the latest frame was drawn."""
-        install_systems(self, self.pipeline.insert)
+        return self._engine.rng
+
+    @rng.setter
+    def rng(self, rng: np.random.Generator) -> None:
+        self._engine.rng = rng
 
     @property
     def seed(self) -> int:
         return self.clock.seed
 
+    @property
+    def alpha(self) -> float:
+        """How far through the last tick the latest frame was drawn."""
+        return self._alpha
+
     def close(self) -> None:
         """Free the esper context. Dropping the World does too, unless a processor refers to it."""
-        self._close()
+        self._engine.close()
 
     def __enter__(self) -> Self:
         return self
@@ -109,15 +108,15 @@ class World:
 
         Tiles count from 0, and -1 is empty. One number fills the map. `map.solid` stays as it is.
         """
-        self.entities.sync()
+        self._entities.sync()
         return add_layer(self.map.data, name, tileset, tiles, depth)
 
     # Entities
 
     def load_units(self, path: str | Path) -> None:
         """Learn the unit types in a file or a folder. Every fault in it is raised here."""
-        self.entities.sync()
-        self.unit_types.load([find(str(path), Path(), "load_units")])
+        self._entities.sync()
+        self._engine.unit_types.load([find(str(path), Path(), "load_units")])
 
     def spawn(self, *parts: Any, at: Cell | None = None, name: str = "", **overrides: Any) -> int:
         """Make an entity from components, or from a unit type's name and any more components.
@@ -125,57 +124,59 @@ class World:
         `at` is a cell. Each keyword names a component, and gives a dict of its fields.
         """
         if overrides or name or at is not None or (parts and isinstance(parts[0], str)):
-            parts = tuple(self.spawner.components(parts, at, name, overrides, SPAWN).values())
-        return self.entities.spawn(*parts)
+            parts = tuple(
+                self._engine.spawner.components(parts, at, name, overrides, SPAWN).values()
+            )
+        return self._entities.spawn(*parts)
 
     def spawn_many(
         self, *parts: Any, count: int | None = None, at: ArrayLike | None = None, **overrides: Any
     ) -> list[int]:
         """Like `spawn`, where `at` and any field may be an array with a value for each unit."""
-        return self.spawner.many(parts, count, at, overrides)
+        return self._engine.spawner.many(parts, count, at, overrides)
 
     def despawn(self, entity: int) -> None:
         """Remove an entity now. If it is gone already, nothing happens."""
-        self.entities.despawn(entity)
+        self._entities.despawn(entity)
 
     def exists(self, entity: int) -> bool:
-        return self.entities.exists(entity)
+        return self._entities.exists(entity)
 
     def find(self, name: str) -> int:
         """The unit with this name, or the one unit of this type."""
-        return one_named(self.entities, name)
+        return one_named(self._entities, name)
 
     def get(self, entity: int, kind: type[C]) -> C:
-        return self.entities.get(entity, kind)
+        return self._entities.get(entity, kind)
 
     def has(self, entity: int, *kinds: type[Any]) -> bool:
-        return self.entities.has(entity, *kinds)
+        return self._entities.has(entity, *kinds)
 
     def add(self, entity: int, *components: Any) -> None:
         """Add components, each in place of any of its kind."""
-        self.entities.add(entity, *components)
+        self._entities.add(entity, *components)
 
     def remove(self, entity: int, kind: type[C]) -> C:
-        return self.entities.remove(entity, kind)
+        return self._entities.remove(entity, kind)
 
     def move_to(self, entity: int, x: float, y: float) -> bool:
         """Teleport, clamp and register now. False, and no change, if its Body is refused there."""
-        return self.placement.move_to(entity, x, y)
+        return self._engine.placement.move_to(entity, x, y)
 
     def unit_at(self, screen_point: tuple[float, float] | None = None) -> int | None:
         """The unit that is drawn at a point of the screen, or under the mouse."""
         x, y = self.input.pointer if screen_point is None else screen_point
-        return self.system(RenderSystem).unit_at(float(x), float(y))
+        return self._engine.built_in(RenderSystem).unit_at(float(x), float(y))
 
     def cell_at(self, screen_point: tuple[float, float] | None = None) -> Cell | None:
         """The cell under a point of the screen, or under the mouse. None off the map."""
         x, y = self.input.pointer if screen_point is None else screen_point
-        self.entities.sync()
+        self._entities.sync()
         return self.grid.cell_at(*self.camera.screen_to_world(x, y))
 
     def on_screen(self, entity: int) -> tuple[float, float]:
         """Where a unit's feet are in the latest frame: for an overlay's health bar or label."""
-        return self.camera.drawn_at(entity, self.alpha)
+        return drawn_at(self.camera, entity, self._alpha)
 
     # Many at once
 
@@ -202,13 +203,13 @@ class World:
 
         The loop skips those despawned under it, and does not reach those spawned under it.
         """
-        return self.entities.query(kinds, without)
+        return self._entities.query(kinds, without)
 
     def arrays(
         self, *kinds: type[Any], without: Kinds = ()
     ) -> AbstractContextManager[tuple[Arrays, ...]]:
         """Packed components' fields as numpy arrays, by ascending id, inside a `with` block."""
-        return self.entities.arrays(kinds, without)
+        return self._entities.arrays(kinds, without)
 
     def each(
         self, function: Callable[..., object], /, *args: Any, without: Kinds = (), **keywords: Any
@@ -218,7 +219,7 @@ class World:
         Its other parameters take `args` and `keywords`. `dt` defaults to a tick, and one annotated
         `Entity` is the id.
         """
-        each(self.entities, function, args, keywords, without, self.clock.dt)
+        each(self._entities, function, args, keywords, without, self.clock.dt)
 
     # Paths
 
@@ -233,8 +234,8 @@ class World:
         crosses: Iterable[str] = ("ground",),
     ) -> list[Cell] | None:
         """The shortest list of cells, without `start`: `[]` if already there, None if no way."""
-        self.entities.sync()
-        return self.paths.find_path(
+        self._entities.sync()
+        return self._engine.paths().find_path(
             self.map.blocked(crosses), start, goal, diagonal=diagonal, costs=costs, nearest=nearest
         )
 
@@ -247,15 +248,15 @@ class World:
         crosses: Iterable[str] = ("ground",),
     ) -> NDArray[np.float64]:
         """The walk from each `[row, col]` to `goal`, in tiles; inf where solid or unreachable."""
-        self.entities.sync()
+        self._entities.sync()
         blocked = self.map.blocked(crosses)
-        return self.paths.distance_field(blocked, goal, diagonal=diagonal, costs=costs)
+        return self._engine.paths().distance_field(blocked, goal, diagonal=diagonal, costs=costs)
 
     def send(
         self, entity: int, cell: Cell, speed: float | None = None, *, nearest: bool = False
     ) -> None:
         """Have a unit walk to a cell. An `Arrived` or a `SendFailed` event tells how it ended."""
-        send(self.entities, entity, cell, speed, nearest)
+        send(self._entities, entity, cell, speed, nearest)
 
     # Events
 
@@ -266,43 +267,45 @@ class World:
 
         With `having`, only if the event's `entity` has that component. A crowd then costs little.
         """
-        self.events.on(kind, Choosy(handler, having, self.entities.find) if having else handler)
-        self.pipeline.run("listen", kind)
+        self._entities.sync()
+        self._engine.events.on(
+            kind, Filter(handler, having, self._entities.find) if having else handler
+        )
 
     def off(self, kind: type[A], handler: Callable[[A], object]) -> None:
-        self.entities.sync()
-        self.events.off(kind, handler)
+        self._entities.sync()
+        self._engine.events.off(kind, handler)
 
     def emit(self, event: object) -> None:
         """Call the handlers for an event of your own, now."""
-        with self.entities.context:
-            self.events.emit(event)
+        with self._entities.context:
+            self._engine.events.emit(event)
 
     def interact(self, entity: int) -> None:
         """Emit `Interacted` now, for a unit and what it faces."""
-        self.system(InteractionSystem).interact(entity)
+        self.emit(interaction(self.grid, entity))
 
     # Saves
 
     def save(self, path: str | Path) -> None:
         """Write the whole state to a file. During a tick, that happens as the tick ends."""
-        world_state.save(self, path)
+        world_state.save(self._engine, path)
 
     def load(self, path: str | Path) -> None:
         """Check a save now, and take its state: during a tick, as the tick ends."""
-        world_state.load(self, path)
+        world_state.load(self._engine, path)
 
     def snapshot(self) -> bytes:
         """The whole state, for `restore`."""
-        return world_state.snapshot(self)
+        return world_state.snapshot(self._engine)
 
     def restore(self, snapshot: bytes) -> None:
         """Like `load`, from memory."""
-        world_state.restore(self, snapshot)
+        world_state.restore(self._engine, snapshot)
 
     def digest(self) -> str:
         """A hash of the state, but for the input."""
-        return world_state.digest(self)
+        return world_state.digest(self._engine)
 
     # The pipeline
 
@@ -311,35 +314,37 @@ class World:
 
         One that is added during a tick runs from the next.
         """
-        self.pipeline.add(system, stage)
+        self._engine.pipeline.add(system, stage)
 
     def remove_system(self, system: System | type[esper.Processor]) -> None:
         """Remove a system, or every system of a class, from the next tick on."""
-        self.entities.sync()
-        self.pipeline.remove(system)
+        self._entities.sync()
+        self._engine.pipeline.remove(system)
 
     def system(self, kind: type[A]) -> A:
         """The system of this class: to set its options, or to run it alone."""
-        self.entities.sync()
-        return self.pipeline.find(kind)
+        self._entities.sync()
+        return self._engine.pipeline.find(kind)
 
     def step(self, ticks: int = 1) -> None:
-        with self.entities.context:
-            for _ in range(ticks):
-                with self.turns:
-                    self.pipeline.tick(self.clock.dt)
+        self._entities.sync()
+        for _ in range(ticks):
+            with self._entities.context, self._engine.ticks:
+                self._engine.pipeline.tick(self.clock.dt)
 
     def warm_up(self) -> None:
         """Load every kernel and decode the unit types' sheets now. The first `draw` does so too."""
-        from ecs_tiles.jit.warmup import warm_up  # It makes Worlds of its own.
-
-        warm_up(self)
-        self._warm = True
+        self._engine.warm_up()
 
     def draw(self, surface: pygame.Surface, alpha: float = 1.0) -> None:
         """Draw on a Surface of the view's size, `alpha` of the way through the last tick."""
-        with self.entities.context:
-            if not self._warm:
+        with self._entities.context:
+            if not self._engine.warm:
                 self.warm_up()
-            self.alpha = alpha
-            self.pipeline.draw(surface, alpha)
+            self._alpha = alpha
+            self._engine.pipeline.draw(surface, alpha)
+
+
+def engine_of(world: World) -> Engine:
+    """The parts behind a World, for the rest of the engine."""
+    return world._engine

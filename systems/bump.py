@@ -1,24 +1,23 @@
 """BumpSystem: tells of walks that a solid cell or another unit stops."""
 
-from ecs_tiles.ecs.table import Rows
 from ecs_tiles.events import Bumped
-from ecs_tiles.physics.broad_phase import Crowd
-from ecs_tiles.physics.contacts import note_bumps
-from ecs_tiles.physics.triggers import UNIT, Change, Watcher
+from ecs_tiles.jit.types import Ints, Slots
+from ecs_tiles.physics.contacts import UNIT, Colliders, find_bumps
+from ecs_tiles.physics.ground import Ground
+from ecs_tiles.physics.triggers import Change, Trigger
 
 
-class BumpSystem(Watcher):
-    kinds = (Bumped,)
+class BumpSystem(Trigger):
+    _kinds = (Bumped,)
 
-    def look(self, rows: Rows, notes: Rows) -> None:
-        note_bumps(Crowd.of(self._placement), rows, True, notes)
+    def _find(self, ground: Ground, units: Colliders, slots: Slots, _: Slots, buffer: Ints) -> None:
+        find_bumps(ground, units, slots, True, buffer)
 
-    def events(self, changes: list[Change]) -> list[Bumped]:
-        width, cells = self._placement.tiles.width, self._placement.links.records["cell"]
+    def _events_for(self, changes: list[Change], units: Colliders) -> list[Bumped | None]:
+        width, cells, slot_of = self._ground().x.tiles, units.link["cell"], self._entities.slot_of
         events = []
         for entity, began, subject in changes:
-            if began:
-                other = subject - UNIT if subject >= UNIT else None
-                cell = subject if other is None else cells.item(self._entities.row_of[other])
-                events.append(Bumped(entity, (cell % width, cell // width), other))
+            other = subject - UNIT if subject >= UNIT else None
+            cell = subject if other is None else cells.item(slot_of.get(other, 0))
+            events.append(Bumped(entity, (cell % width, cell // width), other) if began else None)
         return events

@@ -1,18 +1,13 @@
 """CameraSystem: follows a unit through the nine zones, or lets the mouse drag the map."""
 
-import esper
-
+from ecs_tiles.ecs.system import BuiltInSystem
 from ecs_tiles.input import Input
-from ecs_tiles.render.camera import Camera, CameraMode
+from ecs_tiles.render.camera import Camera, CameraMode, track
 
 
-class CameraSystem(esper.Processor):
-    def __init__(self, camera: Camera, input: Input) -> None:
-        self._camera = camera
-        self._input = input
-
-    def process(self, dt: float) -> None:
-        if self._camera.mode == CameraMode.DRAG:
-            self._camera.drag(*self._input.dragged)
+class CameraSystem(BuiltInSystem):
+    def _run(self, dt: float, camera: Camera, input: Input) -> None:
+        if camera.mode == CameraMode.DRAG:
+            camera.drag(*input.dragged)
         else:
-            self._camera.track(dt)
+            track(camera, dt)

@@ -4,29 +4,31 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ecs_tiles.ecs.table import Records, Rows
 from ecs_tiles.events import EnteredCell, LeftCell
 from ecs_tiles.jit.kernel import kernel
-from ecs_tiles.physics.triggers import Change, Watcher, note
+from ecs_tiles.jit.types import Ints, Slots
+from ecs_tiles.physics.contacts import Colliders, add_contact
+from ecs_tiles.physics.ground import Ground
+from ecs_tiles.physics.triggers import Change, Trigger
 
 
-class CellSystem(Watcher):
+class CellSystem(Trigger):
     """Only the cell in which a unit ends a tick counts, not those that it passed on the way."""
 
-    kinds = EnteredCell, LeftCell
+    _kinds = EnteredCell, LeftCell
 
-    def look(self, rows: Rows, notes: Rows) -> None:
-        note_cells(self._placement.links.records, rows, notes)
+    def _find(self, ground: Ground, units: Colliders, slots: Slots, _: Slots, buffer: Ints) -> None:
+        find_cells(units, slots, buffer)
 
-    def events(self, changes: list[Change]) -> Iterator[EnteredCell | LeftCell]:
-        width, handlers = self._placement.tiles.width, self._events.handlers
+    def _events_for(self, changes: list[Change], units: Colliders) -> Iterator[object]:
+        width, handlers = self._ground().x.tiles, self._events.handlers
         for entity, began, cell in changes:
-            if (kind := EnteredCell if began else LeftCell) in handlers:
-                yield kind(entity, (cell % width, cell // width))
+            kind = EnteredCell if began else LeftCell
+            yield kind(entity, (cell % width, cell // width)) if kind in handlers else None
 
 
 @kernel
-def note_cells(links: Records, rows: Rows, notes: Rows) -> None:
-    for row in rows:
-        if links[row].registered:
-            note(notes, row, np.int64(links[row].cell))
+def find_cells(units: Colliders, slots: Slots, buffer: Ints) -> None:
+    for slot in slots:
+        if units.link[slot].registered:
+            add_contact(buffer, slot, np.int64(units.link[slot].cell))

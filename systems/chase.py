@@ -1,103 +1,95 @@
-"""ChaseSystem: all who chase one target over the same ground share one search."""
+"""ChaseSystem: all who chase one target over the same ground share one distance field."""
 
-import esper
 import numpy as np
 
-from ecs_tiles.components import Chase, Controlled, Course, Identity, Patrol, Position, Wander
-from ecs_tiles.ecs.table import Rows
+from ecs_tiles.components import Chase, Controlled, Identity, Patrol, Position, Wander
+from ecs_tiles.ecs.access import Write
+from ecs_tiles.ecs.changes import Changes
+from ecs_tiles.ecs.system import BuiltInSystem, Resources
+from ecs_tiles.jit.types import Flags2D, Ints2D, Slots
+from ecs_tiles.navigation.distance_field import DistanceField
 from ecs_tiles.navigation.following import ORDER
 from ecs_tiles.navigation.heading import Walkers
-from ecs_tiles.navigation.pursuit import Field, Targets, pursue, tell_apart
+from ecs_tiles.navigation.pursuit import Targets, locate, pursue, tell_apart
 from ecs_tiles.navigation.steering import Steering
-from ecs_tiles.navigation.targets import rows_named
+from ecs_tiles.navigation.targets import slots_named
+from ecs_tiles.physics.ground import Ground
+from ecs_tiles.tilemap.map import TileMap, closed_to
+from ecs_tiles.tilemap.wall_edits import WallEdits
 
 FIELDS_KEPT = 8
 SEARCHES = 6
 """How many blocked chasers look for a way round in one tick."""
 
 
-class ChaseSystem(esper.Processor):
-    def __init__(self, steering: Steering) -> None:
-        self._steering = steering
-        self._entities = steering.entities
-        self._chases = steering.entities.table(Chase)
-        self._fields: dict[tuple[int, bytes], Field] = {}
-        """By what the chasers cross and where the targets are, the least recently used first."""
-        self._spare: list[Field] = []
-        self._walls = b"", b""
-        self._named: dict[str, Rows] = {}
-        self._identities: object = None
+class ChaseSystem(BuiltInSystem):
+    _runs_for = Chase
 
-    def process(self, dt: float) -> None:
-        self._entities.sync()
-        if not self._chases.size:
-            return
-        steering, chases = self._steering, self._chases.records
-        rows = steering.rows(Chase)
-        ground, walkers = steering.placement.ground, steering.walkers()
-        courses = self._entities.table(Course).records
-        self._notice_changes()
-        orders, count = np.empty(len(rows), ORDER), 0
-        for pack, crossing in self._packs(rows, walkers):
-            targets = self._targets(self._chases.handles[pack[0]].target)
-            field = self._field(crossing, targets.row * ground.y.stride + targets.col)
-            count += pursue(ground, walkers, chases, courses, pack, targets, field, orders[count:])
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(resources)
+        self._tiles, self._wall_edits = resources[TileMap], Changes(resources[WallEdits])
+        self._blocked: dict[int, Flags2D] = {}
+        self._fields: dict[tuple[int, bytes], DistanceField] = {}
+        """By what the chasers cross and where the targets are, the least recently used first."""
+        identities = self._entities.table(Identity)
+        self._renamings = Changes(identities.members, identities.writes)
+        self._named: dict[str, Slots] = {}
+
+    def _run(
+        self, dt: float, ground: Ground, walkers: Walkers, chases: Write[Chase], steering: Steering
+    ) -> None:
+        if self._wall_edits.take():
+            self._blocked.clear()
+            self._fields.clear()
+        if self._renamings.take():
+            self._named.clear()
+        slots, table = steering.slots(Chase), self._entities.table
+        orders, count = np.empty(len(slots), ORDER), 0
+        for pack, crossing in _packs(ground, walkers, chases, slots):
+            targets = self._targets(table(Chase).handles[pack[0]].target)
+            locate(ground, walkers.position, targets)
+            field = self._field(crossing, targets.cells)
+            count += pursue(ground, walkers, chases, pack, targets, field, orders[count:])
         steering.carry_out(orders[:count], dt, SEARCHES)
-        if count < len(rows):
-            idle = rows[chases["quarry"][rows] == 0]
-            table = self._entities.table
+        if count < len(slots):
+            idle = slots[chases["quarry"][slots] == 0]
             steering.stop(idle[~(table(Patrol).has[idle] | table(Wander).has[idle])])
 
-    def _packs(self, rows: Rows, walkers: Walkers) -> list[tuple[Rows, int]]:
-        """The chasers, grouped by their target and by what they cross."""
-        crossings, targets = np.empty((2, len(rows)), np.int64)
-        if tell_apart(walkers, self._chases.records, rows, crossings, targets):
-            order = np.lexsort((crossings, targets))
-            starts = 1 + np.flatnonzero(np.diff(crossings[order]) | np.diff(targets[order]))
-            return [(rows[part], int(crossings[part[0]])) for part in np.split(order, starts)]
-        return [(rows, int(crossings[0]))] if len(rows) else []
-
-    def _notice_changes(self) -> None:
-        """Drop what an edit to the map, or to a unit's name, has made stale."""
-        tiles, names = self._steering.placement.tiles, self._entities.table(Identity)
-        walls = tiles.solid.tobytes(), tiles.obstacle.tobytes()
-        if walls != self._walls:
-            self._walls = walls
-            self._spare += self._fields.values()
-            self._fields.clear()
-        identities = names.version, names.shared.version, names.records.tobytes()
-        if identities != self._identities:
-            self._identities = identities
-            self._named.clear()
-
     def _targets(self, target: str | int) -> Targets:
-        entities, ground = self._entities, self._steering.placement.ground
+        entities = self._entities
         if not isinstance(target, str):
-            rows = np.array([entities.row_of.get(target, 0)], np.int64)
+            slots = np.array([entities.slot_of.get(target, 0)], np.int64)
         elif not target:
-            rows = entities.rows(Controlled)
+            slots = entities.slots(Controlled)
         elif (named := self._named.get(target)) is not None:
-            rows = named
+            slots = named
         else:
-            rows = self._named[target] = rows_named(entities, target)
-        positions = entities.table(Position)
-        rows = rows[positions.has[rows]]
-        # `fmax` also replaces NaN, which movement reports later in the tick.
-        x, y = (
-            np.minimum(np.fmax(positions.records[name][rows], 0.0), (axis.tiles - 1) * axis.tile)
-            for name, axis in (("x", ground.x), ("y", ground.y))
-        )
-        col, row = x / ground.x.tile + 0.5, y / ground.y.tile + 0.5
-        return Targets(rows, x, y, col.astype(np.int64), row.astype(np.int64))
+            slots = self._named[target] = slots_named(entities, target)
+        slots = slots[entities.table(Position).has[slots]]
+        return Targets(slots, np.empty((len(slots), 2)), np.empty((len(slots), 2), np.int64))
 
-    def _field(self, crossing: int, cells: Rows) -> Field:
+    def _field(self, crossing: int, cells: Ints2D) -> DistanceField:
         key = crossing, cells.tobytes()
         field = self._fields.pop(key, None)
         if field is None:
+            if (blocked := self._blocked.get(crossing)) is None:
+                blocked = self._blocked[crossing] = closed_to(self._tiles, crossing)
             if len(self._fields) >= FIELDS_KEPT:
-                self._spare.append(self._fields.pop(next(iter(self._fields))))
-            size = self._steering.placement.tiles.solid.size
-            field = self._spare.pop() if self._spare else Field.of(size)
+                field = self._fields.pop(next(iter(self._fields)))
+            if field is None or field.blocked is not blocked:
+                field = DistanceField.over(blocked)
             field.restart(cells)
         self._fields[key] = field
         return field
+
+
+def _packs(
+    ground: Ground, walkers: Walkers, chases: Write[Chase], slots: Slots
+) -> list[tuple[Slots, int]]:
+    """The chasers, grouped by their target and by what they cross."""
+    crossings, targets = keys = np.empty((2, len(slots)), np.int64)
+    if tell_apart(ground, walkers, chases, slots, keys):
+        order = np.lexsort(keys)
+        starts = 1 + np.flatnonzero(np.diff(crossings[order]) | np.diff(targets[order]))
+        return [(slots[part], int(crossings[part[0]])) for part in np.split(order, starts)]
+    return [(slots, int(crossings[0]))] if len(slots) else []

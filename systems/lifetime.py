@@ -1,12 +1,13 @@
 """LifetimeSystem: counts Lifetimes down, and despawns the entities whose time is up."""
 
-import esper
-import numpy as np
+from functools import partial
+from typing import NamedTuple
 
 from ecs_tiles.components import Lifetime
+from ecs_tiles.ecs.access import Has, Ids, Write
+from ecs_tiles.ecs.commands import CommandBuffer, Commands, despawn
 from ecs_tiles.ecs.dispatch import Events
-from ecs_tiles.ecs.entities import Entities
-from ecs_tiles.ecs.table import Flags, Records, Rows
+from ecs_tiles.ecs.system import BuiltInSystem
 from ecs_tiles.events import Expired
 from ecs_tiles.jit.kernel import kernel
 
@@ -14,24 +15,23 @@ ROUNDING = 1e-3
 """Less than this share of a tick is no time at all: rounding must not add a tick to a life."""
 
 
-class LifetimeSystem(esper.Processor):
-    def __init__(self, entities: Entities, events: Events) -> None:
-        self._entities = entities
-        self._events = events
-        self._table = entities.table(Lifetime)
+class Timers(NamedTuple):
+    ids: Ids
+    has_lifetime: Has[Lifetime]
+    lifetime: Write[Lifetime]
 
-    def process(self, dt: float) -> None:
-        entities, table = self._entities, self._table
-        entities.sync()
-        if not table.size:
-            return
-        due = np.empty(table.size, np.int64)
-        count = count_down(table.has, table.records, entities.ids, entities.end, float(dt), due)
-        for entity in due[:count].tolist():
-            if self._events.wanted(Expired) and self._is_due(entity):
-                self._events.emit(Expired(entity))
-            if self._is_due(entity):
-                entities.despawn(entity)
+
+class LifetimeSystem(BuiltInSystem):
+    _runs_for = Lifetime
+
+    def _run(self, dt: float, timers: Timers, commands: Commands, events: Events) -> None:
+        end, expire = self._entities.end, partial(self._expire, events)
+        commands.run(count_down, timers, end, dt, room=end, may_despawn=expire)
+
+    def _expire(self, events: Events, entity: int) -> bool:
+        if events.wanted(Expired) and self._is_due(entity):
+            events.emit(Expired(entity))
+        return self._is_due(entity)
 
     def _is_due(self, entity: int) -> bool:
         """A handler may have despawned it, or given it more time."""
@@ -40,14 +40,11 @@ class LifetimeSystem(esper.Processor):
 
 
 @kernel
-def count_down(has: Flags, lifetimes: Records, ids: Rows, end: int, dt: float, due: Rows) -> int:
-    count = 0
-    for row in range(end):
-        if has[row]:
-            lifetime = lifetimes[row]
+def count_down(timers: Timers, end: int, dt: float, commands: CommandBuffer) -> None:
+    for slot in range(end):
+        if timers.has_lifetime[slot]:
+            lifetime = timers.lifetime[slot]
             lifetime.seconds -= dt
             if not lifetime.seconds > ROUNDING * dt:
                 lifetime.seconds = 0.0
-                due[count] = ids[row]
-                count += 1
-    return count
+                despawn(commands, timers.ids[slot])

@@ -2,16 +2,18 @@
 
 import math
 
-import esper
 import numpy as np
 
 from ecs_tiles.components import Chase, Controlled, Course, Patrol, Position, Sent, Wander
+from ecs_tiles.ecs.access import Read
 from ecs_tiles.ecs.dispatch import Events
 from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.events import Arrived, SendFailed
 from ecs_tiles.navigation.following import HELD_UP, NO_WAY, THERE, WALKING
-from ecs_tiles.navigation.paths import Cell, as_cell
 from ecs_tiles.navigation.steering import Steering
+from ecs_tiles.physics.ground import Ground
+from ecs_tiles.tilemap.axes import Cell, as_cell
 
 TRIES = 20
 """How often a blocked unit looks for a way on, without getting nearer, before it gives up."""
@@ -32,33 +34,30 @@ def send(entities: Entities, entity: int, cell: Cell, speed: float | None, neare
         sent.cell, sent.speed, sent.nearest = order.cell, order.speed, order.nearest
 
 
-class SendSystem(esper.Processor):
-    def __init__(self, steering: Steering, events: Events) -> None:
-        self._steering = steering
-        self._entities = steering.entities
-        self._sent = steering.entities.table(Sent)
-        self._events = events
+class SendSystem(BuiltInSystem):
+    _runs_for = Sent
 
-    def process(self, dt: float) -> None:
-        self._entities.sync()
-        if not self._sent.size:
-            return
-        steering, sent = self._steering, self._sent.records
-        rows = steering.rows(Sent)
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(resources)
+        self._steering, self._sent = resources[Steering], self._entities.table(Sent)
+
+    def _run(self, dt: float, ground: Ground, sent: Read[Sent], events: Events) -> None:
+        steering = self._steering
+        slots = steering.slots(Sent)
         endings: list[Arrived | SendFailed] = [
             SendFailed(self._entities.ids.item(unit), self._sent.handles[unit].cell, "cancelled")
             for unit in steering.taken_over(Sent).tolist()
         ]
-        orders = steering.orders(rows, sent["cell"][rows], sent["speed"][rows])
+        orders = steering.orders(slots, sent["cell"][slots], sent["speed"][slots])
         if steering.carry_out(orders, dt):
-            yields_to = self._entities.table(Course).records["yields_to"][rows]
+            yields_to = self._entities.table(Course).records["yields_to"][slots]
             yields = yields_to != 0
-            yielding = dict(zip(yields_to[yields].tolist(), rows[yields].tolist(), strict=True))
+            yielding = dict(zip(yields_to[yields].tolist(), slots[yields].tolist(), strict=True))
             for unit, outcome in orders[["unit", "outcome"]][orders["outcome"] != WALKING].tolist():
                 other = yielding.get(self._entities.ids.item(unit)) if outcome == THERE else None
                 if other and steering.planner.let_through(unit, other):
                     continue
-                if ending := self._ending(unit, outcome, dt):
+                if ending := self._ending(ground, unit, outcome, dt):
                     steering.stop(np.array([unit]))
                     endings.append(ending)
         # Handlers come last, since they may send units again, or despawn them.
@@ -66,9 +65,11 @@ class SendSystem(esper.Processor):
             self._entities.remove(ending.entity, Sent)
         for ending in sorted(endings, key=lambda ending: ending.entity):
             if self._entities.exists(ending.entity):
-                self._events.emit(ending)
+                events.emit(ending)
 
-    def _ending(self, unit: int, outcome: int, dt: float) -> Arrived | SendFailed | None:
+    def _ending(
+        self, ground: Ground, unit: int, outcome: int, dt: float
+    ) -> Arrived | SendFailed | None:
         steering, table = self._steering, self._entities.table
         entity, sent = self._entities.ids.item(unit), self._sent.handles[unit]
         if outcome == NO_WAY and sent.nearest:
@@ -79,8 +80,8 @@ class SendSystem(esper.Processor):
         if outcome == NO_WAY:
             return SendFailed(entity, sent.cell, "unreachable")
         if outcome == THERE:  # Rounding may have left it a hair short.
-            position, tiles = table(Position).handles[unit], steering.placement.tiles
-            position.x, position.y = sent.cell * np.array([tiles.tile_width, tiles.tile_height])
+            position = table(Position).handles[unit]
+            position.x, position.y = sent.cell[0] * ground.x.tile, sent.cell[1] * ground.y.tile
             return Arrived(entity, sent.cell)
         course = table(Course).handles[unit]
         if outcome == HELD_UP:

@@ -1,39 +1,35 @@
 """TouchSystem: tells of units that come into contact."""
 
-import itertools
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ecs_tiles.components import Body, Position
-from ecs_tiles.ecs.table import Flags, Records, Rows
 from ecs_tiles.events import Touched
 from ecs_tiles.jit.kernel import inline, kernel
-from ecs_tiles.physics.broad_phase import Crowd, span
-from ecs_tiles.physics.contacts import note_bumps
-from ecs_tiles.physics.ground import Axis
+from ecs_tiles.jit.types import Ints, Slots
+from ecs_tiles.physics.broad_phase import cells_between, first_unit, next_unit
+from ecs_tiles.physics.contacts import UNIT, Colliders, add_contact, find_bumps
+from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.sweeps import CONTACT, half_size
-from ecs_tiles.physics.triggers import UNIT, Change, Watcher, note
+from ecs_tiles.physics.triggers import Change, Trigger
 
 
-class TouchSystem(Watcher):
+class TouchSystem(Trigger):
     """Two units touch if their boxes overlap at any moment of a tick, or one is in the other's way.
 
     A unit without a Body has the box of a default one.
     """
 
-    kinds = (Touched,)
+    _kinds, _mutual = (Touched,), True
 
-    def look(self, rows: Rows, notes: Rows) -> None:
-        crowd, bodies = Crowd.of(self._placement), self._entities.table(Body)
-        everyone = self._entities.rows(Position)
-        note_bumps(crowd, everyone, False, notes)
+    def _find(
+        self, ground: Ground, units: Colliders, slots: Slots, everyone: Slots, buffer: Ints
+    ) -> None:
+        find_bumps(ground, units, everyone, False, buffer)
         # If all are watched, each pair is found by the one that reaches further.
-        others = everyone[:0] if rows is everyone else everyone
-        note_contacts(crowd, bodies.has, bodies.records, rows, others, notes)
+        find_overlaps(ground, units, slots, everyone[:0] if slots is everyone else everyone, buffer)
 
-    def events(self, changes: list[Change]) -> Iterator[Touched]:
-        pairs = [(entity, subject - UNIT) for entity, began, subject in changes if began]
-        return itertools.starmap(Touched, sorted(pairs + [pair[::-1] for pair in pairs]))
+    def _events_for(self, changes: list[Change], units: Colliders) -> Iterator[Touched]:
+        return (Touched(entity, subject - UNIT) for entity, _, subject in changes)
 
 
 class Sweep(NamedTuple):
@@ -52,46 +48,45 @@ class Sweep(NamedTuple):
 
 
 @kernel
-def note_contacts(
-    crowd: Crowd, has_body: Flags, bodies: Records, rows: Rows, others: Rows, notes: Rows
+def find_overlaps(
+    ground: Ground, units: Colliders, slots: Slots, others: Slots, buffer: Ints
 ) -> None:
-    """Note each pair that overlaps under the lower of the two, and so too the bumps in `notes`."""
-    for index in range(1, min(notes[0] + 1, len(notes))):
-        row, other = notes[index] >> 32, (notes[index] & 0xFFFFFFFF) - UNIT
-        notes[index] = (min(row, other) << 32) + UNIT + max(row, other)
+    """Add each pair that overlaps. These, and the bumps, are listed under the lower slot."""
+    for index in range(1, min(buffer[0] + 1, len(buffer))):
+        slot, other = buffer[index] >> 32, (buffer[index] & 0xFFFFFFFF) - UNIT
+        buffer[index] = (min(slot, other) << 32) + UNIT + max(slot, other)
 
-    x, y, longest = crowd.x, crowd.y, 0.0
-    for row in others:  # They do no looking, so those who do must look as far as any reaches.
-        longest = max(longest, sweep(x, y, crowd.trails[row], bodies[row], has_body[row]).reach)
-    for row in rows:
-        if not crowd.links[row].registered:
+    longest = 0.0
+    for (
+        slot
+    ) in others:  # These don't search, so the rest must search as far as any of them reaches.
+        longest = max(longest, sweep(ground, units, slot).reach)
+    for slot in slots:
+        if not units.link[slot].registered:
             continue
-        own = sweep(x, y, crowd.trails[row], bodies[row], has_body[row])
+        own = sweep(ground, units, slot)
         reach = max(own.reach, longest)
         far_x, far_y = own.half_x + abs(own.back_x) + reach, own.half_y + abs(own.back_y) + reach
-        left, right = span(x, own.x - far_x, own.x + far_x)
-        top, bottom = span(y, own.y - far_y, own.y + far_y)
-        for line in range(top, bottom):
-            for cell in range(line * y.stride + left, line * y.stride + right):
-                other = crowd.first[cell]
-                while other:
-                    trail = crowd.trails[other]
-                    near = (abs(trail.x - own.x) <= far_x) & (abs(trail.y - own.y) <= far_y)
-                    if near & (other != row):
-                        its = sweep(x, y, trail, bodies[other], has_body[other])
-                        finder = own.reach > its.reach or (own.reach == its.reach and row < other)
-                        if (finder or longest > 0) and overlap(own, its):
-                            note(notes, min(row, int(other)), UNIT + max(row, int(other)))
-                    other = crowd.links[other].after
+        block = cells_between(ground, own.x - far_x, own.y - far_y, own.x + far_x, own.y + far_y)
+        at = first_unit(ground, units.link, block)
+        while at.slot:
+            other, last = at.slot, units.last_move[at.slot]
+            if (abs(last.x - own.x) <= far_x) & (abs(last.y - own.y) <= far_y) & (other != slot):
+                its = sweep(ground, units, other)
+                finder = own.reach > its.reach or (own.reach == its.reach and slot < other)
+                if (finder or longest > 0) and overlap(own, its):
+                    add_contact(buffer, min(slot, other), UNIT + max(slot, other))
+            at = next_unit(ground, units.link, block, at)
 
 
 @inline
-def sweep(x: Axis, y: Axis, trail: Any, body: Any, has_body: Any) -> Sweep:
-    half_x = half_size(x, body["size"][0] if has_body else 0.0)
-    half_y = half_size(y, body["size"][1] if has_body else 0.0)
-    back_x, back_y = trail.from_x - trail.x, trail.from_y - trail.y
+def sweep(ground: Ground, units: Colliders, slot: int) -> Sweep:
+    last, size, has_body = units.last_move[slot], units.body[slot]["size"], units.has_body[slot]
+    half_x = half_size(ground.x, size[0] if has_body else 0.0)
+    half_y = half_size(ground.y, size[1] if has_body else 0.0)
+    back_x, back_y = last.from_x - last.x, last.from_y - last.y
     reach = max(half_x + abs(back_x), half_y + abs(back_y))
-    return Sweep(trail.x, trail.y, back_x, back_y, half_x, half_y, reach)
+    return Sweep(last.x, last.y, back_x, back_y, half_x, half_y, reach)
 
 
 @inline

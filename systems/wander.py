@@ -3,13 +3,15 @@
 import math
 from typing import Any
 
-import esper
 import numpy as np
 
 from ecs_tiles.components import Controlled, Steered, Wander
+from ecs_tiles.ecs.access import Write
 from ecs_tiles.ecs.clock import Clock
-from ecs_tiles.ecs.table import Records, Rows
-from ecs_tiles.jit.kernel import inline, kernel, prefetch
+from ecs_tiles.ecs.system import BuiltInSystem
+from ecs_tiles.jit.intrinsics import prefetch
+from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.types import Slots
 from ecs_tiles.navigation.heading import (
     NEAR,
     Stance,
@@ -21,69 +23,73 @@ from ecs_tiles.navigation.heading import (
     stance,
 )
 from ecs_tiles.navigation.steering import Steering
-from ecs_tiles.physics.ground import Ground, clamp, tile_under
+from ecs_tiles.physics.ground import Ground
+from ecs_tiles.tilemap.axes import clamp, tile_under
 
 STROLL = 5
 """The longest stroll, in tiles."""
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.4, 2.0
 """In seconds."""
-GLANCE = 0.25
-"""The most seconds that a unit walks unattended. Leaving it alone is what makes crowds cheap."""
+LONGEST_SLEEP = 0.25
+"""The most seconds between updates of a walking unit. Skipping ticks is what makes crowds cheap."""
 ATTEMPTS = 6
 AHEAD = 6
 """How many units in advance their records are fetched: they lie far apart in memory."""
 BITS = 0xFFFF_FFFF
 
 
-class WanderSystem(esper.Processor):
-    def __init__(self, steering: Steering, clock: Clock) -> None:
-        self._steering = steering
-        self._entities = steering.entities
-        self._wanders = steering.entities.table(Wander)
-        self._clock = clock
+class WanderSystem(BuiltInSystem):
+    _runs_for = Wander
 
-    def process(self, dt: float) -> None:
-        self._entities.sync()
-        if not self._wanders.size:
-            return
-        steering, clock, wanders = self._steering, self._clock, self._wanders.records
-        rows = steering.rows(Wander)
-        if len(controlled := self._entities.rows(Wander, Controlled)):
-            # Their Velocity is overwritten every tick, so a stroll needs attention as often.
-            strolling = controlled[wanders["goal"][controlled, 0] >= 0]
-            self._entities.table(Steered).records["sleep"][strolling] = 0.0
-        seed, tick = int(clock.seed) % (BITS - 4), clock.tick & BITS
-        walkers, awake = steering.walkers(), np.empty_like(rows)
-        if count := wake(walkers.steered, rows, awake, float(dt)):
-            ground = steering.placement.ground
-            wander(ground, walkers, wanders, awake[:count], seed, tick, float(dt))
+    def _run(
+        self,
+        dt: float,
+        ground: Ground,
+        walkers: Walkers,
+        wanders: Write[Wander],
+        steering: Steering,
+        clock: Clock,
+    ) -> None:
+        slots = steering.slots(Wander)
+        if len(controlled := self._entities.slots(Wander, Controlled)):
+            # The keys overwrite their Velocity in every tick, so it must be set again as often.
+            walkers.steered["sleep"][controlled[wanders["goal"][controlled, 0] >= 0]] = 0.0
+        seed, tick, awake = int(clock.seed) % (BITS - 4), clock.tick & BITS, np.empty_like(slots)
+        if count := wake(walkers.steered, slots, awake, dt):
+            wander(ground, walkers, wanders, awake[:count], seed, tick, dt)
 
 
 @kernel
-def wake(steered: Records, rows: Rows, awake: Rows, dt: float) -> int:
-    """List the units that are due for attention, and count them."""
+def wake(steered: Write[Steered], slots: Slots, awake: Slots, dt: float) -> int:
+    """List the units that are due for an update, and count them."""
     count = 0
-    for index in range(len(rows)):
-        its = steered[np.uint64(rows[index])]
+    for index in range(len(slots)):
+        its = steered[np.uint64(slots[index])]
         its.sleep -= dt
-        awake[np.uint64(count)] = rows[index]
+        awake[np.uint64(count)] = slots[index]
         count += not its.sleep > 0
     return count
 
 
 @kernel
 def wander(
-    ground: Ground, walkers: Walkers, wanders: Records, rows: Rows, seed: int, tick: int, dt: float
+    ground: Ground,
+    walkers: Walkers,
+    wanders: Write[Wander],
+    slots: Slots,
+    seed: int,
+    tick: int,
+    dt: float,
 ) -> None:
     moment = scramble(scramble(seed) ^ tick)
-    for index in range(len(rows)):
-        unit = rows[index]
-        later = rows[min(index + AHEAD, len(rows) - 1)]
+    for index in range(len(slots)):
+        unit = slots[index]
+        later = slots[min(index + AHEAD, len(slots) - 1)]
         prefetch(wanders, later)
         prefetch(walkers.position, later)
         prefetch(walkers.velocity, later)
         prefetch(walkers.body, later)
-        prefetch(walkers.trail, later)
+        prefetch(walkers.last_move, later)
         prefetch(walkers.ids, later)
         me, its, steered = stance(ground, walkers, unit), wanders[unit], walkers.steered[unit]
         home, goal = its["home"], its["goal"]
@@ -109,7 +115,7 @@ def wander(
         elif not me.tiled:
             if its.radius > 0:  # Sliding along a wall must not carry it over the edge.
                 left = min(left, its.radius - from_home(its, me.x, me.y))
-            steered.sleep = min(left / its.speed - dt, GLANCE)
+            steered.sleep = min(left / its.speed - dt, LONGEST_SLEEP)
 
 
 @inline

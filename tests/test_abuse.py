@@ -113,7 +113,6 @@ def survive(action, *arguments):
 def abuse(seed):
     chance = random.Random(seed)
     with busy_world(chance) as world:
-        world._warm = True  # There is no need to rehearse for each of these.
         for _ in range(2):
             write = chance.choice([by_attribute, by_array])
             survive(write, world, *chance.choice(FIELDS), chance.choice(WILD))

@@ -15,8 +15,8 @@ MODULES = ["ecs_tiles", "ecs_tiles.components", "ecs_tiles.systems", "ecs_tiles.
 
 
 def check(title, owner, public):
-    """A name is listed in a table's first column, or in the line of plumbing."""
-    cells = re.findall(r"^(?:\| |Engine plumbing: )([^|\n]*)", SECTIONS[title], re.MULTILINE)
+    """A name is listed in a table's first column."""
+    cells = re.findall(r"^\| ([^|\n]*)", SECTIONS[title], re.MULTILINE)
     listed = re.findall(r"`(\w+)(\(.*?\))?`", " ".join(cells))
     assert sorted(name for name, _ in listed) == sorted(public)
     for name, parameters in listed:

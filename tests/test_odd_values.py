@@ -30,7 +30,8 @@ def test_narrow_numpy_numbers_do_not_wrap(world):
     world.input.point(byte(3), byte(4))
     world.input.press("click")
     world.input.point(1, 1)
-    assert world.input.pull == (-2, -3)
+    world.step()
+    assert world.input.dragged == (-2, -3)
 
 
 def test_an_id_from_an_array_comes_back_as_an_int(world):

@@ -4,9 +4,11 @@ import math
 from dataclasses import dataclass
 from operator import index
 
+from ecs_tiles.sealed import Sealed
+
 
 @dataclass
-class Clock:
+class Clock(Sealed):
     dt: float = 1 / 60
     """The length of a tick, in seconds."""
     tick: int = 0
@@ -23,8 +25,7 @@ class Clock:
             raise ValueError(f"A seed is a whole number from 0 up, not {self.seed!r}.")
         self.dt, self.seed = float(self.dt), index(self.seed)
 
-    def advance(self, dt: float) -> None:
-        if not 0 <= dt < math.inf:
-            raise ValueError(f"A tick cannot last {dt} seconds.")
-        self.tick += 1
-        self.time += float(dt)
+
+def check_dt(dt: float) -> None:
+    if not 0 <= dt < math.inf:
+        raise ValueError(f"A tick cannot last {dt} seconds.")

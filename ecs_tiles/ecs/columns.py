@@ -1,4 +1,4 @@
-"""Columns: what a packed component's attributes read and write, as `column[row]`.
+"""Columns: what a packed component's attributes read and write, as `column[slot]`.
 
 A number on an entity lies in a plain memoryview. These classes give every other case that shape.
 """
@@ -13,12 +13,12 @@ from ecs_tiles.formats.fields import Named
 
 
 class Column(Protocol):
-    def __getitem__(self, row: Any, /) -> Any: ...
-    def __setitem__(self, row: Any, value: Any, /) -> None: ...
+    def __getitem__(self, slot: Any, /) -> Any: ...
+    def __setitem__(self, slot: Any, value: Any, /) -> None: ...
 
 
 class LooseColumn:
-    """A cell of a component that is on no entity. Its "row" is the list of its own cells."""
+    """A cell of a component that is on no entity. Its "slot" is the list of its own cells."""
 
     def __init__(self, index: int, code: str | None) -> None:
         self._index = index
@@ -41,13 +41,13 @@ class EnumColumn:
         self._kind = kind
         self._members = None if issubclass(kind, int) else list(kind)
 
-    def __getitem__(self, row: Any) -> Enum:
-        number: int = self._numbers[row]
+    def __getitem__(self, slot: Any) -> Enum:
+        number: int = self._numbers[slot]
         return self._members[number] if self._members else self._kind(number)
 
-    def __setitem__(self, row: Any, value: Any) -> None:
+    def __setitem__(self, slot: Any, value: Any) -> None:
         member = self._kind(value)
-        self._numbers[row] = self._members.index(member) if self._members else member.value
+        self._numbers[slot] = self._members.index(member) if self._members else member.value
 
 
 class TupleColumn:
@@ -57,16 +57,16 @@ class TupleColumn:
         self._parts = parts
         self._check = LooseColumn(0, code)
 
-    def __getitem__(self, row: Any) -> tuple[Any, ...]:
-        return tuple([part[row] for part in self._parts])
+    def __getitem__(self, slot: Any) -> tuple[Any, ...]:
+        return tuple([part[slot] for part in self._parts])
 
-    def __setitem__(self, row: Any, values: Any) -> None:
+    def __setitem__(self, slot: Any, values: Any) -> None:
         if len(values) != len(self._parts):
             raise ValueError
         for value in values:
             self._check[[None]] = value
         for part, value in zip(self._parts, values, strict=True):
-            part[row] = value
+            part[slot] = value
 
 
 class SharedColumn:
@@ -76,14 +76,14 @@ class SharedColumn:
         self._tuples = tuples
         self._index = index
 
-    def __getitem__(self, row: Any) -> Any:
-        return self._tuples[row][self._index]
+    def __getitem__(self, slot: Any) -> Any:
+        return self._tuples[slot][self._index]
 
-    def __setitem__(self, row: Any, value: Any) -> None:
-        fields = list(self._tuples[row])
+    def __setitem__(self, slot: Any, value: Any) -> None:
+        fields = list(self._tuples[slot])
         fields[self._index] = value = _frozen(value)
         hash(value)
-        self._tuples[row] = tuple(fields)
+        self._tuples[slot] = tuple(fields)
 
 
 def _frozen(value: Any) -> Hashable:

@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from ecs_tiles.ecs.changes import Counter
+from ecs_tiles.ecs.hooks import Hook
+
 E = TypeVar("E")
 
 
 @dataclass(frozen=True)
-class Choosy:
+class Filter:
     """A handler that hears only of events whose `entity` has a component."""
 
     handler: Callable[[Any], object]
@@ -23,17 +26,22 @@ class Choosy:
 class Events:
     def __init__(self) -> None:
         self.handlers: dict[type[Any], tuple[Callable[[Any], object], ...]] = {}
+        self.subscriptions = Counter()
+        self.subscribed: Hook[[type[Any]]] = Hook()
+        """Called with the class of event, when a handler has been added."""
 
     def on(self, kind: type[E], handler: Callable[[E], object]) -> None:
         """Call `handler` with every event of this class, after the handlers added before it."""
         if not isinstance(kind, type) or not callable(handler):
             raise TypeError("on() takes an event class and a function to call with each event.")
         self.handlers[kind] = (*self.handlers.get(kind, ()), handler)
+        self.subscriptions.count += 1
+        self.subscribed(kind)
 
     def off(self, kind: type[E], handler: Callable[[E], object]) -> None:
         """Stop calling `handler`. It is safe to do so from any handler."""
         others = self.handlers.get(kind, ())
-        if rest := tuple(o for o in others if (o.handler if type(o) is Choosy else o) != handler):
+        if rest := tuple(o for o in others if (o.handler if type(o) is Filter else o) != handler):
             self.handlers[kind] = rest
         else:
             self.handlers.pop(kind, None)
@@ -43,10 +51,10 @@ class Events:
         return kind in self.handlers
 
     def audience(self, kinds: Iterable[type[Any]]) -> set[type[Any]] | None:
-        """The components of which an entity needs one to be heard of, or None if any is."""
+        """The components that the handlers ask for with `having`, or None if one hears everyone."""
         handlers = [handler for kind in kinds for handler in self.handlers.get(kind, ())]
-        choosy = [handler.having for handler in handlers if type(handler) is Choosy]
-        return set(choosy) if len(choosy) == len(handlers) else None
+        filters = [handler.having for handler in handlers if type(handler) is Filter]
+        return set(filters) if len(filters) == len(handlers) else None
 
     def emit(self, event: object) -> None:
         """Call the handlers now."""

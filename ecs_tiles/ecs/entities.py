@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
+from itertools import product
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import esper
 import numpy as np
-from esper import get_component
 
 from ecs_tiles.ecs.arrays import Block
-from ecs_tiles.ecs.bridge import Context, Unused, use_up_ids
+from ecs_tiles.ecs.bridge import LOCK, Context
+from ecs_tiles.ecs.changes import Counter
 from ecs_tiles.ecs.collector import collector_paused
 from ecs_tiles.ecs.component import (
     PACKED,
@@ -19,27 +20,30 @@ from ecs_tiles.ecs.component import (
     copies,
     needs_of,
 )
-from ecs_tiles.ecs.packing import Packed
 from ecs_tiles.ecs.query import Match, Query
 from ecs_tiles.ecs.storage import Storage
-from ecs_tiles.ecs.table import Rows, Table
+from ecs_tiles.ecs.table import Table
 from ecs_tiles.errors import EntityError
+from ecs_tiles.jit.types import Slots
 
 C = TypeVar("C")
 P = ParamSpec("P")
+Plan = tuple[list[type[Any]], list[tuple[int, Table]]]
+"""For a spawn: the classes to bring along, and each packed component's index and table."""
 
 
 def synced(
     method: Callable[Concatenate["Entities", P], C],
 ) -> Callable[Concatenate["Entities", P], C]:
-    """Run a method in its own esper context, having caught up with plain esper calls."""
+    """Run a method as in a `with` block of the Entities, but faster, and without reconciling."""
 
     @wraps(method)
     def call(self: "Entities", /, *args: P.args, **kwargs: P.kwargs) -> C:
-        if get_component(Unused) is self.context.token:
-            return method(self, *args, **kwargs)
+        with LOCK:
+            if self.context.is_as_known():
+                return method(self, *args, **kwargs)
         with self.context:
-            if get_component(Unused) is not self.context.token:
+            if not self.context.is_as_known():
                 self._catch_up()
             return method(self, *args, **kwargs)
 
@@ -47,56 +51,81 @@ def synced(
 
 
 class Entities(Storage):
+    """In a `with` block of this, esper's context is current, other threads wait, and the tables
+    have caught up with plain esper calls and with any open `arrays` blocks."""
+
     def __init__(self) -> None:
         super().__init__()
         self.context = Context()
         self.newest = 0
-        """The highest id that has been seen."""
-        self.doubted = -1
-        """While `newest` is this, plain esper calls may have used up later ids unseen."""
-        self.on_cleared: Callable[[], None] = lambda: None
-        """Called when plain esper calls have left no packed component: any id may now be reused."""
+        """The last id that was given out."""
+        self.additions: dict[type[Any], Counter] = {}
+        """For the classes that someone watches: counts their being added to existing entities."""
         self._queries: dict[tuple[Kinds, Kinds], Query] = {}
-        self._plans: dict[Kinds, tuple[list[type[Any]], list[tuple[int, Table]]]] = {}
+        self._plans: dict[Kinds, Plan] = {}
+
+    def __enter__(self) -> None:
+        self.context.__enter__()
+        try:
+            if not self.context.is_as_known():
+                self._catch_up()
+            if self.blocks:
+                self._reconcile()
+        except BaseException:
+            self.context.__exit__()
+            raise
+
+    def __exit__(self, *error: object) -> None:
+        if self.blocks:
+            self._reconcile()
+        self.context.__exit__()
+
+    def _reconcile(self) -> None:
+        for table in self.tables.values():
+            table.reconcile()
 
     def sync(self) -> None:
-        """Catch up with plain esper calls. Do this before reading the tables."""
-        if get_component(Unused) is not self.context.token:
-            self.exists(0)  # Any `synced` method will do.
+        """Make this esper's current context, and catch up with plain esper calls."""
+        if not self.context.is_as_known():
+            with self:
+                pass
 
     @synced
     def exists(self, entity: int) -> bool:
-        return entity in self.row_of and esper.entity_exists(entity)
+        return entity in self.slot_of and entity not in self.context.doomed
 
     @synced
-    def row(self, entity: int) -> int:
+    def slot(self, entity: int) -> int:
         try:
-            return self.row_of[entity]
+            return self.slot_of[entity]
         except KeyError:
             raise EntityError(f"Entity {entity} does not exist.") from None
 
     @synced
     def spawn(self, *components: Any) -> int:
-        missing, tables = self._plan(tuple(map(type, components)))
+        missing, tables = self.check_spawn(components)
         components += tuple([kind() for kind in missing])
-        for index, table in tables:
-            if components[index]._columns is not table.layout.loose:
-                raise already_attached(components[index])
-        self.reserve(1)
         entity = self.newest = esper.create_entity(*components)
-        row = self.append(entity)
+        slot = self.append(entity)
         for index, table in tables:
-            table.attach(row, components[index])
+            table.attach(slot, components[index])
         self.context.accept()
         return entity
 
+    def check_spawn(self, components: Sequence[Any]) -> Plan:
+        """Raise whatever would stop a spawn with these components."""
+        plan = self._plan(tuple(map(type, components)))
+        for index, table in plan[1]:
+            if index < len(components) and components[index]._columns is not table.layout.loose:
+                raise already_attached(components[index])
+        self.reserve(1)
+        return plan
+
     @synced
     def spawn_as(self, entity: int) -> None:
-        """Spawn an empty entity with an id yet to come. esper's counter can only be run forward."""
-        while (spawned := self.spawn()) < entity:
-            self.despawn(spawned)
-            use_up_ids(entity - spawned - 1)
-            self.context.accept()
+        """Spawn an empty entity with an id that is yet to come."""
+        self.context.last_id = max(entity - 1, self.newest)
+        self.spawn()
 
     @synced
     def spawn_many(
@@ -110,16 +139,15 @@ class Entities(Storage):
         with collector_paused():
             models = [*models, *(kind() for kind in missing)]
             plain = [copies(model, count) for model in models if type(model) not in PACKED]
-            rows = list(range(self.end, self.end + count))
-            packed = [self.table(type(m)).fill(rows, m) for m in models if type(m) in PACKED]
+            slots = list(range(self.end, self.end + count))
+            packed = [self.table(type(m)).fill(slots, m) for m in models if type(m) in PACKED]
             entities = list(map(esper.create_entity, *packed, *plain, *ready.values()))
-            self.extend(entities, rows)
+            self.extend(entities, slots)
         self.newest = entities[-1]
         self.context.accept()
         return entities
 
-    def _plan(self, kinds: Kinds) -> tuple[list[type[Any]], list[tuple[int, Table]]]:
-        """For a spawn with `kinds`: the kinds to bring along, and where the packed ones are."""
+    def _plan(self, kinds: Kinds) -> Plan:
         if plan := self._plans.get(kinds):
             return plan
         for kind in kinds:
@@ -137,13 +165,8 @@ class Entities(Storage):
         # Deleting one that esper is about to delete would break every later tick.
         if esper.entity_exists(entity):
             esper.delete_entity(entity, immediate=True)
-            self._forget(entity)
+            self.release(entity)
             self.context.accept()
-
-    def _forget(self, entity: int) -> None:
-        self.release(entity)
-        for query in self._queries.values():
-            query.drop(entity)
 
     def forget_queries(self) -> None:
         """Drop every answer, and end the loops under way."""
@@ -154,12 +177,12 @@ class Entities(Storage):
     def get(self, entity: int, kind: type[C]) -> C:
         if esper.current_world is self.context.name:
             try:
-                return esper.component_for_entity(entity, kind)
+                return self.context.database[entity][kind]  # type: ignore[no-any-return]
             except KeyError:
                 pass
         found = self.find(entity, kind)
         if found is None:
-            self.row(entity)
+            self.slot(entity)
             if not isinstance(kind, type):
                 raise TypeError(f"Ask for a component by its class, not by {kind!r}.")
             raise EntityError(f"Entity {entity} has no {kind.__name__}.")
@@ -172,8 +195,8 @@ class Entities(Storage):
 
     @synced
     def has(self, entity: int, *kinds: type[Any]) -> bool:
-        if entity not in self.row_of:
-            self.row(entity)
+        if entity not in self.slot_of:
+            self.slot(entity)
         for kind in kinds:  # noqa: SIM110 (a generator takes three times as long)
             if not esper.has_component(entity, kind):
                 return False
@@ -181,13 +204,13 @@ class Entities(Storage):
 
     @synced
     def components(self, entity: int) -> tuple[Any, ...]:
-        self.row(entity)
+        self.slot(entity)
         return esper.components_for_entity(entity)
 
     @synced
     def add(self, entity: int, *components: Any) -> None:
         """Add components, each in place of any of its kind."""
-        row = self.row(entity)
+        slot = self.slot(entity)
         entity = int(entity)  # esper and the queries would hand a numpy id back as it came.
         given = {type(component): component for component in components}
         for kind, component in list(given.items()):
@@ -201,24 +224,26 @@ class Entities(Storage):
                     given[need] = need()
         for kind, component in given.items():
             esper.add_component(entity, component)
-            self._changed(entity, row, kind, component)
+            self._changed(entity, slot, kind, component)
 
     @synced
     def remove(self, entity: int, kind: type[C]) -> C:
         component = self.get(entity, kind)
         esper.remove_component(entity, kind)
-        self._changed(int(entity), self.row_of[entity], kind, None)
+        self._changed(int(entity), self.slot_of[entity], kind, None)
         return component
 
-    def _changed(self, entity: int, row: int, kind: type[Any], component: Any) -> None:
+    def _changed(self, entity: int, slot: int, kind: type[Any], component: Any) -> None:
         if kind in PACKED:
             table = self.table(kind)
-            if table.handles[row] is not None:
-                table.detach(row)
+            if table.handles[slot] is not None:
+                table.detach(slot)
             if component is not None:
-                table.attach(row, component)
+                table.attach(slot, component)
         for query in self._queries.values():
             query.touch(entity, kind)
+        if kind in self.additions:
+            self.additions[kind].count += 1
         self.context.accept()
 
     @synced
@@ -227,8 +252,9 @@ class Entities(Storage):
         if key not in self._queries:
             if not kinds or not all(isinstance(kind, type) for kind in kinds + key[1]):
                 raise TypeError("A query takes one or more component classes.")
-            self._queries[key] = Query(*key)
-        return self._queries[key].loop(self.row_of)
+            query = self._queries[key] = Query(*key, self.context.database)
+            self.hooks.despawning.append(query.drop)
+        return self._queries[key].loop(self.slot_of)
 
     def arrays(self, kinds: Kinds, without: Iterable[type[Any]] = ()) -> Block:
         if not kinds:
@@ -236,65 +262,70 @@ class Entities(Storage):
         return Block(self, kinds, self.select(kinds, tuple(without)))
 
     @synced
-    def select(self, kinds: Kinds, without: Kinds) -> Rows:
-        """`rows`, where `without` may also name components that are not packed."""
+    def select(self, kinds: Kinds, without: Kinds) -> Slots:
+        """`slots`, where `without` may also name components that are not packed."""
         if not without:
-            return self.rows(*kinds)
-        rows = self.rows(*kinds, without=[kind for kind in without if kind in PACKED])
+            return self.slots(*kinds)
+        slots = self.slots(*kinds, without=[kind for kind in without if kind in PACKED])
         for kind in without:
             if kind not in PACKED:
-                rows = np.setdiff1d(rows, self.rows_with(kind), assume_unique=True)
-        return rows
+                slots = np.setdiff1d(slots, self.slots_with(kind), assume_unique=True)
+        return slots
 
-    def rows_with(self, kind: type[Any]) -> Rows:
-        """The rows that have a component, packed or not."""
+    def slots_with(self, kind: type[Any]) -> Slots:
+        """The slots that have a component, packed or not."""
         if kind in PACKED:
-            return self.rows(kind)
-        return np.array([self.row_of[entity] for entity, _ in self.query((kind,))], np.int64)
+            return self.slots(kind)
+        return np.array([self.slot_of[entity] for entity, _ in self.query((kind,))], np.int64)
 
     def _catch_up(self) -> None:
-        """Make the tables agree with esper's database, in one pass over it."""
-        living = list(esper.get_entities())
-        new = [entity for entity in living if entity not in self.row_of]
-        gone = list(self.row_of.keys() - set(living))
-        if new and new[0] <= self.newest:  # `clear_database` began the ids again.
-            gone, new = list(self.row_of), living
-        for entity in gone:
-            self._forget(entity)
-        self.reserve(len(new))
+        """Make the tables agree with what plain esper calls have done to esper's database."""
+        context, database = self.context, self.context.database
+        if context.was_cleared():
+            for entity in list(self.slot_of):
+                self.release(entity)
+            self.newest = 0
+            self.hooks.cleared()
+        for kind in filter(PACKED.__contains__, context.owners):
+            self.table(kind)
+        tables = [t for t in self.tables.values() if t.size or t.kind in context.owners]
+        counts = np.zeros(self.end, np.int32)
+        for table in tables:
+            counts += table.has[: self.end]
+        handles = {table.kind: table.handles for table in tables}
+        changed = self.ids[context.differing(self.ids[: self.end], counts, handles)].tolist()
+        for entity in changed:
+            if entity not in database:
+                self.release(entity)
+            for table in tables if entity in database else ():
+                handle = table.handles[slot := self.slot_of[entity]]
+                if handle is not None and handle is not database[entity].get(table.kind):
+                    table.detach(slot)
+        self.reserve(len(new := context.newer_than(self.newest)))
         for entity in new:
-            self.newest = entity
             self.append(entity)
-        self.doubted = self.newest
+        self.newest = context.last_id
         for query in self._queries.values():
             query.reset()
+        for counter in self.additions.values():
+            counter.count += 1
+        self._attach_arrivals([entity for entity in changed + new if entity in database], tables)
 
-        arrivals = [found for kind in list(PACKED) for found in self._compare(kind)]
-        if not any(table.size for table in self.tables.values()):
-            self.on_cleared()
-        refused = None
-        for entity, table, handle in sorted(arrivals, key=lambda arrival: arrival[0]):
+    def _attach_arrivals(self, entities: list[int], tables: list[Table]) -> None:
+        """Put in their tables the packed components that plain esper calls gave to entities."""
+        arrivals, refused = [], None
+        for entity, table in product(entities, tables):
+            handle, slot = self.context.database[entity].get(table.kind), self.slot_of[entity]
+            if handle is None or handle is table.handles[slot]:
+                continue
             if handle._columns is table.layout.loose:
-                table.attach(self.row_of[entity], handle)
+                table.attach(slot, handle)
+                arrivals.append((entity, handle))
             else:
                 refused = esper.remove_component(entity, table.kind)
         self.context.accept()
-        for entity, _, handle in arrivals:
-            if needs_of(type(handle)) and handle is esper.try_component(entity, type(handle)):
-                self.add(entity, handle)
+        for entity, handle in arrivals:
+            if needs_of(type(handle)):
+                self.add(entity, handle)  # That brings along what it needs.
         if refused is not None:
             raise already_attached(refused)
-
-    def _compare(self, kind: type[Any]) -> list[tuple[int, Table, Packed]]:
-        """Detach the handles of one kind that esper no longer has, and list those new to us."""
-        pairs = get_component(kind)
-        if not pairs and kind not in self.tables:
-            return []
-        table, row_of = self.table(kind), self.row_of
-        handles = table.handles
-        new = [(e, table, handle) for e, handle in pairs if handles[row_of[e]] is not handle]
-        if table.size > len(pairs) - len(new):
-            for row in self.rows(kind).tolist():
-                if esper.try_component(int(self.ids[row]), kind) is not handles[row]:
-                    table.detach(row)
-        return new

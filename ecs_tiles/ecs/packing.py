@@ -1,4 +1,4 @@
-"""How a dataclass becomes a record type, and its instances handles on rows of those records."""
+"""How a dataclass becomes a record type, and its instances handles on slots of those records."""
 
 import dataclasses
 import struct
@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 
 from ecs_tiles.ecs.columns import Column, EnumColumn, LooseColumn, SharedColumn, TupleColumn
 from ecs_tiles.formats.fields import SHARED, Byte, FieldType, PackedField, annotated_types
-from ecs_tiles.jit.kernel import record
+from ecs_tiles.jit.types import record
 
 CODES = {float: "d", int: "q", bool: "?"}
 
@@ -22,7 +22,7 @@ class Layout:
     `Shared` fields, if it has any. In a record that tuple is the index `shared`.
     """
 
-    def __init__(self, kind: type[Any]) -> None:
+    def __init__(self, kind: Any) -> None:
         types = annotated_types(kind)
         self.names = [field.name for field in dataclasses.fields(kind)]
         self.shared = [name for name in self.names if SHARED in types[name].marks]
@@ -45,7 +45,7 @@ class Layout:
     def columns(self, cells: Sequence[Column]) -> list[Any]:
         """A column for each field, in the order of declaring, given one for each cell.
 
-        A last item says whether any has been written to. It is here because that is cheapest.
+        Every write through a handle sets the last item, for the table's change counter.
         """
         rest = iter(cells)
         found: dict[str, Column] = {}
@@ -58,7 +58,7 @@ class Layout:
                 found[field.name] = EnumColumn(next(rest), field.enum) if field.enum else next(rest)
         for index, name in enumerate(self.shared):
             found[name] = SharedColumn(cells[len(self.blank) - 1], index)
-        return [*(found[name] for name in self.names), True]
+        return [*(found[name] for name in self.names), False]
 
 
 def _packed_field(kind: type, name: str, declared: FieldType) -> PackedField:
@@ -79,17 +79,17 @@ def _packed_field(kind: type, name: str, declared: FieldType) -> PackedField:
 
 
 class Packed:
-    """A handle on one row of a table or, while on no entity, on a list of its own cells."""
+    """A handle on one slot of a table or, while on no entity, on a list of its own cells."""
 
-    __slots__ = ("_columns", "_row")
+    __slots__ = ("_columns", "_slot")
     _layout: ClassVar[Layout]
     _columns: list[Any]
-    _row: Any
+    _slot: Any
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         handle = object.__new__(cls)
         handle._columns = cls._layout.loose
-        handle._row = cls._layout.blank.copy()
+        handle._slot = cls._layout.blank.copy()
         return handle
 
     def __getstate__(self) -> dict[str, Any]:
@@ -103,9 +103,9 @@ class Packed:
         twin = object.__new__(type(self))
         twin._columns = self._layout.loose
         if self._columns is twin._columns:
-            twin._row = self._row.copy()
+            twin._slot = self._slot.copy()
         else:
-            twin._row = self._layout.blank.copy()
+            twin._slot = self._layout.blank.copy()
             twin.__setstate__(self.__getstate__())
         return twin
 
@@ -149,12 +149,12 @@ def _repoint_super(kind: type[Any], twin: type[Any]) -> None:
 
 def _attribute(index: int, name: str, written: int) -> property:
     def read(self: Packed) -> Any:
-        return self._columns[index][self._row]
+        return self._columns[index][self._slot]
 
     def write(self: Packed, value: Any) -> None:
         try:
             columns = self._columns
-            columns[index][self._row] = value
+            columns[index][self._slot] = value
             columns[written] = True
         except (TypeError, ValueError, OverflowError) as error:
             refusal = TypeError if isinstance(error, TypeError) else ValueError

@@ -38,8 +38,6 @@ class Pipeline:
         self._world = world
         self.entries: list[tuple[str, System, esper.Processor]] = []
         """Each system as it was added: its stage, itself, and the processor that runs it."""
-        self.has_late_systems = False
-        """Whether a user has added any."""
         self._ticking = False
         self._added: list[esper.Processor] = []
         self._removed: list[esper.Processor] = []
@@ -48,7 +46,6 @@ class Pipeline:
         if fold(stage) not in STAGES:
             raise ValueError(f'There is no stage "{stage}".{hint(stage, STAGES)}')
         self.insert(system, fold(stage))
-        self.has_late_systems |= fold(stage) == "late"
 
     def insert(self, system: System, stage: str) -> None:
         """`add`, also to the places between the stages, which belong to built-in systems."""
@@ -128,12 +125,6 @@ class Pipeline:
                 cast(Any, processor).draw(surface, alpha)
             elif stage == "overlay":
                 processor.process(surface)
-
-    def run(self, stage: str, *arguments: Any) -> None:
-        """Run one of the stages that are no part of a tick."""
-        for its_stage, _, processor in self.entries:
-            if its_stage == stage:
-                processor.process(*arguments)
 
 
 def _takes_argument(process: Callable[..., object]) -> bool:

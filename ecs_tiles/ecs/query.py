@@ -1,7 +1,7 @@
 """A query's answer, kept in order of entity id and patched rather than rebuilt."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import compress, takewhile
 from operator import itemgetter
 from typing import Any
@@ -9,18 +9,21 @@ from weakref import WeakSet
 
 import esper
 
+from ecs_tiles.ecs.component import Kinds
+
 Match = tuple[int, tuple[Any, ...]]
 
 
-class Loop(filter):  # type: ignore[type-arg]
-    """One pass over an answer. It is a `filter` so that it steps at the speed of a list."""
+class Loop(compress):  # type: ignore[type-arg]
+    """One pass over an answer. It is a `compress` so that it takes no Python call to step."""
 
     ids: list[int]
-    matches: list[Match | None]
+    matches: list[Match]
 
 
 class Query:
-    def __init__(self, kinds: tuple[type[Any], ...], without: tuple[type[Any], ...]) -> None:
+    def __init__(self, kinds: Kinds, without: Kinds, database: Mapping[int, object]) -> None:
+        self._exists = database.__contains__
         self.kinds = kinds
         self.without = without
         self._loops: WeakSet[Loop] = WeakSet()
@@ -28,8 +31,8 @@ class Query:
 
     def reset(self) -> None:
         """Forget the answer. Loops under way keep theirs."""
-        self._ids: list[int] = []
-        self._matches: list[Match | None] = []  # None where an entity has dropped out.
+        self._ids: list[int] = []  # Negated where an entity has dropped out.
+        self._matches: list[Match] = []
         self._dropped = 0
         self._touched: set[int] = set()
         self._seen: int | None = None  # The highest id that has been looked at.
@@ -47,7 +50,8 @@ class Query:
         elif self._touched or newest > self._seen or self._dropped > 16 + len(self._ids) // 4:
             self._patch(entities, self._seen)
         self._seen = newest
-        loop = Loop(None, self._matches)
+        # Nothing tells us of a plain `esper.delete_entity` under the loop, so each step looks.
+        loop = Loop(self._matches, map(self._exists, self._ids))
         loop.ids, loop.matches = self._ids, self._matches
         self._loops.add(loop)
         return loop
@@ -81,14 +85,15 @@ class Query:
     def _patch(self, entities: dict[int, int], seen: int) -> None:
         in_use = any(loop.matches is self._matches for loop in self._loops)
         if in_use or self._dropped > 16 + len(self._ids) // 4:
-            self._ids = list(compress(self._ids, self._matches))
-            self._matches = list(filter(None, self._matches))
+            kept = list(map((0).__lt__, self._ids))
+            self._ids = list(compress(self._ids, kept))
+            self._matches = list(compress(self._matches, kept))
             self._dropped = 0
         newcomers = list(takewhile(seen.__lt__, reversed(entities)))
         for entity in [*sorted(self._touched), *reversed(newcomers)]:
             if match := self._match(entity):
-                index = bisect_left(self._ids, entity)
-                stop = index + (self._ids[index : index + 1] == [entity])
+                index = bisect_left(self._ids, entity, key=abs)
+                stop = index + (self._ids[index : index + 1] in ([entity], [-entity]))
                 self._ids[index:stop] = [entity]
                 self._matches[index:stop] = [match]
         self._touched.clear()
@@ -104,10 +109,10 @@ class Query:
         return entity, tuple([get(entity, kind) for kind in self.kinds])
 
 
-def _replace(ids: list[int], matches: list[Match | None], entity: int, match: Match | None) -> bool:
-    """Change an entity's match, if it has one."""
-    index = bisect_left(ids, entity)
-    found = index < len(ids) and ids[index] == entity and matches[index] is not None
+def _replace(ids: list[int], matches: list[Match], entity: int, match: Match | None) -> bool:
+    """Change an entity's match, or with None drop it. False if it has none."""
+    index = bisect_left(ids, entity, key=abs)
+    found = index < len(ids) and ids[index] == entity
     if found:
-        matches[index] = match
+        ids[index], matches[index] = (entity, match) if match else (-entity, (0, ()))
     return found

@@ -6,37 +6,39 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_tiles.ecs.changes import Changes, Counter
+
 S = TypeVar("S", bound=np.generic)
 Fields = tuple[Any, ...]
 
 
 class SharedValues:
-    """The distinct tuples of `Shared` fields in one table. As a column, it gives a row's tuple."""
+    """The distinct tuples of `Shared` fields in one table. As a column, it gives a slot's tuple."""
 
     def __init__(self, names: list[str]) -> None:
         self.names = names
         self.values: list[Fields | None] = []
         """By index. None marks an index that is free for reuse."""
-        self.version = 0
-        """Changes whenever `values` does."""
+        self.changes = Counter()
+        """Counts changes to `values`."""
         self.indexes: Any = None
         """The table's `shared` column."""
         self._known: dict[Fields, int] = {}
         self._free: list[int] = []
         self._room = 64
 
-    def __getitem__(self, row: int) -> Any:
-        return self.values[self.indexes[row]]
+    def __getitem__(self, slot: int) -> Any:
+        return self.values[self.indexes[slot]]
 
-    def __setitem__(self, row: int, fields: Fields) -> None:
-        self.indexes[row] = self.index(fields)
+    def __setitem__(self, slot: int, fields: Fields) -> None:
+        self.indexes[slot] = self.index(fields)
 
     def index(self, fields: Fields) -> int:
         index = self._known.get(fields)
         if index is None:
             index = self._known[fields] = self._free.pop() if self._free else len(self.values)
             self.values[index : index + 1] = [fields]
-            self.version += 1
+            self.changes.count += 1
         return index
 
     @property
@@ -50,7 +52,7 @@ class SharedValues:
             self.values[index] = None
             self._free.append(index)
         self._room = 2 * len(self._known) + 64
-        self.version += 1
+        self.changes.count += 1
 
 
 class Derived(Generic[S]):
@@ -64,13 +66,13 @@ class Derived(Generic[S]):
     ) -> None:
         self._shared = shared
         self._derive = derive
-        self._version = -1
+        self._changes = Changes(shared.changes)
         self._sources: dict[int, Fields] = {}
         self._array = np.zeros(0, dtype)
 
     def array(self) -> NDArray[S]:
         shared = self._shared
-        if self._version != shared.version:
+        if self._changes.pending():
             self._array = np.resize(self._array, len(shared.values))
             for index, fields in enumerate(shared.values):
                 if fields is None:
@@ -78,10 +80,10 @@ class Derived(Generic[S]):
                 elif self._sources.get(index) is not fields:
                     self._array[index] = self._derive(dict(zip(shared.names, fields, strict=True)))
                     self._sources[index] = fields
-            self._version = shared.version
+            self._changes.take()
         return self._array
 
     def forget(self) -> None:
         """Work everything out afresh at the next call."""
-        self._version = -1
+        self._changes.seen = -1
         self._sources.clear()

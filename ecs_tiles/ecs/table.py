@@ -1,70 +1,118 @@
-"""The arrays under one packed component: a record for every entity's row."""
+"""The arrays under one packed component: a record for every entity's slot."""
 
+from collections.abc import Iterable
 from itertools import repeat
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_tiles.ecs.changes import Counter
+from ecs_tiles.ecs.loans import ALL, LentColumn, Loan
 from ecs_tiles.ecs.packing import Layout, Packed
 from ecs_tiles.ecs.shared import SharedValues
-
-Records = NDArray[Any]
-Flags = NDArray[np.bool_]
-Rows = NDArray[np.int64]
+from ecs_tiles.jit.types import Flags, Records, Slots
 
 
-class Scratch:
-    """A record for every row, zero at first, in which a system keeps its own notes."""
+class SideTable:
+    """A record for every slot, zero at first, in which a feature keeps what is no component.
 
-    def __init__(self, dtype: np.dtype[Any], capacity: int) -> None:
-        self.records: Records = np.zeros(capacity, dtype)
+    Each is declared as a subclass. Its records move with the entities, and a load zeroes them.
+    """
+
+    dtype: ClassVar[np.dtype[Any]]
+    saved_as: ClassVar[str] = ""
+    """Its name in a save. Without one it is a cache, which saves leave out."""
+
+    def __init__(self, capacity: int, dtype: np.dtype[Any] | None = None) -> None:
+        self.records: Records = np.zeros(capacity, self.dtype if dtype is None else dtype)
+        self.writes = Counter()
+        """Counts changes to the records."""
+        self.members = Counter()
+        """Counts changes to which slots have one."""
 
     def grow(self, capacity: int) -> None:
         self.records = grown(self.records, capacity)
 
-    def move(self, rows: Rows, start: int) -> None:
-        """Move `rows` down, to lie together from `start` on."""
+    def move(self, slots: Slots, start: int) -> None:
+        """Move `slots` down, to lie together from `start` on."""
         plain = self._plain()
-        plain[start : start + len(rows)] = plain.take(rows, axis=0)
+        plain[start : start + len(slots)] = plain.take(slots, axis=0)
 
-    def wipe(self, rows: slice) -> None:
-        self._plain()[rows] = 0
+    def wipe(self, slots: slice) -> None:
+        self._plain()[slots] = 0
+        self.writes.count += 1
 
     def _plain(self) -> NDArray[np.uint8]:
         """The records as bytes, which numpy copies many times faster."""
         return self.records.view(np.uint8).reshape(len(self.records), -1)
 
 
-class Table(Scratch):
+class Table(SideTable):
     """A packed component's records. Only those where `has` is set mean anything."""
 
     def __init__(self, kind: type[Packed], capacity: int) -> None:
         self.kind = kind
         self.layout: Layout = kind._layout
-        super().__init__(self.layout.dtype, capacity)
+        super().__init__(capacity, self.layout.dtype)
         self.has: Flags = np.zeros(capacity, np.bool_)
         self.handles: list[Any] = [None] * capacity
         self.shared = SharedValues(self.layout.shared)
         self.size = 0
         """How many entities have this component."""
-        self.version = 0
-        """Changes whenever `has` does."""
-        self.changed: list[int] | None = None
-        """Set it to a list, and rows are added to it as they gain or lose the component."""
-        self._columns: list[Any] = []
+        self.logs: list[list[int]] = []
+        """A list for each reader that wants the slots which gain or lose the component."""
+        self.loans: list[Loan] = []
+        self.lends_copies = False
+        """Set where it is costly to count a view that was only read as a write."""
+        self._columns: list[Any] = [False]
+        self.writes = Counter(self._columns)
         self._expose()
 
-    @property
-    def written(self) -> bool:
-        """Set by every write through a handle or an array. Whoever watches it clears it."""
-        return bool(self._columns[-1])
+    def lend(self, name: str, slots: Slots, span: slice | None) -> Loan:
+        """A field for an `arrays` block. `span` is `slots`, if they lie together."""
+        if self.loans:
+            self.reconcile()
+        # Two views would see each other's writes sooner than two copies do.
+        copy = self.lends_copies or any(loan.name == name for loan in self.loans)
+        self.loans.append(loan := Loan(self.records, name, slots, None if copy else span))
+        if loan.known is not None:
+            self._route_handles()
+        return loan
 
-    @written.setter
-    def written(self, written: bool) -> None:
-        self._columns[-1] = written
+    def take_back(self, loans: list[Loan]) -> None:
+        for loan in self.loans:
+            self.writes.count += loan.land(self.records, ALL)
+        self.loans = [loan for loan in self.loans if loan not in loans]
+        for loan in self.loans:
+            loan.fetch(self.records, ALL)
+        self._route_handles()
+
+    def reconcile(self, slot: int | None = None) -> None:
+        """Make the table and the copies lent from it agree, at one slot or everywhere."""
+        parts = [(loan, ALL if slot is None else loan.part_at(slot)) for loan in self.loans]
+        for loan, part in parts:
+            self.writes.count += loan.land(self.records, part)
+        for loan, part in parts:
+            loan.fetch(self.records, part)
+
+    def _route_handles(self) -> None:
+        columns = self._direct
+        for loan in self.loans:
+            if loan.known is not None:
+                columns, index = columns.copy(), self.layout.names.index(loan.name)
+                columns[index] = LentColumn(self._direct[index], self.reconcile)
+        self._columns[:-1] = columns  # In place: every handle has this list.
+
+    def _members_changed(self, slots: Iterable[int]) -> None:
+        self.members.count += 1
+        for log in self.logs:
+            log += slots
 
     def grow(self, capacity: int) -> None:
+        self.reconcile()
+        for loan in self.loans:  # A view is about to be left behind, and so becomes a copy.
+            loan.known = loan.values.copy()
         super().grow(capacity)
         self.has = grown(self.has, capacity)
         self.handles.extend(repeat(None, capacity - len(self.handles)))
@@ -78,110 +126,114 @@ class Table(Scratch):
         if self.layout.shared:
             self.shared.indexes = self.records["shared"].data
             cells.append(self.shared)
-        self._columns[:] = self.layout.columns(cells)  # In place: every handle has this list.
+        self._direct = self.layout.columns(cells)[:-1]
+        self._route_handles()
         self._bytes = self.records.view(np.uint8).data
         self._has: Any = self.has.data
 
-    def attach(self, row: int, handle: Packed) -> None:
-        """Move a loose component's values into `row`, and make it a handle on that row."""
-        self._write(row, handle._row)
+    def attach(self, slot: int, handle: Packed) -> None:
+        """Move a loose component's values into `slot`, and make it a handle on that slot."""
+        self._write(slot, handle._slot)
         handle._columns = self._columns
-        handle._row = row
-        self.handles[row] = handle
-        self._has[row] = True
+        handle._slot = slot
+        self.handles[slot] = handle
+        self._has[slot] = True
         self.size += 1
-        self.version += 1
-        if self.changed is not None:
-            self.changed.append(row)
+        self._members_changed((slot,))
+        for loan in self.loans:
+            loan.fetch(self.records, loan.part_at(slot))
 
-    def detach(self, row: int) -> None:
-        """Empty `row`. Its handle keeps the last values, as its own."""
+    def detach(self, slot: int) -> None:
+        """Empty `slot`. Its handle keeps the last values, as its own."""
+        if self.loans:
+            self.reconcile(slot)
         layout = self.layout
-        cells = list(layout.packer.unpack_from(self._bytes, row * layout.dtype.itemsize))
+        cells = list(layout.packer.unpack_from(self._bytes, slot * layout.dtype.itemsize))
         if layout.shared:
             cells[-1] = self.shared.values[cells[-1]]
-        handle = self.handles[row]
+        handle = self.handles[slot]
         handle._columns = layout.loose
-        handle._row = cells
-        self.handles[row] = None
-        self._has[row] = False
+        handle._slot = cells
+        self.handles[slot] = None
+        self._has[slot] = False
         self.size -= 1
-        self.version += 1
-        if self.changed is not None:
-            self.changed.append(row)
+        self._members_changed((slot,))
 
-    def fill(self, rows: list[int], model: Packed) -> list[Any]:
-        """Give a run of fresh rows a copy of the loose component `model`, and list the handles."""
-        span = slice(rows[0], rows[-1] + 1)
-        self._write(rows[0], model._row)
-        self._plain()[span] = self._plain()[rows[0]].copy()
-        handles: list[Any] = list(map(object.__new__, repeat(self.kind, len(rows))))
+    def fill(self, slots: list[int], model: Packed) -> list[Any]:
+        """Give a run of fresh slots a copy of the loose component `model`, and list the handles."""
+        span = slice(slots[0], slots[-1] + 1)
+        self._write(slots[0], model._slot)
+        self._plain()[span] = self._plain()[slots[0]].copy()
+        handles: list[Any] = list(map(object.__new__, repeat(self.kind, len(slots))))
         columns = self._columns
-        for handle, row in zip(handles, rows, strict=True):
+        for handle, slot in zip(handles, slots, strict=True):
             handle._columns = columns
-            handle._row = row
+            handle._slot = slot
         self.handles[span] = handles
         self.has[span] = True
-        self.size += len(rows)
-        self.version += 1
-        if self.changed is not None:
-            self.changed += rows
+        self.size += len(slots)
+        self._members_changed(slots)
         return handles
 
-    def take(self, rows: Rows, were: Rows, records: Records, shared: list[Any]) -> bool:
-        """Hold just `records`, in `rows`. True if no handle came or went.
+    def take(self, slots: Slots, were: Slots, records: Records, shared: list[Any]) -> bool:
+        """Hold just `records`, in `slots`. True if no handle came or went.
 
-        A handle in one of the rows that these `were` moves along. The records' `shared` field is
-        an index into `shared`.
+        `were` gives each entity's old slot, from which its handle moves to the new one. The
+        records' `shared` field is an index into `shared`.
         """
         kept, leaving = self.has[were], self.has.copy()
         leaving[were] = False
-        for row in np.flatnonzero(leaving).tolist():
-            self.detach(row)
-        if not kept.all() or (rows != were).any():
+        for slot in np.flatnonzero(leaving).tolist():
+            self.detach(slot)
+        if not kept.all() or (slots != were).any():
             before, columns, kind = self.handles.copy(), self._columns, self.kind
             handles = self.handles
             handles[:] = repeat(None, len(before))
-            for row, was in zip(rows.tolist(), were.tolist(), strict=True):
+            for slot, was in zip(slots.tolist(), were.tolist(), strict=True):
                 if (handle := before[was]) is None:
                     handle = object.__new__(kind)
                     handle._columns = columns
-                handle._row = row
-                handles[row] = handle
+                handle._slot = slot
+                handles[slot] = handle
             self.has[:] = False
-            self.has[rows] = True
-            self.size = len(rows)
-            self.version += 1
+            self.has[slots] = True
+            self.size = len(slots)
+            self.members.count += 1
+        self.writes.count += 1
         whole = np.dtype((np.void, records.itemsize))
-        self.records.view(whole)[rows] = records.view(whole)
+        self.records.view(whole)[slots] = records.view(whole)
         if shared:
             indexes = np.array([self.shared.index(fields) for fields in shared])
-            self.records["shared"][rows] = indexes[records["shared"]]
+            self.records["shared"][slots] = indexes[records["shared"]]
         return bool(kept.all() and not leaving.any())
 
-    def _write(self, row: int, cells: list[Any]) -> None:
+    def reset(self, slots: Slots) -> None:
+        """Give the component its defaults again, in those of `slots` that have it."""
+        for slot in slots[self.has[slots]].tolist():
+            self._write(slot, self.layout.blank)
+        self.writes.count += 1
+
+    def _write(self, slot: int, cells: list[Any]) -> None:
         layout = self.layout
         if layout.shared:
             cells = [*cells[:-1], self.shared.index(cells[-1])]
-        layout.packer.pack_into(self._bytes, row * layout.dtype.itemsize, *cells)
+        layout.packer.pack_into(self._bytes, slot * layout.dtype.itemsize, *cells)
 
-    def move(self, rows: Rows, start: int) -> None:
+    def move(self, slots: Slots, start: int) -> None:
         if not self.size:
             return
-        super().move(rows, start)
-        span = slice(start, start + len(rows))
-        self.has[span] = self.has[rows]
-        self.handles[span] = handles = [self.handles[row] for row in rows.tolist()]
-        for row, handle in enumerate(handles, start):
+        super().move(slots, start)
+        span = slice(start, start + len(slots))
+        self.has[span] = self.has[slots]
+        self.handles[span] = handles = [self.handles[slot] for slot in slots.tolist()]
+        for slot, handle in enumerate(handles, start):
             if handle is not None:
-                handle._row = row
-        self.version += 1
-        if self.changed is not None:
-            self.changed += range(span.start, span.stop)
+                handle._slot = slot
+        self._members_changed(range(span.start, span.stop))
 
-    def wipe(self, rows: slice) -> None:
-        self.has[rows] = False
-        self.handles[rows] = [None] * (rows.stop - rows.start)
+    def wipe(self, slots: slice) -> None:
+        self.has[slots] = False
+        self.handles[slots] = [None] * (slots.stop - slots.start)
 
 
 def grown(array: NDArray[Any], length: int) -> NDArray[Any]:

@@ -2,8 +2,20 @@
 
 from collections.abc import Callable
 
+from ecs_tiles.sealed import Sealed
 
-class Turns:
+
+class Turns(Sealed):
+    """A World's or a Game's `turns`."""
+
+    between: Callable[[Callable[[], None]], None]
+    """Call a function now or, during a tick, as soon as that has ended."""
+
+    def __init__(self, ticks: "Ticks") -> None:
+        self._set_parts(between=ticks.between)
+
+
+class Ticks:
     """Each tick runs inside a `with` block of this."""
 
     def __init__(self) -> None:
@@ -15,7 +27,6 @@ class Turns:
         self._waiting: list[Callable[[], None]] = []
 
     def between(self, job: Callable[[], None]) -> None:
-        """Do a job now or, during a tick, as soon as that has ended."""
         if self.running:
             self._waiting.append(job)
         else:

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import UnionType
 from typing import (
@@ -124,6 +124,7 @@ def describe(hint: Any) -> FieldType:
     )
 
 
+@lru_cache(1024)
 def annotated_types(owner: Any) -> dict[str, FieldType]:
     """The annotations of a class or a function, by name."""
     hints = get_type_hints(owner, include_extras=True)

@@ -21,8 +21,8 @@ PICTURE_PIXELS = 2**26
 ENTITIES = 4_000_000
 """The entities alive in one world."""
 
-ENTITY_IDS = 100_000_000
-"""The ids that a saved world may have used up. Loading takes time for each."""
+ENTITY_IDS = 2**40
+"""The ids that a saved world may have used up."""
 
 SAVE_BYTES = 2**30
 """The size of a save or a replay before it is compressed."""

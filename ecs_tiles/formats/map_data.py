@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.formats.names import fold
+from ecs_tiles.sealed import Sealed
 
 Color = tuple[int, int, int, int]
 """Red, green, blue and alpha, each 0 to 255."""
@@ -63,7 +64,7 @@ class Text:
 
 
 @dataclass(kw_only=True)
-class MapObject:
+class MapObject(Sealed):
     """A shape, tile or text placed freely on an object layer, or a tile's collision shape."""
 
     id: int = 0
@@ -151,7 +152,7 @@ class ObjectId(int):
 
 
 @dataclass(kw_only=True, eq=False)
-class Layer:
+class Layer(Sealed):
     """What all layers have. Groups are dissolved: their settings are already worked in."""
 
     name: str = ""

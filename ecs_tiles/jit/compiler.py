@@ -33,7 +33,7 @@ class Read(NamedTuple):
     reader: int
     """ROOT, or the index of the read that gave the helper in question."""
     path: tuple[str, ...]
-    essence: Any
+    fingerprint: Any
     live: Live | None
 
 
@@ -43,8 +43,10 @@ class Program:
     def __init__(self, function: FunctionType) -> None:
         self.fault = ""
         """Why compiling failed, with the file and line."""
+        self.written: set[Handle] = set()
+        """The components to which the compiled code assigns."""
         self._reads: list[Read] = []
-        self._essence = _essence(function)
+        self._fingerprint = _fingerprint(function)
         self.values: dict[int, Any] = {}
         """For one run: the ROOT function, and what each read gives. They may hold a World."""
         self.function = self._compile(function, ROOT, ())
@@ -52,31 +54,34 @@ class Program:
     def adopt(self, function: FunctionType) -> bool:
         """Take up the numbers that `function` would read now. False if more than those differ."""
         values = {ROOT: function}
-        for index, (reader, path, essence, live) in enumerate(self._reads):
+        for index, (reader, path, fingerprint, live) in enumerate(self._reads):
             try:
                 value = values[index] = _look_up(values[reader], path)
             except (KeyError, AttributeError, ValueError):
                 return False
-            if _essence(value) != essence:
+            if _fingerprint(value) != fingerprint:
                 return False
             if live:
                 live.array[...] = value
-        if _essence(function) != self._essence:
+        if _fingerprint(function) != self._fingerprint:
             return False
         self.values = values
         return True
 
     def _compile(self, function: FunctionType, reader: int, callers: tuple[Any, ...]) -> Any:
         program, code = self, function.__code__
-        # Names are looked up in the function of the run under way, so numba keeps a hollow twin.
+        # Names are looked up in the function of the run under way, so numba is given a copy of
+        # the function with an empty closure, which keeps nothing alive.
         cells = tuple(CellType(None) for _ in code.co_freevars)
-        twin = FunctionType(code, function.__globals__, None, function.__defaults__, cells)
+        twin = FunctionType(code, function.__globals__, None, None, cells)
+        twin.__defaults__ = as_compiled(function.__defaults__)
         twin.__kwdefaults__ = function.__kwdefaults__
 
         class Compiler(compiler.CompilerBase):  # type: ignore[misc]
             def define_pipelines(self) -> list[Any]:
                 self.state.look_up = lambda path: _look_up(program.values[reader], path)
                 self.state.resolve = partial(program._resolve, reader, (*callers, code))
+                self.state.written = program.written
                 passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
                 passes.add_pass_after(ResolveNames, untyped_passes.InlineClosureLikes)
                 passes.add_pass_after(CheckTypes, typed_passes.NopythonTypeInference)
@@ -86,7 +91,7 @@ class Program:
             def compile_extra(self, function: FunctionType) -> Any:
                 try:
                     return super().compile_extra(function)
-                except Exception as error:  # The first is the innermost, which is the culprit.
+                except Exception as error:  # The innermost function fails first, and is to blame.
                     program.fault = program.fault or _describe(error, function)
                     raise
 
@@ -105,7 +110,7 @@ class Program:
             raise Refusal(f"{cause} Arrays and generators go in as arguments.", place)
         live = Live(value) if _is_numeric(value) else None
         self.values[len(self._reads)] = value
-        self._reads.append(Read(reader, path, _essence(value), live))
+        self._reads.append(Read(reader, path, _fingerprint(value), live))
         if isinstance(value, type) and issubclass(value, IntEnum):
             return member_finder(value)
         if not isinstance(value, FunctionType):
@@ -149,7 +154,7 @@ def _is_safe(function: Any) -> bool:
     return isinstance(function, np.ufunc) or package in ("builtins", "math")
 
 
-def _essence(value: Any) -> Any:
+def _fingerprint(value: Any) -> Any:
     """What must stay equal for code that was compiled with this value to stay right."""
     if isinstance(value, FunctionType):
         return value.__code__, repr(value.__defaults__), repr(value.__kwdefaults__)
@@ -240,6 +245,7 @@ class CheckTypes(Pass):
         for block in state.func_ir.blocks.values():
             for write in block.find_insts(ir.SetAttr):
                 handle, given = state.typemap[write.target.name], state.typemap[write.value.name]
+                state.written.add(handle)
                 if isinstance(handle, Handle) and not _suits(given, handle.type_of(write.attr)):
                     raise Refusal(f"{handle.name}.{write.attr} cannot be {given}.", write.loc)
             for read in block.find_exprs("getattr"):

@@ -14,9 +14,9 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, errors, imputils
+from numba.core import cgutils, datamodel, errors, imputils
 from numba.core.typing import templates
-from numba.extending import intrinsic, lower_cast, models, overload, register_model, typeof_impl
+from numba.extending import intrinsic, lower_cast, models, overload, register_model
 
 from ecs_tiles.errors import hint
 from ecs_tiles.formats.fields import PackedField
@@ -44,7 +44,7 @@ class Handle(types.Type):  # type: ignore[misc]
     def type_of(self, name: str) -> Any:
         packed, _ = self.fields[name]
         if packed.enum and issubclass(packed.enum, int):
-            return types.IntEnumMember(packed.enum, types.int64)
+            return IntMember(packed.enum, types.int64)
         if packed.enum:
             return types.EnumMember(numbered(packed.enum), types.int64)
         return (
@@ -61,7 +61,18 @@ class Live:
         self.array = np.array(value)
         code = {"f": "d", "b": "?"}.get(self.array.dtype.kind, "q")
         self.array = self.array.astype(code)
-        self.type = Handle("number", {PackedField("value", code, self.array.shape): 0})
+        self._numba_type_ = Handle("number", {PackedField("value", code, self.array.shape): 0})
+
+
+class IntMember(types.IntEnumMember):  # type: ignore[misc]
+    """A member of an IntEnum that, unlike numba's own, works wherever an int does."""
+
+
+class IntConstant:
+    """A member of an IntEnum, wrapped so that numba takes it for an `IntMember`."""
+
+    def __init__(self, member: IntEnum) -> None:
+        self.value, self._numba_type_ = member.value, IntMember(type(member), types.int64)
 
 
 class Numbered(Enum):
@@ -76,6 +87,8 @@ def numbered(kind: type[Enum]) -> Any:
 
 def as_compiled(value: Any) -> Any:
     """A value in the form that compiled code compares with a component's fields."""
+    if isinstance(value, IntEnum):
+        return IntConstant(value)
     if isinstance(value, Enum) and not isinstance(value, int):
         return numbered(type(value))[value.name]
     return tuple(map(as_compiled, value)) if type(value) is tuple else value
@@ -84,9 +97,9 @@ def as_compiled(value: Any) -> Any:
 @cache
 def member_finder(kind: type[IntEnum]) -> Any:
     """What `kind(number)` calls in compiled code."""
-    members, message = tuple(kind), f"That is not a valid {kind.__name__}."
+    members, message = as_compiled(tuple(kind)), f"That is not a valid {kind.__name__}."
 
-    def find(number: int) -> IntEnum:
+    def find(number: int) -> Any:
         for member in members:
             if member == number:
                 return member
@@ -96,13 +109,13 @@ def member_finder(kind: type[IntEnum]) -> Any:
 
 
 def handle_maker(handle: Handle) -> Any:
-    """A function, for compiled code, of a table's records and a row that is known to be there."""
+    """A function, for compiled code, of a table's records and a slot that is known to be there."""
 
     def make(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         records = context.make_array(signature.args[0])(context, builder, args[0])
         return builder.bitcast(builder.gep(records.data, [args[1]]), cgutils.voidptr_t)
 
-    return intrinsic(lambda typing, records, row: (handle(records, row), make))
+    return intrinsic(lambda typing, records, slot: (handle(records, slot), make))
 
 
 class Fields(templates.AttributeTemplate):  # type: ignore[misc]
@@ -173,23 +186,22 @@ def _as_member(context: Any, builder: Any, given: Any, member: Any, value: Any) 
 
 
 def _int_of_member(member):  # type: ignore[no-untyped-def]
-    return (lambda member: member.value) if isinstance(member, types.IntEnumMember) else None
+    return (lambda member: member.value) if isinstance(member, IntMember) else None
 
 
 def _item_by_member(items, member):  # type: ignore[no-untyped-def]
-    if isinstance(items, types.UniTuple | types.Array) and isinstance(member, types.IntEnumMember):
+    if isinstance(items, types.UniTuple | types.Array) and isinstance(member, IntMember):
         return lambda items, member: items[member.value]
     return None
 
 
 register_model(Handle)(models.OpaqueModel)
-typeof_impl.register(Live)(lambda live, context: live.type)
+register_model(IntMember)(datamodel.models.EnumModel)
 templates.infer_getattr(Fields)
 imputils.lower_getattr_generic(Handle)(_read)
 imputils.lower_setattr_generic(Handle)(_write)
 imputils.lower_constant(Handle)(_address)
 
-# numba's IntEnums fall short of being ints in these three ways.
-lower_cast(types.Integer, types.IntEnumMember)(_as_member)
+lower_cast(types.Integer, IntMember)(_as_member)
 overload(int)(_int_of_member)
 overload(operator.getitem, jit_options={"boundscheck": True})(_item_by_member)

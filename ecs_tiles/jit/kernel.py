@@ -5,110 +5,86 @@ counting, which otherwise costs as much as the work whenever an array is passed 
 They check no bounds either, so every index must be proved before use.
 """
 
-import sys
-import zlib
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
+
+from ecs_tiles.formats.fields import FieldType, annotated_types
+from ecs_tiles.jit.cache import KernelCache
+from ecs_tiles.jit.interrupts import interruptible
+from ecs_tiles.jit.types import ArrayOf
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-KERNELS: list[Any] = []
-"""Every kernel that Python can call, in the modules imported so far."""
+COMPILED = not numba.config.DISABLE_JIT
+"""False under `NUMBA_DISABLE_JIT=1`, where kernels run as plain Python."""
 
 # No fastmath, which breaks determinism, and no parallel, which kills a forked child.
-OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-
-_stamps: dict[str, int] = {}
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
-def kernel(function: F) -> F:
-    """Compile `function` on its first call, and keep the result on disk."""
-    # numba checks a cached kernel against its own file alone. The cache file is named after the
-    # function, so a stamp in that name makes a change to a step from another file count too.
-    function.__qualname__ += f"_{_stamp(function):08x}"
-    if getattr(sys, "frozen", False):
-        # The cache's folder is named after the source's. A frozen game has only a relative name
-        # for that, and would compile again for every folder that it is started from.
-        source = Path(sys.executable, *function.__module__.split("."))
-        function.__code__ = function.__code__.replace(co_filename=f"{source}.py")
-    try:
-        compiled = numba.njit(cache=True, **OPTIONS)(function)
-    except RuntimeError:  # There is nowhere to write the cache.
-        compiled = numba.njit(**OPTIONS)(function)
-    KERNELS.append(compiled)
-    return cast(F, compiled)
+class Kernel:
+    """A function that is compiled for one signature, which its annotations give."""
+
+    def __init__(self, function: Callable[..., Any], holds_gil: bool) -> None:
+        self.function = function
+        self.run: Callable[..., Any] | None = None
+        """The machine code, once it has been loaded."""
+        self._holds_gil = holds_gil
+
+    def load(self, before_compiling: Callable[[], None] = lambda: None) -> Callable[..., Any]:
+        """Read the machine code from the cache on disk, or else compile it and write it there."""
+        if self.run is None:
+            dispatcher = numba.njit(nogil=not self._holds_gil, **OPTIONS)(self.function)
+            with suppress(RuntimeError):  # There is no folder to keep a cache in.
+                dispatcher._cache = KernelCache(self.function, before_compiling)
+            with interruptible():
+                types = annotated_types(self.function).values()
+                entry_point = dispatcher.compile(tuple(map(_numba_type, types)))
+            dispatcher.disable_compile()
+            self._dispatcher = dispatcher  # It owns the machine code.
+            # Going through numba's dispatcher checks the arguments' types, but takes microseconds.
+            self.run = dispatcher if numba.config.BOUNDSCHECK else entry_point
+        return self.run
+
+
+KERNELS: list[Kernel] = []
+"""Every kernel in the modules imported so far."""
+
+
+def kernel(function: F, holds_gil: bool = False) -> F:
+    """Compile `function` on its first call. Arrays must be contiguous, and just as annotated."""
+    if not COMPILED:
+        return function
+    KERNELS.append(own := Kernel(function, holds_gil))
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        return (own.run or own.load())(*arguments)
+
+    return cast(F, call)
 
 
 def inline(function: F) -> F:
-    """A named step of a kernel: inlined into the kernels that call it. Python must not call it."""
-    _stamp(function)
+    """A helper that is compiled into the kernels that call it. Python must not call it."""
     return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)(function))
 
 
-def record(*fields: tuple[Any, ...]) -> np.dtype[Any]:
-    """A record type whose fields read as attributes, in kernels whether compiled or not."""
-    return np.dtype((np.record, np.dtype(list(fields), align=True)))
+def uncompiled(helper: F) -> F:
+    """An `inline` helper as Python can call it, provided that it calls no other."""
+    return cast(F, getattr(helper, "py_func", helper))
 
 
-def _stamp(function: Callable[..., Any]) -> int:
-    """A checksum of the function's file and of every file that it takes steps from."""
-    module = function.__module__
-    if module not in _stamps:
-        source = Path(function.__code__.co_filename)
-        stamp = zlib.crc32(source.read_bytes()) if source.is_file() else 0
-        for value in function.__globals__.values():
-            if numba.extending.is_jitted(value):
-                stamp = zlib.crc32(_stamps.get(value.__module__, 0).to_bytes(4), stamp)
-        _stamps[module] = stamp
-    return _stamps[module]
-
-
-def _call(builder: Any, name: str, result: Any, values: list[Any]) -> Any:
-    kind = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
-
-
-def _prefetch(typing: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
-        for_reading_soon = map(cgutils.int32_t, (0, 3, 1))
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, *for_reading_soon])
-
-    return numba.void(array, numba.int64), emit
-
-
-def _whole(typing: Any, number: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return context.cast(builder, arguments[0], number, numba.int64)
-
-    return numba.int64(number), emit
-
-
-def _of_two_floats(name: str) -> Callable[..., Any]:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _call(builder, name, ir.DoubleType(), list(arguments))
-
-    return lambda typing, a, b: (numba.float64(numba.float64, numba.float64), emit)
-
-
-def instruction(definition: Callable[..., Any], stand_in: F) -> F:
-    """One machine instruction for kernels, or a stand-in where they run uncompiled."""
-    return stand_in if numba.config.DISABLE_JIT else cast(F, numba.extending.intrinsic(definition))
-
-
-prefetch: Callable[[Any, Any], None] = instruction(_prefetch, lambda array, index: None)
-"""Start fetching `array[index]` into the cache. Any index is safe."""
-
-i64: Callable[[Any], int] = instruction(_whole, int)
-"""Any number as an int64. `int` keeps a narrow type, for which each step is compiled again."""
-
-# `min` and `max` of floats compile to branches, which a crowd mispredicts.
-fmin: Callable[[float, float], float] = instruction(_of_two_floats("llvm.minnum.f64"), min)
-fmax: Callable[[float, float], float] = instruction(_of_two_floats("llvm.maxnum.f64"), max)
+def _numba_type(declared: FieldType) -> Any:
+    for mark in declared.marks:
+        if isinstance(mark, ArrayOf):
+            return numba.types.Array(numba.from_dtype(mark.dtype), mark.dimensions, "C")
+    if declared.fixed:
+        return numba.types.BaseTuple.from_types(list(map(_numba_type, declared.parts)))
+    if hasattr(declared.kind, "_fields"):
+        fields = map(_numba_type, annotated_types(declared.kind).values())
+        return numba.types.BaseTuple.from_types(list(fields), declared.kind)
+    return {int: numba.int64, float: numba.float64, bool: numba.boolean}[declared.kind]

@@ -1,4 +1,4 @@
-"""Sharing a large kernel's rows with a second core."""
+"""Sharing a large kernel's work with a second core."""
 
 import os
 from collections.abc import Callable
@@ -9,15 +9,16 @@ from typing import TypeVar
 T = TypeVar("T")
 
 LEAST_WORK = 30_000
-"""With fewer, waking the other thread costs more than it saves."""
+"""With fewer items than this, waking the other thread costs more than it saves."""
 
 
 def in_parallel(work: Callable[[int, int], T], end: int) -> list[T]:
-    """`work(start, stop)` for all rows below `end`, in order. No row may depend on another."""
+    """`work(start, stop)` for all items below `end`, in order. None may depend on another."""
     if end < LEAST_WORK or (worker := _worker()) is None:
         return [work(0, end)]
     middle = end * 13 // 25  # The other thread starts late.
-    lent = [work]  # The thread may outlast this call, and must not keep what `work` refers to.
+    # The pool keeps its last job, which must not keep alive what `work` refers to.
+    lent = [work]
     later = worker.submit(lambda: lent[0](middle, end))
     try:
         first = work(0, middle)

@@ -1,119 +1,116 @@
-"""Four-way step counts to the nearest of several goals."""
+"""The distance field: four-way steps to the nearest of some goals, spread only as far as asked."""
 
-import math
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-from ecs_tiles.formats.limits import MAP_SIDE
 from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.types import Flags2D, Floats2D, Int32s, Int32s2D, Ints, Ints2D
+
+DONE, QUEUED, LEVEL, GOALS = range(4)
 
 
-class Flood:
-    """A distance field that is filled again and again in the same array."""
+class DistanceField(NamedTuple):
+    """A breadth-first search that can be resumed. How far it has got changes no answer."""
 
-    def __init__(self, width: int, height: int) -> None:
-        check_size(width, height)
-        self._distances = np.full((height, width), np.inf)
-        self._closed = np.empty((height, width), np.bool_)
-        self._queue = np.empty(width * height + 1, np.int32)
-        self._reached = 0
+    blocked: Flags2D
+    """It must not change while the field is in use."""
+    closed: Flags2D
+    """The cells that are blocked, or have been queued."""
+    levels: Floats2D
+    """One more than the steps to the nearest goal, or 0 if not reached."""
+    nearest: Int32s2D
+    """Which goal that is, if there are several."""
+    queue: Int32s
+    """The cells in the order in which they were reached, as `row << 16 | col`."""
+    progress: Ints
+    """The cells `DONE` and `QUEUED`, the last `LEVEL` done, and the number of `GOALS`."""
 
-    def fill(
-        self, blocked: NDArray[np.bool_], goals: ArrayLike, max_distance: float = math.inf
-    ) -> NDArray[np.float64]:
-        """The steps from each `[row, col]` to the nearest of `goals`, a list of `(col, row)`.
+    @classmethod
+    def over(cls, blocked: Flags2D) -> "DistanceField":
+        levels, nearest = np.zeros(blocked.shape), np.zeros(blocked.shape, np.int32)
+        queue = np.empty(blocked.size + 1, np.int32)
+        return cls(blocked, blocked.copy(), levels, nearest, queue, np.zeros(4, np.int64))
 
-        It is inf where solid, unreachable or beyond `max_distance` steps. Goals that are solid or
-        off the map are ignored. Each call refills and returns the same array, so don't write to
-        it. The work follows the area within `max_distance` of the goals, not the map's.
-        """
-        blocked = as_layer("blocked", blocked, np.bool_, self._distances.shape)
-        cells = np.asarray(goals)
-        if cells.size and (cells.shape[1:] != (2,) or cells.dtype.kind not in "iu"):
-            raise ValueError(f"goals must be (col, row) pairs of whole numbers, not {goals!r}")
-        if not max_distance >= 0:
-            raise ValueError(f"max_distance must be 0 or more, not {max_distance}")
-        cells = cells.astype(np.int64, order="C").reshape(-1, 2)
-        stale = self._reached
-        if stale > blocked.size // 16:  # Wiping it all is quicker than finding so many cells.
-            self._distances.fill(np.inf)
-            stale = 0
-        reach = int(min(max_distance, blocked.size))
-        if cells.size:  # Only the walls within reach are copied.
-            left, top = np.maximum(cells.min(axis=0), reach) - reach
-            right, bottom = np.minimum(cells.max(axis=0), MAP_SIDE) + reach + 1
-            self._closed[top:bottom, left:right] = blocked[top:bottom, left:right]
-        self._reached = _flood(self._closed, cells, reach, self._distances, self._queue, stale)
-        return self._distances
+    def restart(self, goals: Ints2D) -> None:
+        """Begin again from these `(col, row)` cells of the map, even from one that is blocked."""
+        if self.progress[QUEUED] > self.blocked.size // 16:  # Quicker than going cell by cell.
+            self.closed[:], self.levels[:], self.progress[:] = self.blocked, 0, 0
+        # Of goals at the same distance the first in reading order wins, and then the first given.
+        _restart(self, goals, np.lexsort(goals.T))
 
 
-def check_size(width: int, height: int) -> None:
-    """Refuse a size that the path kernels cannot index."""
-    if not (0 < width <= MAP_SIDE and 0 < height <= MAP_SIDE):
-        raise ValueError(f"a map has 1 to {MAP_SIDE} tiles a side, not {width}x{height}")
-
-
-def as_layer(name: str, values: ArrayLike, dtype: type, shape: tuple[int, ...]) -> NDArray[Any]:
-    """`values` as the one kind of array that the kernels are compiled for, copied if need be."""
-    layer: NDArray[Any] = np.asarray(values, dtype, order="C")
-    if layer.shape != shape:
-        raise ValueError(f"{name} must have the map's shape {shape}, not {layer.shape}")
-    return layer if layer.flags.carray else layer.copy()
+def distances(blocked: Flags2D, goals: Ints2D) -> Floats2D:
+    """The steps from each `[row, col]` to the nearest goal; inf where blocked or cut off."""
+    field = DistanceField.over(blocked)
+    field.restart(goals)
+    spread(field, blocked.size)
+    _as_steps(field)
+    return field.levels
 
 
 @kernel
-def _flood(
-    closed: NDArray[np.bool_],
-    goals: NDArray[np.int64],
-    reach: int,
-    distances: NDArray[np.float64],
-    queue: NDArray[np.int32],
-    stale: int,
-) -> int:
-    """Breadth-first search. `queue` keeps the cells reached, as `row << 16 | col`.
-
-    Returns their number, which the next call needs as `stale`, to wipe them.
-    """
-    height, width = closed.shape
-    for place in range(stale):
-        distances[queue[place] >> 16, queue[place] & 0xFFFF] = np.inf
-
-    reached = 0
-    for goal in range(goals.shape[0]):
-        col, row = goals[goal, 0], goals[goal, 1]
-        if 0 <= col < width and 0 <= row < height:
-            reached = _enter(closed, queue, reached, col, row)
-
-    place, distance = 0, 0.0
-    while place < reached:
-        ring_end = reached
-        for entry in range(place, ring_end):
-            cell = int(queue[np.uintp(entry)])
-            col, row = cell & 0xFFFF, cell >> 16 & 0xFFFF
-            distances[row, col] = distance
-            if distance >= reach:
-                continue
-            if col > 0:
-                reached = _enter(closed, queue, reached, col - 1, row)
-            if row > 0:
-                reached = _enter(closed, queue, reached, col, row - 1)
-            if row + 1 < height:
-                reached = _enter(closed, queue, reached, col, row + 1)
-            if col + 1 < width:
-                reached = _enter(closed, queue, reached, col + 1, row)
-        place, distance = ring_end, distance + 1.0
-    return reached
+def spread(field: DistanceField, levels: int) -> int:
+    """Reach the cells of so many more levels, and give the number reached in all."""
+    while levels > 0 and spread_one_level(field):
+        levels -= 1
+    return int(field.progress[DONE])
 
 
 @inline
-def _enter(
-    closed: NDArray[np.bool_], queue: NDArray[np.int32], reached: int, col: int, row: int
-) -> int:
+def spread_one_level(field: DistanceField) -> bool:
+    """False if no cell was left to reach."""
+    height, width = field.closed.shape
+    start, stop, level = field.progress[DONE], field.progress[QUEUED], field.progress[LEVEL] + 1
+    queued, several = stop, field.progress[GOALS] > 1
+    for entry in range(start, stop):
+        cell = int(field.queue[np.uintp(entry)])
+        col, row = cell & 0xFFFF, cell >> 16 & 0xFFFF
+        field.levels[row, col], before = level, queued
+        if col > 0:
+            queued = _enter(field, queued, col - 1, row)
+        if row > 0:
+            queued = _enter(field, queued, col, row - 1)
+        if row + 1 < height:
+            queued = _enter(field, queued, col, row + 1)
+        if col + 1 < width:
+            queued = _enter(field, queued, col + 1, row)
+        if several:
+            for new in range(before, queued):
+                cell = int(field.queue[new])
+                field.nearest[cell >> 16, cell & 0xFFFF] = field.nearest[row, col]
+    field.progress[DONE], field.progress[QUEUED], field.progress[LEVEL] = stop, queued, level
+    return bool(start < stop)
+
+
+@inline
+def _enter(field: DistanceField, queued: int, col: int, row: int) -> int:
     """Queue and close the cell if it is open: with no branch, as walls would be mispredicted."""
     at = np.uintp(row), np.uintp(col)
-    fresh = not closed[at]
-    closed[at] = True
-    queue[np.uintp(reached)] = row << 16 | col
-    return reached + int(fresh)
+    fresh = not field.closed[at]
+    field.closed[at] = True
+    field.queue[np.uintp(queued)] = row << 16 | col
+    return queued + int(fresh)
+
+
+@kernel
+def _restart(field: DistanceField, goals: Ints2D, order: Ints) -> None:
+    for entry in range(field.progress[QUEUED]):
+        at = field.queue[entry] >> 16, field.queue[entry] & 0xFFFF
+        field.closed[at], field.levels[at] = field.blocked[at], 0
+    queued = 0
+    for goal in order:
+        col, row = goals[goal, 0], goals[goal, 1]
+        if queued == 0 or field.queue[queued - 1] != row << 16 | col:
+            field.closed[row, col], field.nearest[row, col] = False, goal
+            queued = _enter(field, queued, col, row)
+    field.progress[DONE] = field.progress[LEVEL] = 0
+    field.progress[QUEUED], field.progress[GOALS] = queued, len(goals)
+
+
+@kernel
+def _as_steps(field: DistanceField) -> None:
+    for row in range(len(field.levels)):
+        levels = field.levels[row]
+        for col in range(len(levels)):
+            levels[col] = levels[col] - 1 if levels[col] else np.inf

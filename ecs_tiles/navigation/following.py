@@ -1,11 +1,11 @@
 """Following a Course from cell to cell."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from ecs_tiles.ecs.table import Records
-from ecs_tiles.jit.kernel import inline, kernel, record
+from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.types import ArrayOf, Records, record
 from ecs_tiles.navigation.heading import (
     NEAR,
     Stance,
@@ -16,11 +16,12 @@ from ecs_tiles.navigation.heading import (
     is_taken,
     stance,
 )
-from ecs_tiles.physics.ground import Axis, Ground, on_map
+from ecs_tiles.physics.ground import Ground, on_map
 from ecs_tiles.physics.sweeps import half_size
+from ecs_tiles.tilemap.axes import Axis
 
 ORDER = record(
-    ("unit", np.int64),  # A storage row.
+    ("unit", np.int64),  # Its slot.
     ("col", np.int64),
     ("row", np.int64),
     ("offset_x", np.float64),  # Where in that cell to end, in pixels from its centre.
@@ -29,6 +30,7 @@ ORDER = record(
     ("presses", np.bool_),  # Whether to walk up against a unit that holds the cell.
     ("outcome", np.uint8),
 )
+Orders = Annotated[Records, ArrayOf(ORDER)]
 WALKING, THERE, UNPLANNED, HELD_UP, NO_WAY = range(5)
 
 PLAN_STEPS = 15
@@ -38,12 +40,12 @@ WAIT = 0.3
 
 
 @kernel
-def follow(ground: Ground, walkers: Walkers, courses: Records, orders: Records, dt: float) -> int:
+def follow(ground: Ground, walkers: Walkers, orders: Orders, dt: float) -> int:
     """Steer each unit for a tick. Gives the number whose outcome is not WALKING."""
     notable = 0
     for index in range(len(orders)):
         order = orders[index]
-        me, course = stance(ground, walkers, order.unit), courses[order.unit]
+        me, course = stance(ground, walkers, order.unit), walkers.course[order.unit]
         x, y = me.col * ground.x.tile, me.row * ground.y.tile
         speed, outcome = order.speed, WALKING
         col, row = destination(ground, course, order)

@@ -3,31 +3,30 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ecs_tiles.ecs.table import Flags, Records
+from ecs_tiles.components import Body, Course, Position, Steered, TileStep, Velocity
+from ecs_tiles.ecs.access import Has, Ids, Read, Write
 from ecs_tiles.jit.kernel import inline
-from ecs_tiles.physics.ground import Ground, on_map, stops, tile_under
-from ecs_tiles.physics.movers import EVERYWHERE
+from ecs_tiles.physics.ground import Ground, crossing_of, on_map, stops
+from ecs_tiles.physics.movers import LastMove
+from ecs_tiles.tilemap.axes import clamp, tile_under
 
 NEAR = 1e-7
 """Points fewer pixels apart than this are the same point."""
 
 
 class Walkers(NamedTuple):
-    """The arrays that steering works on. All but `crossing` go by storage row."""
+    """The tables that steering works on."""
 
-    ids: NDArray[np.int64]
-    has_body: Flags
-    has_tile_step: Flags
-    position: Records
-    velocity: Records
-    body: Records
-    tile_step: Records
-    trail: Records
-    steered: Records
-    crossing: NDArray[np.int64]
+    ids: Ids
+    has_body: Has[Body]
+    has_tile_step: Has[TileStep]
+    position: Read[Position]
+    body: Read[Body]
+    tile_step: Read[TileStep]
+    last_move: Read[LastMove]
+    velocity: Write[Velocity]
+    steered: Write[Steered]
+    course: Write[Course]
 
 
 class Stance(NamedTuple):
@@ -51,10 +50,8 @@ class Stance(NamedTuple):
 
 @inline
 def stance(ground: Ground, walkers: Walkers, unit: int) -> Stance:
-    position, body, trail = walkers.position[unit], walkers.body[unit], walkers.trail[unit]
-    # Written so that NaN becomes 0. Movement reports it later in the tick.
-    x = min(position.x, (ground.x.tiles - 1) * ground.x.tile) if position.x > 0 else 0.0
-    y = min(position.y, (ground.y.tiles - 1) * ground.y.tile) if position.y > 0 else 0.0
+    position, body, last = walkers.position[unit], walkers.body[unit], walkers.last_move[unit]
+    x, y = clamp(ground.x, position.x), clamp(ground.y, position.y)
     col, row = tile_under(ground.x, x), tile_under(ground.y, y)
     feet, pace = row * ground.y.stride + col, 0.0
     tiled, has_body = walkers.has_tile_step[unit], walkers.has_body[unit]
@@ -62,8 +59,8 @@ def stance(ground: Ground, walkers: Walkers, unit: int) -> Stance:
         under_way = walkers.tile_step[unit]
         if on_map(ground, under_way.col, under_way.row) and under_way.speed > 0:
             col, row, pace = under_way.col, under_way.row, under_way.speed
-    crossing = walkers.crossing[body.shared] if has_body else EVERYWHERE
-    bumped = (trail.bump_x | trail.bump_y) != 0
+    crossing = crossing_of(ground, walkers, unit)
+    bumped = (last.bump_x | last.bump_y) != 0
     return Stance(x, y, col, row, feet, crossing, has_body & body.blocks, tiled, pace, bumped)
 
 
@@ -87,7 +84,7 @@ def head_for(
     dx, dy = x - me.x, y - me.y
     lead_in = 0.0
     if me.tiled:
-        # The wish applies once the unit is on its cell, and for all that is then left of the tick.
+        # The Velocity applies once the unit is on its cell, for the rest of the tick.
         own_x, own_y = me.col * ground.x.tile, me.row * ground.y.tile
         lead_in = abs(own_x - me.x) + abs(own_y - me.y)
         dx = x - own_x
@@ -96,7 +93,7 @@ def head_for(
             dt, lead_in = max(dt - lead_in / me.pace, dt * NEAR), 0.0
         elif dx == 0 and dy == 0:
             dx, lead_in = lead_in, 0.0
-    elif abs(abs(dx) - abs(dy)) < NEAR:  # Or rounding would turn it to and fro on a diagonal.
+    elif abs(abs(dx) - abs(dy)) < NEAR:  # Rounding must not flip its facing on a diagonal.
         dy = math.copysign(dx, dy)
     distance = math.sqrt(dx * dx + dy * dy)
     if not (distance > NEAR and speed > 0 and dt > 0):

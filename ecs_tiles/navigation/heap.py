@@ -1,18 +1,19 @@
-"""A heap of cells by priority, least first, as steps for the path kernels."""
+"""A heap of cells by priority, least first, as helpers for the path kernels."""
 
-from typing import Any
+from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ecs_tiles.jit.kernel import inline, record
+from ecs_tiles.jit.kernel import inline
+from ecs_tiles.jit.types import ArrayOf, Records, record
 
 ENTRY = record(("priority", "f8"), ("cell", "i8"))
 """A cell that waits its turn, as `row << 16 | col`."""
+Entries = Annotated[Records, ArrayOf(ENTRY)]
 
 
 @inline
-def push(heap: NDArray[Any], size: int, priority: float, cell: int) -> None:
+def push(heap: Entries, size: int, priority: float, cell: int) -> None:
     """Add an entry to a heap of `size` entries. There must be room."""
     hole = size
     while hole > 0:
@@ -25,7 +26,7 @@ def push(heap: NDArray[Any], size: int, priority: float, cell: int) -> None:
 
 
 @inline
-def pop(heap: NDArray[Any], size: int) -> None:
+def pop(heap: Entries, size: int) -> None:
     """Drop the first entry, which leaves `size`."""
     last = heap[size]
     hole, child = 0, 1

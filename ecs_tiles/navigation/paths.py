@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_tiles.formats.limits import MAP_SIDE
 from ecs_tiles.navigation import search
-from ecs_tiles.navigation.distance_field import Flood, as_layer, check_size
+from ecs_tiles.navigation.distance_field import distances
 from ecs_tiles.navigation.heap import ENTRY
 from ecs_tiles.navigation.weighted_field import spread
-
-Cell = tuple[int, int]
+from ecs_tiles.tilemap.axes import Cell, as_cell, as_layer
 
 _NO_COSTS = np.empty((0, 0))
 _NO_AVOID = np.empty((0, 0), np.int32)
@@ -29,11 +29,14 @@ class Pathfinder:
     """
 
     def __init__(self, width: int, height: int) -> None:
-        check_size(width, height)
+        if not (
+            0 < width <= MAP_SIDE and 0 < height <= MAP_SIDE
+        ):  # Kernels pack a cell in 32 bits.
+            raise ValueError(f"a map has 1 to {MAP_SIDE} tiles a side, not {width}x{height}")
         self._shape = index(height), index(width)
         self._stamp = 0
         self._queue = np.empty(0, ENTRY)
-        self._trail = np.empty(0, search.CELL)
+        self._path = np.empty(0, search.CELL)
 
     def find_path(
         self,
@@ -88,7 +91,7 @@ class Pathfinder:
             length = self._search(query, blocked, costs, avoid)
         if length < 0:
             return None
-        path: list[Cell] = self._trail[:length].tolist()
+        path: list[Cell] = self._path[:length].tolist()
         return path[::-1]
 
     def distance_field(
@@ -100,7 +103,6 @@ class Pathfinder:
         costs: NDArray[np.float64] | None = None,
     ) -> NDArray[np.float64]:
         """A new array: the cost of walking from each cell to `goal`, inf if solid or cut off."""
-        height, width = self._shape
         blocked = as_layer("blocked", blocked, np.bool_, self._shape)
         costs = _NO_COSTS if costs is None else as_layer("costs", costs, np.float64, self._shape)
         goal = as_cell("goal", goal)
@@ -108,7 +110,7 @@ class Pathfinder:
         if not self._is_open(blocked, costs, *goal):
             return np.full(self._shape, np.inf)
         if not diagonal and not costs.size:
-            return Flood(width, height).fill(blocked, [goal])
+            return distances(blocked, np.array([goal]))
         return spread(blocked, goal, bool(diagonal), costs if costs.size else np.ones(self._shape))
 
     @cached_property
@@ -128,12 +130,12 @@ class Pathfinder:
             if self._queue.size:
                 self._stamp += search.STAMP_STEP
                 length = search.search(
-                    query, blocked, costs, avoid, self._nodes, self._stamp, self._queue, self._trail
+                    query, blocked, costs, avoid, self._nodes, self._stamp, self._queue, self._path
                 )
                 if length != search.OUT_OF_ROOM:
                     return length
             room = 8 * max(self._queue.size, sum(self._shape))
-            self._queue, self._trail = np.empty(room, ENTRY), np.empty(room, search.CELL)
+            self._queue, self._path = np.empty(room, ENTRY), np.empty(room, search.CELL)
 
     def _holds(self, col: int, row: int) -> bool:
         return 0 <= row < self._shape[0] and 0 <= col < self._shape[1]
@@ -144,15 +146,6 @@ class Pathfinder:
         if not self._holds(col, row) or blocked[row, col]:
             return False
         return not costs.size or bool(costs[row, col] != np.inf)
-
-
-def as_cell(name: str, cell: Cell) -> Cell:
-    """`cell` as two plain ints, or an error that says what `name` should be."""
-    try:
-        col, row = cell
-        return index(col), index(row)
-    except (TypeError, ValueError):
-        raise TypeError(f"{name} must be (col, row) in whole numbers, not {cell!r}") from None
 
 
 def _cheapest(costs: NDArray[np.float64]) -> float:

@@ -1,7 +1,7 @@
 """Planning a Course: round walls, round other units, and out of their way."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice, pairwise
 
 import numpy as np
@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from ecs_tiles.components import Body, Chase, Course, Facing, GridCell, Patrol, Sent, TileStep
 from ecs_tiles.navigation.following import PLAN_STEPS
-from ecs_tiles.navigation.paths import Cell, Pathfinder
+from ecs_tiles.navigation.paths import Pathfinder
+from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.physics.placement import Placement
+from ecs_tiles.tilemap.axes import Cell
 
 SIDES = [facing.step for facing in Facing]
 FIRST_SEARCH = 256
@@ -26,17 +28,18 @@ CROWD = 8
 
 
 class Planner:
-    """Units are given by storage row. It keeps nothing from one tick to the next."""
+    """Units are given by slot. It keeps nothing from one tick to the next."""
 
-    def __init__(self, placement: Placement, paths: Pathfinder) -> None:
+    def __init__(self, placement: Placement, paths: Callable[[], Pathfinder]) -> None:
         self._placement, self._paths = placement, paths
         self._entities, self._tiles = placement.entities, placement.tiles
-        self._held = placement.ground.held.reshape(self._tiles.solid.shape)
         self._courses: list[Course] = self._entities.table(Course).handles
         self._walls: dict[tuple[str, ...], NDArray[np.bool_]] = {}
+        self.look_again()
 
-    def forget_walls(self) -> None:
-        """Call this whenever the map may have been edited."""
+    def look_again(self) -> None:
+        """Call this whenever the map may have been edited or replaced."""
+        self._held = self._placement.ground().held.reshape(self._tiles.solid.shape)
         self._walls.clear()
 
     def plan(self, unit: int) -> bool:
@@ -56,7 +59,7 @@ class Planner:
     def nearest(self, unit: int, goal: Cell) -> Cell:
         """The cell nearest `goal` that walls let the unit reach."""
         start = self.cell(unit)
-        path = self._paths.find_path(self._walls_of(unit), start, goal, nearest=True)
+        path = self._paths().find_path(self._walls_of(unit), start, goal, nearest=True)
         return path[-1] if path else start
 
     def cell(self, unit: int) -> Cell:
@@ -162,7 +165,7 @@ class Planner:
         avoid = np.zeros(self._held.shape, np.int32)
         avoid[end[::-1]] = 1
         walls = self._walls_of(unit)
-        return self._paths.find_path(walls, refuge, self._goal(unit), avoid=avoid) is None
+        return self._paths().find_path(walls, refuge, self._goal(unit), avoid=avoid) is None
 
     def _refuges(
         self, unit: int, other: int, taken: list[Cell], pushing: bool = False, at_fork: bool = False
@@ -194,7 +197,7 @@ class Planner:
         """From the unit's cell to its goal or refuge, or []. With a `reach`, round other units."""
         course, start = self._courses[unit], self.cell(unit)
         goal = goal or self._cell_at(course.refuge if course.yields_to else course.goal)
-        path = self._paths.find_path(
+        path = self._paths().find_path(
             self._walls_of(unit),
             start,
             goal,
@@ -239,7 +242,7 @@ class Planner:
         return next(filter(None, (self._holder(cell, unit) for cell in cells)), 0)
 
     def _holder(self, cell: Cell, but: int) -> int:
-        """The lowest row, apart from `but`, that stands in a cell or is stepping into it, or 0."""
+        """The lowest slot, apart from `but`, that stands in a cell or is stepping into it, or 0."""
         (col, row), width, height = cell, self._tiles.width, self._tiles.height
         if not (0 <= col < width and 0 <= row < height and self._held[row, col]):
             return 0
@@ -254,7 +257,7 @@ class Planner:
 
     def _oncoming(self, course: Course) -> int:
         """The unit that a course gives way to, if that is still going somewhere, or 0."""
-        other = self._entities.row_of.get(course.yields_to, 0)
+        other = self._entities.slot_of.get(course.yields_to, 0)
         return other if self._is_under_way(other) else 0
 
     def _is_under_way(self, unit: int) -> bool:
@@ -265,8 +268,8 @@ class Planner:
         return bool(table(Sent).has[unit] or table(Patrol).has[unit] or (chase and chase.quarry))
 
     def _is_moving(self, unit: int) -> bool:
-        trail = self._placement.trails.records[unit]
-        return bool(unit and (trail.x, trail.y) != (trail.from_x, trail.from_y))
+        last = self._entities.side_table(LastMove).records[unit]
+        return bool(unit and (last.x, last.y) != (last.from_x, last.from_y))
 
     def _cell_at(self, index: int) -> Cell:
         return index % self._tiles.width, index // self._tiles.width

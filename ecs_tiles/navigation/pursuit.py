@@ -1,16 +1,16 @@
-"""A field of steps to the nearest target, which spreads only as far as chasers ask."""
+"""Chasers on a distance field: whom each is after, and its next steps."""
 
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ecs_tiles.ecs.table import Records, Rows
+from ecs_tiles.components import Chase, Position
+from ecs_tiles.ecs.access import Read, Write
 from ecs_tiles.jit.kernel import inline, kernel
-from ecs_tiles.navigation.following import PLAN_STEPS, step_code
+from ecs_tiles.jit.types import Floats2D, Ints2D, Slots
+from ecs_tiles.navigation.distance_field import DistanceField, spread_one_level
+from ecs_tiles.navigation.following import PLAN_STEPS, Orders, step_code
 from ecs_tiles.navigation.heading import Stance, Walkers, is_open, is_taken, stance
-from ecs_tiles.physics.ground import Ground, on_map, stops
-from ecs_tiles.physics.movers import EVERYWHERE
+from ecs_tiles.physics.ground import Ground, crossing_of, on_map, stops
+from ecs_tiles.tilemap.axes import clamp, tile_under
 
 FREE = 1 << 20
 """The merit of a free cell: more than any number of cells toward the target."""
@@ -18,53 +18,33 @@ FEW_TARGETS = 16
 """With no more than these, a chaser checks that one is in sight before it asks the field."""
 
 
-class Field(NamedTuple):
-    """A breadth-first search that can be resumed. How far it has got changes no answer."""
-
-    steps: NDArray[np.int32]
-    """By cell: one more than the steps to the nearest target, or 0 if not reached."""
-    target: NDArray[np.int32]
-    """By cell: which of the targets that is."""
-    queue: NDArray[np.int32]
-    progress: NDArray[np.int64]
-    """How many cells of the queue have been spread from, and how many it holds."""
-
-    @classmethod
-    def of(cls, cells: int) -> "Field":
-        steps, target, queue = (np.zeros(size, np.int32) for size in (cells, cells, cells + 1))
-        return cls(steps, target, queue, np.zeros(2, np.int64))
-
-    def restart(self, cells: Rows) -> None:
-        """Begin again from the targets' cells. Of two in a cell, the first counts."""
-        if self.progress[1] > len(self.steps) // 16:
-            self.steps.fill(0)
-        else:
-            self.steps[self.queue[: self.progress[1]]] = 0
-        seeds, first = np.unique(cells, return_index=True)
-        self.steps[seeds], self.target[seeds], self.queue[: len(seeds)] = 1, first, seeds
-        self.progress[:] = 0, len(seeds)
-
-
 class Targets(NamedTuple):
-    units: Rows
-    x: NDArray[np.float64]
-    y: NDArray[np.float64]
-    col: Rows
-    row: Rows
+    slots: Slots
+    points: Floats2D
+    """Their Positions, on the map."""
+    cells: Ints2D
+
+
+@kernel
+def locate(ground: Ground, positions: Read[Position], targets: Targets) -> None:
+    """Fill in the targets' points and cells."""
+    for index in range(len(targets.slots)):
+        position, cell = positions[targets.slots[index]], targets.cells[index]
+        x, y = clamp(ground.x, position.x), clamp(ground.y, position.y)
+        targets.points[index, 0], targets.points[index, 1] = x, y
+        cell[0], cell[1] = tile_under(ground.x, x), tile_under(ground.y, y)
 
 
 @kernel
 def tell_apart(
-    walkers: Walkers, chases: Records, rows: Rows, crossings: Rows, targets: Rows
+    ground: Ground, walkers: Walkers, chases: Write[Chase], slots: Slots, keys: Ints2D
 ) -> bool:
     """List what each chaser crosses and chases, and tell whether they differ at all."""
     differ = False
-    for index in range(len(rows)):
-        unit = rows[index]
-        body = walkers.body[unit]
-        crossings[index] = walkers.crossing[body.shared] if walkers.has_body[unit] else EVERYWHERE
-        targets[index] = chases[unit].shared
-        differ |= (crossings[index] != crossings[0]) | (targets[index] != targets[0])
+    for index in range(len(slots)):
+        keys[0, index] = crossing = crossing_of(ground, walkers, slots[index])
+        keys[1, index] = target = chases[slots[index]].shared
+        differ |= (crossing != keys[0, 0]) | (target != keys[1, 0])
     return differ
 
 
@@ -72,39 +52,41 @@ def tell_apart(
 def pursue(
     ground: Ground,
     walkers: Walkers,
-    chases: Records,
-    courses: Records,
-    chasers: Rows,
+    chases: Write[Chase],
+    chasers: Slots,
     targets: Targets,
-    field: Field,
-    orders: Records,
+    field: DistanceField,
+    orders: Orders,
 ) -> int:
     """Pick each chaser's quarry and next cell. Gives the number of orders written."""
     count = 0
     for index in range(len(chasers)):
         unit = chasers[index]
-        me, chase, course = stance(ground, walkers, unit), chases[unit], courses[unit]
+        me, chase, course = stance(ground, walkers, unit), chases[unit], walkers.course[unit]
         was_chasing, chase.quarry = chase.quarry != 0, 0
         if not (was_chasing or any_in_sight(chase, me, targets)):
             continue
         col, row = way_out(ground, me)
-        cell = row * ground.y.stride + col
-        steps = steps_from(ground, field, cell, me.crossing)
-        target = field.target[cell]
-        if steps == 0 or targets.units[target] == unit:
+        while field.levels[row, col] == 0 and spread_one_level(field):
+            pass
+        steps, target = (
+            int(field.levels[row, col]),
+            field.nearest[row, col] * (len(targets.slots) > 1),
+        )
+        if steps == 0 or targets.slots[target] == unit:
             continue
         if in_sight(chase, me, targets, target):
             chase.lead = steps
         elif not was_chasing or steps > chase.lead + 1:  # A way round a wall may lead out of sight.
             continue
-        chase.quarry = walkers.ids[targets.units[target]]
+        chase.quarry = walkers.ids[targets.slots[target]]
 
         order = orders[count]
         count += 1
         order.unit, order.speed, order.presses = unit, chase.speed, True
-        order.col, order.row = targets.col[target], targets.row[target]
-        order.offset_x = (targets.x[target] - order.col * ground.x.tile) * (not me.tiled)
-        order.offset_y = (targets.y[target] - order.row * ground.y.tile) * (not me.tiled)
+        order.col, order.row = targets.cells[target, 0], targets.cells[target, 1]
+        order.offset_x = (targets.points[target, 0] - order.col * ground.x.tile) * (not me.tiled)
+        order.offset_y = (targets.points[target, 1] - order.row * ground.y.tile) * (not me.tiled)
         if steps <= 2 and not is_open(ground, me, order.col, order.row):  # It can get no nearer.
             order.col, order.row, order.offset_x, order.offset_y = col, row, 0.0, 0.0
         course.goal = order.row * ground.y.stride + order.col
@@ -120,13 +102,13 @@ def pursue(
 
 @inline
 def in_sight(chase: Any, me: Stance, targets: Targets, target: int) -> bool:
-    dx, dy = targets.x[target] - me.x, targets.y[target] - me.y
+    dx, dy = targets.points[target, 0] - me.x, targets.points[target, 1] - me.y
     return bool((chase.sight <= 0) | (dx * dx + dy * dy <= chase.sight * chase.sight))
 
 
 @inline
 def any_in_sight(chase: Any, me: Stance, targets: Targets) -> bool:
-    seen, target = len(targets.units) > FEW_TARGETS, len(targets.units)
+    seen, target = len(targets.slots) > FEW_TARGETS, len(targets.slots)
     while target and not seen:
         target -= 1
         seen = in_sight(chase, me, targets, target)
@@ -145,39 +127,9 @@ def way_out(ground: Ground, me: Stance) -> tuple[int, int]:
 
 
 @inline
-def steps_from(ground: Ground, field: Field, cell: int, crossing: int) -> int:
-    """`field.steps[cell]`, having spread the field that far."""
-    done, queued, width = field.progress[0], field.progress[1], ground.y.stride
-    while field.steps[cell] == 0 and done < queued:
-        source = int(field.queue[done])
-        done += 1
-        col = source % width
-        # Off the map a cell meets itself.
-        up, down = width * (source >= width), width * (source + width < len(field.steps))
-        queued = enter(ground, field, source, source - up, queued, crossing)
-        queued = enter(ground, field, source, source - (col > 0), queued, crossing)
-        queued = enter(ground, field, source, source + (col + 1 < width), queued, crossing)
-        queued = enter(ground, field, source, source + down, queued, crossing)
-    field.progress[0], field.progress[1] = done, queued
-    return int(field.steps[cell])
-
-
-@inline
-def enter(ground: Ground, field: Field, source: int, cell: int, queued: int, crossing: int) -> int:
-    """Queue a cell if it is new and open: with no branch, as walls would be mispredicted."""
-    at, before = np.uint64(cell), np.uint64(source)
-    steps, target = field.steps[at], field.target[at]
-    fresh = (steps == 0) & (not stops(ground, cell, crossing))
-    field.steps[at] = steps + fresh * (field.steps[before] + 1)
-    field.target[at] = target + fresh * (field.target[before] - target)
-    field.queue[np.uint64(queued)] = cell
-    return queued + int(fresh)
-
-
-@inline
-def descend(ground: Ground, field: Field, course: Any, me: Stance, order: Any) -> None:
+def descend(ground: Ground, field: DistanceField, course: Any, me: Stance, order: Any) -> None:
     """Plan the best step down the field, and as many more as go on in line with it."""
-    here = field.steps[me.row * ground.y.stride + me.col]
+    here = level(ground, field, me.col, me.row)
     # A step under way is kept while it still leads down, so that the unit does not waver.
     if max(abs(course.col - me.col), abs(course.row - me.row)) == 1:
         nearer = 0 < level(ground, field, course.col, course.row) < here
@@ -209,7 +161,7 @@ def descend(ground: Ground, field: Field, course: Any, me: Stance, order: Any) -
 
 @inline
 def best_side(
-    ground: Ground, field: Field, me: Stance, across: int, down: int, gap: int
+    ground: Ground, field: DistanceField, me: Stance, across: int, down: int, gap: int
 ) -> tuple[int, int]:
     """The way down the field along one axis, as -1, 0 or 1, and its merit.
 
@@ -227,5 +179,5 @@ def best_side(
 
 
 @inline
-def level(ground: Ground, field: Field, col: int, row: int) -> int:
-    return int(field.steps[row * ground.y.stride + col]) if on_map(ground, col, row) else 0
+def level(ground: Ground, field: DistanceField, col: int, row: int) -> int:
+    return int(field.levels[row, col]) if on_map(ground, col, row) else 0

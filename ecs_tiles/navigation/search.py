@@ -1,13 +1,13 @@
 """The A* search behind `Pathfinder.find_path`."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ecs_tiles.jit.kernel import inline, kernel, record
-from ecs_tiles.navigation.heap import pop, push
+from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.types import ArrayOf, Flags2D, Floats2D, Int32s2D, Records, record
+from ecs_tiles.navigation.heap import Entries, pop, push
 
 NO_WAY = -1
 OUT_OF_ROOM = -2
@@ -31,7 +31,7 @@ ROUNDING = 1 + 1e-12
 
 
 class Query(NamedTuple):
-    """One question to `search`. Every field must have exactly its type, or numba compiles anew."""
+    """One question to `search`."""
 
     start_col: int
     start_row: int
@@ -49,15 +49,15 @@ class Query(NamedTuple):
 @kernel
 def search(
     query: Query,
-    blocked: NDArray[np.bool_],
-    costs: NDArray[np.float64],
-    avoid: NDArray[np.int32],
-    nodes: NDArray[Any],
+    blocked: Flags2D,
+    costs: Floats2D,
+    avoid: Int32s2D,
+    nodes: Annotated[Records, ArrayOf(NODE, 2)],
     stamp: int,
-    queue: NDArray[Any],
-    trail: NDArray[Any],
+    queue: Entries,
+    path: Annotated[Records, ArrayOf(CELL)],
 ) -> int:
-    """Write the path's cells into `trail`, last first, and return its length.
+    """Write the path's cells into `path`, last first, and return its length.
 
     Failures are negative. `costs` and `avoid` may be empty. `stamp` exceeds every mark in `nodes`.
     The front of `queue` is a heap. Its back is a stack of cells as promising as the current one,
@@ -156,9 +156,9 @@ def search(
         return NO_WAY
     length = 0
     while end_col != query.start_col or end_row != query.start_row:
-        if length == trail.shape[0]:
+        if length == path.shape[0]:
             return OUT_OF_ROOM
-        trail[length].col, trail[length].row = end_col, end_row
+        path[length].col, path[length].row = end_col, end_row
         length += 1
         way = nodes[end_row, end_col].mark & 7
         end_col, end_row = end_col - WAY_COL[way], end_row - WAY_ROW[way]

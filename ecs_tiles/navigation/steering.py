@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from ecs_tiles.components import (
-    Body,
     Chase,
     Controlled,
     Course,
@@ -13,16 +12,19 @@ from ecs_tiles.components import (
     Position,
     Sent,
     Steered,
-    TileStep,
     Velocity,
     Wander,
 )
-from ecs_tiles.ecs.table import Records, Rows
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.hooks import Relocation
+from ecs_tiles.ecs.system import Resources
 from ecs_tiles.input import Input
-from ecs_tiles.navigation.following import HELD_UP, NO_WAY, ORDER, UNPLANNED, WAIT, follow
+from ecs_tiles.jit.types import Ints2D, Slots
+from ecs_tiles.navigation.following import HELD_UP, NO_WAY, ORDER, UNPLANNED, WAIT, Orders, follow
 from ecs_tiles.navigation.heading import Walkers
 from ecs_tiles.navigation.paths import Pathfinder
 from ecs_tiles.navigation.planning import Planner
+from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.placement import Placement
 
 BEHAVIOURS = Sent, Chase, Patrol, Wander
@@ -33,71 +35,64 @@ The rest wait their turn, so that sending off an army does not freeze the game."
 
 
 class Steering:
-    def __init__(self, placement: Placement, paths: Pathfinder, input: Input) -> None:
-        self.placement = placement
-        self.entities = placement.entities
-        self.planner = Planner(placement, paths)
-        self._input = input
-        self._courses = self.entities.table(Course)
+    def __init__(self, resources: Resources) -> None:
+        self.entities, self._input = resources[Entities], resources[Input]
+        self.planner = Planner(resources[Placement], resources.getter(Pathfinder))
+        self._ground, self._walkers = resources.getter(Ground), resources.getter(Walkers)
+        self.entities.hooks.relocated.append(self._on_relocated)
 
-    def rows(self, kind: type[Any]) -> Rows:
+    def _on_relocated(self, slots: Slots, cause: Relocation) -> None:
+        """Forget ways that were planned from somewhere else. A teleported unit just plans anew."""
+        if cause in ("door", "reload"):
+            entities, wanders = self.entities, self.entities.table(Wander).records
+            entities.table(Course).reset(slots)
+            wanders["goal"][slots] = Wander().goal
+            if cause == "door":  # These are places on the map that it has left.
+                wanders["home"][slots] = Wander().home
+                for entity in entities.ids[slots[entities.table(Sent).has[slots]]].tolist():
+                    entities.remove(entity, Sent)
+
+    def slots(self, kind: type[Any]) -> Slots:
         """The units that a behaviour steers now, because nothing stronger does."""
-        self.placement.update()
         entities, stronger = self.entities, BEHAVIOURS[: BEHAVIOURS.index(kind)]
         parts = kind, Position, Velocity, Steered, *([] if kind is Wander else [Course])
-        rows = entities.rows(*parts, without=[other for other in stronger if other is not Chase])
+        slots = entities.slots(*parts, without=[other for other in stronger if other is not Chase])
         chases = entities.table(Chase)
-        if Chase in stronger and chases.size and len(entities.rows(kind, Chase)):
-            rows = rows[~chases.has[rows] | (chases.records["quarry"][rows] == 0)]
+        if Chase in stronger and chases.size and len(entities.slots(kind, Chase)):
+            slots = slots[~chases.has[slots] | (chases.records["quarry"][slots] == 0)]
         if len(taken := self.taken_over(kind)):
-            rows = np.setdiff1d(rows, taken, assume_unique=True)
-        return rows
+            slots = np.setdiff1d(slots, taken, assume_unique=True)
+        return slots
 
-    def taken_over(self, kind: type[Any]) -> Rows:
+    def taken_over(self, kind: type[Any]) -> Slots:
         """The units with a behaviour that the player is steering."""
-        rows = self.entities.rows(kind, Controlled)
-        return rows if len(rows) and any(self._input.direction()) else rows[:0]
+        slots = self.entities.slots(kind, Controlled)
+        return slots if len(slots) and any(self._input.direction()) else slots[:0]
 
-    def walkers(self) -> Walkers:
-        """The arrays as they are now. Growing replaces them, so don't keep this."""
-        table = self.entities.table
-        return Walkers(
-            self.entities.ids,
-            table(Body).has,
-            table(TileStep).has,
-            table(Position).records,
-            table(Velocity).records,
-            table(Body).records,
-            table(TileStep).records,
-            self.placement.trails.records,
-            table(Steered).records,
-            self.placement.units().crossing,
-        )
-
-    def orders(self, rows: Rows, cells: Rows, speeds: Any) -> Records:
+    def orders(self, slots: Slots, cells: Ints2D, speeds: Any) -> Orders:
         """Orders for units to walk to the middle of `(col, row)` cells."""
-        orders = np.zeros(len(rows), ORDER)
-        orders["unit"], orders["speed"] = rows, speeds
+        orders = np.zeros(len(slots), ORDER)
+        orders["unit"], orders["speed"] = slots, speeds
         orders["col"], orders["row"] = cells.T
         return orders
 
-    def carry_out(self, orders: Records, dt: float, searches: int = 32) -> bool:
+    def carry_out(self, orders: Orders, dt: float, searches: int = 32) -> bool:
         """Steer the units for a tick, and tell whether any has an outcome other than WALKING.
 
         Only so many `searches` are made for a way round other units, the longest wait first.
         """
-        ground, courses = self.placement.ground, self._courses.records
-        walkers = self.walkers()
-        if not follow(ground, walkers, courses, orders, float(dt)):
+        ground, walkers = self._ground(), self._walkers()
+        courses = walkers.course
+        if not follow(ground, walkers, orders, dt):
             return False
-        self.planner.forget_walls()
+        self.planner.look_again()
         outcomes, units = orders["outcome"], orders["unit"]
         if len(unplanned := np.flatnonzero(outcomes == UNPLANNED)):
             waits = courses["waited"][units[unplanned]]
             unplanned = unplanned[np.argsort(-waits, kind="stable")[: PLANS + len(orders) // 256]]
             found = np.array([self.planner.plan(unit) for unit in units[unplanned].tolist()])
             planned = orders[unplanned[found]]
-            follow(ground, walkers, courses, planned, float(dt))
+            follow(ground, walkers, planned, dt)
             outcomes[unplanned] = NO_WAY
             outcomes[unplanned[found]] = planned["outcome"]
         held_up = units[outcomes == HELD_UP]
@@ -109,9 +104,9 @@ class Steering:
                 self.planner.unblock(int(held_up[longest]))
         return True
 
-    def stop(self, rows: Rows) -> None:
+    def stop(self, slots: Slots) -> None:
         """Stand units still, and have them forget their way."""
-        for kind in Velocity, Steered:
-            records = self.entities.table(kind).records
-            records["x"][rows] = records["y"][rows] = 0.0
-        self._courses.records["goal"][rows] = -1
+        walkers = self._walkers()
+        for records in walkers.velocity, walkers.steered:
+            records["x"][slots] = records["y"][slots] = 0.0
+        walkers.course["goal"][slots] = -1

@@ -1,20 +1,16 @@
 """Distance fields with tile costs or diagonal steps."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from ecs_tiles.jit.kernel import kernel
-from ecs_tiles.navigation.heap import ENTRY, pop, push
+from ecs_tiles.jit.types import Flags2D, Floats2D
+from ecs_tiles.navigation.heap import ENTRY, Entries, pop, push
 from ecs_tiles.navigation.search import WAY_COL, WAY_LENGTH, WAY_ROW
 
 _PATIENCE = 16  # A cell more than this many strides ahead of the wave waits in the heap.
 
 
-def spread(
-    blocked: NDArray[np.bool_], goal: tuple[int, int], diagonal: bool, costs: NDArray[np.float64]
-) -> NDArray[np.float64]:
+def spread(blocked: Flags2D, goal: tuple[int, int], diagonal: bool, costs: Floats2D) -> Floats2D:
     """The cost of walking from each cell to `goal`. The caller has checked every argument."""
     height, width = blocked.shape
     closed = blocked | (costs == np.inf)
@@ -35,15 +31,15 @@ def spread(
 
 @kernel
 def _spread(
-    distances: NDArray[np.float64],
-    costs: NDArray[np.float64],
+    distances: Floats2D,
+    costs: Floats2D,
     goal_col: int,
     goal_row: int,
     diagonal: bool,
     stride: float,
-    wave: NDArray[Any],
-    next_wave: NDArray[Any],
-    heap: NDArray[Any],
+    wave: Entries,
+    next_wave: Entries,
+    heap: Entries,
 ) -> bool:
     """Dijkstra's search in unsorted rounds (delta-stepping). False if it runs out of room.
 

@@ -1,47 +1,99 @@
-"""What stopped each unit's last step."""
+"""Contacts: that a unit is in a cell or an area, or is up against something.
 
-from typing import Any
+Each is a unit and a number, its *subject*. Kernels write them to a buffer, as one number each.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ecs_tiles.ecs.table import Rows
+from ecs_tiles.components import Body
+from ecs_tiles.ecs.access import Has, Ids, Read
 from ecs_tiles.jit.kernel import inline, kernel
-from ecs_tiles.physics.broad_phase import Crowd
-from ecs_tiles.physics.ground import tile_under
-from ecs_tiles.physics.triggers import UNIT, note
+from ecs_tiles.jit.types import Ints, Ints2D, Slots
+from ecs_tiles.physics.broad_phase import cells_around, first_unit, next_unit
+from ecs_tiles.physics.ground import GridLink, Ground, cell_under
+from ecs_tiles.physics.movers import LastMove
+
+UNIT = 2**31
+"""A subject from here up is another unit: this plus its slot in a buffer, and plus its id after."""
+
+
+class Colliders(NamedTuple):
+    ids: Ids
+    link: Read[GridLink]
+    last_move: Read[LastMove]
+    has_body: Has[Body]
+    body: Read[Body]
+
+
+@inline
+def add_contact(buffer: Ints, slot: Any, subject: Any) -> None:
+    """`buffer[0]` counts a contact even if there is no room for it. A repeat does no harm."""
+    buffer[0] += 1
+    if buffer[0] < len(buffer):
+        buffer[buffer[0]] = (slot << 32) + subject
 
 
 @kernel
-def note_bumps(crowd: Crowd, rows: Rows, walls: bool, notes: Rows) -> None:
-    """Note each unit that is in another's way and, with `walls`, each solid cell by its index."""
-    for row in rows:
-        trail = crowd.trails[row]
-        if (trail.bump_x | trail.bump_y) and crowd.links[row].registered:
-            for bump in (np.int64(trail.bump_x), np.int64(trail.bump_y)):
+def find_bumps(ground: Ground, units: Colliders, slots: Slots, walls: bool, buffer: Ints) -> None:
+    """Add each unit that stopped another's last move and, with `walls`, each solid cell's index."""
+    for slot in slots:
+        last = units.last_move[slot]
+        if (last.bump_x | last.bump_y) and units.link[slot].registered:
+            for bump in (np.int64(last.bump_x), np.int64(last.bump_y)):
                 if bump > 0 and walls:
-                    note(notes, row, bump - 1)
+                    add_contact(buffer, slot, bump - 1)
                 elif bump < 0:
-                    for around in range(2):  # It is nearly always in that very cell.
-                        other = holder(crowd, -bump - 1, around, row)
+                    for reach in range(2):  # The holder is nearly always in that very cell.
+                        other = holder(ground, units, -bump - 1, reach, slot)
                         if other < UNIT:
-                            note(notes, row, UNIT + other)
+                            add_contact(buffer, slot, UNIT + other)
                             break
 
 
 @inline
-def holder(crowd: Crowd, cell: Any, around: int, walker: int) -> int:
-    """The first row that holds a cell, or that held it as the tick began; or else a huge one."""
-    x, y = crowd.x, crowd.y
-    line, col = cell // y.stride, cell % y.stride
-    first = UNIT
-    for near_line in range(max(line - around, 0), min(line + around + 1, y.tiles)):
-        for near_col in range(max(col - around, 0), min(col + around + 1, x.tiles)):
-            row = crowd.first[near_line * y.stride + near_col]
-            while row:
-                link, trail = crowd.links[row], crowd.trails[row]
-                began = tile_under(y, trail.from_y) * y.stride + tile_under(x, trail.from_x)
-                there = (link.cell == cell) | (link.reserved == cell) | (began == cell)
-                if there & link.holds & (row != walker):
-                    first = min(first, int(row))
-                row = link.after
+def holder(ground: Ground, units: Colliders, cell: Any, reach: int, walker: int) -> int:
+    """The first slot that holds a cell, or that held it as the tick began; or else UNIT."""
+    first, block = UNIT, cells_around(ground, cell, reach)
+    at = first_unit(ground, units.link, block)
+    while at.slot:
+        link, last = units.link[at.slot], units.last_move[at.slot]
+        began = cell_under(ground, last.from_x, last.from_y)
+        there = (link.cell == cell) | (link.reserved == cell) | (began == cell)
+        if there & link.holds & (at.slot != walker):
+            first = min(first, at.slot)
+        at = next_unit(ground, units.link, block, at)
     return first
+
+
+@kernel
+def list_pairs(buffer: Ints, ids: Ints, pairs: Ints2D) -> int:
+    """Turn a sorted buffer into pairs of an entity and a subject, each once and still in order."""
+    count = 0
+    for index in range(len(buffer)):
+        if index == 0 or buffer[index] != buffer[index - 1]:
+            subject = buffer[index] & 0xFFFFFFFF
+            pairs[count, 0] = ids[buffer[index] >> 32]
+            pairs[count, 1] = subject if subject < UNIT else UNIT + ids[subject - UNIT]
+            count += 1
+    return count
+
+
+@kernel
+def differences(before: Ints2D, now: Ints2D, changes: Ints2D) -> int:
+    """Compare two sorted lists of pairs. List each difference as (entity, is new, subject)."""
+    old = new = count = 0
+    while old < len(before) or new < len(now):
+        if old == len(before) or new == len(now):
+            order = 1 if old == len(before) else -1
+        else:
+            order = before[old, 0] - now[new, 0] or before[old, 1] - now[new, 1]
+        if order:
+            changes[count, 0] = now[new, 0] if order > 0 else before[old, 0]
+            changes[count, 1] = order > 0
+            changes[count, 2] = now[new, 1] if order > 0 else before[old, 1]
+            count += 1
+        old += int(order <= 0)
+        new += int(order >= 0)
+    return count

@@ -8,9 +8,12 @@ from typing import Any
 import numpy as np
 
 from ecs_tiles.components import Direction, Position
-from ecs_tiles.navigation.paths import Cell
-from ecs_tiles.physics.broad_phase import Nearby, Region
+from ecs_tiles.physics.movers import not_finite
+from ecs_tiles.physics.nearby import Nearby, Region
 from ecs_tiles.physics.placement import Placement
+from ecs_tiles.sealed import Sealed
+from ecs_tiles.tilemap.axes import Cell, cell_under_feet
+from ecs_tiles.tilemap.map import axes_of
 from ecs_tiles.tilemap.sight import line_of_sight
 
 Point = tuple[float, float]
@@ -19,7 +22,7 @@ REACH_AHEAD, REACH_ASIDE = 1.5, 0.75
 """How far from its feet, in tiles, a unit faces something that is not in the cell ahead."""
 
 
-class Grid:
+class Grid(Sealed):
     """Answers go by ascending entity id, and cost by their size, not by the population.
 
     Points are in world pixels, and a unit is where its feet are. `kinds` are components to have.
@@ -35,7 +38,6 @@ class Grid:
         """The entities whose feet are in a cell. Off the map there are none."""
         if not self._on_map(col, row):
             return []
-        self._placement.update()
         members = self._placement.members(index(row) * self._tiles.width + index(col))
         return sorted(map(self._entities.ids.item, members))
 
@@ -72,7 +74,7 @@ class Grid:
             its_x, its_y = self.feet(other)
             dx, dy = (its_x - x) / width, (its_y - y) / height
             ahead, aside = dx * step_x + dy * step_y, abs(dx * step_y + dy * step_x)
-            in_cell = self.cell_at(its_x, its_y) == cell
+            in_cell = self._cell_of(other) == cell
             close = 0 < ahead <= REACH_AHEAD and aside <= REACH_ASIDE
             if in_cell or (close and self.line_of_sight(entity, other)):
                 choices.append((not in_cell, math.hypot(ahead, aside), other))
@@ -90,7 +92,7 @@ class Grid:
         position, tiles = self._entities.get(entity, Position), self._tiles
         x, y, width, height = position.x, position.y, tiles.tile_width, tiles.tile_height
         if not (math.isfinite(x) and math.isfinite(y)):
-            self._placement.refuse(self._entities.row(entity))
+            raise not_finite(self._entities, self._entities.slot(entity))
         return (
             min(max(x, 0.0), (tiles.width - 1) * width) + width / 2,
             min(max(y, 0.0), (tiles.height - 1) * height) + height / 2,
@@ -108,8 +110,9 @@ class Grid:
         return (col + step_x, row + step_y) if self._on_map(col + step_x, row + step_y) else None
 
     def _cell_of(self, entity: int) -> Cell:
-        x, y = self.feet(entity)
-        return int(x // self._tiles.tile_width), int(y // self._tiles.tile_height)
+        self.feet(entity)  # That refuses a Position that is not finite.
+        position = self._entities.get(entity, Position)
+        return cell_under_feet(axes_of(self._tiles), position.x, position.y)
 
     def _on_map(self, col: float, row: float) -> bool:
         return 0 <= col < self._tiles.width and 0 <= row < self._tiles.height

@@ -1,6 +1,6 @@
-"""The grid: who is in each cell. A cell's members are a linked list, so a move takes constant time.
+"""The map and the grid as kernels see them. A cell's units are a linked list of their slots.
 
-Members are known by their storage row, and 0 ends a list.
+So changing cell takes constant time. Slot 0 ends a list.
 """
 
 from typing import Any, NamedTuple
@@ -8,65 +8,62 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.jit.kernel import fmax, fmin, inline, record
-from ecs_tiles.tilemap.map import TileMap
+from ecs_tiles.ecs.table import SideTable
+from ecs_tiles.jit.kernel import inline
+from ecs_tiles.jit.types import Bytes, Flags, Int32s, Ints, record
+from ecs_tiles.tilemap.axes import Axis, tile_under
+from ecs_tiles.tilemap.map import TileMap, axes_of
 
 NOWHERE = -1
-
-LINK = record(
-    ("cell", np.int32),
-    ("before", np.int32),
-    ("after", np.int32),
-    ("reserved", np.int32),  # A cell that it holds besides its own, or NOWHERE.
-    ("registered", np.bool_),  # Without this, the other fields mean nothing.
-    ("holds", np.bool_),
-)
+EVERYWHERE = -1
+"""The crossing mask of a unit without a Body."""
 
 
-class Axis(NamedTuple):
-    tile: float
-    """A tile's length along it, in pixels."""
-    tiles: int
-    stride: int
-    """What a step along it adds to a cell's index."""
+class GridLink(SideTable):
+    """A unit's place in its cell's list."""
+
+    dtype = record(
+        ("cell", np.int32),
+        ("before", np.int32),
+        ("after", np.int32),
+        ("reserved", np.int32),  # A cell that it holds besides its own, or NOWHERE.
+        ("registered", np.bool_),  # Without this, the other fields mean nothing.
+        ("holds", np.bool_),
+    )
 
 
 class Ground(NamedTuple):
-    """The map as kernels see it. Its arrays go by cell index."""
+    """Every array but `crossing` goes by cell index."""
 
     x: Axis
     y: Axis
-    solid: NDArray[np.bool_]
-    obstacle: NDArray[np.uint8]
-    first: NDArray[np.int32]
-    """The first member of each cell."""
-    held: NDArray[np.int32]
+    solid: Flags
+    obstacle: Bytes
+    first: Int32s
+    """The first slot in each cell."""
+    held: Int32s
     """How many bodies hold each cell."""
-    held_bits: NDArray[np.uint8]
+    held_bits: Bytes
     """Whether any do, packed small enough to stay in cache. It has a spare row at either end."""
+    crossing: Ints
+    """By a Body's `shared`: its `crossing_mask`."""
 
     @classmethod
     def of(cls, tiles: TileMap) -> "Ground":
         return cls(
-            Axis(float(tiles.tile_width), tiles.width, 1),
-            Axis(float(tiles.tile_height), tiles.height, tiles.width),
+            *axes_of(tiles),
             tiles.solid.reshape(-1),
             tiles.obstacle.reshape(-1),
             np.zeros(tiles.solid.size, np.int32),
             np.zeros(tiles.solid.size, np.int32),
             np.zeros((tiles.solid.size + 2 * tiles.width) // 8 + 1, np.uint8),
+            np.zeros(0, np.int64),
         )
 
 
 @inline
-def clamp(axis: Axis, position: float) -> float:
-    return fmin(fmax(position, 0.0), (axis.tiles - 1) * axis.tile)
-
-
-@inline
-def tile_under(axis: Axis, position: float) -> int:
-    """The column or row under the feet of a unit at a clamped position."""
-    return int(position / axis.tile + 0.5)
+def crossing_of(ground: Ground, units: Any, slot: Any) -> int:
+    return int(ground.crossing[units.body[slot].shared]) if units.has_body[slot] else EVERYWHERE
 
 
 @inline
@@ -81,7 +78,7 @@ def on_map(ground: Ground, col: int, row: int) -> bool:
 
 @inline
 def stops(ground: Ground, cell: int, crossing: int) -> bool:
-    """Whether a cell stops a body that can cross the kinds in this mask of `TileMap.crossing`."""
+    """Whether a cell stops a Body with this `crossing_mask`."""
     if crossing == 1:  # The usual case need not wait for `obstacle` to come from memory.
         return bool(ground.solid[np.uint64(cell)])
     kind = 1 + (int(ground.obstacle[cell]) & 31) if ground.solid[cell] else 0
@@ -89,22 +86,22 @@ def stops(ground: Ground, cell: int, crossing: int) -> bool:
 
 
 @inline
-def register(ground: Ground, links: NDArray[Any], member: Any, cell: int, holds: bool) -> None:
-    link = links[member]
+def register(ground: Ground, links: NDArray[Any], slot: Any, cell: int, holds: bool) -> None:
+    link = links[slot]
     link.cell = cell
     link.before = 0
     link.after = ground.first[cell]
     link.reserved = NOWHERE
     link.registered = True
     link.holds = holds
-    links[link.after].before = member
-    ground.first[cell] = member
+    links[link.after].before = slot
+    ground.first[cell] = slot
     hold(ground, cell, int(holds))
 
 
 @inline
-def unregister(ground: Ground, links: NDArray[Any], member: Any) -> None:
-    link = links[member]
+def unregister(ground: Ground, links: NDArray[Any], slot: Any) -> None:
+    link = links[slot]
     if link.registered:
         reserve(ground, link, NOWHERE)
         if link.before:

@@ -1,55 +1,57 @@
-"""Calling off the plans of `coasting` that an edit to the walls, or another `dt`, upsets."""
+"""Invalidating the sweep cache, after an edit to the walls or to a Body, or for another `dt`."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ecs_tiles.ecs.table import Records
+from ecs_tiles.components import Body
+from ecs_tiles.ecs.changes import Changes
+from ecs_tiles.ecs.clock import check_dt
+from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.jit.kernel import kernel
+from ecs_tiles.jit.types import Ints
+from ecs_tiles.physics.broad_phase import cells_around, first_unit, next_unit
 from ecs_tiles.physics.ground import Ground
-from ecs_tiles.physics.placement import Placement
+from ecs_tiles.physics.movers import Movers
+from ecs_tiles.physics.rounds import TURN, Queue
+from ecs_tiles.physics.sweep_cache import LONGEST
+from ecs_tiles.tilemap.wall_edits import WallEdits
 
 CELLS_PER_WALK = 2000
-"""Comparing this many cells with their old selves takes as long as one unit's walk."""
+"""Looking for edits in this many cells takes as long as one unit's walk."""
 
 
-class Expiry:
-    def __init__(self, placement: Placement) -> None:
-        self._placement = placement
-        self._seen: list[bytearray] = []
+class MovementCache:
+    """What movement keeps from tick to tick, only to be quicker."""
+
+    def __init__(self, entities: Entities, walls: WallEdits) -> None:
+        self.now = 0
+        """A cached step is valid until a value of this. Moving it far on invalidates them all."""
+        self._entities, self._walls = entities, walls
+        self._bodies, self._edits = Changes(entities.table(Body).writes), Changes(walls)
         self._dt = 0.0
+        self._queue = np.zeros(0, TURN)
+        entities.table(Body).lends_copies = True
 
-    def begin_tick(self, dt: float) -> int:
-        """Give the time by which plans expire."""
-        if not self._check_walls() or dt != self._dt:
-            self._placement.call_off_plans()
-        self._dt = dt
-        self._placement.now += 1
-        return self._placement.now
-
-    def _check_walls(self) -> bool:
-        """Whether the plans that are left can be trusted. With few units, it does not even look."""
-        placement, ground = self._placement, self._placement.ground
-        if placement.entities.end * CELLS_PER_WALK < len(ground.solid):
-            self._seen = []
-            return False
-        layers = [ground.solid.view(np.uint8), ground.obstacle][: len(placement.tiles.obstacles)]
-        if len(self._seen) != len(layers):
-            self._seen = [bytearray(layer.data) for layer in layers]
-            return False
-        for seen, layer in zip(self._seen, layers, strict=True):
-            if seen != layer.data:
-                edits = np.flatnonzero(np.frombuffer(seen, np.uint8) != layer)
-                call_off_near(ground, placement.links.records, placement.plans.records, edits)
-                seen[:] = layer.data
-        return True
+    def begin_tick(self, ground: Ground, units: Movers, dt: float) -> tuple[Queue, int]:
+        """Give a queue with room for every slot, and `now`."""
+        check_dt(dt)
+        end, valid = self._entities.end, not self._bodies.take() and dt == self._dt
+        if end * CELLS_PER_WALK < len(ground.solid):  # Sweeping so few is quicker than looking.
+            valid, self._edits = False, Changes(self._walls)
+        elif (edits := self._edits.take()) == 1 and self._walls.cells is not None:
+            invalidate_near(ground, units, self._walls.cells)
+        elif edits:
+            valid = False
+        self.now, self._dt = self.now + (1 if valid else 1 + LONGEST), dt
+        if len(self._queue) < end:
+            self._queue = np.zeros(len(units.position), TURN)
+        return self._queue[:end], self.now
 
 
 @kernel
-def call_off_near(ground: Ground, links: Records, plans: Records, cells: NDArray[np.int64]) -> None:
+def invalidate_near(ground: Ground, units: Movers, cells: Ints) -> None:
     for cell in cells:
-        for around in range(9):
-            near = cell + (around // 3 - 1) * ground.y.stride + around % 3 - 1
-            member = ground.first[near] if 0 <= near < len(ground.first) else 0
-            while member:
-                plans[member].until = 0
-                member = links[member].after
+        block = cells_around(ground, cell, 1)
+        at = first_unit(ground, units.link, block)
+        while at.slot:
+            units.sweep[at.slot].until = 0
+            at = next_unit(ground, units.link, block, at)

@@ -1,82 +1,87 @@
-"""The arrays that movement works on, as one bundle for kernels."""
+"""The tables that movement works on."""
 
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ecs_tiles.ecs.table import Flags, Records
-from ecs_tiles.jit.kernel import inline, record
-from ecs_tiles.physics.ground import Ground, clamp
-
-TRAIL = record(
-    # Where the engine last put the unit. A Position that differs has been assigned to.
-    ("x", np.float64),
-    ("y", np.float64),
-    # Where its last step began, for drawing between ticks.
-    ("from_x", np.float64),
-    ("from_y", np.float64),
-    # What stopped that step on each axis: 0, a solid cell's index + 1, or -(a held cell's + 1).
-    ("bump_x", np.int32),
-    ("bump_y", np.int32),
-)
-
-PLAN = record(
-    # How a unit goes on while nothing changes: see `coasting`.
-    ("speed_x", np.float64),
-    ("speed_y", np.float64),
-    ("until", np.int64),  # The last tick of movement for which it holds.
-    ("ahead_x", np.int32),  # The cells that it is heading for, and whether they were held.
-    ("ahead_y", np.int32),
-    ("held_x", np.bool_),
-    ("held_y", np.bool_),
-    ("free_x", np.bool_),  # Whether it moves along each axis, or is pinned.
-    ("free_y", np.bool_),
-    ("blocks", np.bool_),
-    ("facing", np.uint8),
-)
-
-EVERYWHERE = -1
-"""The crossing mask of a unit without a Body."""
+from ecs_tiles.components import Body, Direction, GridCell, Position, TileStep, Velocity
+from ecs_tiles.ecs.access import Has, Read, Write
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.table import SideTable
+from ecs_tiles.jit.kernel import inline
+from ecs_tiles.jit.types import record
+from ecs_tiles.physics.ground import GridLink, Ground
+from ecs_tiles.tilemap.axes import clamp
 
 
-class Units(NamedTuple):
-    """Every array but `crossing` goes by storage row."""
-
-    has_position: Flags
-    has_velocity: Flags
-    has_body: Flags
-    has_tile_step: Flags
-    position: Records
-    velocity: Records
-    body: Records
-    tile_step: Records
-    direction: Records
-    grid_cell: Records
-    link: Records
-    trail: Records
-    plan: Records
-    crossing: NDArray[np.int64]
-    """By a Body's `shared`: what it can cross, as `TileMap.crossing` gives it."""
+class LastMove(SideTable):
+    saved_as = "trail"
+    dtype = record(
+        # Where the engine last put the unit. A Position that differs has been assigned to.
+        ("x", np.float64),
+        ("y", np.float64),
+        # Where that move began, for drawing between ticks.
+        ("from_x", np.float64),
+        ("from_y", np.float64),
+        # What stopped it on each axis: 0, a solid cell's index + 1, or -(a held cell's + 1).
+        ("bump_x", np.int32),
+        ("bump_y", np.int32),
+    )
 
 
-@inline
-def crossing_of(units: Units, row: Any) -> int:
-    return int(units.crossing[units.body[row].shared]) if units.has_body[row] else EVERYWHERE
+class SweepCache(SideTable):
+    """The step that a unit repeats while nothing changes: see `sweep_cache`."""
+
+    dtype = record(
+        ("speed_x", np.float64),
+        ("speed_y", np.float64),
+        ("until", np.int64),  # The last tick of movement for which it is valid.
+        ("ahead_x", np.int32),  # The cells that it is heading for, and whether they were held.
+        ("ahead_y", np.int32),
+        ("held_x", np.bool_),
+        ("held_y", np.bool_),
+        ("free_x", np.bool_),  # Whether it moves along each axis, or is stopped.
+        ("free_y", np.bool_),
+        ("blocks", np.bool_),
+        ("facing", np.uint8),
+    )
+
+
+class Movers(NamedTuple):
+    has_position: Has[Position]
+    has_velocity: Has[Velocity]
+    has_body: Has[Body]
+    has_tile_step: Has[TileStep]
+    position: Write[Position]
+    velocity: Read[Velocity]
+    body: Read[Body]
+    tile_step: Write[TileStep]
+    direction: Write[Direction]
+    grid_cell: Write[GridCell]
+    link: Write[GridLink]
+    last_move: Write[LastMove]
+    sweep: Write[SweepCache]
 
 
 @inline
-def velocity_of(units: Units, row: Any) -> tuple[float, float]:
-    velocity = units.velocity[row]
-    return (velocity.x, velocity.y) if units.has_velocity[row] else (0.0, 0.0)
+def velocity_of(units: Movers, slot: Any) -> tuple[float, float]:
+    velocity = units.velocity[slot]
+    return (velocity.x, velocity.y) if units.has_velocity[slot] else (0.0, 0.0)
 
 
 @inline
-def is_sound(ground: Ground, units: Units, row: Any) -> bool:
+def is_valid(ground: Ground, units: Movers, slot: Any) -> bool:
     """Whether a unit is on the map, and all its numbers are finite."""
-    at, size = units.position[row], units.body[row]["size"]
-    speed_x, speed_y = velocity_of(units, row)
+    at, size = units.position[slot], units.body[slot]["size"]
+    speed_x, speed_y = velocity_of(units, slot)
     on_map = (clamp(ground.x, at.x) == at.x) & (clamp(ground.y, at.y) == at.y)
-    sized = (not units.has_body[row]) | (math.isfinite(size[0]) & math.isfinite(size[1]))
+    sized = (not units.has_body[slot]) | (math.isfinite(size[0]) & math.isfinite(size[1]))
     return bool(on_map & sized & math.isfinite(speed_x) & math.isfinite(speed_y))
+
+
+def not_finite(entities: Entities, slot: int) -> ValueError:
+    """The error for a slot in which a kernel met a number that it cannot use."""
+    handles = (entities.table(kind).handles[slot] for kind in (Position, Velocity, Body))
+    parts = ", ".join(map(str, filter(None, handles)))
+    return ValueError(f"Entity {entities.ids[slot]} has a number that is not finite: {parts}.")

@@ -2,247 +2,232 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
-from ecs_tiles.components import Body, Direction, GridCell, Position, TileStep, Velocity
+from ecs_tiles.components import Body, GridCell, Position, TileStep
+from ecs_tiles.ecs.access import Access
+from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.hooks import Relocation
 from ecs_tiles.ecs.shared import Derived
-from ecs_tiles.ecs.table import Rows
-from ecs_tiles.jit.kernel import i64, inline, kernel
+from ecs_tiles.jit.intrinsics import i64
+from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.types import Slots
 from ecs_tiles.physics.ground import (
-    LINK,
     NOWHERE,
+    GridLink,
     Ground,
     cell_under,
-    clamp,
+    crossing_of,
     register,
     reserve,
-    tile_under,
     unregister,
 )
-from ecs_tiles.physics.movers import PLAN, TRAIL, Units, crossing_of
-from ecs_tiles.physics.sweep_cache import LONGEST
+from ecs_tiles.physics.movers import LastMove, Movers, SweepCache, not_finite
 from ecs_tiles.physics.sweeps import extents, overlaps_wall
 from ecs_tiles.physics.tile_steps import step_under_way
-from ecs_tiles.render.tracking import Sighting
-from ecs_tiles.tilemap.map import TileMap
-
-NO_ROWS = np.zeros(0, np.int64)
+from ecs_tiles.tilemap.axes import clamp, tile_under
+from ecs_tiles.tilemap.map import TileMap, crossing_mask
 
 
 class Placement:
+    """It provides two resources: `Ground`, and `Movers`. Asking for either brings it up to date."""
+
     def __init__(self, entities: Entities, tiles: TileMap) -> None:
-        self.entities = entities
-        self.tiles = tiles
-        self.ground = Ground.of(tiles)
-        self.links = entities.scratch("link", LINK)
-        self.trails = entities.scratch("trail", TRAIL)
-        self.plans = entities.scratch("cache of plans", PLAN)
-        self.now = 0
-        """The time by which plans expire."""
-        self._bodies = entities.table(Body)
-        self._tables = [entities.table(k) for k in (Position, Velocity, Body, TileStep)]
-        self._positions, self._cells = entities.table(Position), entities.table(GridCell)
+        self.entities, self.tiles = entities, tiles
+        self._ground = Ground.of(tiles)
         self._changed: list[int] = []
+        """The slots that have gained or lost a component that decides where they are registered."""
         for kind in (Position, GridCell, Body, TileStep):
-            entities.table(kind).changed = self._changed
+            entities.table(kind).logs.append(self._changed)
+        self._writes = Changes(*[entities.table(k).writes for k in (Position, Body, TileStep)])
+        self._movers = Access(entities, Movers, by=self._writes)
         self._crossing = Derived(
-            entities.table(Body).shared, lambda body: tiles.crossing(body["crosses"]), np.int64
+            entities.table(Body).shared,
+            lambda body: crossing_mask(tiles, body["crosses"]),
+            np.int64,
         )
         self._obstacles = list(tiles.obstacles)
-        self._units: Units | None = None
-        entities.before_move.append(self._vacate)
+        entities.hooks.compacting.append(self._unregister)
+        entities.hooks.relocated.append(self._on_relocated)
+        entities.hooks.map_changed.append(self._rebuild)
 
-    def units(self) -> Units:
-        """The arrays as they are now. Growing replaces them, so don't keep this."""
+    def ground(self) -> Ground:
+        """The grid, with every spawn and despawn in it. That costs by their number."""
+        self.entities.sync()
         if self._obstacles != self.tiles.obstacles:
             self._obstacles = list(self.tiles.obstacles)
             self._crossing.forget()
-            self.call_off_plans()
-        crossing, units = self._crossing.array(), self._units
-        if not units or units.link is not self.links.records or units.crossing is not crossing:
-            rest = self.entities.table(Direction), self._cells, self.links, self.trails, self.plans
-            flags = [table.has for table in self._tables]
-            arrays = [*flags, *(table.records for table in (*self._tables, *rest)), crossing]
-            units = self._units = Units(*arrays)
-        return units
-
-    def update(self) -> None:
-        """Bring the grid up to date with spawns and despawns. It costs by their number."""
-        self.entities.sync()
+        if (crossing := self._crossing.array()) is not self._ground.crossing:
+            self._ground = self._ground._replace(crossing=crossing)
         if self._changed:
-            self._restore_grid_cells()
-            self._settle(np.array(self._changed, np.int64), 0)
+            with self.entities:
+                self._restore_grid_cells()
+                slots = np.array(self._changed, np.int64)
+                self._changed.clear()
+                if slot := place_afresh(self._ground, self._movers(), slots):
+                    raise not_finite(self.entities, slot)
+        return self._ground
+
+    def movers(self) -> Movers:
+        """The tables, once every teleported unit has been clamped and registered too."""
+        self.settle()
+        return self._movers()
 
     def settle(self) -> None:
-        """Like `update`, but also clamp and register every unit that has been teleported."""
-        self.update()
-        if self._bodies.written or self.entities.pins:
-            self.call_off_plans()
-        if self._positions.written or self._bodies.written or self.entities.pins:
-            self._settle(NO_ROWS, self.entities.end)
-            self._positions.written = self._bodies.written = False
+        ground, entities = self.ground(), self.entities
+        if self._writes.pending():
+            moved = np.empty(entities.end, np.int64)
+            count, invalid = place_teleported(ground, self._movers(), moved)
+            if invalid:
+                raise not_finite(entities, invalid)
+            self._writes.take()
+            if count:
+                entities.hooks.relocated(moved[:count], "teleport")
 
     def is_settled(self) -> bool:
-        """Whether the grid has every unit where its Position says. Sync the entities first."""
-        return not (self._changed or self._positions.written or self.entities.pins)
-
-    def call_off_plans(self) -> None:
-        self.now += LONGEST
-
-    def reset(self) -> None:
-        """Make the grid afresh, after the entities have been replaced."""
-        self.ground.first[:] = self.ground.held[:] = self.ground.held_bits[:] = 0
-        self._changed[:] = self.entities.rows(Position).tolist()
-        self.update()
-
-    def refit(self) -> None:
-        """Make the grid afresh, after the map has been replaced."""
-        self.ground = Ground.of(self.tiles)
-        for cells_of_the_old_map in (self.links, self.plans):
-            cells_of_the_old_map.wipe(slice(None))
-        self.reset()
-
-    def _settle(self, rows: Rows, end: int) -> None:
-        faulty = settle(self.ground, self.units(), rows, end)
-        self._changed.clear()
-        if faulty:
-            self.refuse(faulty)
-
-    def _restore_grid_cells(self) -> None:
-        positions, cells = self._positions.handles, self._cells.handles
-        if len(self._changed) > 256:
-            bare = self.entities.rows(Position, without=[GridCell]).tolist()
-        else:
-            bare = [r for r in self._changed if cells[r] is None and positions[r] is not None]
-        for row in bare:
-            self.entities.add(int(self.entities.ids[row]), GridCell())
-
-    def refuse(self, row: int) -> NoReturn:
-        """Raise the error for a row in which a kernel met a number that it cannot use."""
-        entity = int(self.entities.ids[row])
-        parts = ", ".join(str(table.handles[row]) for table in self._tables[:3] if table.has[row])
-        raise ValueError(f"Entity {entity} has a number that is not finite: {parts}.")
+        """Whether the grid has every unit where its Position says."""
+        return not (self._changed or self._writes.pending())
 
     def move_to(self, entity: int, x: float, y: float) -> bool:
-        self.entities.get(entity, Position)
-        if not (math.isfinite(x) and math.isfinite(y)):
-            raise ValueError(f"Entity {entity} cannot move to ({x}, {y}): that is not finite.")
-        self.update()
-        return teleport(self.ground, self.units(), self.entities.row_of[entity], float(x), float(y))
+        entities = self.entities
+        with entities:
+            entities.get(entity, Position)
+            if not (math.isfinite(x) and math.isfinite(y)):
+                raise ValueError(f"Entity {entity} cannot move to ({x}, {y}): that is not finite.")
+            slot = entities.slot_of[entity]
+            if moved := teleport(self.ground(), self._movers(), slot, float(x), float(y)):
+                entities.hooks.relocated(np.array([slot]), "teleport")
+            return moved
 
     def members(self, cell: int) -> Iterator[int]:
-        """The rows in a cell, in no order. Call `update` first."""
-        after = self.links.records["after"]
-        row = self.ground.first.item(cell)
-        while row:
-            yield row
-            row = after.item(row)
+        """The slots in a cell, in no order."""
+        slot = self.ground().first.item(cell)
+        after = self.entities.side_table(GridLink).records["after"]
+        while slot:
+            yield slot
+            slot = after.item(slot)
 
-    def locate(self, entity: int) -> Sighting | None:
-        self.entities.sync()
-        row = self.entities.row_of.get(entity, 0)
-        if (position := self._positions.handles[row]) is None:
-            return None
-        here = position.x, position.y
-        if not math.isfinite(here[0] + here[1]):
-            return None
-        x, y, from_x, from_y, _, _ = self.trails.records.item(row)
-        return Sighting(here, (from_x, from_y) if (x, y) == here else here)
+    def _restore_grid_cells(self) -> None:
+        """A unit with a Position gets its GridCell back, if that has been removed."""
+        positions, cells = (self.entities.table(kind).handles for kind in (Position, GridCell))
+        if len(self._changed) > 256:
+            bare = self.entities.slots(Position, without=[GridCell]).tolist()
+        else:
+            bare = [s for s in self._changed if cells[s] is None and positions[s] is not None]
+        for slot in bare:
+            self.entities.add(int(self.entities.ids[slot]), GridCell())
 
-    def _vacate(self, rows: slice) -> None:
-        """Take rows out of the grid before they move. They come back as changed rows."""
-        self.update()
-        vacate(self.ground, self.units(), rows.start, rows.stop)
+    def _unregister(self, start: int, stop: int) -> None:
+        """Take slots out of the grid before they move. They come back as changed slots."""
+        unregister_all(self.ground(), self._movers(), start, stop)
+
+    def _on_relocated(self, slots: Slots, cause: Relocation) -> None:
+        if cause == "load":
+            self._rebuild()
+        elif cause != "teleport":  # What it was doing where it stood before is over.
+            self.entities.table(TileStep).reset(slots)
+            last_moves = self.entities.side_table(LastMove).records
+            last_moves["bump_x"][slots] = last_moves["bump_y"][slots] = 0
+
+    def _rebuild(self) -> None:
+        self._ground = Ground.of(self.tiles)
+        for kind in (GridLink, SweepCache):
+            self.entities.side_table(kind).wipe(slice(None))
+        self._changed[:] = self.entities.slots(Position).tolist()
+        self.ground()
 
 
 @inline
-def put(ground: Ground, units: Units, row: Any, x: float, y: float) -> None:
-    """Stand a unit at a clamped position: unregister, apply the position, register."""
-    position, trail, link = units.position[row], units.trail[row], units.link[row]
-    position.x = trail.x = x
-    position.y = trail.y = y
-    cell = show_cell(ground, units, row)
-    holds = units.has_body[row] and units.body[row].blocks
+def put(ground: Ground, units: Movers, slot: Any, x: float, y: float) -> None:
+    """Stand a unit at a clamped position: set its GridCell, unregister, and register."""
+    position, last, link = units.position[slot], units.last_move[slot], units.link[slot]
+    position.x = last.x = x
+    position.y = last.y = y
+    cell = show_cell(ground, units, slot)
+    holds = units.has_body[slot] and units.body[slot].blocks
     if not link.registered or link.cell != cell or link.holds != holds:
-        unregister(ground, units.link, row)
-        register(ground, units.link, row, cell, holds)
-    if units.has_tile_step[row]:
-        reserve(ground, link, step_under_way(ground, units.tile_step[row], x, y))
+        unregister(ground, units.link, slot)
+        register(ground, units.link, slot, cell, holds)
+    if units.has_tile_step[slot]:
+        reserve(ground, link, step_under_way(ground, units.tile_step[slot], x, y))
 
 
 @inline
-def show_cell(ground: Ground, units: Units, row: Any) -> int:
+def show_cell(ground: Ground, units: Movers, slot: Any) -> int:
     """Set a unit's GridCell from its Position, and give the index."""
-    position, cell = units.position[row], units.grid_cell[row]
+    position, cell = units.position[slot], units.grid_cell[slot]
     cell.col, cell.row = tile_under(ground.x, position.x), tile_under(ground.y, position.y)
     cell.index = cell.row * ground.y.stride + cell.col
     return int(cell.index)
 
 
 @inline
-def arrive(ground: Ground, units: Units, row: Any, x: float, y: float) -> None:
-    """`put` a unit that did not walk there, so that it is not drawn on the way."""
-    trail = units.trail[row]
-    if x != trail.x or y != trail.y:
-        trail.from_x, trail.from_y = x, y
-    units.plan[row].until = 0
-    put(ground, units, row, x, y)
+def place(ground: Ground, units: Movers, slot: Any, x: float, y: float) -> bool:
+    """`put` a unit that did not walk there, so that it is not drawn on the way. False for NaN."""
+    last, finite = units.last_move[slot], math.isfinite(x) and math.isfinite(y)
+    if finite:
+        x, y = clamp(ground.x, x), clamp(ground.y, y)
+        if x != last.x or y != last.y:
+            last.from_x, last.from_y = x, y
+        units.sweep[slot].until = 0
+        put(ground, units, slot, x, y)
+    return finite
 
 
 @kernel
-def settle(ground: Ground, units: Units, changed: Rows, end: int) -> int:
-    """Location the `changed` rows afresh, and any row below `end` that has been written to.
+def place_afresh(ground: Ground, units: Movers, slots: Slots) -> int:
+    """Gives a slot whose Position is not finite, or 0."""
+    invalid = 0
+    for index in range(len(slots)):
+        slot = np.uint64(slots[index])
+        unregister(ground, units.link, slot)
+        position, cell = units.position[slot], units.grid_cell[slot]
+        cell.col = cell.row = cell.index = NOWHERE
+        if units.has_position[slot] and not place(ground, units, slot, position.x, position.y):
+            invalid = i64(slot)
+    return invalid
 
-    Gives a row whose Position is not finite, or 0.
+
+@kernel
+def place_teleported(ground: Ground, units: Movers, moved: Slots) -> tuple[int, int]:
+    """Look through `len(moved)` slots for units that have been written to, and place them.
+
+    Lists those with a new Position. Gives their number, and a slot with one that is not finite.
     """
-    faulty = 0
-    for index in range(len(changed) + end):
-        afresh = index < len(changed)
-        row = np.uint64(changed[index] if afresh else index - len(changed))
-        if afresh:
-            unregister(ground, units.link, row)
-            cell = units.grid_cell[row]
-            cell.col = cell.row = cell.index = NOWHERE
-        if units.has_position[row] and (afresh or written_to(units, row)):
-            position = units.position[row]
-            if math.isfinite(position.x) and math.isfinite(position.y):
-                arrive(ground, units, row, clamp(ground.x, position.x), clamp(ground.y, position.y))
-            else:
-                faulty = i64(row)
-    return faulty
-
-
-@inline
-def written_to(units: Units, row: Any) -> bool:
-    position, trail, link = units.position[row], units.trail[row], units.link[row]
-    holds = units.has_body[row] & units.body[row].blocks
-    elsewhere = (position.x != trail.x) | (position.y != trail.y)
-    return bool(
-        elsewhere | (link.holds != holds) | (not link.registered) | units.has_tile_step[row]
-    )
+    count = invalid = 0
+    for slot in range(np.uint64(len(moved))):
+        position, last, link = units.position[slot], units.last_move[slot], units.link[slot]
+        elsewhere = (position.x != last.x) | (position.y != last.y)
+        stale = link.holds != (units.has_body[slot] & units.body[slot].blocks)
+        stale |= (not link.registered) | units.has_tile_step[slot]
+        if units.has_position[slot] & (elsewhere | stale):
+            if not place(ground, units, slot, position.x, position.y):
+                invalid = i64(slot)
+            moved[count] = slot
+            count += int(elsewhere)
+    return count, invalid
 
 
 @kernel
-def teleport(ground: Ground, units: Units, index: int, x: float, y: float) -> bool:
-    row, x, y = np.uint64(index), clamp(ground.x, x), clamp(ground.y, y)
-    if units.has_body[row]:
-        body, link = units.body[row], units.link[row]
+def teleport(ground: Ground, units: Movers, index: int, x: float, y: float) -> bool:
+    slot, x, y = np.uint64(index), clamp(ground.x, x), clamp(ground.y, y)
+    if units.has_body[slot]:
+        body, link = units.body[slot], units.link[slot]
         along, across = extents(ground, body, x, y)
-        if overlaps_wall(ground, along, across, crossing_of(units, row)):
+        if overlaps_wall(ground, along, across, crossing_of(ground, units, slot)):
             return False
         cell = cell_under(ground, x, y)
         own = int(link.cell == cell) + int(link.reserved == cell)
         if body.blocks and ground.held[cell] > own * (link.registered and link.holds):
             return False
-    units.tile_step[row].col = -1
-    arrive(ground, units, row, x, y)
-    return True
+    units.tile_step[slot].col = -1
+    return place(ground, units, slot, x, y)
 
 
 @kernel
-def vacate(ground: Ground, units: Units, start: int, stop: int) -> None:
-    for row in range(np.uint64(start), np.uint64(stop)):
-        unregister(ground, units.link, row)
+def unregister_all(ground: Ground, units: Movers, start: int, stop: int) -> None:
+    for slot in range(np.uint64(start), np.uint64(stop)):
+        unregister(ground, units.link, slot)

@@ -1,50 +1,131 @@
-"""Taking a crowd through movement at the pace of memory. None of this changes a result.
+"""Taking a crowd through the rule of movement, quickly. None of this changes a result.
 
-A large crowd lies far outside the cache. Asking for it early lets the waits overlap.
+In the first round each unit walks by itself, on either core, against the cells that were held as
+the tick began. In the second, those that left their cell take turns, lowest id first; one whose new
+cell has been taken moves again. A large crowd lies far outside the processor's cache, so both
+rounds ask for memory before they need it.
 """
+
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import numpy as np
 
-from ecs_tiles.ecs.table import Records
-from ecs_tiles.jit.kernel import inline, prefetch, record
-from ecs_tiles.physics.ground import Ground
-from ecs_tiles.physics.movers import Units
-from ecs_tiles.physics.sweep_cache import coast
+from ecs_tiles.jit.intrinsics import i64, prefetch
+from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.threads import in_parallel
+from ecs_tiles.jit.types import ArrayOf, Records, record
+from ecs_tiles.physics.ground import NOWHERE, Ground, is_held, register, unregister
+from ecs_tiles.physics.movers import Movers, is_valid
+from ecs_tiles.physics.placement import show_cell
+from ecs_tiles.physics.sweep_cache import cache_step, repeat_step
+from ecs_tiles.physics.walking import Walk
+from ecs_tiles.tilemap.axes import tile_under
 
-TURN = record(("row", np.int32), ("cell", np.int32))
+TURN = record(("slot", np.int32), ("cell", np.int32))
 """A unit in a queue, and the cell that it has walked to, or NOWHERE."""
+Queue = Annotated[Records, ArrayOf(TURN)]
+
 BATCH = 256
-"""Rows that coast before the rest of them walk: few enough to be in cache still."""
+"""Slots that repeat their steps before the rest of them walk: few enough to be in cache still."""
 AHEAD = 8
 """How many turns early a unit's memory is asked for."""
 
 
+def in_two_rounds(
+    walk: Callable[[Ground, Movers, Any, float], Walk],
+    move: Callable[[Ground, Movers, Any, float], None],
+) -> Callable[[Ground, Movers, Queue, int, float], int]:
+    """From the rule for one unit, a function that moves as many slots as its queue has room for.
+
+    `walk` only says where a unit would end, and `move` also puts it there. The function gives a
+    slot with a number that is not finite, or 0.
+    """
+
+    @kernel
+    def first_round(
+        ground: Ground, units: Movers, start: int, queue: Queue, now: int, dt: float
+    ) -> int:
+        queued, stop = 0, start + len(queue)
+        for batch in range(start, stop, BATCH):
+            walkers = queue[queued:]
+            for index in range(repeat_steps(ground, units, batch, stop, walkers, now, dt)):
+                slot, turn = np.uint64(walkers[index].slot), queue[np.uint64(queued)]
+                turn.slot, turn.cell = slot, NOWHERE
+                if not units.has_tile_step[slot] and is_valid(ground, units, slot):
+                    turn.cell = finish_walk(ground, units, slot, walk(ground, units, slot, dt))
+                    cache_step(ground, units, slot, now, dt)
+                queued += turn.cell != units.link[slot].cell or turn.cell == NOWHERE
+        return queued
+
+    @kernel
+    def second_round(ground: Ground, units: Movers, queue: Queue, dt: float) -> int:
+        invalid = 0
+        for index in range(len(queue)):
+            prefetch_turns(ground, units, queue, index)
+            slot, cell = np.uint64(queue[index].slot), i64(queue[index].cell)
+            holds = units.link[slot].holds
+            if cell != NOWHERE and not (holds & is_held(ground, cell)):
+                unregister(ground, units.link, slot)
+                register(ground, units.link, slot, cell, holds)
+            elif is_valid(ground, units, slot):
+                position, last = units.position[slot], units.last_move[slot]
+                position.x, position.y, units.sweep[slot].until = last.from_x, last.from_y, 0
+                move(ground, units, slot, dt)
+            else:
+                invalid = i64(slot)
+        return invalid
+
+    def move_all(ground: Ground, units: Movers, queue: Queue, now: int, dt: float) -> int:
+        def leavers(start: int, stop: int) -> Queue:
+            own = queue[start:stop]
+            return own[: first_round(ground, units, start, own, now, dt)]
+
+        return max(
+            [second_round(ground, units, own, dt) for own in in_parallel(leavers, len(queue))]
+        )
+
+    return move_all
+
+
 @inline
-def coast_or_queue(
-    ground: Ground, units: Units, start: int, stop: int, queue: Records, now: int, dt: float
+def repeat_steps(
+    ground: Ground, units: Movers, start: int, stop: int, queue: Queue, now: int, dt: float
 ) -> int:
-    """Let a batch of rows from `start` coast. Queue those that must walk, and count them."""
+    """Take the cached steps of a batch of slots. Queue those that must walk, and count them."""
     count = 0
-    for row in range(np.uint64(start), np.uint64(min(start + BATCH, stop))):
-        if units.has_position[row]:
-            queue[np.uint64(count)].row = row
-            count += not coast(ground, units, row, now, dt)
+    for slot in range(np.uint64(start), np.uint64(min(start + BATCH, stop))):
+        if units.has_position[slot]:
+            queue[np.uint64(count)].slot = slot
+            count += not repeat_step(ground, units, slot, now, dt)
     for index in range(count):
-        walker = np.uint64(queue[index].row)
+        walker = np.uint64(queue[index].slot)
         prefetch(units.body, walker)
         prefetch(units.link, walker)
         prefetch(units.grid_cell, walker)
-        for line in (-ground.y.stride, 0, ground.y.stride):
-            prefetch(ground.solid, units.plan[walker].ahead_x + line)
+        for row in (-ground.y.stride, 0, ground.y.stride):
+            prefetch(ground.solid, units.sweep[walker].ahead_x + row)
     return count
 
 
 @inline
-def prepare_turns(ground: Ground, units: Units, queue: Records, index: int) -> None:
-    """Ask for what the turns after this one will need."""
+def finish_walk(ground: Ground, units: Movers, slot: Any, end: Walk) -> int:
+    """Apply a walk, and give the cell reached; or NOWHERE if it has to be made again in turn."""
+    position, last, link = units.position[slot], units.last_move[slot], units.link[slot]
+    last.x, last.y, last.bump_x, last.bump_y = end
+    position.x, position.y = last.x, last.y
+    cell = show_cell(ground, units, slot)
+    down = units.grid_cell[slot].row - tile_under(ground.y, last.from_y)
+    across = cell - link.cell - down * ground.y.stride
+    # On a longer way, a cell in between may be taken before its turn comes.
+    return NOWHERE if link.holds & (abs(across) + abs(down) > 1) else cell
+
+
+@inline
+def prefetch_turns(ground: Ground, units: Movers, queue: Queue, index: int) -> None:
     last = len(queue) - 1
-    prefetch(units.link, queue[min(index + 2 * AHEAD, last)].row)
+    prefetch(units.link, queue[min(index + 2 * AHEAD, last)].slot)
     turn = queue[min(index + AHEAD, last)]
-    for cell in (units.link[turn.row].cell, turn.cell):
+    for cell in (units.link[turn.slot].cell, turn.cell):
         prefetch(ground.first, cell)
         prefetch(ground.held, cell)

@@ -2,8 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from ecs_tiles.jit.kernel import fmax, fmin, inline
-from ecs_tiles.physics.ground import NOWHERE, Axis, Ground, is_held, stops, tile_under
+from ecs_tiles.jit.intrinsics import fmax, fmin
+from ecs_tiles.jit.kernel import inline
+from ecs_tiles.physics.ground import NOWHERE, Ground, is_held, stops
+from ecs_tiles.tilemap.axes import Axis, tile_under
 
 CONTACT = 1e-6
 """Boxes that overlap by less than this many pixels only touch: it absorbs rounding."""

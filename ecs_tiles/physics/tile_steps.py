@@ -4,8 +4,10 @@ import math
 from typing import Any
 
 from ecs_tiles.jit.kernel import inline
-from ecs_tiles.physics.ground import NOWHERE, Ground, cell_under, on_map, stops, tile_under
+from ecs_tiles.physics.ground import NOWHERE, Ground, cell_under, crossing_of, on_map, stops
+from ecs_tiles.physics.movers import Movers, velocity_of
 from ecs_tiles.physics.walking import Walk
+from ecs_tiles.tilemap.axes import tile_under
 
 FREE, EDGE = 0, 2**31 - 1
 ARRIVED = 1e-6
@@ -26,20 +28,14 @@ def step_under_way(ground: Ground, tile_step: Any, x: float, y: float) -> int:
 
 
 @inline
-def take_steps(
-    ground: Ground,
-    tile_step: Any,
-    start: Any,
-    wish: tuple[float, float],
-    crossing: int,
-    blocks: bool,
-    dt: float,
-) -> tuple[Walk, float, float]:
-    """Finish the step under way, and begin more while the wish and the tick last.
+def take_steps(ground: Ground, units: Movers, slot: Any, dt: float) -> tuple[Walk, float, float]:
+    """Finish the step under way, and begin more while the Velocity and the tick last.
 
     Also gives the way that the unit should now face, as a vector.
     """
-    x, y, (wish_x, wish_y) = start.x, start.y, wish
+    tile_step, start, blocks = units.tile_step[slot], units.position[slot], units.link[slot].holds
+    x, y, crossing = start.x, start.y, crossing_of(ground, units, slot)
+    wish_x, wish_y = velocity_of(units, slot)
     sideways = abs(wish_x) >= abs(wish_y)
     heading_x, heading_y = 0.0, 0.0
     step_under_way(ground, tile_step, x, y)  # The game may have written anything to it.
@@ -48,7 +44,7 @@ def take_steps(
             if wish_x == 0 and wish_y == 0:
                 break
             col, row = tile_under(ground.x, x), tile_under(ground.y, y)
-            if x == col * ground.x.tile and y == row * ground.y.tile:  # Else it first gets there.
+            if x == col * ground.x.tile and y == row * ground.y.tile:  # Or it steps there first.
                 own = cell_under(ground, start.x, start.y)
                 across = obstacle(ground, col + sign(wish_x), row, wish_x, crossing, blocks, own)
                 down = obstacle(ground, col, row + sign(wish_y), wish_y, crossing, blocks, own)
@@ -79,7 +75,7 @@ def take_steps(
 def obstacle(
     ground: Ground, col: int, row: int, wish: float, crossing: int, blocks: bool, own: int
 ) -> int:
-    """FREE, EDGE if there is no such step, or else a bump as `TRAIL` has it.
+    """FREE, EDGE if there is no such step, or else a bump as `LastMove` has it.
 
     The unit holds the cell `own`, which a fast one can leave and turn back to within a tick.
     """

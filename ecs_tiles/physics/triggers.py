@@ -1,163 +1,185 @@
-"""Noticing when something begins or ends: the part that the event systems share.
+"""Triggers: the systems whose events are the difference between two ticks' contacts.
 
-A system finds *facts*: that a unit is in a cell or an area, or is up against something. Each is a
-unit and a number, its *subject*. Events are the difference between two ticks' facts.
+If every handler has `having=`, only those units are watched. A copy of the tables is then kept for
+a tick, so that the last contacts of a unit that gains the component can still be found.
 """
 
-from abc import abstractmethod
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
-import esper
 import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.components import Position
+from ecs_tiles.ecs.access import Access
+from ecs_tiles.ecs.changes import Changes, Counter
 from ecs_tiles.ecs.dispatch import Events
-from ecs_tiles.ecs.table import Rows
-from ecs_tiles.jit.kernel import inline, kernel
-from ecs_tiles.physics.placement import Placement
+from ecs_tiles.ecs.system import BuiltInSystem, Resources
+from ecs_tiles.jit.types import Ints, Ints2D, Slots
+from ecs_tiles.physics.contacts import UNIT, Colliders, differences, list_pairs
+from ecs_tiles.physics.ground import Ground
 
-UNIT = 2**31
-"""A subject from here up is another unit: this plus its row when noted, and its id ever after."""
+Change = tuple[int, int, int]
+"""An entity, whether its contact began (1) or ended (0), and the subject."""
 
-Change = tuple[int, bool, int]
-"""An entity, whether the fact began or ended, and its subject."""
+NO_PAIRS = np.zeros((0, 2), np.int64)
 
 
-class Watcher(esper.Processor):
-    kinds: ClassVar[tuple[type[Any], ...]]
-    """The events that it emits. While nobody listens to any, it sleeps."""
+@dataclass
+class Contacts:
+    """The contacts at one moment."""
 
-    def __init__(self, placement: Placement, events: Events) -> None:
-        self._placement = placement
-        self._entities = placement.entities
-        self._events = events
-        self._facts: Rows | None = None  # Sorted pairs of an entity and a subject; None asleep.
-        self._newest = 0  # Entities above this id have been spawned since the last tick.
-        self._notes = np.zeros(64, np.int64)
-        self._audience: set[type[Any]] | None = None
+    pairs: Ints2D
+    """Each an entity and a subject, sorted."""
+    newest: int
+    """Entities above this id had not been through a tick, and so had no contacts."""
+    watched: Ints | None = None
+    """The ids of the units whose contacts are all in `pairs`, or None for everyone."""
+    tables: Colliders | None = None
+    """A copy from that moment, from which the contacts of the others can be found."""
 
-    @abstractmethod
-    def look(self, rows: Rows, notes: Rows) -> None:
-        """`note` every fact that holds now for these rows."""
+    def lacks(self, watched: Ints | None) -> bool:
+        if self.watched is None or watched is None:
+            return self.watched is not None
+        if np.array_equal(watched, self.watched):
+            return False
+        return not np.isin(watched[watched <= self.newest], self.watched).all()
 
-    @abstractmethod
-    def events(self, changes: list[Change]) -> Iterable[Any]:
-        """The events for a tick's changes, which are sorted."""
 
-    def process(self, dt: float) -> None:
-        handlers = self._events.handlers
-        if handlers and not handlers.keys().isdisjoint(self.kinds):
-            self._wake()
-            changes = self._compare()
-            self._newest = self._entities.newest
-            if len(changes):
-                self._emit(sorted(zip(*changes.T.tolist(), strict=True)))
-        else:
-            self._facts, self._newest = None, self._entities.newest
+class Trigger(BuiltInSystem):
+    _kinds: ClassVar[tuple[type[Any], ...]]
+    """The events that it emits. While nobody listens to any, it does no work."""
+    _mutual: ClassVar[bool] = False
+    """Whether a contact between two units is a change for each of them."""
 
-    def on_listen(self, world: object, kind: type[Any]) -> None:
-        """Hear that a handler has been added, so as to miss nothing from that moment on."""
-        if kind in self.kinds:
-            if self._audience != self._events.audience(self.kinds):
-                self._facts = None  # Of those that it did not watch, all is old news.
-            self._wake()
-
-    def forget_units(self) -> None:
-        """Take every unit from now on for newly spawned, whatever its id."""
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(resources)
+        self._events, self._ground = resources[Events], resources.getter(Ground)
+        self._tables = cast(Access[Colliders], resources.getter(Colliders))
+        self._last: Contacts | None = None
         self._newest = 0
-        if self._facts is not None:
-            self._facts = self._facts[:0]
+        self._buffer = np.zeros(64, np.int64)
+        self._events.subscribed.append(lambda kind: self._start())
+        self._entities.hooks.map_changed.append(lambda: self._restart(self._entities.newest))
+        self._entities.hooks.cleared.append(self._forget_units)
 
-    def _wake(self) -> None:
-        """Take what holds now as old news, but for the units that no tick has seen yet."""
-        if self._facts is None:
-            self._facts = np.zeros((0, 2), np.int64)
-            self._compare()
-            youngest = np.maximum(self._facts[:, 0], self._facts[:, 1] - UNIT)
-            self._facts = self._facts[youngest <= self._newest]
+    def _find(
+        self, ground: Ground, units: Colliders, slots: Slots, everyone: Slots, buffer: Ints
+    ) -> None:
+        """Add to the buffer every contact of the units in `slots`."""
+        raise NotImplementedError
+
+    def _events_for(self, changes: list[Change], units: Colliders) -> Iterable[Any]:
+        """An event, or None, for each change."""
+        raise NotImplementedError
+
+    def _has_work(self) -> bool:
+        if self._events.handlers.keys().isdisjoint(self._kinds):
+            self._last, self._newest = None, self._entities.newest
+        return self._last is not None
+
+    def _run(self, dt: float, ground: Ground, units: Colliders) -> None:
+        before = cast(Contacts, self._last)
+        slots, everyone = self._watched_slots(), self._entities.slots(Position)
+        self._newest = self._entities.newest
+        pairs = self._pairs(ground, units, everyone if slots is None else slots, everyone)
+        now = self._last = Contacts(pairs, self._newest)
+        if slots is not None:
+            now.watched, now.tables = units.ids[slots], self._tables.copy()
+        changes = self._changes(self._widen(before, now.watched), pairs)
+        if changes and (done := self._emit(changes, units, now)):
+            # A handler has brought more units into the audience, and their events may be to come.
+            changes = self._changes(self._widen(before, None), self._widen(now, None))
+            self._emit([change for change in changes if change > done], now.tables or units, now)
+
+    def _emit(self, changes: list[Change], units: Colliders, now: Contacts) -> Change | None:
+        """Stops if the audience outgrows the units that `now` watched, and gives how far it got."""
+        entities, emit = self._entities, self._events.emit
+        kinds = self._events.audience(self._kinds) or ()
+        additions = [entities.additions.setdefault(kind, Counter()) for kind in kinds]
+        audience = Changes(self._events.subscriptions, *additions)
+        audience.take()
+        for change, event in zip(changes, self._events_for(changes, units), strict=True):
+            if event and entities.exists(event.entity):
+                if change[2] < UNIT or entities.exists(change[2] - UNIT):
+                    emit(event)
+                if now.watched is not None and audience.take():
+                    slots = self._watched_slots()
+                    if now.lacks(None if slots is None else entities.ids[slots]):
+                        return change
+        return None
+
+    def _watched_slots(self) -> Slots | None:
+        if (kinds := self._events.audience(self._kinds)) is None:
+            return None
+        lists = [self._entities.slots_with(kind) for kind in kinds]
+        return reduce(np.union1d, lists or [NO_PAIRS[:, 0]])
+
+    def _widen(self, contacts: Contacts, watched: Ints | None) -> Ints2D:
+        """The pairs of an earlier moment, for at least these units."""
+        if (units := contacts.tables) and contacts.lacks(watched):
+            ground, link = self._ground(), units.link
+            everyone = np.flatnonzero(link["registered"])
+            heads, first = everyone[link["before"][everyone] == 0], np.zeros_like(ground.first)
+            first[link["cell"][heads]] = heads
+            slots = everyone if watched is None else everyone[np.isin(units.ids[everyone], watched)]
+            pairs = self._pairs(ground._replace(first=first), units, slots, everyone)
+            contacts.pairs = pairs[np.maximum(pairs[:, 0], pairs[:, 1] - UNIT) <= contacts.newest]
+            contacts.watched = watched
+        return contacts.pairs
+
+    def _pairs(self, ground: Ground, units: Colliders, slots: Slots, everyone: Slots) -> Ints2D:
+        while True:
+            self._buffer[0] = 0
+            self._find(ground, units, slots, everyone, self._buffer)
+            if (count := self._buffer.item(0)) < len(self._buffer):
+                break
+            self._buffer = np.zeros(2 * count, np.int64)
+        found, pairs = self._buffer[1 : 1 + count], np.empty((count, 2), np.int64)
+        found.sort(kind="stable")  # They are nearly in order, which this sort makes use of.
+        return pairs[: list_pairs(found, units.ids, pairs)]
+
+    def _changes(self, before: Ints2D, now: Ints2D) -> list[Change]:
+        table = np.empty((len(before) + len(now), 3), np.int64)
+        changes = list(zip(*table[: differences(before, now, table)].T.tolist(), strict=True))
+        if self._mutual:
+            changes = [change for change in changes if change[1]]
+            changes += [(other - UNIT, 1, UNIT + entity) for entity, _, other in changes]
+        return sorted(changes)
+
+    def _start(self) -> None:
+        """Units that have been through a tick get no events for the contacts they already have."""
+        if self._last is None and any(map(self._events.wanted, self._kinds)):
+            with self._entities:
+                self._ground()
+                self._last = Contacts(NO_PAIRS, self._newest, NO_PAIRS[:, 0], self._tables.copy())
+
+    def _restart(self, newest: int) -> None:
+        self._last, self._newest = None, newest
+        self._start()
+
+    def _forget_units(self) -> None:
+        self._last, self._newest = self._last and Contacts(NO_PAIRS, 0), 0
 
     def state(self) -> dict[str, NDArray[Any]]:
-        return {
-            "awake": np.array([self._facts is not None]),
-            "facts": np.zeros((0, 2), np.int64) if self._facts is None else self._facts.copy(),
-            "newest": np.array([self._newest], np.int64),
-        }
+        """Contacts that `restore` can find again from the tables are left out."""
+        last = self._last
+        if last and last.tables and all(map(_same_bytes, last.tables, self._tables.copy())):
+            last = None
+        pairs = NO_PAIRS if last is None else self._widen(replace(last), None).copy()
+        newest = np.array([self._newest], np.int64)
+        return {"awake": np.array([last is not None]), "facts": pairs, "newest": newest}
 
     def restore(self, state: Mapping[str, NDArray[Any]]) -> None:
         """Call this once the entities have been restored."""
-        self._newest = int(state["newest"].item())
-        facts = np.array(state["facts"], np.int64, order="C").reshape(-1, 2)
-        self._facts = facts if state["awake"].item() else None
-        if any(map(self._events.wanted, self.kinds)):
-            self._wake()
-
-    def _compare(self) -> Rows:
-        """Bring the facts up to date, and give the changes."""
-        assert self._facts is not None
-        self._placement.update()
-        self._audience = self._events.audience(self.kinds)
-        rows = reduce(np.union1d, map(self._entities.rows_with, self._audience or [Position]))
-        while True:
-            self._notes[0] = 0
-            self.look(rows, self._notes)
-            if (count := self._notes.item(0)) < len(self._notes):
-                break
-            self._notes = np.zeros(2 * count, np.int64)
-        notes = self._notes[1 : 1 + count]
-        notes.sort(kind="stable")  # They are nearly in order, which this sort makes use of.
-        facts = np.empty((count, 2), np.int64)
-        facts = facts[: name_facts(notes, self._entities.ids, facts)]
-        changes = np.empty((len(facts) + len(self._facts), 3), np.int64)
-        count = differences(self._facts, facts, changes)
-        self._facts = facts
-        return changes[:count]
-
-    def _emit(self, changes: list[Change]) -> None:
-        exists, emit = self._entities.exists, self._events.emit
-        for event in self.events(changes):
-            other = getattr(event, "other", None)
-            if exists(event.entity) and (other is None or exists(other)):
-                emit(event)
+        self._restart(int(state["newest"].item()))
+        if state["awake"].item():
+            self._last = Contacts(
+                np.array(state["facts"], np.int64, order="C").reshape(-1, 2), self._newest
+            )
 
 
-@inline
-def note(notes: Rows, row: Any, subject: Any) -> None:
-    """Add a fact, if there is room; `notes[0]` counts it anyway. Noting one twice does no harm."""
-    notes[0] += 1
-    if notes[0] < len(notes):
-        notes[notes[0]] = (row << 32) + subject
-
-
-@kernel
-def name_facts(notes: Rows, ids: Rows, facts: Rows) -> int:
-    """Turn sorted notes into facts, each once, with ids for rows. That keeps their order."""
-    count = 0
-    for index in range(len(notes)):
-        if index == 0 or notes[index] != notes[index - 1]:
-            subject = notes[index] & 0xFFFFFFFF
-            facts[count, 0] = ids[notes[index] >> 32]
-            facts[count, 1] = subject if subject < UNIT else UNIT + ids[subject - UNIT]
-            count += 1
-    return count
-
-
-@kernel
-def differences(before: Rows, now: Rows, changes: Rows) -> int:
-    """Go down two sorted lists of facts together, and write a `Change` for each that one lacks."""
-    old = new = count = 0
-    while old < len(before) or new < len(now):
-        if old == len(before) or new == len(now):
-            order = 1 if old == len(before) else -1
-        else:
-            order = before[old, 0] - now[new, 0] or before[old, 1] - now[new, 1]
-        if order:
-            changes[count, 0] = now[new, 0] if order > 0 else before[old, 0]
-            changes[count, 1] = order > 0
-            changes[count, 2] = now[new, 1] if order > 0 else before[old, 1]
-            count += 1
-        old += int(order <= 0)
-        new += int(order >= 0)
-    return count
+def _same_bytes(one: NDArray[Any], other: NDArray[Any]) -> bool:
+    return one is other or one.tobytes() == other.tobytes()

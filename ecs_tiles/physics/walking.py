@@ -16,7 +16,7 @@ from ecs_tiles.physics.sweeps import (
 
 
 class Walk(NamedTuple):
-    """Where a walk ended, and what was in the way on each axis: see `TRAIL`."""
+    """Where a walk ended, and what was in the way on each axis: see `LastMove`."""
 
     x: float
     y: float
@@ -25,7 +25,7 @@ class Walk(NamedTuple):
 
 
 @inline
-def walk(
+def slide(
     ground: Ground, body: Any, crossing: int, start: Any, target_x: float, target_y: float
 ) -> Walk:
     """Walk from `start` toward a target on the map, x before y."""

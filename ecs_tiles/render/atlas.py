@@ -1,12 +1,19 @@
 """Every frame that can be drawn, kept in a few flat arrays for the compositor."""
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.jit.kernel import record
-from ecs_tiles.render.spans import LANES, STRIP
+from ecs_tiles.jit.pixels import LANES
+from ecs_tiles.jit.types import (
+    ArrayOf,
+    Masks,
+    Pixels,
+    Records,
+    record,
+)
+from ecs_tiles.render.spans import STRIP
 
 FRAME = record(
     ("left", np.int32),  # The box round its visible pixels, which is all that is stored.
@@ -16,16 +23,17 @@ FRAME = record(
     ("pixels", np.int64),  # Where its pixels start, row by row.
     ("masks", np.int64),  # Where its masks start, strip by strip.
 )
+Frames = Annotated[Records, ArrayOf(FRAME)]
 
 
 class AtlasArrays(NamedTuple):
-    frames: NDArray[Any]
+    frames: Frames
     """A `FRAME` for each id. A free id has an empty one."""
-    pixels: NDArray[np.uint32]
+    pixels: Pixels
     """0xAARRGGBB, not premultiplied."""
-    shown: NDArray[np.uint64]
+    shown: Masks
     """For each row of each strip, the pixels that show at all. Bit 0 is the leftmost."""
-    solid: NDArray[np.uint64]
+    solid: Masks
     """Likewise, those that hide what is behind them."""
 
 
@@ -78,9 +86,9 @@ class Atlas:
         self,
         frame: int,
         box: tuple[int, ...],
-        pixels: NDArray[np.uint32],
-        shown: NDArray[np.uint64],
-        solid: NDArray[np.uint64],
+        pixels: Pixels,
+        shown: Masks,
+        solid: Masks,
     ) -> None:
         arrays = self.arrays
         arrays.frames[frame] = *box, self._pixels_used, self._masks_used
@@ -112,7 +120,7 @@ class Atlas:
             self._append(frame, tuple(box), own_pixels, old.shown[own_masks], old.solid[own_masks])
 
 
-def _allocate(frames: NDArray[Any], pixels: int, masks: int) -> AtlasArrays:
+def _allocate(frames: Frames, pixels: int, masks: int) -> AtlasArrays:
     # Pixels are read in whole groups, so there is some slack before the frames and after them.
     padded = np.zeros(pixels + 2 * LANES, np.uint32)
     return AtlasArrays(frames, padded, np.zeros(masks, np.uint64), np.zeros(masks, np.uint64))
@@ -129,7 +137,7 @@ def _trimmed(rgba: NDArray[np.uint8]) -> tuple[int, int, NDArray[np.uint8]]:
     return columns[0], rows[0], rgba[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
 
 
-def _masks(alpha: NDArray[np.uint8]) -> NDArray[np.uint64]:
+def _masks(alpha: NDArray[np.uint8]) -> Masks:
     """The pixels that show, then those that are opaque, as a mask for each row of each strip."""
     height, width = alpha.shape
     flags = np.zeros((2, height, -(-width // STRIP) * STRIP), np.bool_)

@@ -5,16 +5,24 @@ ones. Only a new one is painted, whether it comes of scrolling, of animation or 
 map. Most blocks are alike, so the few that a frame is copied from stay in the processor's cache.
 """
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ecs_tiles.jit.kernel import i64, inline, kernel, prefetch, record
-from ecs_tiles.render.atlas import Atlas
-from ecs_tiles.render.compositor import color_of
+from ecs_tiles.jit.intrinsics import i64, prefetch
+from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.pixels import copy_pixels
+from ecs_tiles.jit.types import (
+    ArrayOf,
+    Pixels,
+    Pixels2D,
+    Records,
+    record,
+)
+from ecs_tiles.render.atlas import Atlas, Frames
+from ecs_tiles.render.compositor import DrawCommands, color_of
 from ecs_tiles.render.layer_commands import Area
-from ecs_tiles.render.spans import Pixels, copy_pixels, paint_span
+from ecs_tiles.render.spans import paint_span
 
 BLOCK = 32
 """A block's side, in pixels."""
@@ -28,6 +36,8 @@ _BLOCK = record(
     ("new", np.bool_),  # Whether they have yet to be painted.
 )
 _SLOT = record(("checksum", np.uint64), ("used", np.int64))
+_Blocks = Annotated[Records, ArrayOf(_BLOCK, 2)]
+_Slots = Annotated[Records, ArrayOf(_SLOT)]
 _SLOT_PIXELS = BLOCK * (BLOCK + 1)
 """With a row to spare, or the same row of every block would compete for one place in the cache."""
 
@@ -48,7 +58,7 @@ class PaintedGround:
         self._store = np.zeros(0, np.uint32)
         self._updates = 0
 
-    def update(self, area: Area, backdrop: Backdrop, commands: NDArray[Any]) -> None:
+    def update(self, area: Area, backdrop: Backdrop, commands: DrawCommands) -> None:
         """Make the blocks of an area show `commands`, which are placed from its corner."""
         left, top, width, height = area
         if self._blocks.shape != (shape := (height // BLOCK, width // BLOCK)):
@@ -62,21 +72,21 @@ class PaintedGround:
         kept = self._blocks, self._slots, self._store, self._updates
         _update(*kept, (left, top), backdrop, commands, *self.atlas.arrays[:2])
 
-    def show(self, canvas: Pixels, left: int, top: int) -> None:
+    def show(self, canvas: Pixels2D, left: int, top: int) -> None:
         """Fill a canvas for the view that the last area was found for."""
         _show(self._blocks, self._store, left % BLOCK, top % BLOCK, canvas)
 
 
 @kernel
 def _update(
-    blocks: NDArray[Any],
-    slots: NDArray[Any],
+    blocks: _Blocks,
+    slots: _Slots,
     store: Pixels,
     now: int,
     corner: tuple[int, int],
     backdrop: Backdrop,
-    commands: NDArray[Any],
-    frames: NDArray[Any],
+    commands: DrawCommands,
+    frames: Frames,
     pixels: Pixels,
 ) -> None:
     rows, cols = blocks.shape
@@ -110,7 +120,7 @@ def _update(
 
 
 @inline
-def _touched(command: Any, frames: NDArray[Any], blocks: NDArray[Any]) -> tuple[int, int, int, int]:
+def _touched(command: Any, frames: Frames, blocks: _Blocks) -> tuple[int, int, int, int]:
     """The blocks under a command: the first row, the row after the last, and likewise columns."""
     frame = frames[np.uint64(command["frame"])]
     left, top = (
@@ -133,7 +143,7 @@ def _mix(block: Any, first: int, second: int) -> None:
 
 
 @inline
-def _find_slot(block: Any, slots: NDArray[Any], now: int) -> None:
+def _find_slot(block: Any, slots: _Slots, now: int) -> None:
     """Find a block in the store, or give it the nearby slot that has gone unused the longest."""
     at = oldest = i64(block["checksum"] >> np.uint64(33)) * len(slots) >> 31
     probes, block["new"] = 0, False
@@ -163,7 +173,7 @@ def _paint(
 
 
 @kernel
-def _show(blocks: NDArray[Any], store: Pixels, left: int, top: int, canvas: Pixels) -> None:
+def _show(blocks: _Blocks, store: Pixels, left: int, top: int, canvas: Pixels2D) -> None:
     """Writing the canvas strictly in order is three times as fast as writing it block by block."""
     height, width = canvas.shape
     for y in range(height):
@@ -171,7 +181,7 @@ def _show(blocks: NDArray[Any], store: Pixels, left: int, top: int, canvas: Pixe
         x, skipped = 0, left
         for col in range(len(row)):
             source = row[col]["start"] + down + skipped
-            if x + BLOCK <= width:  # What the first brings from beyond its block is overwritten.
+            if x + BLOCK <= width:  # The first copy runs past its block; the next overwrites that.
                 copy_pixels(line, x, store, source, BLOCK)
             elif x < width:
                 copy_pixels(line, x, store, source, width - x)

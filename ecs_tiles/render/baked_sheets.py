@@ -4,7 +4,7 @@ import math
 from collections.abc import Container, Hashable
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,13 @@ from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
 from ecs_tiles.formats.map_data import Picture
 from ecs_tiles.formats.sheet_data import ROUNDING, Cut, Sheet
-from ecs_tiles.jit.kernel import i64, inline, record
+from ecs_tiles.jit.intrinsics import i64
+from ecs_tiles.jit.kernel import inline
+from ecs_tiles.jit.types import (
+    ArrayOf,
+    Records,
+    record,
+)
 from ecs_tiles.render import pictures
 from ecs_tiles.render.atlas import Atlas
 from ecs_tiles.render.pictures import Rgba
@@ -30,6 +36,8 @@ RUN = record(
 
 CEL = record(("frame", np.int32), ("end", np.float64))
 """A frame in the atlas, and the second of its run at which it ends."""
+Runs = Annotated[Records, ArrayOf(RUN)]
+Cels = Annotated[Records, ArrayOf(CEL)]
 
 
 class Source(NamedTuple):

@@ -2,14 +2,20 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.jit.kernel import i64, inline, kernel
-from ecs_tiles.render.atlas import Atlas
-from ecs_tiles.render.spans import Pixels
+from ecs_tiles.jit.intrinsics import i64
+from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.types import (
+    ArrayOf,
+    Pixels,
+    Pixels2D,
+)
+from ecs_tiles.render.atlas import Atlas, Frames
+from ecs_tiles.render.compositor import DrawCommands
 
 Shades = NDArray[np.float64]
 
@@ -39,7 +45,7 @@ MODES: dict[str, Callable[[Shades, Shades], Shades]] = {
 }
 
 
-def blend(canvas: Pixels, commands: NDArray[Any], atlas: Atlas, mode: str) -> None:
+def blend(canvas: Pixels2D, commands: DrawCommands, atlas: Atlas, mode: str) -> None:
     """Paint commands, back to front, in one of `MODES`."""
     _blend(canvas, commands, atlas.arrays.frames, atlas.arrays.pixels, _table(mode))
 
@@ -54,11 +60,11 @@ def _table(mode: str) -> NDArray[np.int16]:
 
 @kernel
 def _blend(
-    canvas: Pixels,
-    commands: NDArray[Any],
-    frames: NDArray[Any],
+    canvas: Pixels2D,
+    commands: DrawCommands,
+    frames: Frames,
     pixels: Pixels,
-    table: NDArray[np.int16],
+    table: Annotated[NDArray[np.int16], ArrayOf(np.int16, 2)],
 ) -> None:
     for command in commands:
         frame = frames[command["frame"]]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ecs_tiles.errors import EntityError
 from ecs_tiles.formats import limits
 from ecs_tiles.render.tracking import Sighting, Track
+from ecs_tiles.sealed import Sealed
 from ecs_tiles.tilemap.map import TileMap
 
 MIN_ZOOM, MAX_ZOOM = 1 / 8, 32.0
@@ -52,8 +53,12 @@ class CameraState(NamedTuple):
                 raise ValueError(f"The camera's {name} is out of range.")
 
 
-class Camera:
+class Camera(Sealed):
     """`locate` finds an entity for it, or gives None if that has no Position."""
+
+    _settings = "x", "y", "view", "zoom", "focus", "mode", "target", "dead_zone", "smoothing"
+    size: tuple[int, int]
+    """The view's size in world pixels."""
 
     def __init__(
         self, tiles: TileMap, view: tuple[int, int], locate: Callable[[int], Sighting | None]
@@ -66,7 +71,7 @@ class Camera:
         """The size of a box in which the unit can move and the camera doesn't, in world pixels."""
         self.smoothing = 0.0
         """The seconds in which the camera closes about two thirds of its lag."""
-        self.tracks: tuple[Track, Track] | None = None
+        self._tracks: tuple[Track, Track] | None = None
         self._mode = CameraMode.FOLLOW
         self._focus: tuple[int, int] | None = None
         self._zoom = 1.0
@@ -135,8 +140,8 @@ class Camera:
     @mode.setter
     def mode(self, mode: str) -> None:
         self._mode = CameraMode(mode.lower())
-        self.tracks = None
-        self.track(0.0)
+        self._tracks = None
+        track(self, 0.0)
 
     @property
     def zone(self) -> Zone:
@@ -161,40 +166,12 @@ class Camera:
     def world_to_screen(self, x: float, y: float) -> tuple[float, float]:
         return (float(x) - self.x) * self._zoom, (float(y) - self.y) * self._zoom
 
-    def drawn_at(self, entity: int, alpha: float) -> tuple[float, float]:
-        """The screen point of a unit's feet, `alpha` of the way through the last tick."""
-        if (seen := self._locate(entity)) is None:
-            raise EntityError(f"Entity {entity} is not drawn: it is gone or has no Position.")
-        tile = self._tiles.tile_width, self._tiles.tile_height
-        x, y = (
-            (math.floor(then + (now - then) * alpha) + side // 2 - edge) * self._zoom
-            for now, then, side, edge in zip(*seen, tile, self.corner(alpha), strict=True)
-        )
-        return x, y
-
-    def track(self, dt: float) -> None:
-        """Follow the target through one tick. After a teleport, jump."""
-        seen = self._sight()
-        if seen is None:
-            self.tracks = None
-            return
-        tracks = self.tracks
-        unbroken = tracks and seen.previous == (tracks[0].position, tracks[1].position)
-        if not (tracks and unbroken):
-            x, y = seen.previous if dt else seen.position
-            tracks = self.tracks = Track.at(x), Track.at(y)
-        if unbroken or dt:
-            easing = math.exp(-dt / self.smoothing) if self.smoothing > 0 else 0.0
-            for axis, track in enumerate(tracks):
-                track.advance(seen.position[axis], self.dead_zone[axis] / 2, easing)
-        self._place()
-
     def corner(self, alpha: float = 1.0) -> tuple[int, int]:
         """`(x, y)` for a frame drawn `alpha` of the way through the last tick."""
         seen = self._sight()
-        if seen is None or self.tracks is None:
+        if seen is None or self._tracks is None:
             return self.x, self.y
-        across, down = self.tracks
+        across, down = self._tracks
         if seen.position != (across.position, down.position):  # It was teleported since.
             x, y = map(math.floor, seen.position)
         elif alpha < 1:
@@ -203,36 +180,14 @@ class Camera:
             return self.x, self.y
         return self._centred_on(0, x), self._centred_on(1, y)
 
-    def state(self) -> CameraState:
-        return CameraState(
-            self._view,
-            self._zoom,
-            self._focus,
-            self._mode,
-            None if self.target is None else int(self.target),
-            (float(self.dead_zone[0]), float(self.dead_zone[1])),
-            float(self.smoothing),
-            (float(self._corner[0]), float(self._corner[1])),
-            self.tracks and (replace(self.tracks[0]), replace(self.tracks[1])),
-        )
-
-    def restore(self, state: CameraState) -> None:
-        state.check()
-        self.tracks = None
-        self.view, self.zoom, self.focus = state.view, state.zoom, state.focus
-        self._mode, self.target = state.mode, state.target
-        self.dead_zone, self.smoothing = state.dead_zone, state.smoothing
-        self.x, self.y = state.corner
-        self.tracks = state.tracks and (replace(state.tracks[0]), replace(state.tracks[1]))
-
     def _sight(self) -> Sighting | None:
         following = self.target is not None and self._mode is CameraMode.FOLLOW
         seen = self._locate(self.target or 0) if following else None
-        return seen if self.target else None  # Looking may have shown that the id has a new owner.
+        return seen if self.target else None  # Looking may have noticed `clear_database`.
 
     def _refit(self) -> None:
-        self.size = math.ceil(self._view[0] / self._zoom), math.ceil(self._view[1] / self._zoom)
-        """The view's size in world pixels."""
+        width, height = (math.ceil(side / self._zoom) for side in self._view)
+        self._set_parts(size=(width, height))
         whole, tile = self._tiles.pixel_size, self._tiles.data.tile_size
         self._spare = [whole[axis] - self.size[axis] for axis in (0, 1)]
         self._lead = [math.floor(self.focus[a] / self._zoom) - tile[a] // 2 for a in (0, 1)]
@@ -240,7 +195,7 @@ class Camera:
         self._place()
 
     def _place(self) -> None:
-        if tracks := self.tracks:
+        if tracks := self._tracks:
             self._corner = [
                 self._centred_on(0, tracks[0].pixel),
                 self._centred_on(1, tracks[1].pixel),
@@ -256,3 +211,60 @@ class Camera:
     def _third(self, axis: int, corner: int) -> int:
         spare = self._spare[axis]
         return 1 if spare <= 0 else (corner > 0) + (corner >= spare)
+
+
+# What only the engine does with a Camera
+
+
+def track(camera: Camera, dt: float) -> None:
+    """Follow the target through one tick. After a teleport, jump."""
+    seen = camera._sight()
+    if seen is None:
+        camera._tracks = None
+        return
+    tracks = camera._tracks
+    unbroken = tracks and seen.previous == (tracks[0].position, tracks[1].position)
+    if not (tracks and unbroken):
+        x, y = seen.previous if dt else seen.position
+        tracks = camera._tracks = Track.at(x), Track.at(y)
+    if unbroken or dt:
+        easing = math.exp(-dt / camera.smoothing) if camera.smoothing > 0 else 0.0
+        for axis, each in enumerate(tracks):
+            each.advance(seen.position[axis], camera.dead_zone[axis] / 2, easing)
+    camera._place()
+
+
+def drawn_at(camera: Camera, entity: int, alpha: float) -> tuple[float, float]:
+    """The screen point of a unit's feet, `alpha` of the way through the last tick."""
+    if (seen := camera._locate(entity)) is None:
+        raise EntityError(f"Entity {entity} is not drawn: it is gone or has no Position.")
+    tile = camera._tiles.tile_width, camera._tiles.tile_height
+    x, y = (
+        (math.floor(then + (now - then) * alpha) + side // 2 - edge) * camera._zoom
+        for now, then, side, edge in zip(*seen, tile, camera.corner(alpha), strict=True)
+    )
+    return x, y
+
+
+def camera_state(camera: Camera) -> CameraState:
+    return CameraState(
+        camera._view,
+        camera._zoom,
+        camera._focus,
+        camera._mode,
+        None if camera.target is None else int(camera.target),
+        (float(camera.dead_zone[0]), float(camera.dead_zone[1])),
+        float(camera.smoothing),
+        (float(camera._corner[0]), float(camera._corner[1])),
+        camera._tracks and (replace(camera._tracks[0]), replace(camera._tracks[1])),
+    )
+
+
+def restore_camera(camera: Camera, state: CameraState) -> None:
+    state.check()
+    camera._tracks = None
+    camera.view, camera.zoom, camera.focus = state.view, state.zoom, state.focus
+    camera._mode, camera.target = state.mode, state.target
+    camera.dead_zone, camera.smoothing = state.dead_zone, state.smoothing
+    camera.x, camera.y = state.corner
+    camera._tracks = state.tracks and (replace(state.tracks[0]), replace(state.tracks[1]))

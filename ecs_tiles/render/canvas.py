@@ -9,13 +9,17 @@ import numpy as np
 import pygame
 
 from ecs_tiles.jit.kernel import kernel
-from ecs_tiles.render.spans import Pixels, copy_pixels
+from ecs_tiles.jit.pixels import copy_pixels
+from ecs_tiles.jit.types import (
+    Pixels,
+    Pixels2D,
+)
 
 _CHANNELS = (0xFF_0000, 0xFF00, 0xFF)
 
 
 class RenderTarget:
-    """Lends out a Surface's own memory where that is a canvas, and otherwise a scratch one."""
+    """Paints straight into a Surface's memory if its format allows, and otherwise by a copy."""
 
     def __init__(self) -> None:
         self._scratch: pygame.Surface | None = None
@@ -26,7 +30,7 @@ class RenderTarget:
         surface: pygame.Surface,
         size: tuple[int, int],
         zoom: float,
-        draw: Callable[[Pixels], None],
+        draw: Callable[[Pixels2D], None],
     ) -> None:
         """Let `draw` fill a canvas of `size`, and show that `zoom` times as large."""
         target = surface if _is_canvas(surface) else self._scratch_like(surface)
@@ -45,10 +49,10 @@ class RenderTarget:
 
     def _paint(
         self,
-        screen: Pixels,
+        screen: Pixels2D,
         size: tuple[int, int],
         zoom: float,
-        draw: Callable[[Pixels], None],
+        draw: Callable[[Pixels2D], None],
     ) -> None:
         if zoom == 1:
             draw(screen)
@@ -67,7 +71,7 @@ def _nearest(count: int, limit: int, zoom: float) -> Pixels:
     return np.minimum(np.arange(count) / zoom, limit - 1).astype(np.uint32)
 
 
-def _pixels(surface: pygame.Surface) -> Pixels:
+def _pixels(surface: pygame.Surface) -> Pixels2D:
     width, height = surface.get_size()
     memory: Any = surface.get_buffer()
     return np.ndarray((height, width), np.uint32, memory)
@@ -83,8 +87,8 @@ def _is_canvas(surface: pygame.Surface) -> bool:
 
 
 @kernel
-def scale(canvas: Pixels, rows: Pixels, columns: Pixels, screen: Pixels) -> None:
-    """Give each screen pixel the colour of the canvas pixel in its one of `rows` and `columns`."""
+def scale(canvas: Pixels2D, rows: Pixels, columns: Pixels, screen: Pixels2D) -> None:
+    """Give each screen pixel the canvas pixel that `rows` and `columns` name for it."""
     for y in range(len(rows)):
         source, target = canvas[rows[y]], screen[y]
         if y > 0 and rows[y] == rows[y - 1]:

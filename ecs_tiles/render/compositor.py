@@ -5,14 +5,24 @@ covered yet. Translucent ones need what is behind them, so they wait, and are bl
 back to front. The picture is the same as that of plain back-to-front blits.
 """
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ecs_tiles.jit.kernel import i64, inline, kernel, prefetch, record
+from ecs_tiles.jit.intrinsics import i64, prefetch
+from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.pixels import LANES
+from ecs_tiles.jit.types import (
+    ArrayOf,
+    Ints,
+    Masks,
+    Pixels,
+    Pixels2D,
+    Records,
+    record,
+)
 from ecs_tiles.render.atlas import Atlas, AtlasArrays
-from ecs_tiles.render.spans import LANES, STRIP, Pixels, copy_span, paint_span
+from ecs_tiles.render.spans import STRIP, copy_span, paint_span
 
 DRAW_COMMAND = record(
     ("frame", np.int32),  # An id in the atlas.
@@ -24,6 +34,7 @@ DRAW_COMMAND = record(
     ("opacity", np.uint8),  # 0 to 255.
 )
 """One frame at one place."""
+DrawCommands = Annotated[Records, ArrayOf(DRAW_COMMAND)]
 
 NO_TINT = 0xFF_FFFF
 
@@ -33,6 +44,7 @@ _SPAN = record(
     ("target", np.uint32),
     ("color", np.uint32),
 )
+Spans = Annotated[Records, ArrayOf(_SPAN)]
 
 WAITING_SPANS = 2**17
 """The translucent rows that can wait. The commands behind those are painted back to front."""
@@ -43,7 +55,7 @@ class _Canvas(NamedTuple):
     top: int
     width: int
     height: int
-    covered: NDArray[np.uint64]
+    covered: Masks
     """A bit for each pixel, in upright strips like a frame's masks."""
 
 
@@ -75,9 +87,9 @@ class Compositor:
 
     def paint(
         self,
-        canvas: Pixels,
-        commands: NDArray[Any],
-        order: NDArray[np.int64] | None = None,
+        canvas: Pixels2D,
+        commands: DrawCommands,
+        order: Ints | None = None,
         top: int = 0,
     ) -> None:
         """Paint `DRAW_COMMAND`s, back to front, on a C-contiguous `[y, x]` array of 0xFFRRGGBB.
@@ -97,30 +109,17 @@ class Compositor:
         if len(self._covered) < (words := (width // STRIP + 2) * height):
             self._covered = np.zeros(words, np.uint64)
             self._waiting = np.empty(WAITING_SPANS, _SPAN)
-        target = (pixels, top, width, height, self._covered[:words])
-        # numba is much quicker to take plain arguments than named tuples.
-        _paint(*target, *self.atlas.arrays, np.ascontiguousarray(commands), order, self._waiting)
+        target = _Canvas(pixels, top, width, height, self._covered[:words])
+        _paint(target, self.atlas.arrays, np.ascontiguousarray(commands), order, self._waiting)
         if tiny:
             canvas.flat[:] = pixels
 
 
 @kernel
 def _paint(
-    target: Pixels,
-    top: int,
-    width: int,
-    height: int,
-    covered: NDArray[np.uint64],
-    frames: NDArray[Any],
-    pixels: Pixels,
-    shown: NDArray[np.uint64],
-    solid: NDArray[np.uint64],
-    commands: NDArray[Any],
-    order: NDArray[np.int64],
-    waiting: NDArray[Any],
+    canvas: _Canvas, atlas: AtlasArrays, commands: DrawCommands, order: Ints, waiting: Spans
 ) -> None:
-    canvas = _Canvas(target, top, width, height, covered)
-    atlas = AtlasArrays(frames, pixels, shown, solid)
+    target, covered, frames, pixels = canvas.pixels, canvas.covered, atlas.frames, atlas.pixels
     for index in range(len(covered)):
         covered[index] = 0
 
@@ -151,7 +150,7 @@ def _paint_strip(
     atlas: AtlasArrays,
     strip: _Strip,
     may_wait: bool,
-    waiting: NDArray[Any],
+    waiting: Spans,
     count: int,
 ) -> int:
     """Write a strip's uncovered opaque pixels, and add its translucent ones to `waiting`."""

@@ -3,19 +3,34 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.map_data import Depth, ImageLayer, Layer, MapData, ObjectLayer, TileLayer
-from ecs_tiles.jit.kernel import i64, inline, kernel
+from ecs_tiles.jit.intrinsics import i64
+from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.types import (
+    ArrayOf,
+    Int32s2D,
+    Pixels2D,
+    Records,
+)
 from ecs_tiles.render import object_pictures
-from ecs_tiles.render.atlas import Atlas
-from ecs_tiles.render.compositor import DRAW_COMMAND, NO_TINT
+from ecs_tiles.render.atlas import Atlas, Frames
+from ecs_tiles.render.compositor import DRAW_COMMAND, NO_TINT, DrawCommands
 from ecs_tiles.render.scenery import TALLEST, WIDEST, base_row
-from ecs_tiles.render.tile_cache import FOREVER, TileCache, find, keyframe_at, overhang
+from ecs_tiles.render.tile_cache import (
+    FOREVER,
+    Keyframes,
+    TileCache,
+    Tiles,
+    find,
+    keyframe_at,
+    overhang,
+)
 from ecs_tiles.render.transforms import TileCutter
 
 Area = tuple[int, int, int, int]
@@ -86,7 +101,9 @@ class LayerCommands:
     def add(self, layer: Layer, shift: Shift, area: Area, time_ms: int) -> None:
         red, green, blue, alpha = map(int, layer.tint)
         opacity = round(min(max(layer.opacity, 0), 1) * (alpha & 255))
-        style = area[2], area[3], time_ms, (red << 16 | green << 8 | blue) & NO_TINT, opacity
+        style = _Style(
+            area[2], area[3], time_ms, (red << 16 | green << 8 | blue) & NO_TINT, opacity
+        )
         if isinstance(layer, TileLayer):
             self._add_cells(layer, shift, area, style)
         elif isinstance(layer, ObjectLayer | ImageLayer):
@@ -104,9 +121,7 @@ class LayerCommands:
         end_col = (left + area[2] + leftward - 1) // cell_width + 1 + beside
         return slice(max(first_row, 0), max(end_row, 0)), slice(max(first_col, 0), max(end_col, 0))
 
-    def _add_cells(
-        self, layer: TileLayer, shift: Shift, area: Area, style: tuple[int, ...]
-    ) -> None:
+    def _add_cells(self, layer: TileLayer, shift: Shift, area: Area, style: _Style) -> None:
         rows, cols = self.cells_in(layer, shift, area)
         cells = layer.tiles[rows, cols].astype(np.uint32, order="C")
         if not cells.size:
@@ -116,7 +131,7 @@ class LayerCommands:
         top = math.floor(shift[1] + 0.5) + rows.start * cell_height
         order = self.data.render_order
         steps = int(order.endswith("up")), int(order.startswith("left"))
-        grid = left - area[0], top - area[1], top, cell_width, cell_height, *steps
+        grid = _Grid(left - area[0], top - area[1], top, cell_width, cell_height, *steps)
         bases = _UNSORTED
         if layer.depth is Depth.SORTED:
             bases = self._bases.get(shift, _UNSORTED)
@@ -133,7 +148,7 @@ class LayerCommands:
             self._count, self.lasts_ms = self._count + count, min(self.lasts_ms, lasts_ms)
 
     def _add_pictures(
-        self, layer: ObjectLayer | ImageLayer, shift: Shift, area: Area, style: tuple[int, ...]
+        self, layer: ObjectLayer | ImageLayer, shift: Shift, area: Area, style: _Style
     ) -> None:
         cache = self._cache(layer)
         if (placed := self._pictures.get((layer, cache))) is None:
@@ -178,17 +193,16 @@ def layer_fault(data: MapData, layer: Layer, cause: str) -> DataError:
 
 @kernel
 def _list_cells(
-    cells: NDArray[np.uint32],
-    bases: NDArray[np.int32],
-    placing: tuple[int, ...],
-    settings: tuple[int, ...],
-    cache: NDArray[Any],
-    keyframes: NDArray[Any],
-    frames: NDArray[Any],
-    commands: NDArray[Any],
+    cells: Pixels2D,
+    bases: Int32s2D,
+    grid: _Grid,
+    style: _Style,
+    cache: Tiles,
+    keyframes: Keyframes,
+    frames: Frames,
+    commands: DrawCommands,
 ) -> tuple[int, int]:
     """Return the commands written and how long they last, or -1 for a gid that must be learned."""
-    grid, style = _Grid(*placing), _Style(*settings)
     rows, cols = cells.shape
     for row in range(rows):
         for col in range(cols):
@@ -222,15 +236,15 @@ def _list_cells(
 
 @kernel
 def _list_pictures(
-    placed: NDArray[Any],
+    placed: Annotated[Records, ArrayOf(object_pictures.PLACED_PICTURE)],
     place: tuple[float, float, float],
-    settings: tuple[int, ...],
-    keyframes: NDArray[Any],
-    frames: NDArray[Any],
-    commands: NDArray[Any],
+    style: _Style,
+    keyframes: Keyframes,
+    frames: Frames,
+    commands: DrawCommands,
 ) -> tuple[int, int]:
     """Return the commands written and how long they last."""
-    style, (shift_x, shift_y, area_top) = _Style(*settings), place
+    shift_x, shift_y, area_top = place
     count, soonest = 0, FOREVER
     for picture in placed:
         x, y = picture["x"] + shift_x, picture["y"] + shift_y
@@ -253,7 +267,7 @@ def _list_pictures(
 
 @inline
 def _fill_command(
-    command: Any, frames: NDArray[Any], keyframe: Any, x: int, y: int, style: _Style
+    command: Any, frames: Frames, keyframe: Any, x: int, y: int, style: _Style
 ) -> bool:
     """Fill in a command, unless nothing of it would be in the area."""
     frame = frames[np.uint64(keyframe["frame"])]

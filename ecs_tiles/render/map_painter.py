@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 
 from ecs_tiles.errors import hint
 from ecs_tiles.formats.map_data import Color, Depth, Layer, MapData, ObjectLayer, TileLayer
+from ecs_tiles.jit.types import (
+    Pixels2D,
+)
 from ecs_tiles.render.atlas import Atlas
 from ecs_tiles.render.backdrop import Backdrop, PaintedGround, blocks_under
 from ecs_tiles.render.blending import MODES, blend
 from ecs_tiles.render.compositor import DRAW_COMMAND, Compositor
 from ecs_tiles.render.depth import back_to_front
 from ecs_tiles.render.layer_commands import Area, LayerCommands, Shift, layer_fault
-from ecs_tiles.render.spans import Pixels
 from ecs_tiles.render.tile_cache import FOREVER
 
 BLACK = 0xFF00_0000
@@ -67,7 +69,7 @@ class MapPainter:
 
     def paint(
         self,
-        canvas: Pixels,
+        canvas: Pixels2D,
         left: int,
         top: int,
         time_ms: int,
@@ -145,7 +147,7 @@ class MapPainter:
         width, height = data.width * data.tile_size[0], data.height * data.tile_size[1]
         return width, height, within, within if self.background else BLACK
 
-    def _paint(self, layers: list[Layer], canvas: Pixels, area: Area, time_ms: int) -> None:
+    def _paint(self, layers: list[Layer], canvas: Pixels2D, area: Area, time_ms: int) -> None:
         for mode, run in groupby(layers, attrgetter("blend")):
             commands = self._commands(alike := list(run), area, time_ms)
             if mode == "normal":

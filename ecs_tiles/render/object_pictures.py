@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.map_data import ImageLayer, MapObject, ObjectLayer
-from ecs_tiles.jit.kernel import record
+from ecs_tiles.jit.types import (
+    record,
+)
 from ecs_tiles.render.lettering import set_text
 from ecs_tiles.render.scenery import UNSET, stands
 from ecs_tiles.render.tile_cache import FOREVER, TileCache

@@ -15,7 +15,8 @@ from ecs_tiles.formats.map_data import (
     Tileset,
     property_named,
 )
-from ecs_tiles.jit.kernel import i64, inline
+from ecs_tiles.jit.intrinsics import i64
+from ecs_tiles.jit.kernel import inline
 from ecs_tiles.render.pictures import Rgba
 from ecs_tiles.render.transforms import TileCutter
 

@@ -11,10 +11,10 @@ from pygame import Surface
 from ecs_tiles.components.position import Facing
 from ecs_tiles.components.sprite import Clip, Sprite
 from ecs_tiles.ecs.entities import Entities
-from ecs_tiles.ecs.table import Rows
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats import aseprite
 from ecs_tiles.formats.sheet_data import Cut, Run, Sheet, assemble
+from ecs_tiles.jit.types import Slots
 from ecs_tiles.render import baked_sheets
 from ecs_tiles.render.pictures import measure
 from ecs_tiles.render.sheet_layouts import Layout, cut_up
@@ -58,13 +58,13 @@ def clip_frames(sprite: Sprite) -> dict[str, dict[Facing, list[NDArray[np.uint8]
     }
 
 
-def for_each_clip(entities: Entities, answer: Callable[[int], Any]) -> tuple[Rows, NDArray[Any]]:
-    """The rows that play a Clip, and `answer(row)` for each, asked once a sheet and clip name."""
-    rows = entities.rows(Clip, Sprite)
-    sheet, name = (entities.table(kind).records["shared"][rows] for kind in (Sprite, Clip))
+def for_each_clip(entities: Entities, answer: Callable[[int], Any]) -> tuple[Slots, NDArray[Any]]:
+    """The slots that play a Clip, and `answer(slot)` for each, asked once a sheet and clip name."""
+    slots = entities.slots(Clip, Sprite)
+    sheet, name = (entities.table(kind).records["shared"][slots] for kind in (Sprite, Clip))
     pairs = sheet.astype(np.int64) << 32 | name
     _, firsts, kinds = np.unique(pairs, return_index=True, return_inverse=True)
-    return rows, np.array([answer(row) for row in rows[firsts].tolist()], np.float64)[kinds]
+    return slots, np.array([answer(slot) for slot in slots[firsts].tolist()], np.float64)[kinds]
 
 
 def _opened(picture: object, key: str) -> tuple[Path | Surface, tuple[int, int] | None]:

@@ -3,13 +3,17 @@
 from collections.abc import Hashable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ecs_tiles.components import Clip, Sprite
+from ecs_tiles.ecs.access import Access, Read
+from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.entities import Entities
-from ecs_tiles.ecs.table import Flags, Records
 from ecs_tiles.formats.names import fold
-from ecs_tiles.jit.kernel import kernel, record
+from ecs_tiles.jit.kernel import kernel
+from ecs_tiles.jit.types import (
+    Flags,
+    Int32s,
+)
 from ecs_tiles.render.atlas import Atlas
 from ecs_tiles.render.baked_sheets import BakedSheets
 from ecs_tiles.render.sheets import read_sheet
@@ -25,10 +29,10 @@ class SpriteCache:
         self.reach = 0.0
         """No picture extends further than this from its unit's feet, in pixels."""
         self._entities, self._sprites = entities, entities.table(Sprite)
-        # Row 0 is no entity's. Restoring a state wipes it, which calls for a new survey.
-        self._surveyed = entities.scratch("cache of surveys", record(("valid", np.bool_)))
+        self._records = Access(entities, Read[Sprite])
         self._preloaded: set[Hashable] = set()
-        self._shared_version = self._table_version = -1
+        self._new_sheets = Changes(self._sprites.shared.changes)
+        self._changes = Changes(self._sprites.members, self._sprites.writes)
 
     def preload(self, sprite: Sprite) -> None:
         key = tuple(getattr(sprite, name) for name in self._sprites.shared.names)
@@ -38,21 +42,18 @@ class SpriteCache:
 
     def forget(self) -> None:
         self.sheets.keep(())
-        self._shared_version = -1
+        self._new_sheets.seen = -1
 
     def update(self) -> None:
         """After any change to Sprites, bake new sheets and find how far pictures reach."""
         sprites, sheets, entities = self._sprites, self.sheets, self._entities
-        shared, valid = sprites.shared, self._surveyed.records["valid"]
-        if self._shared_version != shared.version:
+        shared = sprites.shared
+        if self._new_sheets.take():
             sheets.keep({*shared.values, *self._preloaded})
-            self.first_runs = np.full(len(shared.values), UNUSED, np.int32)
-            self._shared_version, valid[0] = shared.version, False
-        changed = sprites.written or entities.pins or self._table_version != sprites.version
-        if valid[0] and not changed:
+            self.first_runs, self._changes.seen = np.full(len(shared.values), UNUSED, np.int32), -1
+        if not self._changes.pending():
             return
-        valid[0] = False
-        offset = survey(sprites.has[: entities.end], sprites.records, self.first_runs)
+        offset = survey(sprites.has[: entities.end], self._records(), self.first_runs)
         wanted = np.flatnonzero(self.first_runs == WANTED)
         self.first_runs[wanted] = UNUSED
         for index in wanted.tolist():
@@ -62,22 +63,22 @@ class SpriteCache:
             self.first_runs[index] = sheets.baked[key].first_run
         largest = max(sheets.runs[side].max(initial=0) for side in ("width", "height"))
         self.reach = float(offset + largest + 2)
-        self._table_version, sprites.written, valid[0] = sprites.version, False, True
+        self._changes.take()  # Only now: a sheet that could not be read is tried again.
 
-    def clip_number(self, row: int) -> int:
-        """The place of a row's Clip among those of its sheet, or -1."""
-        names = list(self.sheets.baked[self._sprites.shared[row]].sheet.clips)
-        name = fold(self._entities.table(Clip).handles[row].name)
+    def clip_number(self, slot: int) -> int:
+        """The place of a slot's Clip among those of its sheet, or -1."""
+        names = list(self.sheets.baked[self._sprites.shared[slot]].sheet.clips)
+        name = fold(self._entities.table(Clip).handles[slot].name)
         return names.index(name) if name in names else -1
 
 
 @kernel
-def survey(has: Flags, sprites: Records, first_runs: NDArray[np.int32]) -> float:
+def survey(has: Flags, sprites: Read[Sprite], first_runs: Int32s) -> float:
     """Mark the sheets that are newly in use as `WANTED`, and give the largest offset."""
     largest = 0.0
-    for row in range(len(has)):
-        if has[row]:
-            sprite = sprites[row]
+    for slot in range(len(has)):
+        if has[slot]:
+            sprite = sprites[slot]
             if 0 <= sprite.shared < len(first_runs) and first_runs[sprite.shared] == UNUSED:
                 first_runs[sprite.shared] = WANTED
             offset = abs(sprite.offset_x) + abs(sprite.offset_y)

@@ -2,14 +2,19 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.map_data import FLIP_DIAGONAL, GID_MASK, MapData, Tileset
-from ecs_tiles.jit.kernel import inline, record
+from ecs_tiles.jit.kernel import inline
+from ecs_tiles.jit.types import (
+    ArrayOf,
+    Records,
+    record,
+)
 from ecs_tiles.render import scenery, transforms
 from ecs_tiles.render.atlas import Atlas
 from ecs_tiles.render.transforms import Pose, Size, TileCutter
@@ -31,10 +36,12 @@ TILE = record(
     ("keyframe", np.int32),  # Its first.
     ("height", np.int32),  # That of the box that it is drawn in, which rests on the cell's floor.
     ("stands", np.int32),
-    ("below", np.uint32),  # The gids that carry on its drawing, or 0.
+    ("below", np.uint32),  # The gids that continue its picture, or 0.
     ("left", np.uint32),
     ("right", np.uint32),
 )
+Keyframes = Annotated[Records, ArrayOf(KEYFRAME)]
+Tiles = Annotated[Records, ArrayOf(TILE)]
 
 _SCATTER = 40_503
 
@@ -47,7 +54,7 @@ class TileCache:
     ) -> None:
         self.data, self.atlas, self.cutter, self.tinted = data, atlas, cutter, tinted
         self.joined = joined
-        """Whether it finds which tiles carry on which, as sorted layers need."""
+        """Whether it finds which tiles continue which, as sorted layers need."""
         self.table = np.zeros(256, TILE)
         """A hash table by gid, since gids can lie millions apart. Place 0 is the empty cell's."""
         self.keyframes = np.zeros(64, KEYFRAME)

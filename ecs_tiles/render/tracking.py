@@ -4,12 +4,29 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ecs_tiles.components import Position
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.physics.movers import LastMove
+
 
 class Sighting(NamedTuple):
     """Where a unit is, and where its last step began. The two are equal after a teleport."""
 
     position: tuple[float, float]
     previous: tuple[float, float]
+
+
+def locate(entities: Entities, entity: int) -> Sighting | None:
+    """None if the entity is gone, or has no finite Position."""
+    entities.sync()
+    slot = entities.slot_of.get(entity, 0)
+    if (position := entities.table(Position).handles[slot]) is None:
+        return None
+    here = position.x, position.y
+    if not math.isfinite(here[0] + here[1]):
+        return None
+    x, y, from_x, from_y, _, _ = entities.side_table(LastMove).records.item(slot)
+    return Sighting(here, (from_x, from_y) if (x, y) == here else here)
 
 
 @dataclass

@@ -142,7 +142,7 @@ def _descendants(kind: type[Any]) -> Iterator[type[Any]]:
 
 
 @remembered
-def hints(kind: type[Any]) -> dict[str, FieldType]:
+def hints(kind: Any) -> dict[str, FieldType]:
     try:
         return annotated_types(kind)
     except (NameError, TypeError):  # They name something that only a type checker can see.

@@ -119,7 +119,7 @@ class SavedEntities(Struct):
     plain: list[tuple[Count, Value]]
     """Components that are not packed, each after its entity's index into `ids`."""
     notes: dict[str, dict[str, Array]]
-    """The columns of scratch tables, but for those that are all zero."""
+    """The columns of side tables, except those that are all zero."""
 
 
 class LayerSettings(Struct):

@@ -3,12 +3,11 @@
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from ecs_tiles.ecs.collector import collector_paused
-from ecs_tiles.ecs.turns import Turns
+from ecs_tiles.ecs.turns import Ticks
 from ecs_tiles.errors import DataError
 from ecs_tiles.saves import envelope, world_state
 from ecs_tiles.saves.document import (
@@ -22,9 +21,8 @@ from ecs_tiles.saves.document import (
 )
 from ecs_tiles.saves.reader import Reader, surfaces_of
 from ecs_tiles.saves.writer import Writer, picture_of
-
-if TYPE_CHECKING:
-    from ecs_tiles.scenes.game import Game
+from ecs_tiles.scenes.scene_set import SceneSet
+from ecs_tiles.world import engine_of
 
 
 class SavedGame(Struct):
@@ -39,42 +37,44 @@ class SavedGame(Struct):
     annotations: dict[str, dict[str, str]]
 
 
-def snapshot(game: "Game", where: object = "snapshot") -> bytes:
+def snapshot(game: SceneSet, where: object = "snapshot") -> bytes:
     with error_context(where):
         return pack(_capture(game, for_digest=False))
 
 
-def digest(game: "Game") -> str:
+def digest(game: SceneSet) -> str:
     with error_context("digest"):
         return digest_of(_capture(game, for_digest=True))
 
 
-def save(game: "Game", path: str | Path) -> None:
+def save(game: SceneSet, path: str | Path) -> None:
     contents = partial(snapshot, game, path)
-    world_state.write_between_ticks(game.world, _turns(game), path, "game save", contents)
+    world_state.write_between_ticks(
+        engine_of(game.world), _ticks(game), path, "game save", contents
+    )
 
 
-def load(game: "Game", path: str | Path) -> None:
+def load(game: SceneSet, path: str | Path) -> None:
     restore(game, envelope.DISK.get().read(path, "game save"), path)
 
 
-def restore(game: "Game", contents: bytes, where: object = "snapshot") -> None:
+def restore(game: SceneSet, contents: bytes, where: object = "snapshot") -> None:
     with error_context(where), collector_paused():
         apply = _prepare(game, unpack(contents, SavedGame))
-    _turns(game).between(apply)
+    _ticks(game).between(apply)
 
 
-def _turns(game: "Game") -> Turns:
-    return game.turns if game.turns.running else game.world.turns
+def _ticks(game: SceneSet) -> Ticks:
+    return game.ticks if game.ticks.running else engine_of(game.world).ticks
 
 
-def _capture(game: "Game", for_digest: bool) -> SavedGame:
+def _capture(game: SceneSet, for_digest: bool) -> SavedGame:
     writer, worlds = Writer(game.folder, for_digest), {}
     with error_context("flags"):
         flags = writer.value(game.flags)
     for name in sorted(game.worlds, key=lambda name: name == game.scene):
         with error_context(name):
-            worlds[name] = world_state.capture(game.worlds[name], for_digest)
+            worlds[name] = world_state.capture(engine_of(game.worlds[name]), for_digest)
     trip = None
     if game.trip:
         scene, arrive, travellers = game.trip
@@ -85,7 +85,7 @@ def _capture(game: "Game", for_digest: bool) -> SavedGame:
         scene=game.scene,
         seed=writer.value(game.seed),
         flags=flags,
-        passports=[{name: int(ids[name]) for name in sorted(ids)} for ids in game.passports],
+        passports=[{name: int(ids[name]) for name in sorted(ids)} for ids in game.id_maps],
         trip=trip,
         worlds=dict(sorted(worlds.items())),
         pictures=[picture_of(surface) for surface in writer.surfaces],
@@ -93,7 +93,7 @@ def _capture(game: "Game", for_digest: bool) -> SavedGame:
     )
 
 
-def _prepare(game: "Game", saved: SavedGame) -> world_state.Job:
+def _prepare(game: SceneSet, saved: SavedGame) -> world_state.Job:
     if saved.first_scene != game.first_scene:
         raise DataError(
             f'is of a game that begins in "{saved.first_scene}", not in "{game.first_scene}".'
@@ -107,12 +107,14 @@ def _prepare(game: "Game", saved: SavedGame) -> world_state.Job:
 
     worlds, jobs = {}, []
     with ExitStack() as undo:
-        undo.callback(game.world.entities.sync)  # That makes it esper's current world again.
+        undo.callback(
+            engine_of(game.world).entities.sync
+        )  # That makes it esper's current world again.
         undo.callback(setattr, game.input, "bindings", dict(game.input.bindings))
         for name in sorted(saved.worlds, key=lambda name: name == saved.scene):
             with error_context(name):
                 worlds[name] = game.worlds.get(name) or undo.enter_context(game.open(name))
-                jobs.append(world_state.prepare(worlds[name], saved.worlds[name]))
+                jobs.append(world_state.prepare(engine_of(worlds[name]), saved.worlds[name]))
         undo.pop_all()
 
     def apply() -> None:
@@ -129,6 +131,6 @@ def _prepare(game: "Game", saved: SavedGame) -> world_state.Job:
         game.flags.clear()
         game.flags.update(flags)
         game.scene, game.seed = saved.scene, seed
-        game.passports, game.trip = saved.passports, saved.trip
+        game.id_maps, game.trip = saved.passports, saved.trip
 
     return apply

@@ -12,6 +12,7 @@ from ecs_tiles.formats.convert import build
 from ecs_tiles.formats.fields import SEQUENCES, field_types
 from ecs_tiles.formats.map_data import ImageLayer, MapData, Picture
 from ecs_tiles.formats.scene_file import SceneFile, Spawn
+from ecs_tiles.navigation.routes import waypoints
 from ecs_tiles.render import pictures
 from ecs_tiles.render.sheets import read_sheet
 from ecs_tiles.saves.map_merge import Terrain
@@ -19,9 +20,8 @@ from ecs_tiles.saves.unit_merge import Components
 from ecs_tiles.scenes.loading import assemble
 from ecs_tiles.scenes.object_spawns import takes_entity
 from ecs_tiles.scenes.unit_types import UnitTypes
-from ecs_tiles.systems.patrol import waypoints
 from ecs_tiles.tilemap.map import TileMap
-from ecs_tiles.world import World
+from ecs_tiles.world import World, engine_of
 
 
 @dataclass
@@ -45,16 +45,19 @@ class LoadedScene:
         """Read a world's files into a trial world. Every fault in them is raised here."""
         loaded = cls(UnitTypes())
         with abridged(), ErrorList() as errors:
-            if world.scene and (trial := assemble(world.scene.path, World, errors, visited)):
+            if (scene := engine_of(world).scene) and (
+                trial := assemble(scene.path, World, errors, visited)
+            ):
                 with trial:
                     loaded = cls._of(trial)
-            loaded.types = loaded.types.read(world.unit_types.loaded, errors)
+            loaded.types = loaded.types.read(engine_of(world).unit_types.loaded, errors)
         return loaded
 
     @classmethod
     def _of(cls, trial: World) -> "LoadedScene":
-        assert trial.scene is not None
-        spawned, tiles = trial.scene.spawned, trial.map
+        scene = engine_of(trial).scene
+        assert scene is not None
+        spawned, tiles = scene.spawned, trial.map
         for entity, (patrol,) in trial.query(Patrol):
             try:
                 waypoints(tiles, patrol.route, patrol.loop)
@@ -62,11 +65,11 @@ class LoadedScene:
                 raise spawned[entity].place.fault(str(error)) from None
         units = [
             {type(part): deepcopy(part) for part in parts if type(part) is not GridCell}
-            for parts in map(trial.entities.components, spawned)
+            for parts in map(engine_of(trial).entities.components, spawned)
         ]
         return cls(
-            types=trial.unit_types,
-            scene=trial.scene,
+            types=engine_of(trial).unit_types,
+            scene=scene,
             tiles=tiles,
             terrain=Terrain.of(tiles),
             spawns=list(spawned.values()),
@@ -119,10 +122,10 @@ def look_of(sprite: Any) -> tuple[Any, ...]:
 
 def sprites_in_use(world: World) -> list[Sprite]:
     """A copy of one Sprite for each look that the world's units have."""
-    world.entities.sync()
-    table, rows = world.entities.table(Sprite), world.entities.rows(Sprite)
-    holders = dict(zip(table.records["shared"][rows].tolist(), rows.tolist(), strict=True))
-    return [copy(table.handles[row]) for row in holders.values()]
+    with (entities := engine_of(world).entities):
+        table, slots = entities.table(Sprite), entities.slots(Sprite)
+    holders = dict(zip(table.records["shared"][slots].tolist(), slots.tolist(), strict=True))
+    return [copy(table.handles[slot]) for slot in holders.values()]
 
 
 def files_of(sprite: Sprite) -> set[Path]:

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.components import Course, Position, TileStep, Wander
+from ecs_tiles.components import Position, Wander
 from ecs_tiles.formats.map_data import GID_MASK, Layer, MapData, ObjectLayer, TileLayer, used_gids
 from ecs_tiles.saves.unit_merge import same
 from ecs_tiles.tilemap.lookup import full_name
-from ecs_tiles.tilemap.map import TileMap
+from ecs_tiles.tilemap.map import TileMap, replace_map
 from ecs_tiles.tilemap.solids import GROUND
-from ecs_tiles.world import World
+from ecs_tiles.world import World, engine_of
 
 
 class Terrain(NamedTuple):
@@ -141,23 +141,16 @@ def relocated(point: Any, old: MapData, new: MapData) -> Any:
 
 
 def change_map(world: World, new: TileMap) -> None:
-    """Units stay on their cells. The systems must be renewed afterwards."""
-    entities, old = world.entities, world.map.data
+    """Units stay on their cells."""
+    entities, old = engine_of(world).entities, world.map.data
     if any(
         getattr(old, n) != getattr(new.data, n) for n in ("width", "height", "tile_size", "origin")
     ):
-        rows, at = entities.rows(Position), entities.table(Position).records
-        places = np.column_stack([at["x"][rows], at["y"][rows]])
-        at["x"][rows], at["y"][rows] = relocated(places, old, new.data).T
+        slots, at = entities.slots(Position), entities.table(Position).records
+        places = np.column_stack([at["x"][slots], at["y"][slots]])
+        at["x"][slots], at["y"][slots] = relocated(places, old, new.data).T
         wanders = entities.table(Wander).records
         homely = wanders["home"][:, 0] >= 0
         wanders["home"][homely] = relocated(wanders["home"][homely], old, new.data).clip(0)
-        wanders["goal"] = Wander().goal
-        entities.table(TileStep).records["col"] = -1
-        for entity, _ in world.query(Course):
-            world.add(entity, Course())
-        world.placement.trails.records[["bump_x", "bump_y"]] = 0, 0
-    world.map.become(new)
-    world.placement.refit()
-    world.camera.view = world.camera.view  # That fits it to the new map.
-    world.camera.track(0.0)
+        entities.hooks.relocated(slots, "reload")
+    replace_map(world.map, new)

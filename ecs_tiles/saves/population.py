@@ -1,5 +1,6 @@
-"""Entities in a save: their ids, their components, and the notes that systems keep on them."""
+"""Entities in a save: their ids, their components, and their side tables."""
 
+from collections import defaultdict
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -9,10 +10,11 @@ from numpy.typing import NDArray
 
 from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.ecs.entities import Entities
-from ecs_tiles.ecs.rebuild import Population, doomed_among, last_id, replace
-from ecs_tiles.ecs.table import Rows
+from ecs_tiles.ecs.rebuild import Population, replace
+from ecs_tiles.ecs.table import SideTable
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
+from ecs_tiles.jit.types import Slots
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.document import SYMPTOMS, Array, SavedEntities, Value, error_context, fault
 from ecs_tiles.saves.reader import Reader, refill
@@ -26,17 +28,13 @@ class Arrivals(NamedTuple):
     """Entities that have been read and checked."""
 
     population: Population
-    notes: dict[str, dict[str, NDArray[Any]]]
-
-
-def is_derived(scratch: str) -> bool:
-    return scratch == "link" or scratch.startswith("cache")
+    side_tables: dict[type[SideTable], dict[str, NDArray[Any]]]
 
 
 def write_entities(entities: Entities, writer: Writer) -> SavedEntities:
     living = selection(np.flatnonzero(entities.ids[: entities.end]))
     plain: list[tuple[int, Value]] = []
-    ids = list(entities.row_of)
+    ids = list(entities.slot_of)
     for index, component in plain_components(entities):
         try:
             if esper.try_component(ids[index], type(component)) is not component:
@@ -44,27 +42,30 @@ def write_entities(entities: Entities, writer: Writer) -> SavedEntities:
             plain.append((index, writer.value(component)))
         except SYMPTOMS as error:
             raise fault(f"entity {ids[index]}", error) from None
-    if (last := last_id(entities)) > limits.ENTITY_IDS:
+    if (last := entities.newest) > limits.ENTITY_IDS:
         raise DataError(f"more than {limits.ENTITY_IDS:,} ids are used up, too many to load again.")
 
     kinds = sorted((kind for kind, table in entities.tables.items() if table.size), key=NAME)
     tables = [write_table(entities.tables[kind], living, writer) for kind in kinds]
     notes: dict[str, dict[str, Array]] = {}
-    for name, scratch in sorted(entities.scratches.items()):
-        for field in () if is_derived(name) else sorted(scratch.records.dtype.names or [""]):
-            if (column := _column(scratch.records, field)[living].copy()).any():
+    for name, side in sorted(_saved_side_tables(entities).items()):
+        for field in sorted(side.dtype.names or ()):
+            if (column := side.records[field][living].copy()).any():
                 notes.setdefault(name, {})[field] = Array.of(column)
-    return SavedEntities(
-        Array.of(entities.ids[living]), last, doomed_among(ids), tables, plain, notes
+    doomed = (
+        sorted(entities.context.doomed.intersection(entities.slot_of))
+        if entities.context.doomed
+        else []
     )
+    return SavedEntities(Array.of(entities.ids[living]), last, doomed, tables, plain, notes)
 
 
 def plain_components(entities: Entities) -> list[tuple[int, Any]]:
     """The components that are not packed, each after its entity's place among the living."""
-    ids = list(entities.row_of)
+    ids = list(entities.slot_of)
     spare = np.zeros(entities.end, np.int16)
     living = np.flatnonzero(entities.ids[: entities.end])
-    spare[living] = list(map(len, map(esper.components_for_entity, ids)))
+    spare[living] = list(map(len, entities.context.database.values()))
     for table in entities.tables.values():
         spare -= table.has[: entities.end]
     found = []
@@ -78,7 +79,7 @@ def plain_components(entities: Entities) -> list[tuple[int, Any]]:
 
 
 def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> Arrivals:
-    ids: Rows = saved.ids.read(np.int64, saved.ids.shape[:1] or (0,)).copy()
+    ids: Slots = saved.ids.read(np.int64, saved.ids.shape[:1] or (0,)).copy()
     bounds = np.concatenate([[0], ids, [saved.last_id + 1]])
     if len(ids) > limits.ENTITIES or (bounds[1:] <= bounds[:-1]).any():
         raise ValueError("the entities' ids are out of order")
@@ -96,22 +97,20 @@ def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> A
             raise DataError(f"{type(component).__name__}: was saved before it became packed.")
         plain[index, type(component)] = index, component
 
-    notes: dict[str, dict[str, NDArray[Any]]] = {}
+    known, notes = _saved_side_tables(entities), defaultdict[Any, dict[str, NDArray[Any]]](dict)
     for name, columns in saved.notes.items():
-        if name not in entities.scratches or is_derived(name):
+        if name not in known:
             raise DataError(f'has the notes "{name}", and no system of this world keeps those.')
         for field, column in columns.items():
             with error_context(f"{name}.{field}"):
-                like = _column(entities.scratches[name].records, field)
-                values = column.read(like.dtype, (len(ids), *like.shape[1:]))
-                notes.setdefault(name, {})[field] = values
+                notes[type(known[name])][field] = column.read(known[name].dtype[field], (len(ids),))
     doomed = sorted(set(saved.doomed))
     return Arrivals(Population(ids, saved.last_id, doomed, packed, [*plain.values()]), notes)
 
 
 def admit(entities: Entities, arrivals: Arrivals) -> None:
     """Replace the entities. Plain components that are there already are refilled, and stay live."""
-    if entities.pins:
+    if entities.blocks:
         raise RuntimeError("Entities cannot be restored inside an `arrays` block.")
     population, ids = arrivals.population, arrivals.population.ids.tolist()
     plain = []
@@ -124,10 +123,10 @@ def admit(entities: Entities, arrivals: Arrivals) -> None:
             refilled.add(id(live))
         plain.append((index, component))
     replace(entities, population._replace(plain=plain))
-    for name, columns in arrivals.notes.items():
+    for kind, columns in arrivals.side_tables.items():
         for field, column in columns.items():
-            _column(entities.scratches[name].records, field)[1 : len(ids) + 1] = column
+            entities.side_table(kind).records[field][1 : len(ids) + 1] = column
 
 
-def _column(records: NDArray[Any], field: str) -> NDArray[Any]:
-    return records[field] if records.dtype.names else records
+def _saved_side_tables(entities: Entities) -> dict[str, SideTable]:
+    return {table.saved_as: table for table in entities.side_tables.values() if table.saved_as}

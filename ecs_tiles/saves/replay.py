@@ -8,12 +8,11 @@ from typing import Self
 from msgspec import Struct
 
 from ecs_tiles.errors import DataError
-from ecs_tiles.input import InputState
-from ecs_tiles.render.camera import CameraState
+from ecs_tiles.input import InputState, input_state, restore_input
+from ecs_tiles.render.camera import CameraState, camera_state, restore_camera
 from ecs_tiles.saves import envelope
 from ecs_tiles.saves.document import Count, error_context, pack, unpack
-from ecs_tiles.scenes.game import Game, world_of
-from ecs_tiles.window import Tool
+from ecs_tiles.scenes.game import Game, ticks_of, world_of
 from ecs_tiles.world import World
 
 MARK = 8
@@ -64,15 +63,15 @@ class Tape(envelope.Disk, ABC):
         self._path = path
 
     def __enter__(self) -> Self:
-        self._game.turns.before.append(self._before)
-        self._game.turns.after.append(self._after)
+        ticks_of(self._game).before.append(self._before)
+        ticks_of(self._game).after.append(self._after)
         self._disk = envelope.DISK.set(self)
         return self
 
     def __exit__(self, *error: object) -> None:
         envelope.DISK.reset(self._disk)
-        self._game.turns.before.remove(self._before)
-        self._game.turns.after.remove(self._after)
+        ticks_of(self._game).before.remove(self._before)
+        ticks_of(self._game).after.remove(self._after)
 
     @abstractmethod
     def _before(self) -> None: ...
@@ -113,20 +112,20 @@ class Recorder(Tape):
     def _before(self) -> None:
         self._marks = self._marks or [_mark(self._game)]
         tick = len(self._marks) - 1
-        if (input := self._game.input.state()) != self._input:
+        if (input := input_state(self._game.input)) != self._input:
             self._replay.inputs[tick] = self._input = input
-        if (camera := world_of(self._game).camera.state()) != self._camera:
+        if (camera := camera_state(world_of(self._game).camera)) != self._camera:
             self._replay.cameras[tick] = camera
 
     def _after(self) -> None:
         self._marks.append(_mark(self._game))
-        self._camera = world_of(self._game).camera.state()
+        self._camera = camera_state(world_of(self._game).camera)
 
 
-class Player(Tape, Tool):
+class Player(Tape):
     """Inside its `with` block, each tick gets the recorded input and is checked.
 
-    Saves and loads go as they did then, and touch no file. In a window, it quits at the end.
+    Saves and loads go as they did then, and touch no file.
     """
 
     def __init__(self, game: World | Game, path: str | Path) -> None:
@@ -135,8 +134,8 @@ class Player(Tape, Tool):
         self.tick = 0
         """How many ticks have been played and found the same."""
         self._files = iter(self.replay.files)
-        self._input = game.input.state()
-        self._camera = world_of(game).camera.state()
+        self._input = input_state(game.input)
+        self._camera = camera_state(world_of(game).camera)
         if game.seed != self.replay.seed:
             raise DataError(f"{path}: was recorded with seed {self.replay.seed}, not {game.seed}.")
 
@@ -149,19 +148,15 @@ class Player(Tape, Tool):
             raise DataError(fault)
         return contents
 
-    def update(self) -> None:
-        if self.tick == self.replay.ticks:
-            self._game.input.changes.append(("quit", True))
-
     def _before(self) -> None:
         if self.tick < self.replay.ticks:
             self._input = self.replay.inputs.get(self.tick, self._input)
-            self._game.input.restore(self._input)
+            restore_input(self._game.input, self._input)
             with error_context(
                 f"{self._path}: camera"
             ):  # This window's size must make no difference.
                 camera = self.replay.cameras.get(self.tick, self._camera)
-                world_of(self._game).camera.restore(camera)
+                restore_camera(world_of(self._game).camera, camera)
             if not self.tick:
                 self._check(0)
 
@@ -169,7 +164,7 @@ class Player(Tape, Tool):
         if self.tick < self.replay.ticks:
             self._check(self.tick + 1)
             self.tick += 1
-            self._camera = world_of(self._game).camera.state()
+            self._camera = camera_state(world_of(self._game).camera)
 
     def _check(self, tick: int) -> None:
         if _mark(self._game) != self.replay.digests[tick * MARK : (tick + 1) * MARK]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Container, Hashable, Iterator
 from contextlib import suppress
 
 from ecs_tiles.components import Clip, Controlled, Identity, Position, Sprite
-from ecs_tiles.engine import renew_systems
 from ecs_tiles.errors import DataError, EntityError
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.scene_file import CameraSettings, Spawn
@@ -12,7 +11,7 @@ from ecs_tiles.render.sheets import read_sheet
 from ecs_tiles.saves.loaded_scene import LoadedScene, files_of, look_of, sprites_in_use
 from ecs_tiles.saves.map_merge import carry_edits, change_map, relocated
 from ecs_tiles.saves.unit_merge import Patch, match
-from ecs_tiles.world import World
+from ecs_tiles.world import World, engine_of
 
 Unit = tuple[World, int]
 
@@ -24,13 +23,14 @@ class SceneMerge:
         self, world: World, old: LoadedScene, new: LoadedScene, follow: Callable[[World, int], Unit]
     ) -> None:
         self.world, self.old, self.new = world, old, new
+        self._engine = engine_of(world)
         new.check_pictures(world)
         described = set().union(*map(files_of, old.sprites()))
         for sprite in sprites_in_use(world):
             if not files_of(sprite) <= described:  # Play has given it this picture.
                 read_sheet(sprite).pixels()
 
-        self._spawns = world.scene.spawned if world.scene else {}
+        self._spawns = self._engine.scene.spawned if self._engine.scene else {}
         self.spawned = {
             entity: unit
             for entity, spawn in self._spawns.items()
@@ -44,27 +44,26 @@ class SceneMerge:
             carry_edits(old.terrain, world.map, new.tiles)
 
     def _revised_types(self) -> Iterator[tuple[str, Patch]]:
-        world = self.world
-        table, rows = world.entities.table(Identity), world.entities.rows(Identity)
-        used = set(table.records["shared"][rows].tolist())
+        table, slots = self._engine.entities.table(Identity), self._engine.entities.slots(Identity)
+        used = set(table.records["shared"][slots].tolist())
         for name in {(table.shared.values[index] or ("",))[0] for index in used}:
-            old, new = world.unit_types.get(name), self.new.types.get(name)
+            old, new = self._engine.unit_types.get(name), self.new.types.get(name)
             if old and new:
                 parts = (unit.components({}, unit.place) for unit in (old, new))
                 if patch := Patch(*parts):
                     yield name, patch
 
     def change_map(self) -> None:
-        with self.world.entities.context:
-            self.world.placement.settle()
+        with self._engine.entities:
+            self._engine.placement.settle()
             if self._remap and self.new.tiles:
                 change_map(self.world, self.new.tiles)
-            renew_systems(self.world)
+            self._engine.entities.hooks.map_changed()
 
     def change_units(self, claimed: set[Unit]) -> None:
         """`claimed` are the units that some scene's spawn describes. The others go by type."""
         world, old, new = self.world, self.old, self.new
-        world.unit_types.adopt(new.types)
+        self._engine.unit_types.adopt(new.types)
         for entity, (identity,) in world.query(Identity) if self._types else ():
             if identity.type in self._types and (world, entity) not in claimed:
                 self._types[identity.type].apply(world, entity)
@@ -90,11 +89,11 @@ class SceneMerge:
             world.add(entity, *news[index].values())
         if new.scene:
             new.scene.spawned = {owners[index]: spawn for index, spawn in enumerate(new.spawns)}
-            world.scene = new.scene
+            self._engine.scene = new.scene
 
     def finish(self) -> None:
         world, old, new = self.world, self.old, self.new
-        world.placement.settle()
+        self._engine.placement.settle()
         if old.scene and new.scene:
             _revise_camera(world, old.scene.camera, new.scene.camera)
         bindings = world.input.bindings
@@ -133,10 +132,10 @@ def _revise_camera(world: World, old: CameraSettings, new: CameraSettings) -> No
 
 def is_there(world: World, entity: int) -> bool:
     """A traveller leaves an empty entity behind."""
-    return world.exists(entity) and bool(world.entities.components(entity))
+    return world.exists(entity) and bool(engine_of(world).entities.components(entity))
 
 
 def _is_from(spawn: Spawn, world: World, entity: int) -> bool:
     """Loading a save can give a spawn's id to another unit."""
-    identity = world.entities.find(entity, Identity) or Identity()
+    identity = engine_of(world).entities.find(entity, Identity) or Identity()
     return is_there(world, entity) and fold(identity.type) == fold(spawn.type)

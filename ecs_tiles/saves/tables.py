@@ -10,28 +10,29 @@ from ecs_tiles.ecs.columns import EnumColumn
 from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.ecs.packing import Layout
 from ecs_tiles.ecs.rebuild import PackedKind
-from ecs_tiles.ecs.table import Rows, Table
+from ecs_tiles.ecs.table import Table
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.fields import PackedField
+from ecs_tiles.jit.types import Slots
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.document import Array, SavedTable, Value, error_context
 from ecs_tiles.saves.reader import Reader, lost
 from ecs_tiles.saves.writer import Writer
 
-Selection = Rows | slice
+Selection = Slots | slice
 
 
-def selection(rows: Rows) -> Selection:
-    """Rows that lie together as a slice, which numpy copies much faster."""
-    together = len(rows) and rows[-1] - rows[0] == len(rows) - 1
-    return slice(rows[0], rows[-1] + 1) if together else rows
+def selection(slots: Slots) -> Selection:
+    """Slots that lie together as a slice, which numpy copies much faster."""
+    together = len(slots) and slots[-1] - slots[0] == len(slots) - 1
+    return slice(slots[0], slots[-1] + 1) if together else slots
 
 
 def write_table(table: Table, living: Selection, writer: Writer) -> SavedTable:
-    rows = selection(np.flatnonzero(table.has))
+    slots = selection(np.flatnonzero(table.has))
     saved = SavedTable(writer.label(table.kind), Array.of(table.has[living]), {}, {}, [], None)
     for packed in sorted(table.layout.fields, key=lambda packed: packed.name):
-        column = table.records[packed.name][rows]
+        column = table.records[packed.name][slots]
         if packed.enum:
             used, column = _by_first_use(column)
             with error_context(f"{table.kind.__name__}.{packed.name}"):
@@ -39,7 +40,7 @@ def write_table(table: Table, living: Selection, writer: Writer) -> SavedTable:
                 saved.members[packed.name] = [writer.value(members[i]) for i in range(len(used))]
         saved.columns[packed.name] = Array.of(column)
     if names := table.layout.shared:
-        used, which = _by_first_use(table.records["shared"][rows])
+        used, which = _by_first_use(table.records["shared"][slots])
         saved.which = Array.of(which)
         for index in used:
             fields = dict(zip(names, table.shared.values[index] or (), strict=True))
@@ -114,4 +115,4 @@ def _shared(kind: Any, written: Value, reader: Reader) -> tuple[Any, ...]:
     model = kind.__new__(kind)
     for name, value in reader.fields(kind, written, kind._layout.shared).items():
         setattr(model, name, value)
-    return tuple(model._row[-1])
+    return tuple(model._slot[-1])

@@ -13,7 +13,7 @@ from ecs_tiles.ecs.component import needs_of
 from ecs_tiles.formats.fields import field_types
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.scene_file import Spawn
-from ecs_tiles.world import World
+from ecs_tiles.world import World, engine_of
 
 Components = dict[type[Any], Any]
 
@@ -36,14 +36,17 @@ class Patch:
 
     def apply(self, world: World, entity: int) -> None:
         """Revise a unit, but for the fields that play has changed."""
+        entities = engine_of(world).entities
         for kind, names in self._fields.items():
-            if (live := world.entities.find(entity, kind)) is None:
+            if (live := entities.find(entity, kind)) is None:
                 continue
             played = _differences(self._old[kind], live)
             if kind is Position and played:  # Its x and y are one place.
                 continue
-            if kind is Position and (wander := world.entities.find(entity, Wander)):
-                wander.home = wander.goal = Wander().home
+            if kind is Position and (wander := entities.find(entity, Wander)):
+                wander.home = Wander().home
+            if kind is Position:
+                entities.hooks.relocated(np.array([entities.slot(entity)]), "reload")
             values = {n: deepcopy(getattr(self._new[kind], n)) for n in names if n not in played}
             if kind.__dataclass_params__.frozen:
                 world.add(entity, replace(live, **values))
@@ -53,7 +56,7 @@ class Patch:
         added = [kind for kind in self._added if not world.has(entity, kind)]
         world.add(entity, *(deepcopy(self._new[kind]) for kind in added))
         if self._dropped:
-            kinds = set(map(type, world.entities.components(entity)))
+            kinds = set(map(type, entities.components(entity)))
             needed = {need for kind in kinds.difference(self._dropped) for need in needs_of(kind)}
             for kind in self._dropped:
                 if kind in kinds and kind not in needed:

@@ -1,43 +1,30 @@
 """Game: several scenes, joined by doors."""
 
-import os
-import zlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from operator import index
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import pygame
 
-from ecs_tiles.components import Controlled, Door
 from ecs_tiles.ecs.pipeline import Stage, System
-from ecs_tiles.ecs.turns import Turns
-from ecs_tiles.events import EnteredDoor
+from ecs_tiles.ecs.turns import Ticks, Turns
 from ecs_tiles.formats.files import find
 from ecs_tiles.input import Input
-from ecs_tiles.navigation.paths import Cell
 from ecs_tiles.saves import game_state
-from ecs_tiles.scenes.loading import open_scene
-from ecs_tiles.scenes.travel import IdMaps, arrival_point, carry
-from ecs_tiles.systems import DoorSystem
-from ecs_tiles.tilemap.map import TileMap
-from ecs_tiles.world import World
+from ecs_tiles.scenes.scene_set import SceneSet
+from ecs_tiles.sealed import Sealed
+from ecs_tiles.tilemap.axes import Cell
+from ecs_tiles.world import World, engine_of
 
 E = TypeVar("E")
 
 
-@dataclass(frozen=True)
-class EnteredScene:
-    """Travellers have arrived. It is emitted in their new scene."""
-
-    scene: str
-    travellers: tuple[int, ...]
-    first_visit: bool
-
-
-class Game:
+class Game(Sealed):
     """Runs one scene at a time. The others wait, as they were left."""
+
+    _settings = ("flags",)
+    input: Input
+    turns: Turns
 
     def __init__(
         self,
@@ -46,32 +33,34 @@ class Game:
         seed: int = 0,
         dt: float = 1 / 60,
     ) -> None:
-        path = find(str(scene), Path(), "scene")
-        self.folder = path.parent
-        """Scenes are named by their path from here."""
-        self.seed = seed
-        self.input = Input()
-        self.turns = Turns()
-        self.flags: dict[str, Any] = {}
-        """The game's own state, such as quests done. Saves keep it."""
-        self.worlds: dict[str, World] = {}
-        """The scenes that have been visited, by name."""
-        self.passports: IdMaps = []
-        self.trip: tuple[str, str | Cell, list[int]] | None = None
-        """The change of scene that will follow this tick."""
-        self._view, self._dt = view, dt
-        self._setups: list[Callable[[World], object]] = []
-        self.scene = self.first_scene = path.name
-        """The name of the scene that is running."""
-        self.worlds[self.scene] = self.open(self.scene)
+        self._scenes = SceneSet(find(str(scene), Path(), "scene"), view, seed, dt)
+        self._set_parts(input=self._scenes.input, turns=Turns(self._scenes.ticks))
 
     @property
     def world(self) -> World:
         """The scene that is running."""
-        return self.worlds[self.scene]
+        return self._scenes.world
+
+    @property
+    def scene(self) -> str:
+        """Its name."""
+        return self._scenes.scene
+
+    @property
+    def seed(self) -> int:
+        return self._scenes.seed
+
+    @property
+    def flags(self) -> dict[str, Any]:
+        """The game's own state, such as quests done. Saves keep it."""
+        return self._scenes.flags
+
+    @flags.setter
+    def flags(self, flags: dict[str, Any]) -> None:
+        self._scenes.flags = flags
 
     def close(self) -> None:
-        for world in self.worlds.values():
+        for world in self._scenes.worlds.values():
             world.close()
 
     def __enter__(self) -> Self:
@@ -95,91 +84,51 @@ class Game:
 
     def every_scene(self, setup: Callable[[World], object]) -> None:
         """Call `setup` with each scene's World, now and to come, even one that a load opens."""
-        for world in sorted(self.worlds.values(), key=lambda world: world is self.world):
+        for world in self._scenes.running_last():
             setup(world)
-        self._setups.append(setup)
+        self._scenes.setups.append(setup)
 
     def step(self, ticks: int = 1) -> None:
         for _ in range(ticks):
-            with self.turns:
-                self.world.step()
-                if self.trip:
-                    trip, self.trip = self.trip, None
-                    self._travel(*trip)
+            self._scenes.step()
 
     def draw(self, surface: pygame.Surface, alpha: float = 1.0) -> None:
         self.world.draw(surface, alpha)
 
     def save(self, path: str | Path) -> None:
         """Write the whole state to a file. During a tick, that happens as the tick ends."""
-        game_state.save(self, path)
+        game_state.save(self._scenes, path)
 
     def load(self, path: str | Path) -> None:
         """Check a save now, and take its state: during a tick, as the tick ends."""
-        game_state.load(self, path)
+        game_state.load(self._scenes, path)
 
     def snapshot(self) -> bytes:
         """The whole state, for `restore`."""
-        return game_state.snapshot(self)
+        return game_state.snapshot(self._scenes)
 
     def restore(self, snapshot: bytes) -> None:
         """Like `load`, from memory."""
-        game_state.restore(self, snapshot)
+        game_state.restore(self._scenes, snapshot)
 
     def digest(self) -> str:
         """A hash of the state, but for the input."""
-        return game_state.digest(self)
+        return game_state.digest(self._scenes)
 
     def go(
         self, scene: str | Path, arrive: str | Cell = "", travellers: Iterable[int] | None = None
     ) -> None:
         """Change scene when this tick, or the next, ends. By default the controlled units go."""
-        if travellers is None:
-            travellers = [entity for entity, _ in self.world.query(Controlled)]
-        path = find(str(scene), self.folder, "go")
-        name = Path(os.path.relpath(path, self.folder)).as_posix()
-        self.trip = name, arrive, list(map(index, travellers))
+        self._scenes.go(scene, arrive, travellers)
 
-    def open(self, scene: str, travellers: Iterable[int] = ()) -> World:
-        """A scene as its file has it, with this game's systems and handlers.
 
-        The ids of `travellers` are kept free in it, so that they can go on using them.
-        """
-        first = scene == self.first_scene
+def scenes_of(game: Game) -> SceneSet:
+    """The state behind a Game, for the rest of the engine."""
+    return game._scenes
 
-        def make_world(tiles: TileMap) -> World:
-            seed = self.seed if first else zlib.crc32(f"{self.seed} {scene}".encode())
-            world = World(tiles, self._view, seed, self._dt, self.input)
-            for entity in sorted(travellers):
-                world.entities.spawn_as(entity)
-            return world
 
-        bindings = dict(self.input.bindings)
-        world = open_scene(self.folder / scene, make_world, visited=not first)
-        if not first:  # The player's own keys outlast a door.
-            self.input.bindings |= bindings
-        world.on(EnteredDoor, self._use_door)
-        for setup in self._setups:
-            setup(world)
-        return world
-
-    def _use_door(self, event: EnteredDoor) -> None:
-        door = self.world.get(event.door, Door)
-        if self.trip is None:
-            self.go(door.scene or self.scene, door.arrive)
-
-    def _travel(self, scene: str, arrive: str | Cell, travellers: list[int]) -> None:
-        origin, first_visit = self.world, scene not in self.worlds
-        travellers = [entity for entity in travellers if origin.exists(entity)]
-        target = self.open(scene, travellers) if first_visit else self.worlds[scene]
-        position = arrival_point(target, arrive)  # The last thing that can fail.
-        self.worlds[scene] = target
-        arrived = carry(
-            self.passports, (self.scene, origin), (scene, target), travellers, position, first_visit
-        )
-        self.scene = scene
-        target.system(DoorSystem).survey()  # Arriving in a doorway is not stepping into it.
-        target.emit(EnteredScene(scene, tuple(arrived), first_visit))
+def ticks_of(game: World | Game) -> Ticks:
+    return game._scenes.ticks if isinstance(game, Game) else engine_of(game).ticks
 
 
 def world_of(game: World | Game) -> World:

@@ -19,7 +19,7 @@ from ecs_tiles.render.pictures import measure
 from ecs_tiles.scenes.object_spawns import link_objects, name_referred, object_spawns
 from ecs_tiles.scenes.unit_types import UnitTypes, check_looks, read_parts
 from ecs_tiles.tilemap.map import TileMap
-from ecs_tiles.world import World
+from ecs_tiles.world import World, engine_of
 
 Maker = Callable[[TileMap], World]
 
@@ -60,8 +60,9 @@ def assemble(
             _note_faults(spawn, types, errors)
         return None
     world = make_world(tiles)
-    world.scene = scene
-    world.unit_types.adopt(types)
+    engine = engine_of(world)
+    engine.scene = scene
+    engine.unit_types.adopt(types)
     if not types.complete:
         scene.lost |= {word for item in tiles.objects for word in (item.name, item.class_name)}
     for spawn in [*spawns, *scene.spawn]:
@@ -74,9 +75,9 @@ def assemble(
             if not spawn.type or (unit and not unit.flawed):
                 errors.found += error.faults
             with errors.caught():
-                world.spawner.components([], spawn.at, "", {}, spawn.place)
-    link_objects(world, errors)
-    world.placement.update()
+                engine.spawner.components([], spawn.at, "", {}, spawn.place)
+    link_objects(world, scene, errors)
+    engine.placement.ground()  # That clamps the units, and gives them their cells.
     scene.start = next(((at.x, at.y) for _, (at, _) in world.query(Position, Controlled)), None)
     with errors.caught():
         _bind(world.input, scene)
@@ -129,7 +130,9 @@ def read_tiles(
 
 def place_unit(world: World, spawn: Spawn) -> int:
     given = [spawn.type or Position()]
-    parts = world.spawner.components(given, spawn.at, spawn.name, spawn.overrides, spawn.place)
+    parts = engine_of(world).spawner.components(
+        given, spawn.at, spawn.name, spawn.overrides, spawn.place
+    )
     if any(named(key) in (Sprite, Clip) for key in spawn.overrides):
         check_looks(parts, f"{spawn.place}.")
     return world.spawn(*parts.values())

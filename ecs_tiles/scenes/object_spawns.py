@@ -11,7 +11,7 @@ from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.fields import ENTITY, SEQUENCES, field_types
 from ecs_tiles.formats.map_data import MapData, MapObject, ObjectId, ObjectLayer
 from ecs_tiles.formats.names import fold
-from ecs_tiles.formats.scene_file import Spawn
+from ecs_tiles.formats.scene_file import SceneFile, Spawn
 from ecs_tiles.scenes.unit_types import UnitTypes
 from ecs_tiles.tilemap.map import TileMap
 from ecs_tiles.world import World
@@ -65,22 +65,21 @@ def name_referred(data: MapData) -> None:
                 other.name = f"{other.name or 'object'} {other.id}"
 
 
-def link_objects(world: World, errors: ErrorList) -> None:
+def link_objects(world: World, scene: SceneFile, errors: ErrorList) -> None:
     """In the fields of entities that a map has set, turn objects' ids into their units' ids."""
-    assert world.scene is not None
-    spawns = {spawn.object_id: e for e, spawn in world.scene.spawned.items() if spawn.object_id}
+    spawns = {spawn.object_id: e for e, spawn in scene.spawned.items() if spawn.object_id}
 
     def linked(value: Any, place: Location) -> Any:
         if isinstance(value, SEQUENCES):
             return type(value)(linked(item, place) for item in value)
         if not isinstance(value, int) or not value:
             return value
-        if value not in spawns and not (world.scene and world.scene.lost):
+        if value not in spawns and not scene.lost:
             errors.add(f"{place}: object {value} is not a unit. Give it a unit type as its class.")
         return spawns.get(value, 0)
 
     for entity in spawns.values():
-        spawn = world.scene.spawned[entity]
+        spawn = scene.spawned[entity]
         for kind, name, _, key in _fields_given(spawn.overrides):
             if takes_entity(kind, name):
                 component, place = world.get(entity, kind), spawn.place.at(name_of(kind)).at(key)

@@ -45,17 +45,20 @@ class Spawner:
             raise ValueError("An entity has only one component of each kind.")
         made |= own
         for kind, fields in overrides.items():
-            if fields is not None and kind in own:
-                for field, value in fields.items():
-                    setattr(own[kind], field, value)
-            elif fields is not None and kind not in made:
+            if fields is not None and kind not in made:
                 made[kind] = build(kind, fields, place.at(name_of(kind)))
         if at is not None:
-            position = made[Position] = made.get(Position) or Position()
             col, row = at
             self._check_cell(col, row, place)
-            position.x = float(col) * self._tiles.tile_width
-            position.y = float(row) * self._tiles.tile_height
+            x, y = float(col) * self._tiles.tile_width, float(row) * self._tiles.tile_height
+        # The caller's own objects are changed only once nothing can refuse the spawn.
+        self._entities.check_spawn(list(own.values()))
+        for kind in own.keys() & overrides.keys():
+            for field, value in (overrides[kind] or {}).items():
+                setattr(own[kind], field, value)
+        if at is not None:
+            position = made[Position] = made.get(Position) or Position()
+            position.x, position.y = x, y
         if name:
             made.setdefault(Identity, Identity()).name = name
         return made
@@ -75,17 +78,30 @@ class Spawner:
             for corner in (cells.min(axis=0), cells.max(axis=0)) if len(cells) else ():
                 self._check_cell(corner[0], corner[1], place)
             x, y = (cells * self._tiles.data.tile_size).T
-            columns[Position] = {"x": x, "y": y}
-            common.setdefault("position", {})
+            if np.ndim(at) == 1 and len(cells) == 1 and (columns or count is not None):
+                common["position"] = {"x": x[0], "y": y[0]}  # One cell serves them all.
+                columns.pop(Position, None)
+            else:
+                columns[Position] = {"x": x, "y": y}
+                common.setdefault("position", {})
         lengths = {len(values) for fields in columns.values() for values in fields.values()}
         lengths |= set() if count is None else {operator.index(count)}
         if len(lengths) != 1 or min(lengths) < 0:
             raise place.fault(f"give a count, or arrays of one length; not {sorted(lengths)}.")
         if not (count := lengths.pop()):
             return []
-        self._entities.sync()
-        self._entities.reserve(count)
+        with self._entities:
+            return self._spawn_many(given, count, common, columns, place)
 
+    def _spawn_many(
+        self,
+        given: Sequence[Any],
+        count: int,
+        common: dict[str, Any],
+        columns: Columns,
+        place: Location,
+    ) -> list[int]:
+        self._entities.reserve(count)
         models = self.components([copy(part) for part in given], None, "", common, place)
         ready = {
             kind: _each_its_own(models.pop(kind), columns.pop(kind), count, place.at(name_of(kind)))

@@ -4,11 +4,13 @@ A traveller leaves an empty entity behind, and moves back into it when it return
 referred to it in that scene still does.
 """
 
-from ecs_tiles.components import Controlled, Course, Position, Sent, TileStep, Wander
+import numpy as np
+
+from ecs_tiles.components import Controlled, Position
 from ecs_tiles.errors import DataError, EntityError, hint
 from ecs_tiles.formats.names import fold
-from ecs_tiles.navigation.paths import Cell
-from ecs_tiles.world import World
+from ecs_tiles.tilemap.axes import Cell
+from ecs_tiles.world import World, engine_of
 
 IdMaps = list[dict[str, int]]
 """For each unit that has travelled: its entity id in each scene that it has been to."""
@@ -16,30 +18,31 @@ IdMaps = list[dict[str, int]]
 
 def arrival_point(world: World, arrive: str | Cell) -> tuple[float, float]:
     """The Position that a door's `arrive` means in the scene that it leads to."""
-    assert world.scene is not None
-    tiles, where = world.map, f"{world.scene.path}: a door arrives"
+    scene = engine_of(world).scene
+    assert scene is not None
+    tiles, where = world.map, f"{scene.path}: a door arrives"
     if not isinstance(arrive, str):
         if not (0 <= arrive[0] < tiles.width and 0 <= arrive[1] < tiles.height):
             raise DataError(f"{where} at {arrive}, which is off the map.")
         return float(arrive[0]) * tiles.tile_width, float(arrive[1]) * tiles.tile_height
     if not arrive:
-        if world.scene.start is None:
+        if scene.start is None:
             raise DataError(f"{where} with no `arrive`, and the scene has no player's start.")
-        return world.scene.start
+        return scene.start
     if fold(arrive) in (fold(item.name) for item in tiles.objects):
         x, y = tiles.feet(tiles.object(arrive))
         return x - tiles.tile_width / 2, y - tiles.tile_height / 2
     try:
         position = world.get(world.find(arrive), Position)
     except EntityError:
-        names = [item.name for item in tiles.objects] + [unit.name for unit in world.scene.spawn]
+        names = [item.name for item in tiles.objects] + [unit.name for unit in scene.spawn]
         near = hint(arrive, filter(None, names))
         raise DataError(f'{where} at "{arrive}", but nothing has that name.{near}') from None
     return position.x, position.y
 
 
 def carry(
-    passports: IdMaps,
+    id_maps: IdMaps,
     source: tuple[str, World],
     destination: tuple[str, World],
     travellers: list[int],
@@ -52,38 +55,25 @@ def carry(
         for stand_in, _ in target.query(Controlled):  # It is there for playing the scene alone.
             target.despawn(stand_in)
 
-    arrived = []
+    arrived, entities = [], engine_of(target).entities
     for entity in travellers:
-        passport = next((ids for ids in passports if ids.get(origin_name) == entity), None)
-        if passport is None:
-            passports.append(passport := {origin_name: entity})
+        id_map = next((ids for ids in id_maps if ids.get(origin_name) == entity), None)
+        if id_map is None:
+            id_maps.append(id_map := {origin_name: entity})
         components = [
-            origin.remove(entity, type(part)) for part in origin.entities.components(entity)
+            origin.remove(entity, type(part))
+            for part in engine_of(origin).entities.components(entity)
         ]
-        there = passport.get(target_name, entity if first_visit else 0)
-        there = passport[target_name] = there if target.exists(there) else target.spawn()
+        there = id_map.get(target_name, entity if first_visit else 0)
+        there = id_map[target_name] = there if target.exists(there) else target.spawn()
         target.add(there, *components)
-        _stand(target, there, position)
+        if at := entities.find(there, Position):
+            at.x, at.y = position
         arrived.append(there)
 
-    target.placement.update()
+    entities.hooks.relocated(np.array(list(map(entities.slot, arrived)), np.int64), "door")
+    engine_of(target).placement.ground()  # That registers them in the grid.
     target.camera.view = origin.camera.view
     if origin.camera.target in travellers:
         target.camera.follow(arrived[travellers.index(origin.camera.target)])
     return arrived
-
-
-def _stand(world: World, entity: int, position: tuple[float, float]) -> None:
-    """Put a unit down, and call off whatever walk it had begun on the other map."""
-    if not world.has(entity, Position):
-        return
-    at = world.get(entity, Position)
-    at.x, at.y = position
-    if world.has(entity, TileStep):
-        world.add(entity, TileStep())
-    if world.has(entity, Sent):
-        world.remove(entity, Sent)
-    if world.has(entity, Course):
-        world.add(entity, Course())
-    if wander := world.entities.find(entity, Wander):
-        wander.home = wander.goal = Wander().home

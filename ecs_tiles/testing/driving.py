@@ -6,8 +6,10 @@ from typing import Any, TypeVar
 import esper
 
 from ecs_tiles.ecs.pipeline import System
+from ecs_tiles.engine import BeginTick
+from ecs_tiles.input import hold
 from ecs_tiles.scenes.game import Game, world_of
-from ecs_tiles.world import World
+from ecs_tiles.world import World, engine_of
 
 E = TypeVar("E")
 
@@ -23,7 +25,7 @@ def run(
     A class means the world's own system of that class. The clock and the input move on as ever.
     """
     world = world_of(game)
-    clock, usual = world.clock, world.clock.dt
+    engine, clock, usual = engine_of(world), world.clock, world.clock.dt
     clock.dt = usual if dt is None else dt
     try:
         if system is None:
@@ -31,10 +33,10 @@ def run(
             return
         alone: Any = world.system(system) if isinstance(system, type) else system
         for _ in range(ticks):
-            with world.entities.context, world.turns:
+            with engine.entities.context, engine.ticks:
                 esper.clear_dead_entities()
-                world.pipeline.run("begin", clock.dt)
-                world.pipeline.stand_in(alone).process(clock.dt)
+                engine.built_in(BeginTick).process(clock.dt)
+                engine.pipeline.stand_in(alone).process(clock.dt)
     finally:
         clock.dt = usual
 
@@ -42,10 +44,10 @@ def run(
 def press(game: World | Game, *actions: str, ticks: int = 1) -> None:
     """Hold actions down for so many ticks of the whole pipeline, and let go, as real keys do."""
     for action in actions:
-        game.input.hold(action, 1.0)
+        hold(game.input, action, 1.0)
     game.step(ticks)
     for action in actions:
-        game.input.hold(action, 0.0)
+        hold(game.input, action, 0.0)
 
 
 def until(game: World | Game, condition: Callable[[], object], limit: int = 3600) -> int:

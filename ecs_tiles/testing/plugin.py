@@ -16,7 +16,8 @@ UPDATE_FRAMES = "ECS_TILES_UPDATE_FRAMES"
 """The environment variable behind `--update-frames`."""
 
 CONTEXT = "ecs_tiles.test"
-MOST_CELLS_SHOWN = 128 * 128
+SHOWN = 80, 24
+"""The most columns and rows of a map that are printed."""
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -55,7 +56,7 @@ def pytest_runtest_makereport(
 def _worlds_as_text(traceback: TracebackType) -> list[tuple[str, str]]:
     """A titled text for each world that the failed code had in a variable."""
     from ecs_tiles.scenes.game import Game, world_of
-    from ecs_tiles.testing.scenes import as_text
+    from ecs_tiles.testing.scenes import excerpt
     from ecs_tiles.world import World
 
     names: dict[World, str] = {}
@@ -67,8 +68,7 @@ def _worlds_as_text(traceback: TracebackType) -> list[tuple[str, str]]:
     sections = []
     for world, name in names.items():
         with suppress(Exception):  # A closed or half-made world must not hide the real failure.
-            if world.map.solid.size <= MOST_CELLS_SHOWN:
-                sections.append((f"{name} at tick {world.clock.tick}", as_text(world)))
+            sections.append((f"{name} at tick {world.clock.tick}", excerpt(world, *SHOWN)))
     return sections
 
 

@@ -8,11 +8,13 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ecs_tiles.components import Identity, Position
 from ecs_tiles.scenes.game import Game, world_of
-from ecs_tiles.tilemap.map import TileMap
-from ecs_tiles.world import World
+from ecs_tiles.tilemap.axes import cell_under_feet
+from ecs_tiles.tilemap.map import TileMap, axes_of
+from ecs_tiles.world import World, engine_of
 
 _characters: WeakKeyDictionary[World, dict[int | str, str]] = WeakKeyDictionary()
 """For each world that `scene` made: the character of each entity and of each unit type."""
@@ -59,13 +61,28 @@ def as_text(game: World | Game) -> str:
 
     A unit that is not from a legend shows as the first letter of its name or type, or else as `@`.
     """
-    world = world_of(game)
+    return "\n".join(map("".join, _cells(world_of(game))))
+
+
+def excerpt(world: World, width: int, height: int) -> str:
+    """`as_text`, cut down to so many cells round the followed unit, or else the oldest."""
+    tiles, units = world.map, dict(world.query(Position))
+    (at,) = units.get(world.camera.target or 0) or next(iter(units.values()), (Position(),))
+    col, row = cell_under_feet(axes_of(tiles), at.x, at.y)
+    left = max(min(col - width // 2, tiles.width - width), 0)
+    top = max(min(row - height // 2, tiles.height - height), 0)
+    lines = list(map("".join, _cells(world)[top : top + height, left : left + width]))
+    if tiles.width > width or tiles.height > height:
+        lines.append(f"From cell ({left}, {top}) of {tiles.width}x{tiles.height}.")
+    return "\n".join(lines)
+
+
+def _cells(world: World) -> NDArray[np.str_]:
     tiles, characters = world.map, _characters.get(world, {})
     cells = np.where(tiles.solid, "#", ".")
     for entity, (position,) in reversed(list(world.query(Position))):
-        identity = world.entities.find(entity, Identity) or Identity()
+        identity = engine_of(world).entities.find(entity, Identity) or Identity()
         char = characters.get(entity) or characters.get(identity.type)
-        feet = np.nan_to_num([position.x / tiles.tile_width, position.y / tiles.tile_height]) + 0.5
-        col, row = np.clip(feet, 0, (tiles.width - 1, tiles.height - 1)).astype(int)
+        col, row = cell_under_feet(axes_of(tiles), position.x, position.y)
         cells[row, col] = char or (identity.name or identity.type or "@")[0]
-    return "\n".join(map("".join, cells))
+    return cells

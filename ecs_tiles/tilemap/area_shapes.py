@@ -4,14 +4,11 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ecs_tiles.formats.names import fold
 from ecs_tiles.jit.kernel import inline
+from ecs_tiles.jit.types import Floats2D, Ints
 from ecs_tiles.tilemap.map import TileMap
-from ecs_tiles.tilemap.shapes import Points
-
-Indexes = NDArray[np.int64]
 
 BLOCKS = 64
 """The map is cut into this many blocks each way, and each block lists the shapes that reach it."""
@@ -20,15 +17,15 @@ BLOCKS = 64
 class Areas(NamedTuple):
     """Shape `s` has the `corners` from `starts[s]` up to `starts[s + 1]`, the first one twice."""
 
-    corners: Points
-    starts: Indexes
-    area: Indexes
+    corners: Floats2D
+    starts: Ints
+    area: Ints
     """The area that each shape is part of."""
     block_width: float
     block_height: float
-    listed: Indexes
+    listed: Ints
     """Block `b` has the shapes here from `lists[b]` up to `lists[b + 1]`."""
-    lists: Indexes
+    lists: Ints
 
 
 def areas_of(tiles: TileMap) -> tuple[list[str], Areas]:
@@ -50,7 +47,7 @@ def areas_of(tiles: TileMap) -> tuple[list[str], Areas]:
                 area.append(known.setdefault(fold(item.name), (len(known), item.name))[0])
                 outlines.append(np.vstack([corners, corners[0]]))
     return [name for _, name in known.values()], Areas(
-        np.vstack(outlines),
+        np.ascontiguousarray(np.vstack(outlines)),
         np.cumsum([len(outline) for outline in outlines], dtype=np.int64),
         np.array(area, np.int64),
         float(size[0]),

@@ -19,18 +19,33 @@ from ecs_tiles.formats.map_data import (
     TileLayer,
 )
 from ecs_tiles.formats.names import fold
+from ecs_tiles.sealed import Sealed
 from ecs_tiles.tilemap import lookup, shapes
+from ecs_tiles.tilemap.axes import Axis
 from ecs_tiles.tilemap.coverage import covered
 from ecs_tiles.tilemap.solids import GROUND, OPEN, WALL, Solids
 
 
-class TileMap:
+class TileMap(Sealed):
     """A map's data, and which of its cells stop a Body.
 
     `solid` names the layers that block. `obstacles` does so too, by kind: `{"water": ["Lake"]}`.
     `depth` says where layers are drawn. Objects whose class is in `units` are left to be spawned,
     and make no cell solid.
     """
+
+    _settings = "solid", "obstacle"
+    data: MapData
+    layers: list[Layer]
+    """Back to front."""
+    properties: Properties
+    """The map's own custom properties."""
+    obstacles: list[str]
+    """The kinds of obstacle on this map. The first is "wall"."""
+    warnings: list[str]
+    """What the map holds that has no effect, such as a collision shape of zero width."""
+    objects: tuple[MapObject, ...]
+    """The objects of all layers, in file order."""
 
     def __init__(
         self,
@@ -60,18 +75,13 @@ class TileMap:
         for layer, level in depths.items():
             layer.depth = level
 
-        self.data = data
-        self.layers = data.layers
-        """Back to front."""
-        self.properties = data.properties
-        """The map's own custom properties."""
-        self.obstacles = self._solids.kinds
-        """The kinds of obstacle on this map. The first is "wall"."""
-        self.warnings = [printable(line) for line in (*data.warnings, *self._solids.warnings)]
-        """What the map holds that has no effect, such as a collision shape of zero width."""
         object_layers = [layer for layer in data.layers if isinstance(layer, ObjectLayer)]
-        self.objects = tuple(item for layer in object_layers for item in layer.objects)
-        """The objects of all layers, in file order."""
+        self._set_parts(data=data, layers=data.layers, properties=data.properties)
+        self._set_parts(
+            obstacles=self._solids.kinds,
+            warnings=[printable(line) for line in (*data.warnings, *self._solids.warnings)],
+            objects=tuple(item for layer in object_layers for item in layer.objects),
+        )
         self._homes = {id(item): layer for layer in object_layers for item in layer.objects}
         self._by_key = {
             key: item for item in reversed(self.objects) for key in (item.id, fold(item.name))
@@ -90,14 +100,6 @@ class TileMap:
         tiles = cls.blank(max(map(len, rows), default=0), len(rows), tile_size)
         tiles.solid = [[char == "#" for char in row.ljust(tiles.width)] for row in rows]
         return tiles
-
-    def become(self, other: "TileMap") -> None:
-        """Take over another map's contents. If the size is the same, so are the `solid` arrays."""
-        arrays = {"_solid": self._solid, "_obstacle": self._obstacle}
-        vars(self).update(vars(other))
-        if arrays["_solid"].shape == other.solid.shape:
-            vars(self).update(arrays)
-            self.solid, self.obstacle = other.solid, other.obstacle
 
     @property
     def width(self) -> int:
@@ -147,18 +149,9 @@ class TileMap:
         code = self._solids.code_of(name)
         self._solid[row, col], self._obstacle[row, col] = code != OPEN, max(code - 1, 0)
 
-    def crossing(self, names: Iterable[str]) -> int:
-        """What a Body crosses, as a mask: bit 0 is "ground", and bit `1 + k` is `obstacles[k]`."""
-        wanted = set(map(fold, [names] if isinstance(names, str) else names))
-        return sum(1 << bit for bit, name in enumerate([GROUND, *self.obstacles]) if name in wanted)
-
     def blocked(self, names: Iterable[str]) -> NDArray[np.bool_]:
         """The cells closed to a Body that crosses `names`. For the ground alone, it is `solid`."""
-        crossed = self.crossing(names)
-        if crossed == 1:
-            return self._solid
-        stops = np.array([not crossed >> (1 + kind) & 1 for kind in range(256)])
-        return np.where(self._solid, stops[self._obstacle], not crossed & 1)
+        return closed_to(self, crossing_mask(self, names))
 
     def layer(self, name: str) -> Layer:
         """The layer called `name`, or `Group/Name`."""
@@ -242,6 +235,34 @@ class TileMap:
     def _check_cell(self, col: int, row: int) -> None:
         if not (0 <= index(col) < self.width and 0 <= index(row) < self.height):
             raise IndexError(f"Cell ({col}, {row}) is outside the {self.width}x{self.height} map.")
+
+
+def axes_of(tiles: TileMap) -> tuple[Axis, Axis]:
+    (height, width), (across, down) = tiles.solid.shape, tiles._tile_size
+    return Axis(float(across), width, 1), Axis(float(down), height, width)
+
+
+def crossing_mask(tiles: TileMap, names: Iterable[str]) -> int:
+    """What a Body crosses, as a mask: bit 0 is "ground", and bit `1 + k` is `obstacles[k]`."""
+    wanted = set(map(fold, [names] if isinstance(names, str) else names))
+    return sum(1 << bit for bit, name in enumerate([GROUND, *tiles.obstacles]) if name in wanted)
+
+
+def closed_to(tiles: TileMap, crossing: int) -> NDArray[np.bool_]:
+    """The cells that stop a Body with this `crossing_mask`."""
+    if crossing == 1:
+        return tiles.solid
+    stops = np.array([not crossing >> (1 + kind) & 1 for kind in range(256)])
+    return np.where(tiles.solid, stops[tiles.obstacle], not crossing & 1)
+
+
+def replace_map(tiles: TileMap, new: TileMap) -> None:
+    """Give a map another's contents. If the size is the same, it keeps its `solid` arrays."""
+    arrays = {"_solid": tiles.solid, "_obstacle": tiles.obstacle}
+    vars(tiles).update(vars(new))
+    if arrays["_solid"].shape == new.solid.shape:
+        vars(tiles).update(arrays)
+        tiles.solid, tiles.obstacle = new.solid, new.obstacle
 
 
 def _check_size(data: MapData) -> None:

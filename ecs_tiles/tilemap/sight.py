@@ -1,14 +1,13 @@
 """Whether one cell can be seen from another."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ecs_tiles.jit.kernel import kernel
-from ecs_tiles.navigation.distance_field import as_layer
-from ecs_tiles.navigation.paths import Cell, as_cell
+from ecs_tiles.jit.types import Flags2D
+from ecs_tiles.tilemap.axes import Cell, as_cell, as_layer
 
 
-def line_of_sight(blocked: NDArray[np.bool_], a: Cell, b: Cell) -> bool:
+def line_of_sight(blocked: Flags2D, a: Cell, b: Cell) -> bool:
     """Whether the line between the centres of two `(col, row)` cells is clear, either way round.
 
     The two cells themselves never block, so a wall can be seen. The line may graze the corner of
@@ -22,7 +21,7 @@ def line_of_sight(blocked: NDArray[np.bool_], a: Cell, b: Cell) -> bool:
 
 
 @kernel
-def _is_clear(blocked: NDArray[np.bool_], col: int, row: int, end_col: int, end_row: int) -> bool:
+def _is_clear(blocked: Flags2D, col: int, row: int, end_col: int, end_row: int) -> bool:
     """Both cells must be on the map."""
     cols, rows = abs(end_col - col), abs(end_row - row)
     col_step, row_step = 1 if end_col > col else -1, 1 if end_row > row else -1

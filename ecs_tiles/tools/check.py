@@ -16,14 +16,14 @@ from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.files import Lookup, find, recording
 from ecs_tiles.formats.names import fold, meant
 from ecs_tiles.formats.scene_file import SceneFile
+from ecs_tiles.navigation.routes import waypoints
 from ecs_tiles.scenes.loading import assemble, may_be_lost
 from ecs_tiles.scenes.object_spawns import place_of
 from ecs_tiles.scenes.travel import arrival_point
-from ecs_tiles.systems.patrol import waypoints
 from ecs_tiles.tilemap.solids import GROUND
 from ecs_tiles.tools.modules import import_modules
 from ecs_tiles.tools.reachability import Arrivals, cut_off_places, misplaced_units
-from ecs_tiles.world import World
+from ecs_tiles.world import World, engine_of
 
 Worlds = dict[Path, World]
 
@@ -68,8 +68,9 @@ def find_faults(scene: Path, reach: bool = True) -> tuple[tuple[str, ...], int]:
 
 
 def _scene(world: World) -> SceneFile:
-    assert world.scene is not None
-    return world.scene
+    scene = engine_of(world).scene
+    assert scene is not None
+    return scene
 
 
 def _written(world: World, entity: int, kind: type[Any], field: str) -> Location:
@@ -77,9 +78,13 @@ def _written(world: World, entity: int, kind: type[Any], field: str) -> Location
     spawn = _scene(world).spawned[entity]
     tables = [table for key, table in spawn.overrides.items() if named(key) is kind]
     own = any(isinstance(table, dict) and field in map(fold, table) for table in tables)
-    unit = world.unit_types.get(spawn.type)
+    unit = engine_of(world).unit_types.get(spawn.type)
     origin = unit and not own and unit.origins.get((kind, field))
-    return (world.unit_types[origin].place if origin else spawn.place).at(name_of(kind)).at(field)
+    return (
+        (engine_of(world).unit_types[origin].place if origin else spawn.place)
+        .at(name_of(kind))
+        .at(field)
+    )
 
 
 def _other_spellings(lookups: list[Lookup]) -> Iterator[str]:
@@ -96,9 +101,9 @@ def _other_spellings(lookups: list[Lookup]) -> Iterator[str]:
 
 
 def _near_classes(world: World) -> Iterator[str]:
-    types = {fold(name): name for name in world.unit_types}
+    types = {fold(name): name for name in engine_of(world).unit_types}
     near = cache(lambda name: meant(name, types, LIKENESS))
-    for item in world.map.objects if world.unit_types.complete else ():
+    for item in world.map.objects if engine_of(world).unit_types.complete else ():
         if (name := fold(item.class_name)) and name not in types and near(name):
             _scene(world).lost |= {item.name, item.class_name}
             yield (
@@ -124,7 +129,7 @@ def _routes(world: World) -> Iterator[str]:
 
 def _targets(worlds: Worlds) -> Iterator[str]:
     """A target may be a type that only code spawns, or a unit that comes through a door."""
-    known = {fold(name) for world in worlds.values() for name in world.unit_types}
+    known = {fold(name) for world in worlds.values() for name in engine_of(world).unit_types}
     known |= {fold(who.name) for world in worlds.values() for _, (who,) in world.query(Identity)}
 
     @cache
@@ -134,7 +139,7 @@ def _targets(worlds: Worlds) -> Iterator[str]:
         return f'no unit has the name or type "{name}".{hint(name, sorted(known - {""}))}'
 
     for world in worlds.values():
-        for entity, (chase,) in world.query(Chase) if world.unit_types.complete else ():
+        for entity, (chase,) in world.query(Chase) if engine_of(world).unit_types.complete else ():
             if isinstance(chase.target, str) and chase.target and cause(chase.target):
                 yield f"{_written(world, entity, Chase, 'target')}: {cause(chase.target)}"
 
@@ -158,7 +163,7 @@ def _arrivals(worlds: Worlds, errors: ErrorList) -> Arrivals:
     for path, world in worlds.items():
         for entity, (door,) in world.query(Door):
             target = worlds.get(Path(door.scene or path))
-            unit = world.unit_types.get(_scene(world).spawned[entity].type)
+            unit = engine_of(world).unit_types.get(_scene(world).spawned[entity].type)
             if target is None or (unit and Door in unit.flawed):
                 continue
             arrivals[world, entity] = target, None
@@ -179,7 +184,7 @@ def _arrivals(worlds: Worlds, errors: ErrorList) -> Arrivals:
 
 
 def _arrival_lost(world: World, arrive: object) -> bool:
-    scene, types = _scene(world), world.unit_types
+    scene, types = _scene(world), engine_of(world).unit_types
     if arrive:
         return isinstance(arrive, str) and may_be_lost(scene, arrive)
     players = [name for name, unit in types.items() if Controlled in {*unit.parts, *unit.flawed}]

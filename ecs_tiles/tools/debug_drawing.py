@@ -10,13 +10,14 @@ import pygame
 from numpy.typing import ArrayLike, NDArray
 
 from ecs_tiles.components import Body, Chase, Course, GridCell, Patrol, Position, Sent
-from ecs_tiles.ecs.table import Rows
 from ecs_tiles.errors import DataError
-from ecs_tiles.navigation.paths import Cell
+from ecs_tiles.jit.types import Ints, Slots
+from ecs_tiles.navigation.routes import waypoints
+from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.physics.sweeps import DEFAULT_SIZE
-from ecs_tiles.systems.patrol import waypoints
+from ecs_tiles.tilemap.axes import Cell
 from ecs_tiles.tools.pen import CYAN, GOLD, GREEN, INK, RED, WHITE, Color
-from ecs_tiles.world import World
+from ecs_tiles.world import World, engine_of
 
 Points = NDArray[np.float64]
 
@@ -43,37 +44,39 @@ class DebugDrawing:
     """Marks for the frame that has just been drawn, between ticks as it was."""
 
     def __init__(self, world: World, surface: pygame.Surface) -> None:
-        self._world, self._surface, self._entities = world, surface, world.entities
+        self._world, self._surface, self._entities = world, surface, engine_of(world).entities
         self._corner, self._zoom = np.array(world.camera.corner(world.alpha)), world.camera.zoom
         self._tile = np.array(world.map.data.tile_size)
         left, top = self._corner - 2 * self._tile
         width, height = world.camera.size + 4 * self._tile
         near = world.grid.in_rect(left, top, width, height)
-        self.rows: Rows = np.fromiter(map(world.entities.row_of.__getitem__, near), np.int64)
+        self.slots: Slots = np.fromiter(
+            map(engine_of(world).entities.slot_of.__getitem__, near), np.int64
+        )
         """The units in view, or just outside it."""
 
     def draw(self, selected: int | None) -> None:
         self._cells()
         self._zones()
-        rows, has_course = self.rows, self._entities.table(Course).has
-        chosen = [self._entities.row(selected)] if selected else []
-        chosen = [row for row in chosen if self._entities.table(Position).has[row]]
-        self._bodies(self._central(rows[self._entities.table(Body).has[rows]], MOST_BODIES))
-        self._dots(self.feet(rows))
-        self._paths({*self._central(rows[has_course[rows]], MOST_PATHS).tolist(), *chosen})
+        slots, has_course = self.slots, self._entities.table(Course).has
+        chosen = [self._entities.slot(selected)] if selected else []
+        chosen = [slot for slot in chosen if self._entities.table(Position).has[slot]]
+        self._bodies(self._central(slots[self._entities.table(Body).has[slots]], MOST_BODIES))
+        self._dots(self.feet(slots))
+        self._paths({*self._central(slots[has_course[slots]], MOST_PATHS).tolist(), *chosen})
         for x, y in self.feet(np.array(chosen, np.int64)).tolist():
             radius = max(8, min(self._tile.max() * self._zoom * 0.7, 60))
             pygame.draw.circle(self._surface, INK, (x, y), radius + 1, 4)
             pygame.draw.circle(self._surface, GOLD, (x, y), radius, 2)
 
-    def feet(self, rows: Rows) -> Points:
+    def feet(self, slots: Slots) -> Points:
         """Where units are drawn standing, on the screen."""
-        position = self._entities.table(Position).records[rows]
-        trail = self._world.placement.trails.records[rows]
+        position = self._entities.table(Position).records[slots]
+        last = self._entities.side_table(LastMove).records[slots]
         now = np.column_stack([position["x"], position["y"]])
-        walked = (trail["x"] == position["x"]) & (trail["y"] == position["y"])
+        walked = (last["x"] == position["x"]) & (last["y"] == position["y"])
         if self._world.alpha < 1:
-            before = np.column_stack([trail["from_x"], trail["from_y"]])
+            before = np.column_stack([last["from_x"], last["from_y"]])
             now = np.where(walked[:, None], before + (now - before) * self._world.alpha, now)
         return self._on_screen(np.floor(now) + self._tile // 2)
 
@@ -81,16 +84,16 @@ class DebugDrawing:
         on_screen: Points = np.nan_to_num(np.subtract(points, self._corner) * self._zoom)
         return on_screen.clip(-(2**24), 2**24)
 
-    def _central(self, rows: Rows, most: int) -> Rows:
-        if len(rows) <= most:
-            return rows
-        distances = np.hypot(*(self.feet(rows) - self._surface.get_rect().center).T)
-        central: Rows = rows[distances.argpartition(most)[:most]]
+    def _central(self, slots: Slots, most: int) -> Slots:
+        if len(slots) <= most:
+            return slots
+        distances = np.hypot(*(self.feet(slots) - self._surface.get_rect().center).T)
+        central: Slots = slots[distances.argpartition(most)[:most]]
         return central
 
     def _cells(self) -> None:
         """A colour for each cell in view, spread over the very pixels that show that cell."""
-        tiles, held = self._world.map, self._world.placement.ground.held
+        tiles, held = self._world.map, engine_of(self._world).placement.ground().held
         (left, cols), (top, rows) = self._cells_along(0), self._cells_along(1)
         if not (len(cols) and len(rows)):
             return
@@ -106,7 +109,7 @@ class DebugDrawing:
         layer = pygame.image.frombuffer(pixels.data, (len(cols), len(rows)), "BGRA")
         self._surface.blit(layer, (left, top))
 
-    def _cells_along(self, axis: int) -> tuple[int, Rows]:
+    def _cells_along(self, axis: int) -> tuple[int, Ints]:
         """The first screen pixel that shows the map, and the cell at each from there."""
         pixels = (np.arange(self._surface.get_size()[axis]) / self._zoom).astype(np.int64)
         cells = (self._corner[axis] + pixels) // self._tile[axis]
@@ -121,18 +124,18 @@ class DebugDrawing:
                 for start in range(0, size[1 - axis], 16) if 0 <= at < size[axis] else ():
                     self._surface.fill(ZONE, (start, at, 10, 2) if axis else (at, start, 2, 10))
 
-    def _paths(self, rows: set[int]) -> None:
+    def _paths(self, slots: set[int]) -> None:
         entities, routes = self._entities, set()
-        order = np.array(sorted(rows), np.int64)
-        for row, feet in zip(order.tolist(), self.feet(order).tolist(), strict=True):
-            course = entities.table(Course).handles[row]
-            sent, chase, patrol = (entities.table(kind).handles[row] for kind in PATHS)
+        order = np.array(sorted(slots), np.int64)
+        for slot, feet in zip(order.tolist(), self.feet(order).tolist(), strict=True):
+            course = entities.table(Course).handles[slot]
+            sent, chase, patrol = (entities.table(kind).handles[slot] for kind in PATHS)
             kind = Sent if sent else Chase if chase and chase.quarry else Patrol if patrol else None
             if kind is Patrol and (patrol.route, patrol.loop) not in routes:
                 routes.add((patrol.route, patrol.loop))
                 self._route(patrol)
             if kind and course and course.goal >= 0:
-                cell = entities.table(GridCell).handles[row]
+                cell = entities.table(GridCell).handles[slot]
                 goal = divmod(course.goal, self._world.map.width)[::-1]
                 *way, end = self._centres([*planned(course, (cell.col, cell.row)), goal])
                 pygame.draw.line(self._surface, PATHS[kind], [feet, *way][-1], end)
@@ -153,12 +156,12 @@ class DebugDrawing:
         points = np.reshape(cells, (-1, 2)) * self._tile + self._tile // 2
         return list(self._on_screen(points).tolist())
 
-    def _bodies(self, rows: Rows) -> None:
-        bodies = self._entities.table(Body).records[rows]
+    def _bodies(self, slots: Slots) -> None:
+        bodies = self._entities.table(Body).records[slots]
         sizes = np.where(bodies["size"] > 0, bodies["size"], DEFAULT_SIZE * self._tile)
         sizes = (sizes * self._zoom).clip(1, 2**15)
-        boxes = np.hstack([self.feet(rows) - sizes / 2, sizes]).round().astype(np.int64)
-        width = 2 if len(rows) < MOST_BODIES // 10 and self._zoom >= 1 else 1
+        boxes = np.hstack([self.feet(slots) - sizes / 2, sizes]).round().astype(np.int64)
+        width = 2 if len(slots) < MOST_BODIES // 10 and self._zoom >= 1 else 1
         for box, blocks in zip(boxes.tolist(), bodies["blocks"].tolist(), strict=True):
             pygame.draw.rect(self._surface, BLOCKING if blocks else PASSING, box, width)
 

@@ -14,7 +14,7 @@ from ecs_tiles.components import Identity, Position
 from ecs_tiles.ecs.component import name_of
 from ecs_tiles.tools import debug_drawing
 from ecs_tiles.tools.pen import CYAN, DIM, GOLD, GREY, LINE, PADDING, WHITE, Color, Pen, panel
-from ecs_tiles.world import World
+from ecs_tiles.world import World, engine_of
 
 STATUS_WIDTH, INSPECTOR_WIDTH = 210, 270
 MOST_SYSTEMS = 8
@@ -34,7 +34,7 @@ def status(
     left, right, y = PADDING, STATUS_WIDTH - PADDING, PADDING
     _zone_map(sheet, world, pygame.Rect((left, y), ZONE_MAP))
     zone = world.camera.zone.name.lower().replace("_", " ")
-    facts = f"{len(world.entities.row_of):,} entities", f"{in_view:,} nearby"
+    facts = f"{len(engine_of(world).entities.slot_of):,} entities", f"{in_view:,} nearby"
     for text, color in ((f"zone: {zone}", debug_drawing.ZONE), *((fact, GREY) for fact in facts)):
         pen.write(sheet, text, color, left + ZONE_MAP[0] + 8, y + 1)
         y += LINE
@@ -93,11 +93,11 @@ def _key(pen: Pen, sheet: pygame.Surface, world: World, y: int) -> int:
 
 def describe(pen: Pen, world: World, entity: int) -> list[list[Run]]:
     """A unit's components as lines. Fields that have their default come last, and are dimmed."""
-    identity = world.entities.find(entity, Identity) or Identity()
+    identity = engine_of(world).entities.find(entity, Identity) or Identity()
     title = " ".join(dict.fromkeys(filter(None, (identity.name, identity.type, f"#{entity}"))))
     lines: list[list[Run]] = [[(title, GOLD, PADDING)]]
     indent, right = PADDING + 10, INSPECTOR_WIDTH - PADDING
-    parts = world.entities.components(entity)
+    parts = engine_of(world).entities.components(entity)
     for part in sorted(parts, key=lambda part: (type(part) is not Position, type(part).__name__)):
         lines.append([(name_of(type(part)), CYAN, PADDING)])
         x = PADDING + pen.width(lines[-1][0][0]) + 10

@@ -11,8 +11,8 @@ from ecs_tiles.tools import debug_panels
 from ecs_tiles.tools.debug_drawing import DebugDrawing
 from ecs_tiles.tools.pen import LINE, MARGIN, PADDING, Pen
 from ecs_tiles.tools.stopwatch import Stopwatch
-from ecs_tiles.window import Tool
-from ecs_tiles.world import World
+from ecs_tiles.tools.tool import Tool
+from ecs_tiles.world import World, engine_of
 
 LAP_SECONDS = 0.5
 """Times are means over this long, so that they hold still to be read."""
@@ -77,11 +77,11 @@ class Overlay(Tool):
             self._all_times ^= self._panels[0].collidepoint(point)
             return True
         world = world_of(self._game)
-        self.selected, self._scroll = world.system(RenderSystem).unit_at(*point), 0
-        if self.selected is None and self._drawing and len(rows := self._drawing.rows):
-            distances = np.hypot(*(self._drawing.feet(rows) - point).T)
+        self.selected, self._scroll = engine_of(world).built_in(RenderSystem).unit_at(*point), 0
+        if self.selected is None and self._drawing and len(slots := self._drawing.slots):
+            distances = np.hypot(*(self._drawing.feet(slots) - point).T)
             if distances.min() <= REACH:
-                self.selected = int(world.entities.ids[rows[distances.argmin()]])
+                self.selected = int(engine_of(world).entities.ids[slots[distances.argmin()]])
         return self.selected is not None
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -102,7 +102,7 @@ class Overlay(Tool):
 
         area = surface.get_rect().inflate(-2 * MARGIN, -2 * MARGIN)
         box = debug_panels.status(
-            self._pen, world, self._times, len(self._drawing.rows), self._all_times
+            self._pen, world, self._times, len(self._drawing.slots), self._all_times
         )
         self._panels = [surface.blit(box, box.get_rect(midleft=area.midleft))]
         if self.selected is not None:

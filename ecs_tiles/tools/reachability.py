@@ -11,10 +11,11 @@ from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.map_data import TileLayer
 from ecs_tiles.formats.names import fold, meant
 from ecs_tiles.formats.scene_file import Spawn
-from ecs_tiles.navigation.distance_field import Flood
-from ecs_tiles.navigation.paths import Cell
+from ecs_tiles.navigation.distance_field import DistanceField, distances, spread
+from ecs_tiles.tilemap.axes import Cell, cell_under_feet
+from ecs_tiles.tilemap.map import axes_of
 from ecs_tiles.tilemap.solids import GROUND
-from ecs_tiles.world import World
+from ecs_tiles.world import World, engine_of
 
 Arrivals = dict[tuple[World, int], tuple[World, tuple[float, float] | None]]
 """For each door: the world that it leads to, and the Position there, unless that is faulty."""
@@ -28,8 +29,9 @@ MOST_PLACES = 20
 
 
 def _spawns(world: World) -> dict[int, Spawn]:
-    assert world.scene is not None
-    return world.scene.spawned
+    scene = engine_of(world).scene
+    assert scene is not None
+    return scene.spawned
 
 
 def _label(place: Location) -> str:
@@ -37,7 +39,7 @@ def _label(place: Location) -> str:
 
 
 def _sure_of_body(world: World, entity: int) -> bool:
-    unit = world.unit_types.get(_spawns(world)[entity].type)
+    unit = engine_of(world).unit_types.get(_spawns(world)[entity].type)
     return not (unit and Body in unit.flawed)
 
 
@@ -90,11 +92,11 @@ def cut_off_places(first: World, arrivals: Arrivals) -> Iterator[str]:
     waiting, unused = [first], dict(arrivals)
     while waiting:
         world = waiting.pop()
-        reached[world] = _spread(blocked(world), starts[world])
+        reached[world] = np.isfinite(distances(blocked(world), np.array(starts[world])))
         for (home, door), (target, point) in list(unused.items()):
             if home is world and reached[world][_doorway(world, door)].any():
                 del unused[home, door]
-                cell = None if point is None else _cell_under(target, point)
+                cell = None if point is None else cell_under_feet(axes_of(target.map), *point)
                 if cell and blocked(target)[cell[::-1]]:
                     place = _spawns(world)[door].place.at("door").at("arrive")
                     yield f"{place}: the player would arrive at {cell}, which is solid. Move that."
@@ -123,15 +125,15 @@ def _left_over(world: World, blocked: Cells, reached: Cells) -> Iterator[str]:
         drawn |= layer.tiles != 0 if isinstance(layer, TileLayer) else False
     units = [(e, at.row, at.col) for e, (at,) in world.query(GridCell) if left[at.row, at.col]]
     seeds = [(row, col) for _, row, col in units] + np.argwhere(left & drawn).tolist()
-    flood, places = Flood(world.map.width, world.map.height), 0
+    field, places = DistanceField.over(blocked), 0
     for index, (row, col) in enumerate(seeds):
         if not left[row, col] or places == MOST_PLACES:
             continue
-        near = flood.fill(blocked, [(col, row)], reach := SMALLEST_PLACE)
-        near = near[max(row - reach, 0) : row + reach + 1, max(col - reach, 0) : col + reach + 1]
-        if index >= len(units) and np.isfinite(near).sum() < SMALLEST_PLACE:
+        field.restart(np.array([(col, row)]))
+        if spread(field, SMALLEST_PLACE) < SMALLEST_PLACE and index >= len(units):
             continue
-        place = np.isfinite(flood.fill(blocked, [(col, row)]))
+        spread(field, blocked.size)
+        place = field.levels > 0
         left, places = left & ~place, places + 1
         inside = [spawns[entity] for entity, *cell in units if place[tuple(cell)]]
         names = list(dict.fromkeys(unit.name or unit.type or "a door" for unit in inside))
@@ -141,21 +143,10 @@ def _left_over(world: World, blocked: Cells, reached: Cells) -> Iterator[str]:
         yield f"{where}: the player cannot reach {size} here{holding}. {advice}"
 
 
-def _spread(blocked: Cells, starts: list[Cell]) -> Cells:
-    return np.isfinite(Flood(*blocked.shape[::-1]).fill(blocked, starts))
-
-
-def _cell_under(world: World, position: tuple[float, float]) -> Cell:
-    tiles = world.map
-    feet = np.divide(position, tiles.data.tile_size) + 0.5
-    col, row = np.clip(feet, 0, (tiles.width - 1, tiles.height - 1)).astype(int).tolist()
-    return col, row
-
-
 def _doorway(world: World, entity: int) -> tuple[slice, slice]:
     """The rows and columns from which a unit's feet can be in a door."""
     at, size = world.get(entity, Position), world.get(entity, Door).size
     half_x, half_y = np.maximum(size, world.map.data.tile_size) / 2 - 1e-6
-    left, top = _cell_under(world, (at.x - half_x, at.y - half_y))
-    right, bottom = _cell_under(world, (at.x + half_x, at.y + half_y))
+    left, top = cell_under_feet(axes_of(world.map), at.x - half_x, at.y - half_y)
+    right, bottom = cell_under_feet(axes_of(world.map), at.x + half_x, at.y + half_y)
     return slice(top, bottom + 1), slice(left, right + 1)

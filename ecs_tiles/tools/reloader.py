@@ -10,8 +10,8 @@ from ecs_tiles.formats.files import recording
 from ecs_tiles.render.sheets import read_sheet
 from ecs_tiles.saves.loaded_scene import LoadedScene, files_of, pictures_of, sprites_in_use
 from ecs_tiles.saves.scene_merge import SceneMerge, Unit, is_there
-from ecs_tiles.scenes.game import Game, world_of
-from ecs_tiles.world import World
+from ecs_tiles.scenes.game import Game, scenes_of, world_of
+from ecs_tiles.world import World, engine_of
 
 Stamp = tuple[int, int, int] | None
 
@@ -63,23 +63,24 @@ class Reloader:
 
     def _read(self, world: World) -> LoadedScene:
         game = self._game
-        first = game if isinstance(game, World) else game.worlds[game.first_scene]
+        first = (
+            game if isinstance(game, World) else scenes_of(game).worlds[scenes_of(game).first_scene]
+        )
         return LoadedScene.read(world, visited=world is not first)
 
     def _worlds(self) -> list[World]:
         """The one that is running comes last, so that it is left as esper's current one."""
-        game = self._game
-        if isinstance(game, World):
-            return [game]
-        return sorted(game.worlds.values(), key=lambda world: world is game.world)
+        return (
+            [self._game] if isinstance(self._game, World) else scenes_of(self._game).running_last()
+        )
 
     def _follow(self, world: World, entity: int) -> Unit:
         """Where a unit is now, if it has gone through a door."""
         game = self._game
         if isinstance(game, World):
             return world, entity
-        for passport in game.passports:
-            stays = [(game.worlds[name], there) for name, there in passport.items()]
+        for id_map in scenes_of(game).id_maps:
+            stays = [(scenes_of(game).worlds[name], there) for name, there in id_map.items()]
             if (world, entity) in stays:
                 return next((stay for stay in stays if is_there(*stay)), (world, entity))
         return world, entity
@@ -91,14 +92,18 @@ class Reloader:
             try:
                 yield
             finally:
-                paths = {path for _, _, path in searches.found} | {*world.unit_types.loaded}
-                paths |= {world.scene.path} if world.scene else set()
+                paths = {path for _, _, path in searches.found} | {
+                    *engine_of(world).unit_types.loaded
+                }
+                paths |= {scene.path} if (scene := engine_of(world).scene) else set()
                 sources = (picture.source for picture in pictures_of(world.map.data))
                 paths |= {source for source in sources if isinstance(source, Path)}
                 paths = paths.union(*map(files_of, sprites_in_use(world)))
                 for path in (*searches.dead_ends, *_with_contents(paths)):
                     self.files.setdefault(path, _stamp(path))
-                world_of(self._game).entities.sync()  # The trial world took its place in esper.
+                engine_of(
+                    world_of(self._game)
+                ).entities.sync()  # The trial world took its place in esper.
 
 
 def _with_contents(paths: Iterable[Path]) -> Iterator[Path]:

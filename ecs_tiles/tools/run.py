@@ -5,10 +5,21 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from ecs_tiles.input import pending_changes
 from ecs_tiles.saves.replay import Player, Recorder
 from ecs_tiles.scenes.game import Game
 from ecs_tiles.tools.modules import import_modules
-from ecs_tiles.window import Tool, has_display, play
+from ecs_tiles.tools.tool import Tool
+from ecs_tiles.window import has_display, play
+
+
+class QuitAtEnd(Tool):
+    def __init__(self, game: Game, player: Player) -> None:
+        self._game, self._player = game, player
+
+    def update(self) -> None:
+        if self._player.tick == self._player.replay.ticks:
+            pending_changes(self._game.input).append(("quit", True))
 
 
 def run(scene: Path, modules: Sequence[str], seed: int, **options: Any) -> None:
@@ -39,7 +50,7 @@ def launch(
         if record:
             stack.enter_context(Recorder(game, record))
         if player := replay and stack.enter_context(Player(game, replay)):
-            tools = [*tools, player]
+            tools = [*tools, QuitAtEnd(game, player)]
             if frames is None and (headless or not has_display()):
                 frames = player.replay.ticks
         play(

@@ -7,32 +7,32 @@ from typing import Any
 
 import esper
 
-from ecs_tiles.world import World
+from ecs_tiles.world import World, engine_of
 
 TICK = "tick"
 
 
 class Stopwatch:
     def __init__(self, world: World) -> None:
-        self.world = world
+        self.world, self._engine = world, engine_of(world)
         self._timed: dict[esper.Processor, tuple[str, Callable[..., object] | None]] = {}
         self._seconds: dict[object, list[float]] = defaultdict(list)
         self._tick_began = 0.0
-        world.turns.before.append(self._begin_tick)
-        world.turns.after.insert(0, self._end_tick)
+        self._engine.ticks.before.append(self._begin_tick)
+        self._engine.ticks.after.insert(0, self._end_tick)
         self.notice_systems()
 
     def notice_systems(self) -> None:
         """Time those too that have been added since the last call."""
-        for stage, _, processor in self.world.pipeline.entries:
-            if stage != "listen" and processor not in self._timed:
+        for stage, _, processor in self._engine.pipeline.entries:
+            if processor not in self._timed:
                 method = "draw" if stage == "render" else "process"
                 self._timed[processor] = method, vars(processor).get(method)
                 vars(processor)[method] = self._timing(processor, method)
 
     def stop(self) -> None:
-        self.world.turns.before.remove(self._begin_tick)
-        self.world.turns.after.remove(self._end_tick)
+        self._engine.ticks.before.remove(self._begin_tick)
+        self._engine.ticks.after.remove(self._end_tick)
         for processor, (method, own) in self._timed.items():
             if own:
                 vars(processor)[method] = own
@@ -44,7 +44,7 @@ class Stopwatch:
         seconds, self._seconds = self._seconds, defaultdict(list)
         tick: dict[str, float] = {}
         frame: dict[str, float] = {}
-        for stage, system, processor in self.world.pipeline.entries:
+        for stage, system, processor in self._engine.pipeline.entries:
             if runs := seconds.get(processor):
                 times = frame if stage in ("render", "overlay") else tick
                 name = getattr(system, "__name__", type(system).__name__)

@@ -14,7 +14,7 @@ from ecs_tiles.errors import DataError
 from ecs_tiles.scenes.game import Game
 from ecs_tiles.tools.pen import GREEN, GREY, LINE, MARGIN, PADDING, RED, WHITE, Pen, panel
 from ecs_tiles.tools.reloader import Reloader
-from ecs_tiles.window import Tool
+from ecs_tiles.tools.tool import Tool
 from ecs_tiles.world import World
 
 NEWS_SECONDS, MISHAP_SECONDS = 1.2, 6.0

@@ -11,6 +11,7 @@ import pytest
 
 from ecs_tiles import Byte, EntityError, Shared, TileMap, World, component
 from ecs_tiles.components import Body, Direction, Facing, GridCell, Position, Velocity
+from ecs_tiles.world import engine_of
 
 
 class Mood(enum.Enum):
@@ -195,8 +196,8 @@ def test_churn_leaves_no_growth(world):
             world.despawn(living.pop(rng.integers(len(living))))
             living.append(world.spawn(Position(tick % 600, 0), Temper(words=[str(tick)])))
         world.step()
-    assert world.entities.end < 500
-    assert len(world.entities.table(Temper).shared.values) < 700
+    assert engine_of(world).entities.end < 500
+    assert len(engine_of(world).entities.table(Temper).shared.values) < 700
     assert world.get(living[-1], Temper).words == ("1499",)
     assert sorted(e for col in range(20) for e in world.grid.at(col, 0)) == living
 

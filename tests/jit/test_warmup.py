@@ -9,10 +9,14 @@ import ecs_tiles.assets.demo as demo
 from ecs_tiles import Game
 from ecs_tiles.jit.kernel import KERNELS
 import pygame
+from contextlib import ExitStack
+from numba.core import event
 
 game = Game(demo.SCENE)
 game.world.warm_up()
-print([kernel.__name__ for kernel in KERNELS if not kernel.signatures])
+print([kernel.function.__name__ for kernel in KERNELS if not kernel.run])
+stack = ExitStack()
+compiles = stack.enter_context(event.install_recorder("numba:compile"))
 demo.rules.setup(game)
 demo.add_crowd(game.world, 300)
 game.world.camera.zoom = 1.5
@@ -23,7 +27,7 @@ for tick in range(900):
         game.draw(pygame.Surface((800, 600)), 0.5)
 game.restore(game.snapshot())
 game.step()
-print(game.scene, [kernel.__name__ for kernel in KERNELS if len(kernel.signatures) != 1])
+print(game.scene, compiles.buffer)
 """
 
 

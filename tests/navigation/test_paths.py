@@ -5,8 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from ecs_tiles.navigation import search
-from ecs_tiles.navigation.distance_field import Flood
+from ecs_tiles.navigation.distance_field import DistanceField, distances, spread
 from ecs_tiles.navigation.paths import Pathfinder
 
 INF = math.inf
@@ -203,39 +202,37 @@ def test_an_array_of_another_shape_is_refused(name):
         Pathfinder(3, 2).find_path(start=(0, 0), goal=(1, 0), **arrays)
 
 
-def test_any_kind_of_array_or_integer_uses_the_one_compiled_kernel():
+def test_any_kind_of_array_or_integer_is_taken():
     blocked = scene(".#.", "...")
     frozen = blocked.copy()
     frozen.flags.writeable = False
     for walls in frozen, np.asfortranarray(blocked), blocked.astype(np.uint8):
         path = find(walls, np.int16([0, 0]), [2, 0], diagonal=0, costs=np.ones((2, 3), np.float32))
         assert path == [(0, 1), (1, 1), (2, 1), (2, 0)]
-    assert len(getattr(search.search, "signatures", ["not compiled"])) == 1
 
 
-def test_a_flood_spreads_from_every_usable_goal_and_forgets_the_last():
-    blocked, flood = scene("....#..", ".#....."), Flood(7, 2)
-    field = flood.fill(blocked, [(0, 0), (6, 0), (6, 0), (4, 0), (-1, 0), (0, 2)])
-    assert field.tolist() == [[0, 1, 2, 3, INF, 1, 0], [1, INF, 3, 4, 3, 2, 1]]
-    assert flood.fill(blocked, [(2, 0)], max_distance=1.5) is field
-    assert field.tolist() == [[INF, 1, 0, 1, INF, INF, INF], [INF, INF, 1, INF, INF, INF, INF]]
-    assert np.isinf(flood.fill(blocked, [])).all()
+def test_a_field_spreads_from_every_goal_and_forgets_the_last():
+    blocked, goals = scene("....#..", ".#....."), np.array([(6, 0), (0, 0), (6, 0)])
+    assert distances(blocked, goals).tolist() == [[0, 1, 2, 3, INF, 1, 0], [1, INF, 3, 4, 3, 2, 1]]
+    field = DistanceField.over(blocked)
+    field.restart(goals)
+    assert spread(field, 99) == 12
+    assert field.nearest[1, [0, 2, 3, 4]].tolist() == [1, 1, 1, 0]  # The tie goes to the left.
+    field.restart(np.array([(2, 0)]))
+    assert spread(field, 2) == 4
+    assert field.levels.tolist() == [[0, 2, 1, 2, 0, 0, 0], [0, 0, 2, 0, 0, 0, 0]]
+    assert np.isinf(distances(blocked, goals[:0])).all()
 
 
-def test_a_flood_refuses_what_it_cannot_use():
-    with pytest.raises(ValueError, match="pairs of whole numbers"):
-        Flood(2, 1).fill(scene(".."), (0, 0))
-    with pytest.raises(ValueError, match="max_distance"):
-        Flood(2, 1).fill(scene(".."), [(0, 0)], math.nan)
-
-
-def test_a_reused_flood_agrees_with_dijkstra_through_edits():
-    rng, flood, ones = np.random.default_rng(5), Flood(30, 20), np.ones((20, 30))
-    for limit in 3, 0, 2, INF, 1, 4, 2:
-        blocked, expected = rng.random(ones.shape) < 0.25, ones * INF
-        goals = rng.integers(0, (30, 20), (2, 2)).tolist()
-        for col, row in goals:
-            for (x, y), cost in dijkstra(blocked, ones, (col, row), diagonal=False).items():
-                if cost <= limit and not blocked[row, col]:
+def test_a_reused_field_agrees_with_dijkstra_however_far_it_has_spread():
+    rng, ones = np.random.default_rng(5), np.ones((20, 30))
+    field = DistanceField.over(blocked := rng.random(ones.shape) < 0.25)
+    for limit in 3, 0, 2, 999, 1, 4, 2:
+        goals, expected = rng.choice(np.argwhere(~blocked.T), 2), ones * INF
+        for goal in goals.tolist():
+            for (x, y), cost in dijkstra(blocked, ones, tuple(goal), diagonal=False).items():
+                if cost <= limit:
                     expected[y, x] = min(expected[y, x], cost)
-        np.testing.assert_array_equal(flood.fill(blocked, goals, limit), expected)
+        field.restart(goals)
+        spread(field, limit + 1)
+        np.testing.assert_array_equal(np.where(field.levels, field.levels - 1, INF), expected)

@@ -1,4 +1,4 @@
-"""Coasting is only a short cut: a world that sweeps every unit every tick ends up the same."""
+"""The sweep cache is only a short cut: sweeping every unit in every tick ends the same."""
 
 import numpy as np
 from hypothesis import given
@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from ecs_tiles import TileMap, World
 from ecs_tiles.components import Body, Direction, Position, Velocity
 from ecs_tiles.jit import threads
+from ecs_tiles.physics.movers import LastMove, SweepCache
+from ecs_tiles.world import engine_of
 
 COUNT = 60
 
@@ -21,7 +23,7 @@ def play(seed, tile_size, sweep_always, ticks=120):
     }
     cells = rng.uniform(0, 11, (COUNT, 2)).round(seed % 2)
     units = world.spawn_many(Velocity(), Direction(), at=cells, body=bodies)
-    history = []
+    history, entities = [], engine_of(world).entities
     for tick in range(ticks):
         someone = units[rng.integers(COUNT)]
         match rng.integers(40) if tick else 0:
@@ -40,19 +42,20 @@ def play(seed, tile_size, sweep_always, ticks=120):
             case 7 if world.has(someone, Body):
                 world.remove(someone, Body)
         if sweep_always:
-            world.placement.call_off_plans()
+            entities.side_table(SweepCache).wipe(slice(None))
         world.step()
-        trails, facings = world.placement.trails.records, world.entities.table(Direction).records
-        history.append((trails[: COUNT + 1].tolist(), facings[: COUNT + 1].tolist()))
-    return history, int((world.placement.plans.records["until"] > world.placement.now).sum())
+        moves, facings = entities.side_table(LastMove).records, entities.table(Direction).records
+        history.append((moves[: COUNT + 1].tolist(), facings[: COUNT + 1].tolist()))
+    until = entities.side_table(SweepCache).records["until"]
+    return history, int(np.count_nonzero(until))
 
 
 @given(st.integers(0, 2**32), st.sampled_from([(32, 32), (30, 18), (7, 21)]))
-def test_coasting_changes_nothing(seed, tile_size):
+def test_the_cache_changes_nothing(seed, tile_size):
     assert play(seed, tile_size, False)[0] == play(seed, tile_size, True)[0]
 
 
-def test_most_units_do_coast():
+def test_most_units_use_the_cache():
     assert play(1, (32, 32), False)[1] > COUNT / 3
 
 

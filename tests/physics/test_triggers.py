@@ -3,6 +3,7 @@ import pytest
 
 from ecs_tiles import Bumped, EnteredCell, LeftCell, TileMap, Touched, World, component
 from ecs_tiles.components import Lifetime, Velocity
+from ecs_tiles.world import engine_of
 
 
 @component
@@ -46,4 +47,4 @@ def test_a_wider_handler_added_later_gets_no_old_news_and_a_choosy_one_can_be_re
     world.step()
     assert everything == []
     world.off(EnteredCell, chosen.append), world.off(EnteredCell, everything.append)
-    assert not world.events.wanted(EnteredCell)
+    assert not engine_of(world).events.wanted(EnteredCell)

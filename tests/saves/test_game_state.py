@@ -3,6 +3,7 @@ import pytest
 
 from ecs_tiles import DataError, EnteredScene, Game
 from ecs_tiles.components import Position
+from ecs_tiles.scenes.game import scenes_of
 from ecs_tiles.testing import collect, press, until
 
 HOME = """
@@ -51,14 +52,14 @@ def test_loading_forgets_scenes_visited_since_and_keeps_a_trip_that_was_due(new_
     moment = game.snapshot()
     game.step()
     game.restore(moment)
-    assert (list(game.worlds), game.passports) == (["home.toml"], [])
+    assert (list(scenes_of(game).worlds), scenes_of(game).id_maps) == (["home.toml"], [])
     game.step()
     assert (game.scene, game.world.get(1, Position).x) == ("cave.toml", 128)
 
 
 def test_a_save_in_the_tick_that_opens_a_door_is_of_the_far_side(new_game):
     game = new_game()
-    game.add_system(lambda world, dt: game.trip and game.save("slot"), "late")
+    game.add_system(lambda world, dt: scenes_of(game).trip and game.save("slot"), "late")
     press(game, "right", ticks=48)
     other = new_game()
     other.add_system(lambda world, dt: world.clock.tick == 3 and other.load("slot"))

@@ -8,6 +8,7 @@ from ecs_tiles.components import Position
 from ecs_tiles.saves.replay import Player
 from ecs_tiles.testing import press
 from ecs_tiles.tools.cli import main
+from ecs_tiles.tools.run import QuitAtEnd
 from ecs_tiles.window import Window
 
 FIELD = f"""
@@ -71,7 +72,7 @@ def test_a_window_of_another_size_and_its_keys_change_nothing_and_it_closes_at_t
     pygame.display.init()
     with Player(again, "run") as player:
         pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_UP))
-        Window(again, [player], "test").run(frames=200, fps=120)
+        Window(again, [QuitAtEnd(again, player)], "test").run(frames=200, fps=120)
     pygame.display.quit()
     assert player.tick == 6 <= again.world.clock.tick < 12
 

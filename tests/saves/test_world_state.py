@@ -10,6 +10,7 @@ import pytest
 from ecs_tiles import DataError, EnteredCell, Entity, Shared, component, load_scene
 from ecs_tiles.components import Body, GridCell, Position, TileStep, Velocity
 from ecs_tiles.testing import as_text, collect, press, scene
+from ecs_tiles.world import engine_of
 
 ROWS = "a..#\n.b.."
 
@@ -140,12 +141,12 @@ def test_the_way_that_a_state_came_about_leaves_no_trace():
         for unit in units[:150]:
             world.despawn(unit)
         for _ in range(50 * detour):
-            world.entities.tidy()
+            engine_of(world).entities.tidy()
         world.spawn(*[Pack([{3, 11, 19}]), Banner()][:: 1 - 2 * detour])
         return world
 
     straight, winding = make(False), make(True)
-    assert straight.entities.end != winding.entities.end
+    assert engine_of(straight).entities.end != engine_of(winding).entities.end
     assert (straight.snapshot(), straight.digest()) == (winding.snapshot(), winding.digest())
 
 
@@ -257,7 +258,7 @@ def test_saving_and_loading_in_a_system_wait_for_the_end_of_the_tick(tmp_path):
     assert (world.clock.tick, world.get(1, Position).x) == (1, 1)
     world.step(3)
     assert (len(loads), world.clock.tick) == (1, 4)
-    assert set(world.input.strengths) == {"left", "load"}
+    assert set(filter(world.input.held, world.input.bindings)) == {"left", "load"}
 
 
 def test_what_code_has_pressed_is_part_of_the_state():

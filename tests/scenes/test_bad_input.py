@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from ecs_tiles import DataError, load_scene
 from ecs_tiles.tools.check import find_faults
+from ecs_tiles.world import engine_of
 
 FILES = {
     "units.toml": """
@@ -135,4 +136,4 @@ def test_a_folder_of_unit_files_skips_hidden_folders(write):
     (folder / ".cache" / "other.toml").write_text("not = 'a type'")
     (folder / "all.toml").write_text("[hero]\n[guard]")
     world = load_scene(write(scene=FILES["scene.toml"].replace("units.toml", "types")))
-    assert list(world.unit_types) == ["hero", "guard"]
+    assert list(engine_of(world).unit_types) == ["hero", "guard"]

@@ -2,6 +2,7 @@ import pytest
 
 from ecs_tiles import DataError, EnteredScene, Entity, Game, component
 from ecs_tiles.components import Controlled, GridCell, Position, Velocity
+from ecs_tiles.scenes.game import scenes_of
 from ecs_tiles.testing import press
 
 
@@ -98,4 +99,4 @@ def test_a_door_to_nowhere_leaves_the_traveller_where_it_was(game):
     with pytest.raises(DataError, match=r'cave\.toml: a door arrives at "moth".*"mouth"'):
         game.step()
     game.step()
-    assert (list(game.worlds), game.world.find("hero")) == (["village.toml"], 2)
+    assert (list(scenes_of(game).worlds), game.world.find("hero")) == (["village.toml"], 2)

@@ -6,6 +6,7 @@ import pytest
 
 from ecs_tiles import DataError, TileMap, World, component
 from ecs_tiles.components import Body, Direction, Facing, GridCell, Identity, Position, Velocity
+from ecs_tiles.world import engine_of
 
 
 class School(enum.Enum):
@@ -123,7 +124,7 @@ def test_a_fault_names_the_file_the_key_and_the_cause(world, load, text, message
         load(f"[sound]\n[goblin]\n{text}")
     assert message in str(raised.value)
     assert len(raised.value.faults) == 1
-    assert not world.unit_types
+    assert not engine_of(world).unit_types
 
 
 def test_every_fault_is_raised_at_once(load):

@@ -1,36 +1,32 @@
 import pygame
 import pytest
 
-from ecs_tiles import ClipEnded
+from ecs_tiles import ClipEnded, TileMap, World
 from ecs_tiles.components import Clip, ClipLayout, Sprite
-from ecs_tiles.ecs.dispatch import Events
-from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.systems import AnimationSystem
+from ecs_tiles.testing import run
 
 CLIPS = {"slash": ClipLayout((0, 1, 2)), "nod": ClipLayout((1, 0), durations=(0.05,))}
 
 
 class Stage:
     def __init__(self):
-        self.entities, self.events, self.ended, self.tick = Entities(), Events(), [], 0
-        self.system = AnimationSystem(self.entities, self.events)
-        self.events.on(ClipEnded, lambda event: self.ended.append((self.tick, event)))
+        self.world, self.ended = World(TileMap.blank(2, 2)), []
+        self.world.on(ClipEnded, lambda event: self.ended.append((self.world.clock.tick, event)))
 
     def actor(self, clip, fps=10, sheet=None):
         sprite = Sprite(sheet or pygame.Surface((6, 2)), frame=(2, 2), clips=CLIPS, fps=fps)
-        return self.entities.spawn(sprite, clip)
+        return self.world.spawn(sprite, clip)
 
     def run(self, ticks):
-        for _ in range(ticks):
-            self.tick += 1
-            self.system.process(1 / 60)
+        run(self.world, AnimationSystem, ticks)
 
 
 @pytest.fixture
 def stage():
     stage = Stage()
     yield stage
-    stage.entities.context.close()
+    stage.world.close()
 
 
 def test_clips_end_once_by_their_durations_or_by_fps(stage):
@@ -43,13 +39,13 @@ def test_clips_end_once_by_their_durations_or_by_fps(stage):
         (9, ClipEnded(fast, "Slash")),
         (18, ClipEnded(slow, "slash")),
     ]
-    assert [entity for entity, _ in stage.entities.query((Clip,))] == [looper, frozen]
+    assert [entity for entity, _ in stage.world.query(Clip)] == [looper, frozen]
 
 
 def test_a_handler_may_start_another_clip_or_despawn(stage):
     first, second = stage.actor(Clip("nod")), stage.actor(Clip("nod"))
-    stage.events.on(ClipEnded, lambda event: stage.entities.add(event.entity, Clip("nod")))
-    stage.events.on(ClipEnded, lambda event: stage.entities.despawn(second))
+    stage.world.on(ClipEnded, lambda event: stage.world.add(event.entity, Clip("nod")))
+    stage.world.on(ClipEnded, lambda event: stage.world.despawn(second))
     stage.run(12)
     assert stage.ended == [(6, ClipEnded(first, "nod")), (12, ClipEnded(first, "nod"))]
 

@@ -3,6 +3,7 @@ import pytest
 
 from ecs_tiles import EnteredCell, LeftCell, TileMap, World
 from ecs_tiles.components import Position, Velocity
+from ecs_tiles.world import engine_of
 
 
 @pytest.fixture
@@ -84,7 +85,7 @@ def test_rows_that_close_up_after_despawns_make_no_events(world):
     for unit in units[:300]:
         world.despawn(unit)
     world.step(30)
-    assert (world.entities.end, len(heard)) == (101, 400)
+    assert (engine_of(world).entities.end, len(heard)) == (101, 400)
 
 
 @pytest.mark.parametrize("listening", [True, False])

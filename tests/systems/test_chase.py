@@ -19,7 +19,7 @@ from ecs_tiles.components import (
     Velocity,
     Wander,
 )
-from ecs_tiles.navigation.pursuit import Field
+from ecs_tiles.navigation.distance_field import DistanceField
 from ecs_tiles.systems import ChaseSystem, MovementSystem
 from ecs_tiles.testing import scene
 
@@ -83,8 +83,8 @@ def test_a_chaser_that_plans_again_every_tick_still_arrives():
 
 
 def test_a_hundred_chasers_share_one_search(monkeypatch):
-    searches, restart = [], Field.restart
-    monkeypatch.setattr(Field, "restart", lambda *args: searches.append(restart(*args)))
+    searches, restart = [], DistanceField.restart
+    monkeypatch.setattr(DistanceField, "restart", lambda *args: searches.append(restart(*args)))
     world = scene(WALL)
     world.spawn(at=(6, 0), name="hero")
     wolves = world.spawn_many(Chase("hero", 300), Body(blocks=False), at=[(0, 0)] * 100)

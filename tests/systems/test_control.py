@@ -7,6 +7,7 @@ from pygame.event import Event
 from ecs_tiles import TileMap, World
 from ecs_tiles.components import Controlled, Velocity
 from ecs_tiles.systems import ControlSystem
+from ecs_tiles.testing import run
 
 
 @pytest.fixture
@@ -19,8 +20,7 @@ def world():
 def velocity_after(world, *events):
     for event in events:
         world.input.handle(event)
-    world.input.begin_tick()
-    world.system(ControlSystem).process(1 / 60)
+    run(world, ControlSystem)
     return world.get(1, Velocity).x, world.get(1, Velocity).y
 
 

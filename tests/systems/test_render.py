@@ -10,6 +10,7 @@ from ecs_tiles.components import Clip, ClipLayout, Direction, Facing, Position, 
 from ecs_tiles.formats.map_data import Depth, Tile, TileLayer, Tileset
 from ecs_tiles.jit import threads
 from ecs_tiles.systems import RenderSystem, render
+from ecs_tiles.world import engine_of
 
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 
@@ -71,7 +72,7 @@ def test_culling_goes_by_the_picture(world):
 def test_a_crowd_equals_blits_in_order_of_layer_row_and_id(world, order, cores, monkeypatch):
     monkeypatch.setattr(threads, "LEAST_WORK", 0 if cores == 2 else 10**9)
     rng = np.random.default_rng(5)
-    world.pipeline.find(RenderSystem).order = order
+    engine_of(world).pipeline.find(RenderSystem).order = order
     ground = pygame.surfarray.make_surface(drawn(world))
     blits = []
     for _ in range(150):
@@ -162,7 +163,7 @@ def test_zoom_scales_the_finished_picture_and_clicks_agree(world, zoom):
     world.camera.x = world.camera.y = 0
     right = world.camera.size[0] - 5
     unit = world.spawn(Position(right, 10), Sprite(block(RED)))
-    pixels, system = drawn(world), world.pipeline.find(RenderSystem)
+    pixels, system = drawn(world), engine_of(world).pipeline.find(RenderSystem)
     for x, y in np.ndindex(60, 50):
         world_x, world_y = world.camera.screen_to_world(x, y)
         inside = right + 3 <= world_x and 9 <= world_y < 15
@@ -174,7 +175,7 @@ def test_unit_at_sees_through_transparent_pixels(world):
     holed = block(RED)
     holed.set_at((0, 0), (0, 0, 0, 0))
     back, front = (world.spawn(Position(10, 10), Sprite(s)) for s in (block(BLUE), holed))
-    unit_at = world.pipeline.find(RenderSystem).unit_at
+    unit_at = engine_of(world).pipeline.find(RenderSystem).unit_at
     assert [unit_at(x, 9) for x in (12, 13, 14, math.nan)] == [None, back, front, None]
 
 
@@ -212,7 +213,7 @@ def test_a_fault_leaves_the_surface_unlocked_and_can_be_mended(world):
         world.draw(surface)
     sprite.sheet = block(RED)
     assert box(drawn(world), RED) == (23, 19, 4, 6)
-    world.pipeline.find(RenderSystem).order = "depth"
+    engine_of(world).pipeline.find(RenderSystem).order = "depth"
     with pytest.raises(ValueError, match="order") as caught:
         world.draw(surface)
     assert caught.tb and not surface.get_locked()
@@ -225,12 +226,12 @@ def test_surfaces_that_are_no_longer_used_are_let_go(world):
         sprite.sheet = block((shade, 1, 2))
         world.step()
         assert tuple(drawn(world)[4, 4]) == (shade, 1, 2)
-    assert len(world.pipeline.find(RenderSystem).painter.atlas) < 100
+    assert len(engine_of(world).pipeline.find(RenderSystem).painter.atlas) < 100
 
 
 def test_a_preloaded_sheet_is_not_read_again(world, tmp_path):
     pygame.image.save(block(RED), path := tmp_path / "red.png")
-    world.pipeline.find(RenderSystem).preload(Sprite(path))
+    engine_of(world).pipeline.find(RenderSystem).preload(Sprite(path))
     drawn(world)
     path.unlink()
     world.spawn(Position(20, 20), Sprite(path))

@@ -20,7 +20,9 @@ from ecs_tiles.components import (
     Velocity,
     Wander,
 )
+from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.systems import MovementSystem, SendSystem
+from ecs_tiles.world import engine_of
 
 OPEN = "\n".join(["........"] * 5)
 WALL = """
@@ -283,16 +285,20 @@ def test_a_world_rebuilt_from_its_components_carries_on_bit_for_bit():
         return world
 
     def state(world):
-        return [sorted(map(repr, world.entities.components(e))) for e, _ in world.query(GridCell)]
+        return [
+            sorted(map(repr, engine_of(world).entities.components(e)))
+            for e, _ in world.query(GridCell)
+        ]
 
     for ticks in 17, 75, 140:
         first = build()
         first.step(ticks)
         second = World(first.map, seed=5)
         for unit, _ in first.query(GridCell):
-            second.spawn(*map(copy.copy, first.entities.components(unit)))
-        second.placement.update()
-        second.placement.trails.records[:5] = first.placement.trails.records[:5]
+            second.spawn(*map(copy.copy, engine_of(first).entities.components(unit)))
+        engine_of(second).placement.ground()
+        old, new = (engine_of(world).entities.side_table(LastMove) for world in (first, second))
+        new.records[:5] = old.records[:5]
         second.clock.tick = first.clock.tick
         first.step(200)
         second.step(200)

@@ -17,7 +17,7 @@ from ecs_tiles.formats.map_data import (
     TileLayer,
     Tileset,
 )
-from ecs_tiles.tilemap.map import TileMap
+from ecs_tiles.tilemap.map import TileMap, crossing_mask
 
 
 def box(x, y, width, height, **more):
@@ -108,7 +108,7 @@ def test_kinds_of_obstacle():
     )
     tiles.set_obstacle(3, 0, "WATER")
     assert tiles.obstacles == ["wall", "lava", "water"]
-    assert tiles.crossing(["Ground", "water", "ice"]) == 0b1001
+    assert crossing_mask(tiles, ["Ground", "water", "ice"]) == 0b1001
     assert tiles.blocked(["ground"]) is tiles.solid
     assert drawn(tiles.blocked(["ground", "water"])) == "#.#. .... ...."
     assert drawn(tiles.blocked(["water"])) == "#.#. #### ####"

@@ -16,11 +16,12 @@ from ecs_tiles.tools.freezing import hook_folders
 # As PyInstaller has it: no source file, and a relative name for one.
 FROZEN = """
 import sys
-from ecs_tiles.jit.kernel import kernel
+from ecs_tiles.jit.kernel import KERNELS, kernel
 
 sys.frozen = True
-exec(compile("@kernel\\ndef twice(n): return 2 * n", "game/rules.py", "exec"))
-print(twice.stats.cache_path)
+exec(compile("@kernel\\ndef twice(n: int): return 2 * n", "game/rules.py", "exec"))
+twice(1)
+print(KERNELS[-1]._dispatcher.stats.cache_path)
 """
 
 
@@ -36,20 +37,21 @@ def test_kernels_are_cached_in_one_place_wherever_the_game_is_started(tmp_path):
     assert "numba" in place
 
 
-def test_a_frozen_game_is_its_own_helper_only_with_the_hook(monkeypatch):
+def test_a_frozen_game_is_its_own_worker_only_with_the_hook(monkeypatch):
     [folder] = map(Path, hook_folders())
     [name] = ast.literal_eval((folder / "rthooks.dat").read_text())["ecs_tiles"]
-    hook, rehearsed = str(folder / "rthooks" / name), []
-    monkeypatch.setattr(warmup, "rehearse", rehearsed.append)
+    hook, worked = str(folder / "rthooks" / name), []
+    monkeypatch.setattr(warmup, "work", lambda: worked.append(True))
     monkeypatch.setattr(sys, "frozen", True, raising=False)
-    monkeypatch.setattr(sys, "ecs_tiles_rehearsal_flag", None, raising=False)
-    assert warmup.helper_command() is None
+    monkeypatch.setattr(sys, "ecs_tiles_hook", None, raising=False)
+    del sys.ecs_tiles_hook
+    assert warmup.worker_command() is None
 
     monkeypatch.setattr(sys, "argv", ["game", "--fullscreen"])
     runpy.run_path(hook)
-    assert rehearsed == []
+    assert worked == []
 
-    monkeypatch.setattr(sys, "argv", [*warmup.helper_command(), "drawing"])
+    monkeypatch.setattr(sys, "argv", warmup.worker_command())
     with pytest.raises(SystemExit):
         runpy.run_path(hook)
-    assert rehearsed == ["drawing"]
+    assert worked == [True]

@@ -10,6 +10,7 @@ from ecs_tiles import DataError, EnteredCell, Entity, Game, TileMap, World, comp
 from ecs_tiles.components import Body, Clip, GridCell, Identity, Position, Velocity, Wander
 from ecs_tiles.systems import RenderSystem
 from ecs_tiles.tools.reloader import Reloader
+from ecs_tiles.world import engine_of
 
 
 @component
@@ -111,7 +112,7 @@ def test_unchanged_files_change_nothing(world, reloader):
     assert not reloader.is_stale()
     reloader.reload()
     assert world.digest() == before
-    assert esper.current_world == world.entities.context.name
+    assert esper.current_world == engine_of(world).entities.context.name
 
 
 def test_a_field_takes_its_new_value_unless_play_or_its_spawn_has_set_it(world, reloader):
@@ -315,7 +316,7 @@ def test_every_visited_scene_and_the_traveller():
         edit("units.toml", "now = 5, most = 5", "now = 6, most = 9")
         reloader.reload()
         coop = game.world
-        assert esper.current_world == coop.entities.context.name
+        assert esper.current_world == engine_of(coop).entities.context.name
         assert farm.get(2, Vigour).most == coop.get(coop.find("hen"), Vigour).most == 3
         assert coop.get(coop.find("hero"), Vigour) == Vigour(6, 5)
         assert [kind for kind, _, _ in cast(farm)] == ["hen", "hen"]
@@ -330,4 +331,7 @@ def test_a_world_made_in_code_follows_a_folder_of_unit_files(folder):
         write("units/fox.toml", "[fox]")
         edit("units/hen.toml", "1", "2")
         reloader.reload()
-        assert (world.get(hen, Rank).level, sorted(world.unit_types)) == (2, ["fox", "hen"])
+        assert (world.get(hen, Rank).level, sorted(engine_of(world).unit_types)) == (
+            2,
+            ["fox", "hen"],
+        )

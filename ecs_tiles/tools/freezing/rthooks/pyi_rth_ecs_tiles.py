@@ -1,14 +1,11 @@
-"""Runs before a frozen game's own script.
-
-There is no Python beside such a game, so the processes that help to compile are the game again.
-"""
+"""Runs before a frozen game's own script, and lets the game be its own compile worker."""
 
 import sys
 
-vars(sys)["ecs_tiles_rehearsal_flag"] = "--ecs-tiles-rehearse"
+vars(sys)["ecs_tiles_hook"] = True
 
-if sys.argv[1:2] == [vars(sys)["ecs_tiles_rehearsal_flag"]]:
-    from ecs_tiles.jit.warmup import rehearse
+if sys.argv[1:2] == ["--ecs-tiles-compile"]:
+    from ecs_tiles.jit.warmup import work
 
-    rehearse(sys.argv[2])
+    work()
     sys.exit()

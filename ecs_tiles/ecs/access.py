@@ -1,0 +1,89 @@
+"""Declared access: annotations that say which tables a system or a kernel reads and writes.
+
+`Read[Position]` and `Write[Position]` stand for a table's records, `Has[Position]` for its flags,
+and `Ids` for the entities' ids, each an array by slot. A NamedTuple of these is a set of tables.
+"""
+
+from typing import Annotated, Any, Generic, TypeVar, cast
+
+import numpy as np
+
+from ecs_tiles.ecs.changes import Changes
+from ecs_tiles.ecs.storage import Storage
+from ecs_tiles.ecs.table import SideTable
+from ecs_tiles.formats.fields import FieldType, annotated_types, describe
+from ecs_tiles.jit.types import ArrayOf, Ints
+
+T = TypeVar("T")
+
+
+def _declare(use: Any, kind: Any) -> Any:
+    dtype = kind.dtype if issubclass(kind, SideTable) else kind._layout.dtype
+    return Annotated[use, ArrayOf(np.bool_ if use is Has else dtype), kind]
+
+
+class Read(np.ndarray[Any, Any], Generic[T]):
+    __class_getitem__ = classmethod(_declare)
+
+
+class Write(np.ndarray[Any, Any], Generic[T]):
+    """Asking for it counts as a change to the table."""
+
+    __class_getitem__ = classmethod(_declare)
+
+
+class Has(np.ndarray[Any, Any], Generic[T]):
+    __class_getitem__ = classmethod(_declare)
+
+
+Ids = Annotated[Ints, "ids"]
+
+
+class Access(Generic[T]):
+    """Calling it gives the arrays that an annotation declares. Growing replaces them: keep none.
+
+    The reader `by` is the writer itself, and is not told of these writes.
+    """
+
+    def __init__(self, storage: Storage, declaration: type[T], by: Changes | None = None) -> None:
+        self._storage, self._by = storage, by or Changes()
+        self._make = getattr(declaration, "_make", lambda arrays: arrays[0])
+        several = hasattr(declaration, "_fields")
+        self._fields = (
+            [*annotated_types(cast(Any, declaration)).values()]
+            if several
+            else [describe(declaration)]
+        )
+        self._written = [self._table(f).writes for f in self._fields if f.kind is Write]
+        self._own = sum(counter in self._by.counters for counter in self._written)
+        self._built_for: object = None
+        self._copies: dict[int, tuple[object, Any]] = {}
+
+    def __call__(self) -> T:
+        for counter in self._written:
+            counter.count += 1
+        self._by.seen += self._own
+        if self._built_for is not self._storage.ids:
+            self._built_for = self._storage.ids
+            self._arrays: T = self._make(list(map(self._array, self._fields)))
+        return self._arrays
+
+    def copy(self) -> T:
+        """The arrays as they are now, to keep. A table that has not changed is not copied again."""
+        end, copies = self._storage.end, self._copies
+        for index, field in enumerate(self._fields):
+            table = self._table(field) if field.hint != Ids else None
+            version = table and (end, table.writes.read(), table.members.read())
+            if not version or index not in copies or copies[index][0] != version:
+                array = self._array(field)[:end]  # Records are copied much faster as bytes.
+                copies[index] = version, array.view(np.uint8).copy().view(array.dtype)
+        return cast(T, self._make([array for _, array in copies.values()]))
+
+    def _table(self, field: FieldType) -> Any:
+        kind, storage = field.marks[-1], self._storage
+        return storage.side_table(kind) if issubclass(kind, SideTable) else storage.table(kind)
+
+    def _array(self, field: FieldType) -> Any:
+        if field.hint == Ids:
+            return self._storage.ids
+        return self._table(field).has if field.kind is Has else self._table(field).records

@@ -1,0 +1,116 @@
+"""Vector instructions that paint eight pixels at once.
+
+Compilers do not turn "these bits of the row" into vector instructions by themselves, and a branch
+for each pixel is several times slower. So `_paint_singly` states the arithmetic, and stands
+in when nothing is compiled, and `paint_group` spells the same out in LLVM's portable vectors. The
+rounding is that of pygame's alpha blit and of its `BLEND_RGBA_MULT`.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils
+
+from ecs_tiles.jit.intrinsics import instruction
+from ecs_tiles.jit.types import Pixels
+
+LANES = 8
+"""The pixels in a group."""
+
+
+def _paint_singly(
+    canvas: Pixels, target: int, pixels: Pixels, source: int, chosen: Any, color: int
+) -> None:
+    for x in range(LANES):
+        if int(chosen) >> x & 1:
+            pixel, behind = int(pixels[source + x]), int(canvas[target + x])
+            alpha = ((pixel >> 24) * (color >> 24) + 255) >> 8
+            result = 0xFF00_0000
+            for shift in range(0, 24, 8):
+                over = ((pixel >> shift & 255) * (color >> shift & 255) + 255) >> 8
+                under = behind >> shift & 255
+                result |= (over * (alpha + 1) + under * (256 - alpha)) >> 8 << shift
+            canvas[target + x] = result
+
+
+def _address(context: Any, code: Any, signature: Any, arguments: Any, index: int) -> Any:
+    """That of an element, given by an array argument and the argument after it."""
+    array = context.make_array(signature.args[index])(context, code, arguments[index])
+    return code.gep(array.data, [arguments[index + 1]])
+
+
+def paint_group(tint: bool, blend: bool) -> Any:
+    """An instruction that paints a group, leaving out the arithmetic that is not asked for."""
+    group = ir.VectorType(ir.IntType(32), LANES)
+    channels = ir.VectorType(ir.IntType(8), 4 * LANES)
+    wide = ir.VectorType(ir.IntType(16), 4 * LANES)
+    indexes = ir.VectorType(ir.IntType(32), 4 * LANES)
+
+    def generate(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
+        def address(argument: int) -> Any:
+            pixel = _address(context, code, signature, arguments, argument)
+            return code.bitcast(pixel, group.as_pointer())
+
+        def repeated(number: Any) -> Any:
+            lane = code.trunc(number, group.element)
+            first = code.insert_element(group(None), lane, group.element(0))
+            return code.shuffle_vector(first, first, group(None))
+
+        def widened(pixels: Any) -> Any:
+            return code.zext(code.bitcast(pixels, channels), wide)
+
+        def top_bytes(products: Any) -> Any:
+            return code.bitcast(code.trunc(code.lshr(products, wide(8)), channels), group)
+
+        behind, result = code.load(address(0), align=4), code.load(address(2), align=4)
+        if tint:
+            product = code.mul(widened(result), widened(repeated(arguments[5])))
+            result = top_bytes(code.add(product, wide(255)))
+        if blend:
+            own = code.bitcast(result, channels)
+            alpha = code.shuffle_vector(own, own, indexes([i | 3 for i in range(4 * LANES)]))
+            over = code.mul(widened(result), code.add(widened(alpha), wide(1)))
+            under = code.mul(widened(behind), code.add(widened(code.not_(alpha)), wide(1)))
+            result = code.or_(top_bytes(code.add(over, under)), group(0xFF00_0000))
+        bits = code.and_(repeated(arguments[4]), group([1 << lane for lane in range(LANES)]))
+        chosen = code.icmp_unsigned("!=", bits, group(0))
+        code.store(code.select(chosen, result, behind), address(0), align=4)
+        return context.get_dummy_value()
+
+    def declare(
+        _: Any, canvas: Any, target: Any, pixels: Any, source: Any, bits: Any, color: Any
+    ) -> Any:
+        int64 = numba.int64
+        return numba.void(canvas, int64, pixels, int64, numba.uint64, int64), generate
+
+    return instruction(declare, _paint_singly)
+
+
+def _first_bit(_: Any, bits: Any) -> Any:
+    def generate(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
+        return code.cttz(arguments[0], cgutils.true_bit)
+
+    return numba.int64(numba.uint64), generate
+
+
+first_set_bit: Callable[[Any], int] = instruction(
+    _first_bit, lambda bits: (int(bits) & -int(bits)).bit_length() - 1
+)
+
+
+def _copy_pixels(_: Any, canvas: Any, target: Any, pixels: Any, source: Any, count: Any) -> Any:
+    def generate(context: Any, code: Any, signature: Any, arguments: Any) -> None:
+        ends = (_address(context, code, signature, arguments, index) for index in (0, 2))
+        cgutils.raw_memcpy(code, *ends, arguments[4], 4)
+
+    return numba.void(canvas, numba.int64, pixels, numba.int64, numba.int64), generate
+
+
+def _copy_slice(canvas: Pixels, target: int, pixels: Pixels, source: int, count: int) -> None:
+    canvas[target : target + count] = pixels[source : source + count]
+
+
+copy_pixels = instruction(_copy_pixels, _copy_slice)
+"""Copy a run of pixels from one flat array to another."""

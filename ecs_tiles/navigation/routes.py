@@ -1,0 +1,32 @@
+"""Patrol routes, as cells of the map."""
+
+from operator import index
+
+import numpy as np
+
+from ecs_tiles.errors import DataError
+from ecs_tiles.tilemap.axes import Cell
+from ecs_tiles.tilemap.map import TileMap
+
+
+def waypoints(tiles: TileMap, route: str | tuple[Cell, ...], loop: bool | None) -> list[Cell]:
+    """The cells of one whole round, with the way back if it has one."""
+    if isinstance(route, str):
+        line = tiles.object(route)
+        if line.shape not in ("polyline", "polygon"):
+            raise DataError(
+                f'patrol.route: "{route}" is a {line.shape}, not a polyline or a polygon.'
+            )
+        corners = np.array(tiles.outline(line)).reshape(-1, 2)
+        found = corners // (tiles.tile_width, tiles.tile_height)
+        found = found.clip(0, (tiles.width - 1, tiles.height - 1))
+        cells = [(int(col), int(row)) for col, row in found]
+        loop = line.shape == "polygon" if loop is None else loop
+    else:
+        cells = [(index(col), index(row)) for col, row in route]
+    for col, row in cells:
+        if not (0 <= col < tiles.width and 0 <= row < tiles.height):
+            raise DataError(
+                f"patrol.route: [{col}, {row}] is outside the {tiles.width}x{tiles.height} map."
+            )
+    return cells if loop or loop is None else cells + cells[-2:0:-1]
