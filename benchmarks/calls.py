@@ -5,6 +5,7 @@ import sys
 from importlib.resources import files
 
 import esper
+import numpy as np
 import pygame
 import pyscroll
 import pytmx
@@ -14,7 +15,8 @@ from benchmarks.entities import Pair
 from benchmarks.timing import Case, Way
 from ecs_tiles import Game, TileMap, World
 from ecs_tiles.assets import demo
-from ecs_tiles.components import Position, Velocity
+from ecs_tiles.components import Body, Position, Velocity
+from ecs_tiles.world import engine_of
 
 PEER = "esper"
 TIMES = range(100)
@@ -68,6 +70,52 @@ def single_calls():
     pair.close()
 
 
+def crowd(speed):
+    """10,000 units with a Body."""
+    world, rng = World(TileMap.blank(300, 300)), np.random.default_rng(1)
+    x, y = rng.uniform(2000, 7000, (2, 10_000))
+    world.spawn_many(Velocity(speed, speed / 2), Body(blocks=False), position={"x": x, "y": y})
+    world.step(3)
+    return world
+
+
+def read_body(body: Body, velocity: Velocity):
+    velocity.x = min(velocity.x, 1000 + body.size[0])
+
+
+def aftermath(name, speed, call, target):
+    """A tick after a call, beside a tick alone. The crowd turns round before it meets the edge."""
+    world = crowd(speed)
+
+    def turn():
+        with world.arrays(Velocity) as (velocity,):
+            velocity.x *= -1 if world.clock.tick % 600 == 0 else 1
+            velocity.y *= -1 if world.clock.tick % 600 == 0 else 1
+
+    ours = Way(world.step, lambda: (turn(), call(world)))
+    return Case(f"a tick after {name}", ours, Way(world.step, turn), target, "a tick")
+
+
+def aftermaths():
+    def plain_call(world):
+        if world.clock.tick % 2:
+            esper.add_component(5, Velocity())
+        else:
+            esper.delete_entity(esper.create_entity(Position()), immediate=True)
+
+    yield aftermath("a plain esper call", 90, plain_call, 0.2)
+    yield aftermath("a plain esper call, all standing", 0, plain_call, 0.2)
+    yield aftermath("an each that reads Body", 90, lambda world: world.each(read_body), 0.9)
+
+    def load_after(ids):
+        world = World(TileMap.blank(9, 9))
+        engine_of(world).entities.spawn_as(ids)
+        moment = world.snapshot()
+        return Way(lambda: world.restore(moment), world.spawn)
+
+    yield Case("a load after ten million ids", load_after(10**7), load_after(10), 0.9, "after ten")
+
+
 def doors():
     """Into the sample's cave and its first frame. The usual stack loads its map, or keeps it."""
     screen, games = pygame.display.set_mode((800, 600)), []
@@ -100,6 +148,7 @@ def python(*arguments):
 
 def cases():
     yield from single_calls()
+    yield from aftermaths()
     yield from doors()
 
     def new_context():

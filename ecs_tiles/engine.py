@@ -31,7 +31,7 @@ from ecs_tiles.physics.invalidation import MovementCache
 from ecs_tiles.physics.movers import Movers
 from ecs_tiles.physics.placement import Placement
 from ecs_tiles.render.camera import Camera, track
-from ecs_tiles.render.tracking import locate
+from ecs_tiles.render.tracking import locator
 from ecs_tiles.scenes.spawning import Spawner
 from ecs_tiles.scenes.unit_types import UnitTypes
 from ecs_tiles.tilemap.map import TileMap
@@ -44,16 +44,17 @@ class BeginTick(BuiltInSystem):
     def _run(self, dt: float, clock: Clock, input: Input, pipeline: Pipeline) -> None:
         check_dt(dt)
         pipeline.apply_changes()
-        clock.tick, clock.time = clock.tick + 1, clock.time + dt
+        vars(clock).update(tick=clock.tick + 1, time=clock.time + dt)
         begin_tick(input)
 
 
 class EndTick(BuiltInSystem):
     def _run(self, dt: float, placement: Placement) -> None:
         """Entities change slots only while the grid is current, so that no game can tell."""
-        placement.settle()
-        self._entities.tidy()
-        placement.ground()
+        if not placement.is_settled():
+            placement.settle()
+        if self._entities.tidy():
+            placement.ground()
 
 
 STAGES: dict[str, list[type[BuiltInSystem]]] = {
@@ -100,7 +101,7 @@ class Engine:
         self.close = weakref.finalize(self, entities.context.close)
         self.placement = placement = Placement(entities, tiles)
         self.grid = Grid(placement)
-        self.camera = camera = Camera(tiles, view, partial(locate, entities))
+        self.camera = camera = Camera(tiles, view, locator(entities))
         self.spawner = Spawner(entities, tiles, self.unit_types)
         self.pipeline = Pipeline(entities.context, world)
         self.paths = cache(lambda: Pathfinder(tiles.width, tiles.height))
@@ -108,7 +109,8 @@ class Engine:
         entities.hooks.map_changed += self.paths.cache_clear, partial(_refit, camera)
         entities.hooks.cleared.append(partial(_stop_following, camera))
 
-        resources, walls = Resources(entities), WallEdits(tiles)
+        self.resources = resources = Resources(entities)
+        walls = WallEdits(tiles)
         resources.add(tiles, walls, clock, input, placement, self.grid, camera, self.pipeline)
         resources.add(
             weakref.proxy(self.events), Commands(entities), MovementCache(entities, walls)

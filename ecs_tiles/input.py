@@ -185,8 +185,10 @@ def pending_changes(input: Input) -> list[tuple[str, bool]]:
 
 
 def begin_tick(input: Input) -> None:
-    input._this_tick, input._changes = input._changes, []
-    input._dragged, input._pull = input._pull, (0, 0)
+    if input._changes or input._this_tick:
+        input._this_tick, input._changes = input._changes, []
+    if input._pull != (0, 0) or input._dragged != (0, 0):
+        input._dragged, input._pull = input._pull, (0, 0)
 
 
 def input_state(input: Input, devices: bool = True) -> InputState:

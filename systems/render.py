@@ -52,7 +52,7 @@ class RenderSystem(BuiltInSystem):
         self._compositors = self.painter.compositor, Compositor(atlas)
         self._sprites = SpriteCache(self._entities, atlas)
 
-    def process(self, dt: float) -> None:
+    def _run(self, dt: float) -> None:
         """A tick draws nothing."""
 
     def draw(self, surface: pygame.Surface, alpha: float = 1.0) -> None:

@@ -103,25 +103,36 @@ def by_array(world, kind, name, number):
         getattr(fields, name)[...] = np.array(number)  # As an array, it wraps to fit.
 
 
-def survive(action, *arguments):
+def survives(action, *arguments):
+    """False if it raises an ordinary error. Any other, or a stray index, fails the test."""
     try:
         action(*arguments)
     except (ValueError, TypeError, OverflowError, LookupError) as error:
         assert "out of bounds" not in str(error) or not isinstance(error, IndexError)
+        assert "No matching definition" not in str(error), "a kernel was given another type"
+        return False
+    return True
 
 
 def abuse(seed):
-    chance = random.Random(seed)
+    """Whether the world still steps and draws after two rounds of wild numbers."""
+    chance, screen = random.Random(seed), pygame.Surface((64, 48))
     with busy_world(chance) as world:
         for _ in range(2):
             write = chance.choice([by_attribute, by_array])
-            survive(write, world, *chance.choice(FIELDS), chance.choice(WILD))
-            survive(chance.choice(CALLS), world, chance.choice(WILD))
-            survive(world.step, 5)
-            survive(world.draw, pygame.Surface((64, 48)), 0.5)
+            survives(write, world, *chance.choice(FIELDS), chance.choice(WILD))
+            survives(chance.choice(CALLS), world, chance.choice(WILD))
+            alive = survives(world.step, 5) & survives(world.draw, screen, 0.5)
+        # Once the units that hold the wild numbers are gone, nothing is left broken.
+        for entity, _ in world.query(Position):
+            world.despawn(entity)
+        world.clock.dt, world.camera.dead_zone = 1, (0, 0)
+        walker = world.spawn(Velocity(12, 0), Body(), Sprite(SHEET), at=(0, 0))
+        world.step()
+        assert world.grid.at(1, 0) == [walker]
+        return alive
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_wild_numbers_raise_ordinary_errors_at_worst():
-    for seed in range(150):
-        abuse(seed)
+    assert sum(map(abuse, range(150))) > 100, "most wild numbers are harmless"

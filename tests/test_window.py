@@ -1,3 +1,5 @@
+import os
+
 import pygame
 import pytest
 from pygame.event import Event
@@ -87,3 +89,13 @@ def test_the_window_says_something_while_kernels_load(monkeypatch):
 def test_a_file_is_refused_with_the_remedy():
     with pytest.raises(TypeError, match=r"play\(Game\(path\)\)"):
         play("scene.toml")
+
+
+@pytest.mark.parametrize("driver", ["dummy", "no such driver"])
+def test_posting_quit_ends_a_game_that_has_no_window(monkeypatch, driver):
+    pygame.display.quit()
+    monkeypatch.setenv("SDL_VIDEODRIVER", driver)
+    world = World(TileMap.blank(3, 3))
+    world.add_system(lambda world, dt: pygame.event.post(pygame.event.Event(pygame.QUIT)))
+    play(world, frames=50, headless=True)
+    assert (world.clock.tick, os.environ["SDL_VIDEODRIVER"]) == (2, driver)

@@ -2,9 +2,12 @@ import esper
 import pygame
 import pytest
 
-from ecs_tiles import TileMap, Touched, World
-from ecs_tiles.components import Position
+from ecs_tiles import Game, Interacted, TileMap, Touched, World, systems
+from ecs_tiles.components import Door, Position
 from ecs_tiles.systems import MovementSystem
+from ecs_tiles.testing import collect
+from ecs_tiles.tools.overlay import Overlay
+from ecs_tiles.tools.reloader import Reloader
 
 USES = {
     "add_layer": lambda world: world.add_layer("Ground", "tile.png", 0),
@@ -33,3 +36,50 @@ def test_the_world_last_used_is_espers_current_one(use, tmp_path, monkeypatch):
             assert esper.get_component(Position) == []
             USES[use](first)
             assert esper.get_component(Position) == [(1, Position(7, 9))]
+
+
+@pytest.mark.parametrize("name", systems.__all__)
+def test_a_game_goes_on_without_any_built_in_system(name, tmp_path):
+    for scene in ("home", "away"):
+        (tmp_path / f"{scene}.toml").write_text(
+            'map.rows = "...."\nspawn = { name = "hero", controlled = {}, body = {}, at = [0, 0] }'
+        )
+    game = Game(tmp_path / "home.toml", view=(64, 32))
+    game.on(Touched, id)
+    whole, reloader, overlay = game.snapshot(), Reloader(game), Overlay(game)
+    game.every_scene(lambda world: world.remove_system(getattr(systems, name)))
+    game.restore(whole)
+    game.go("away.toml", (2, 0))
+    game.step(2)
+    reloader.reload()
+    world, heard = game.world, collect(game, Interacted)
+    game.draw(pygame.Surface((64, 32)))
+    overlay.handle(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_F3))
+    overlay.handle(pygame.event.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=(5, 5)))
+    world.interact(hero := world.find("hero"))
+    assert (game.scene, world.grid.at(2, 0), world.unit_at((0, 0))) == ("away.toml", [hero], None)
+    assert heard == [Interacted(hero, None, None)]
+
+
+def public_objects(game):
+    world = game.world
+    parts = world.map, world.camera, world.grid, world.input, world.clock, world.turns
+    return game, world, *parts, world.system(systems.RenderSystem), world.map.layers[0], Door()
+
+
+def test_a_setting_that_does_not_exist_or_a_part_that_cannot_be_replaced_is_refused(tmp_path):
+    (tmp_path / "scene.toml").write_text('map.rows = "..."')
+    game = Game(tmp_path / "scene.toml")
+    for public in public_objects(game):
+        with pytest.raises(
+            AttributeError, match=f"{type(public).__name__}.bounds is not a setting"
+        ):
+            public.bounds = (0, 0, 9, 9)
+    with pytest.raises(AttributeError, match='Did you mean "zoom"'):
+        game.world.camera.zooom = 2
+    parts = {game: "world input scene", game.world: "map camera input clock grid"}
+    parts |= {game.world.map: "layers obstacles width", game.world.camera: "size zone"}
+    for owner, names in parts.items():
+        for name in names.split():
+            with pytest.raises(AttributeError, match=f"{name} cannot be replaced"):
+                setattr(owner, name, getattr(owner, name))

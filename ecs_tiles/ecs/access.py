@@ -4,6 +4,9 @@
 and `Ids` for the entities' ids, each an array by slot. A NamedTuple of these is a set of tables.
 """
 
+from functools import cache
+from itertools import starmap
+from operator import itemgetter
 from typing import Annotated, Any, Generic, TypeVar, cast
 
 import numpy as np
@@ -11,7 +14,7 @@ import numpy as np
 from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.storage import Storage
 from ecs_tiles.ecs.table import SideTable
-from ecs_tiles.formats.fields import FieldType, annotated_types, describe
+from ecs_tiles.formats.fields import annotated_types, describe
 from ecs_tiles.jit.types import ArrayOf, Ints
 
 T = TypeVar("T")
@@ -36,7 +39,7 @@ class Has(np.ndarray[Any, Any], Generic[T]):
     __class_getitem__ = classmethod(_declare)
 
 
-Ids = Annotated[Ints, "ids"]
+Ids = Annotated[Ints, None]
 
 
 class Access(Generic[T]):
@@ -47,15 +50,17 @@ class Access(Generic[T]):
 
     def __init__(self, storage: Storage, declaration: type[T], by: Changes | None = None) -> None:
         self._storage, self._by = storage, by or Changes()
-        self._make = getattr(declaration, "_make", lambda arrays: arrays[0])
-        several = hasattr(declaration, "_fields")
-        self._fields = (
-            [*annotated_types(cast(Any, declaration)).values()]
-            if several
-            else [describe(declaration)]
-        )
-        self._written = [self._table(f).writes for f in self._fields if f.kind is Write]
-        self._own = sum(counter in self._by.counters for counter in self._written)
+        self._make = getattr(declaration, "_make", itemgetter(0))
+        self._fields = [
+            (
+                use,
+                kind
+                and (storage.side_table if issubclass(kind, SideTable) else storage.table)(kind),
+            )
+            for use, kind in _uses(cast(Any, declaration))
+        ]
+        self._written = [table.writes for use, table in self._fields if use is Write]
+        self._own = sum(map(self._by.counters.count, self._written))
         self._built_for: object = None
         self._copies: dict[int, tuple[object, Any]] = {}
 
@@ -65,25 +70,26 @@ class Access(Generic[T]):
         self._by.seen += self._own
         if self._built_for is not self._storage.ids:
             self._built_for = self._storage.ids
-            self._arrays: T = self._make(list(map(self._array, self._fields)))
+            self._arrays: T = self._make(list(starmap(self._array, self._fields)))
         return self._arrays
 
     def copy(self) -> T:
         """The arrays as they are now, to keep. A table that has not changed is not copied again."""
         end, copies = self._storage.end, self._copies
-        for index, field in enumerate(self._fields):
-            table = self._table(field) if field.hint != Ids else None
+        for index, (use, table) in enumerate(self._fields):
             version = table and (end, table.writes.read(), table.members.read())
             if not version or index not in copies or copies[index][0] != version:
-                array = self._array(field)[:end]  # Records are copied much faster as bytes.
+                array = self._array(use, table)[:end]  # Records are copied much faster as bytes.
                 copies[index] = version, array.view(np.uint8).copy().view(array.dtype)
         return cast(T, self._make([array for _, array in copies.values()]))
 
-    def _table(self, field: FieldType) -> Any:
-        kind, storage = field.marks[-1], self._storage
-        return storage.side_table(kind) if issubclass(kind, SideTable) else storage.table(kind)
+    def _array(self, use: type[Any], table: Any) -> Any:
+        return self._storage.ids if table is None else table.has if use is Has else table.records
 
-    def _array(self, field: FieldType) -> Any:
-        if field.hint == Ids:
-            return self._storage.ids
-        return self._table(field).has if field.kind is Has else self._table(field).records
+
+@cache
+def _uses(declaration: Any) -> list[tuple[type[Any], Any]]:
+    """For each array: `Read`, `Write` or `Has`, and the class of its table. The ids have none."""
+    several = hasattr(declaration, "_fields")
+    fields = annotated_types(declaration).values() if several else [describe(declaration)]
+    return [(field.kind, field.marks[-1]) for field in fields]

@@ -20,7 +20,8 @@ class Arrays:
     _loans: dict[str, Loan]
 
     def __init__(self, block: "Block", table: Table) -> None:
-        vars(self).update(_block=block, _table=table, _loans={})
+        own = self.__dict__
+        own["_block"], own["_table"], own["_loans"] = block, table, {}
 
     def __len__(self) -> int:
         return len(self._block.slots)
@@ -38,7 +39,7 @@ class Arrays:
             table.reconcile()
         else:
             loans[name] = table.lend(name, block.slots, block.span)
-            vars(self)[name] = loans[name].values  # From now on it is found with no call.
+            self.__dict__[name] = loans[name].values  # From now on it is found with no call.
         if len(block.storage.blocks) > 1 and sum(loan.name == name for loan in table.loans) > 1:
             # Several blocks have this field, so each use of it must come here to be reconciled.
             for arrays in (arrays for other in block.storage.blocks for arrays in other.arrays):
@@ -52,10 +53,10 @@ class Arrays:
 
     def _close(self) -> None:
         if self._loans:
-            self._table.take_back(list(self._loans.values()))
+            self._table.take_back(self._loans.values())
         for name, loan in self._loans.items():
             loan.values.setflags(write=False)
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
 
 
 class Block:

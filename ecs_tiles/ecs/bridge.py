@@ -42,6 +42,8 @@ class Context:
     def __init__(self) -> None:
         self.name = f"ecs_tiles.{next(self._numbers)}"
         self.closed = False
+        self.depth = 0
+        """How many of its `with` blocks are open."""
         with self:
             self.database: dict[int, dict[type[Any], Any]] = esper._entities
             """Each entity's components by class, in order of id. Only read it."""
@@ -57,12 +59,14 @@ class Context:
             raise RuntimeError("This World is closed.")
         LOCK.acquire()
         self._entered.append(self)
+        self.depth += 1
         if esper.current_world is not self.name:
             esper.switch_world(self.name)
 
     def __exit__(self, *error: object) -> None:
         entered = self._entered
         entered.pop()
+        self.depth -= 1
         if entered and esper.current_world is not entered[-1].name and not entered[-1].closed:
             esper.switch_world(entered[-1].name)
         if self._closing:

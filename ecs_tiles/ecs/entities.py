@@ -104,7 +104,8 @@ class Entities(Storage):
     @synced
     def spawn(self, *components: Any) -> int:
         missing, tables = self.check_spawn(components)
-        components += tuple([kind() for kind in missing])
+        for kind in missing:
+            components += (kind(),)
         entity = self.newest = esper.create_entity(*components)
         slot = self.append(entity)
         for index, table in tables:
@@ -114,7 +115,8 @@ class Entities(Storage):
 
     def check_spawn(self, components: Sequence[Any]) -> Plan:
         """Raise whatever would stop a spawn with these components."""
-        plan = self._plan(tuple(map(type, components)))
+        kinds = tuple(map(type, components))
+        plan = self._plans.get(kinds) or self._plan(kinds)
         for index, table in plan[1]:
             if index < len(components) and components[index]._columns is not table.layout.loose:
                 raise already_attached(components[index])
@@ -163,7 +165,7 @@ class Entities(Storage):
     @synced
     def despawn(self, entity: int) -> None:
         # Deleting one that esper is about to delete would break every later tick.
-        if esper.entity_exists(entity):
+        if entity in self.slot_of and entity not in self.context.doomed:
             esper.delete_entity(entity, immediate=True)
             self.release(entity)
             self.context.accept()

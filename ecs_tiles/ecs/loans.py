@@ -21,11 +21,13 @@ class Loan:
         self.name, self.slots = name, slots
         self.known: Records | None = None
         """What `values` held when it last agreed with the table. A view has none."""
+        self._words: tuple[Records, tuple[Ints, int, Slots, Ints, Ints]] | None = None
         if span:
             self.values = records[name][span]
         else:
-            shape, dtype = (len(slots), *records[name].shape[1:]), records[name].dtype
-            self.values, self.known = np.empty(shape, dtype), np.empty(shape, dtype)
+            column = records[name]
+            self.values = np.empty((len(slots), *column.shape[1:]), column.dtype)
+            self.known = np.empty_like(self.values)
             self.fetch(records, ALL)
 
     def part_at(self, slot: int) -> slice:
@@ -57,9 +59,15 @@ class Loan:
     def _as_words(
         self, records: Records, known: Records, part: slice
     ) -> tuple[Ints, int, Slots, Ints, Ints]:
-        words = records.view(np.int64)[records.dtype.fields[self.name][1] // 8 :]  # type: ignore[index]
-        values, known = self.values[part].view(np.int64), known[part].view(np.int64)
-        return words, records.itemsize // 8, self.slots[part], values, known
+        """The arguments of `_gather` and `_scatter`, which take the table as 8-byte words."""
+        if self._words is None or self._words[0] is not records:
+            words = records.view(np.int64)[records.dtype.fields[self.name][1] // 8 :]  # type: ignore[index]
+            values, known = self.values.view(np.int64), known.view(np.int64)
+            self._words = records, (words, records.itemsize // 8, self.slots, values, known)
+        if part is ALL:
+            return self._words[1]
+        words, stride, slots, values, known = self._words[1]
+        return words, stride, slots[part], values[part], known[part]
 
 
 class LentColumn:

@@ -88,8 +88,8 @@ class Packed:
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         handle = object.__new__(cls)
-        handle._columns = cls._layout.loose
-        handle._slot = cls._layout.blank.copy()
+        layout = cls._layout
+        handle._columns, handle._slot = layout.loose, layout.blank.copy()
         return handle
 
     def __getstate__(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import compress, takewhile
 from operator import itemgetter
 from typing import Any
-from weakref import WeakSet
+from weakref import ref
 
 import esper
 
@@ -17,6 +17,7 @@ Match = tuple[int, tuple[Any, ...]]
 class Loop(compress):  # type: ignore[type-arg]
     """One pass over an answer. It is a `compress` so that it takes no Python call to step."""
 
+    __slots__ = ("__weakref__", "ids", "matches")
     ids: list[int]
     matches: list[Match]
 
@@ -26,7 +27,8 @@ class Query:
         self._exists = database.__contains__
         self.kinds = kinds
         self.without = without
-        self._loops: WeakSet[Loop] = WeakSet()
+        self._loops: set[ref[Loop]] = set()
+        """The loops under way."""
         self.reset()
 
     def reset(self) -> None:
@@ -38,7 +40,7 @@ class Query:
         self._seen: int | None = None  # The highest id that has been looked at.
 
     def end_loops(self) -> None:
-        for loop in self._loops:
+        for loop in self._under_way():
             loop.matches.clear()
         self._loops.clear()
 
@@ -53,7 +55,7 @@ class Query:
         # Nothing tells us of a plain `esper.delete_entity` under the loop, so each step looks.
         loop = Loop(self._matches, map(self._exists, self._ids))
         loop.ids, loop.matches = self._ids, self._matches
-        self._loops.add(loop)
+        self._loops.add(ref(loop, self._loops.discard))
         return loop
 
     def drop(self, entity: int) -> None:
@@ -61,7 +63,7 @@ class Query:
         self._touched.discard(entity)
         self._dropped += _replace(self._ids, self._matches, entity, None)
         if self._loops:
-            for loop in self._loops:
+            for loop in self._under_way():
                 _replace(loop.ids, loop.matches, entity, None)
 
     def touch(self, entity: int, kind: type[Any]) -> None:
@@ -72,8 +74,11 @@ class Query:
                 self.drop(entity)
             elif entity <= self._seen:
                 self._touched.add(entity)
-                for loop in self._loops:  # They must not hand out a replaced component.
+                for loop in self._under_way():  # They must not hand out a replaced component.
                     _replace(loop.ids, loop.matches, entity, match)
+
+    def _under_way(self) -> list[Loop]:
+        return [loop for weak in [*self._loops] if (loop := weak()) is not None]
 
     def _build(self) -> None:
         found = sorted(esper.get_components(*self.kinds), key=itemgetter(0))
@@ -83,7 +88,7 @@ class Query:
         self._matches = list(found)
 
     def _patch(self, entities: dict[int, int], seen: int) -> None:
-        in_use = any(loop.matches is self._matches for loop in self._loops)
+        in_use = any(loop.matches is self._matches for loop in self._under_way())
         if in_use or self._dropped > 16 + len(self._ids) // 4:
             kept = list(map((0).__lt__, self._ids))
             self._ids = list(compress(self._ids, kept))

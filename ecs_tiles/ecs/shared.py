@@ -21,6 +21,8 @@ class SharedValues:
         """By index. None marks an index that is free for reuse."""
         self.changes = Counter()
         """Counts changes to `values`."""
+        self.crowded = False
+        """Whether so many values have come that it is time to `keep` only those in use."""
         self.indexes: Any = None
         """The table's `shared` column."""
         self._known: dict[Fields, int] = {}
@@ -38,12 +40,9 @@ class SharedValues:
         if index is None:
             index = self._known[fields] = self._free.pop() if self._free else len(self.values)
             self.values[index : index + 1] = [fields]
+            self.crowded = len(self._known) > self._room
             self.changes.count += 1
         return index
-
-    @property
-    def crowded(self) -> bool:
-        return len(self._known) > self._room
 
     def keep(self, used: Iterable[int]) -> None:
         """Free every index but these."""
@@ -51,7 +50,7 @@ class SharedValues:
             del self._known[self.values[index] or ()]
             self.values[index] = None
             self._free.append(index)
-        self._room = 2 * len(self._known) + 64
+        self._room, self.crowded = 2 * len(self._known) + 64, False
         self.changes.count += 1
 
 

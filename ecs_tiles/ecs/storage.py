@@ -35,6 +35,7 @@ class Storage:
         self.blocks: list[Any] = []
         """The `arrays` blocks that are open. While there are any, entities keep their slots."""
         self._selections: dict[object, tuple[Changes, Slots]] = {}
+        self._sharing: list[Table] = []
         self._new_holes = 0
         self._gap: tuple[int, int] | None = None
 
@@ -43,7 +44,8 @@ class Storage:
             if kind not in PACKED:
                 name = getattr(kind, "__name__", kind)
                 raise TypeError(f"{name} is not packed: declare it with @component(packed=True).")
-            self.tables[kind] = Table(kind, len(self.ids))
+            table = self.tables[kind] = Table(kind, len(self.ids))
+            self._sharing += [table] if table.layout.shared else []
         return self.tables[kind]
 
     def side_table(self, kind: type[SideTable]) -> SideTable:
@@ -108,19 +110,20 @@ class Storage:
             if table.size and table.handles[slot] is not None:
                 table.detach(slot)
 
-    def tidy(self) -> None:
-        """Close a few holes, more after many despawns, and free unused shared values."""
-        if self.blocks:
-            return
+    def tidy(self) -> bool:
+        """Free unused shared values, and close a few holes. True if entities have changed slots."""
+        for table in self._sharing:
+            if table.shared.crowded:
+                table.shared.keep(np.unique(table.records["shared"][table.has]).tolist())
         if self._gap is None and self.end > 64 + len(self.slot_of) * 5 // 4:
             first_hole = 1 + int(self.ids[1 : self.end].argmin())
             self._gap = first_hole, first_hole
-        if self._gap:
-            self._slide(*self._gap, SLOTS_TIDIED_PER_TICK + SLOTS_TIDIED_PER_HOLE * self._new_holes)
+        if self.blocks or not self._gap:
+            self._new_holes = 0
+            return False
+        self._slide(*self._gap, SLOTS_TIDIED_PER_TICK + SLOTS_TIDIED_PER_HOLE * self._new_holes)
         self._new_holes = 0
-        for table in self.tables.values():
-            if table.layout.shared and table.shared.crowded:
-                table.shared.keep(np.unique(table.records["shared"][table.has]).tolist())
+        return True
 
     def _slide(self, start: int, source: int, count: int) -> None:
         """Slide the entities in `count` slots from `source` down into the gap at `start`."""

@@ -1,7 +1,9 @@
 """The base of the built-in systems, and the resources that they ask for by type."""
 
 from collections.abc import Callable
+from functools import cached_property
 from itertools import repeat
+from operator import call
 from typing import Any, ClassVar, TypeVar
 
 import esper
@@ -46,21 +48,25 @@ class BuiltInSystem(esper.Processor, Sealed):
     _settings: ClassVar[tuple[str, ...]] = ("priority",)
     _runs_for: ClassVar[type[Any] | None] = None
     """A packed component. While no entity has it, the system is skipped."""
+    _run: Callable[..., None]
 
     def __init__(self, resources: Resources) -> None:
-        self._entities = resources[Entities]
+        self._resources, self._entities = resources, resources[Entities]
         self._table = self._runs_for and self._entities.table(self._runs_for)
+
+    @cached_property
+    def _getters(self) -> list[Callable[[], Any]]:
         _, *wanted = annotated_types(type(self)._run).values()
-        self._getters = [resources.getter(declared.hint) for declared in wanted]
+        return [self._resources.getter(declared.hint) for declared in wanted]
 
     def process(self, dt: float) -> None:
-        self._entities.sync()
-        if self._has_work():
-            with self._entities:
-                self._run(float(dt), *[get() for get in self._getters])
+        entities = self._entities
+        if not (entities.context.depth and entities.context.is_as_known()) or entities.blocks:
+            with entities:  # In a tick there is seldom any catching up to do.
+                if self._table.size if self._table else self._has_work():
+                    self._run(float(dt), *map(call, self._getters))
+        elif self._table.size if self._table else self._has_work():
+            self._run(float(dt), *map(call, self._getters))
 
     def _has_work(self) -> bool:
-        return self._table is None or self._table.size > 0
-
-    def _run(self, *arguments: Any, **keywords: Any) -> None:
-        raise NotImplementedError
+        return True

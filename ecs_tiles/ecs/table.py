@@ -67,23 +67,27 @@ class Table(SideTable):
         """Set where it is costly to count a view that was only read as a write."""
         self._columns: list[Any] = [False]
         self.writes = Counter(self._columns)
-        self._expose()
+        self._has: Any = None
+        self._direct: list[Any] = []
+        """A column for each field. They are made when the first entity needs them."""
 
     def lend(self, name: str, slots: Slots, span: slice | None) -> Loan:
         """A field for an `arrays` block. `span` is `slots`, if they lie together."""
+        copy = self.lends_copies
         if self.loans:
             self.reconcile()
-        # Two views would see each other's writes sooner than two copies do.
-        copy = self.lends_copies or any(loan.name == name for loan in self.loans)
+            # Two views would see each other's writes sooner than two copies do.
+            copy |= any(loan.name == name for loan in self.loans)
         self.loans.append(loan := Loan(self.records, name, slots, None if copy else span))
         if loan.known is not None:
             self._route_handles()
         return loan
 
-    def take_back(self, loans: list[Loan]) -> None:
+    def take_back(self, loans: Iterable[Loan]) -> None:
         for loan in self.loans:
             self.writes.count += loan.land(self.records, ALL)
-        self.loans = [loan for loan in self.loans if loan not in loans]
+        for loan in loans:
+            self.loans.remove(loan)
         for loan in self.loans:
             loan.fetch(self.records, ALL)
         self._route_handles()
@@ -99,7 +103,7 @@ class Table(SideTable):
     def _route_handles(self) -> None:
         columns = self._direct
         for loan in self.loans:
-            if loan.known is not None:
+            if loan.known is not None and self._direct:
                 columns, index = columns.copy(), self.layout.names.index(loan.name)
                 columns[index] = LentColumn(self._direct[index], self.reconcile)
         self._columns[:-1] = columns  # In place: every handle has this list.
@@ -110,13 +114,14 @@ class Table(SideTable):
             log += slots
 
     def grow(self, capacity: int) -> None:
-        self.reconcile()
-        for loan in self.loans:  # A view is about to be left behind, and so becomes a copy.
-            loan.known = loan.values.copy()
+        for loan in self.loans:
+            if loan.known is None:  # A view is about to be left behind, and so becomes a copy.
+                loan.known, self.writes.count = loan.values.copy(), self.writes.count + 1
         super().grow(capacity)
         self.has = grown(self.has, capacity)
         self.handles.extend(repeat(None, capacity - len(self.handles)))
-        self._expose()
+        if self._has is not None:
+            self._expose()
 
     def _expose(self) -> None:
         cells: list[Any] = []
@@ -129,7 +134,7 @@ class Table(SideTable):
         self._direct = self.layout.columns(cells)[:-1]
         self._route_handles()
         self._bytes = self.records.view(np.uint8).data
-        self._has: Any = self.has.data
+        self._has = self.has.data
 
     def attach(self, slot: int, handle: Packed) -> None:
         """Move a loose component's values into `slot`, and make it a handle on that slot."""
@@ -139,7 +144,9 @@ class Table(SideTable):
         self.handles[slot] = handle
         self._has[slot] = True
         self.size += 1
-        self._members_changed((slot,))
+        self.members.count += 1
+        for log in self.logs:
+            log.append(slot)
         for loan in self.loans:
             loan.fetch(self.records, loan.part_at(slot))
 
@@ -157,7 +164,9 @@ class Table(SideTable):
         self.handles[slot] = None
         self._has[slot] = False
         self.size -= 1
-        self._members_changed((slot,))
+        self.members.count += 1
+        for log in self.logs:
+            log.append(slot)
 
     def fill(self, slots: list[int], model: Packed) -> list[Any]:
         """Give a run of fresh slots a copy of the loose component `model`, and list the handles."""
@@ -181,6 +190,8 @@ class Table(SideTable):
         `were` gives each entity's old slot, from which its handle moves to the new one. The
         records' `shared` field is an index into `shared`.
         """
+        if self._has is None and len(slots):
+            self._expose()
         kept, leaving = self.has[were], self.has.copy()
         leaving[were] = False
         for slot in np.flatnonzero(leaving).tolist():
@@ -215,6 +226,8 @@ class Table(SideTable):
 
     def _write(self, slot: int, cells: list[Any]) -> None:
         layout = self.layout
+        if self._has is None:
+            self._expose()
         if layout.shared:
             cells = [*cells[:-1], self.shared.index(cells[-1])]
         layout.packer.pack_into(self._bytes, slot * layout.dtype.itemsize, *cells)

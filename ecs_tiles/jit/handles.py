@@ -74,6 +74,9 @@ class IntConstant:
     def __init__(self, member: IntEnum) -> None:
         self.value, self._numba_type_ = member.value, IntMember(type(member), types.int64)
 
+    def __index__(self) -> int:
+        return int(self.value)
+
 
 class Numbered(Enum):
     """The twin of an enum that is stored by position. Its values are those positions."""

@@ -10,10 +10,13 @@ import sys
 from contextlib import ExitStack, suppress
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 
-from ecs_tiles.jit.kernel import KERNELS
+from ecs_tiles.jit.kernel import KERNELS, Kernel
 
 WORKER_FLAG = "--ecs-tiles-compile"
+FIRST, LAST = ("physics",), ("navigation", "render")
+"""These packages take longest, and share helpers. At the two ends, they are compiled only once."""
 
 
 def load_kernels() -> None:
@@ -29,8 +32,16 @@ def load_kernels() -> None:
                     stack.enter_context(worker)
                     stack.callback(worker.kill)
 
-        for kernel in KERNELS:
+        for kernel in _in_order():
             kernel.load(start_worker)
+
+
+def _in_order() -> list[Kernel]:
+    def rank(kernel: Kernel) -> int:
+        folder = Path(kernel.function.__code__.co_filename).parent.name
+        return (folder in LAST) - (folder in FIRST)
+
+    return sorted(KERNELS, key=rank)
 
 
 def worker_command() -> list[str] | None:
@@ -42,7 +53,7 @@ def worker_command() -> list[str] | None:
 
 def work() -> None:
     import_module("ecs_tiles.world")  # That brings in every kernel.
-    for kernel in reversed(KERNELS):
+    for kernel in reversed(_in_order()):
         kernel.load()
 
 

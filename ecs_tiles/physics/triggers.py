@@ -76,8 +76,10 @@ class Trigger(BuiltInSystem):
         raise NotImplementedError
 
     def _has_work(self) -> bool:
-        if self._events.handlers.keys().isdisjoint(self._kinds):
-            self._last, self._newest = None, self._entities.newest
+        if self._last and self._events.handlers.keys().isdisjoint(self._kinds):
+            self._last = None
+        if not self._last and self._newest != self._entities.newest:
+            self._newest = self._entities.newest
         return self._last is not None
 
     def _run(self, dt: float, ground: Ground, units: Colliders) -> None:

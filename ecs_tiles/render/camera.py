@@ -196,7 +196,7 @@ class Camera(Sealed):
 
     def _place(self) -> None:
         if tracks := self._tracks:
-            self._corner = [
+            self._corner[:] = [
                 self._centred_on(0, tracks[0].pixel),
                 self._centred_on(1, tracks[1].pixel),
             ]

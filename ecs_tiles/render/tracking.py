@@ -1,6 +1,7 @@
 """Keeping up with a unit, in whole pixels and without jitter."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,17 +17,20 @@ class Sighting(NamedTuple):
     previous: tuple[float, float]
 
 
-def locate(entities: Entities, entity: int) -> Sighting | None:
-    """None if the entity is gone, or has no finite Position."""
-    entities.sync()
-    slot = entities.slot_of.get(entity, 0)
-    if (position := entities.table(Position).handles[slot]) is None:
-        return None
-    here = position.x, position.y
-    if not math.isfinite(here[0] + here[1]):
-        return None
-    x, y, from_x, from_y, _, _ = entities.side_table(LastMove).records.item(slot)
-    return Sighting(here, (from_x, from_y) if (x, y) == here else here)
+def locator(entities: Entities) -> Callable[[int], Sighting | None]:
+    positions, last_moves = entities.table(Position).handles, entities.side_table(LastMove)
+
+    def locate(entity: int) -> Sighting | None:
+        entities.sync()
+        if (position := positions[slot := entities.slot_of.get(entity, 0)]) is None:
+            return None
+        here = position.x, position.y
+        if not math.isfinite(here[0] + here[1]):
+            return None
+        x, y, from_x, from_y, _, _ = last_moves.records.item(slot)
+        return Sighting(here, (from_x, from_y) if (x, y) == here else here)
+
+    return locate
 
 
 @dataclass

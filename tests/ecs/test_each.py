@@ -272,3 +272,16 @@ def test_a_position_written_by_each_is_a_teleport():
     world.each(fling)
     world.step()
     assert (world.get(entity, Position).x, world.grid.at(3, 0)) == (96, [entity])
+
+
+@compiled_only
+def test_numba_treats_other_programs_enums_as_it_always_has(world):
+    def turn(look: Direction, steps, usual=Facing.DOWN):
+        if look.facing is usual:
+            look.facing = Facing(steps[look.facing] + int(Facing.RIGHT) + (5, 0)[Facing.RIGHT])
+
+    unit = world.spawn(Direction())
+    world.each(turn, np.arange(4))
+    assert world.get(unit, Direction).facing == Facing.LEFT
+    with pytest.raises(numba.TypingError):
+        numba.njit(lambda: int(Facing.LEFT))()

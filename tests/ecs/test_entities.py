@@ -9,8 +9,8 @@ import numba
 import numpy as np
 import pytest
 
-from ecs_tiles import Byte, EntityError, Shared, TileMap, World, component
-from ecs_tiles.components import Body, Direction, Facing, GridCell, Position, Velocity
+from ecs_tiles import Byte, DataError, EntityError, Shared, TileMap, World, component
+from ecs_tiles.components import Body, Direction, Facing, GridCell, Identity, Position, Velocity
 from ecs_tiles.world import engine_of
 
 
@@ -252,3 +252,52 @@ def test_closing_or_dropping_a_world_frees_its_context():
 def test_a_likely_slip_is_refused_with_the_remedy(world, slip, remedy):
     with pytest.raises(TypeError, match=remedy):
         slip(world)
+
+
+@pytest.mark.parametrize("slots", [False, True])
+def test_super_works_in_a_packed_components_methods(world, slots):
+    class Noisy:
+        def noise(self):
+            return "hum"
+
+        @classmethod
+        def family(cls):
+            return "machine"
+
+    def loudly(method):
+        return lambda self: method(self).upper()
+
+    @component(packed=True)
+    @dataclasses.dataclass(slots=slots)
+    class Motor(Noisy):
+        turns: int = 2
+
+        @loudly
+        def noise(self):
+            return super().noise() * self.turns
+
+    @component(packed=True)
+    class Pump(Noisy):
+        @classmethod
+        def family(cls):
+            return f"wet {super().family()}"
+
+    assert world.get(world.spawn(Motor()), Motor).noise() == "HUMHUM"
+    assert Pump.family() == "wet machine"
+
+
+@pytest.mark.parametrize(
+    "options", [{"at": (3, 3)}, {"position": {"x": 99}}, {"name": "thief"}, {"velocity": {"x": 9}}]
+)
+def test_a_refused_spawn_changes_nothing_that_it_was_given(world, options):
+    world.spawn(position := Position(5, 5), identity := Identity(name="owner"))
+    with pytest.raises(ValueError, match="already on an entity"):
+        world.spawn(position, identity, velocity := Velocity(), **options)
+    with pytest.raises(DataError, match="off the map"):
+        world.spawn(velocity, at=(99, 0), velocity={"x": 9})
+    assert (position, identity.name, velocity) == (Position(5, 5), "owner", Velocity())
+
+
+@pytest.mark.parametrize("many", [{"count": 3}, {"velocity": {"x": [1, 2, 3]}}])
+def test_one_cell_serves_for_many(world, many):
+    assert world.spawn_many(at=(2, 1), **many) == world.grid.at(2, 1) == [1, 2, 3]

@@ -8,7 +8,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from ecs_tiles import TileMap, World, component
+from ecs_tiles import EnteredCell, LeftCell, TileMap, World, component
 from ecs_tiles.components import Body, GridCell, Position, Velocity
 
 WIDTH, HEIGHT, TILE = 6, 5, 24
@@ -17,6 +17,10 @@ WIDTH, HEIGHT, TILE = 6, 5, 24
 @component
 class Label:
     text: str = ""
+
+
+def drift(position: Position, velocity: Velocity):
+    position.y += velocity.x
 
 
 numbers = st.integers(-40, 180).map(float)
@@ -33,6 +37,10 @@ def clamped(x, y):
     return Position(min(max(x, 0), (WIDTH - 1) * TILE), min(max(y, 0), (HEIGHT - 1) * TILE))
 
 
+def cell_of(position):
+    return tuple(math.floor(pixels / TILE + 0.5) for pixels in (position.x, position.y))
+
+
 class Machine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -40,6 +48,9 @@ class Machine(RuleBasedStateMachine):
         self.model = {}
         self.doomed = set()
         self.gone = []
+        self.cells, self.heard = {}, []
+        for kind in (LeftCell, EnteredCell):
+            self.world.on(kind, self.heard.append, having=Label)
 
     def teardown(self):
         self.world.close()
@@ -125,6 +136,51 @@ class Machine(RuleBasedStateMachine):
             if Position in its and Velocity in its:
                 position, velocity = its[Position], its[Velocity]
                 its[Position] = clamped(position.x + velocity.x / 4, position.y + velocity.y / 4)
+        self.compare_events()
+
+    def compare_events(self):
+        before, expected = self.cells, []
+        self.cells = {e: cell_of(its[Position]) for e, its in self.model.items() if Position in its}
+        for entity in sorted(e for e, its in self.model.items() if Label in its):
+            if (old := before.get(entity)) != (new := self.cells.get(entity)):
+                expected += [LeftCell(entity, old)] if old else []
+                expected += [EnteredCell(entity, new)] if new else []
+        assert self.heard == expected
+        self.heard.clear()
+
+    @populated
+    @rule(number=picks, x=numbers)
+    def teleport_inside_an_arrays_block(self, number, x):
+        self.settle()
+        entity = self.pick(number)
+        with self.world.arrays(Position) as (position,):
+            position.x += 7
+            if Position in self.model[entity]:
+                assert self.world.move_to(entity, x, 0)
+            position.y += 5
+        for other, its in self.model.items():
+            if Position in its:
+                at = (
+                    clamped(x, 0)
+                    if other == entity
+                    else Position(its[Position].x + 7, its[Position].y)
+                )
+                its[Position] = Position(at.x, at.y + 5)
+        self.step(plain=False)
+
+    @rule()
+    def each_then_step(self):
+        self.settle()
+        self.world.each(drift, without=[Label])
+        for its in self.model.values():
+            if its.keys() == {Position, Velocity}:
+                its[Position].y += its[Velocity].x
+        self.step(plain=False)
+
+    @rule()
+    def save_and_load(self):
+        self.settle()
+        self.world.restore(self.world.snapshot())
 
     @rule()
     def double_speeds(self):
@@ -139,6 +195,7 @@ class Machine(RuleBasedStateMachine):
         esper.clear_database()
         self.model.clear()
         self.doomed.clear()
+        self.cells = {}
 
     def settle(self):
         self.world.grid.at(0, 0)
@@ -165,7 +222,7 @@ class Machine(RuleBasedStateMachine):
         cells = {}
         for entity, its in sorted(self.model.items()):
             if Position in its:
-                col, row = (math.floor(v / TILE + 0.5) for v in (its[Position].x, its[Position].y))
+                col, row = cell_of(its[Position])
                 assert self.world.get(entity, GridCell) == GridCell(col, row, row * WIDTH + col)
                 cells.setdefault((col, row), []).append(entity)
         for col in range(WIDTH):

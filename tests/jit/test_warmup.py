@@ -1,5 +1,8 @@
+import os
+import signal
 import subprocess
 import sys
+import time
 
 import numba
 import pytest
@@ -35,3 +38,22 @@ print(game.scene, compiles.buffer)
 def test_no_kernel_compiles_in_play():
     output = subprocess.check_output([sys.executable, "-c", CODE], text=True)
     assert output.splitlines()[-2:] == ["[]", "cave.toml []"]
+
+
+@pytest.mark.skipif(numba.config.DISABLE_JIT or os.name != "posix", reason="needs a process group")
+def test_ctrl_c_in_the_first_compile_stops_it_without_a_word(tmp_path):
+    command = [sys.executable, "-m", "ecs_tiles", "demo", "--headless"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    with subprocess.Popen(
+        command,
+        cwd=tmp_path,
+        env=environment,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as game:
+        assert "compiling" in game.stderr.readline()
+        time.sleep(1.5)
+        os.killpg(game.pid, signal.SIGINT)
+        assert (game.stderr.read(), game.wait()) == ("", 130)

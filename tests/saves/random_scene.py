@@ -33,6 +33,15 @@ class Diary:
     words: set = field(default_factory=set)
 
 
+@dataclass
+class Marked:
+    pass
+
+
+def gust(velocity: Velocity, body: Body, wind: float):
+    velocity.x += wind * body.blocks
+
+
 def make(seed):
     rng = np.random.default_rng(seed)
     tiles = TileMap.blank(SIDE, SIDE, (24, 20))
@@ -49,8 +58,9 @@ def make(seed):
         diary.heard[name] = diary.heard.get(name, 0) + event.entity
         diary.words.add(f"{name} {event.entity % 5}")
 
-    for kind in (Bumped, EnteredCell, Touched):
-        world.on(kind, hear)
+    world.on(Bumped, hear)
+    for kind in (EnteredCell, Touched):
+        world.on(kind, hear, having=Marked)
     world.add_system(meddle)
     return world
 
@@ -92,6 +102,15 @@ def meddle(world, dt):
             world.get(unit, Position).x += 31
         case 10:
             world.input.press(rng.choice(["up", "right", "down", "left"]), rng.integers(2))
+        case 11 | 12 | 13 | 14:
+            world.remove(unit, Marked) if world.has(unit, Marked) else world.add(unit, Marked())
+        case 15:
+            world.each(gust, rng.uniform(-20, 20))
+        case 16:
+            with world.arrays(Position, Velocity) as (position, velocity):
+                position.y += 3
+                world.move_to(unit, 48, 40)
+                velocity.y[position.y == 40] = world.get(units[0], Position).y
 
 
 def digest_after_a_while(seed):

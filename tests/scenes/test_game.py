@@ -1,7 +1,7 @@
 import pytest
 
 from ecs_tiles import DataError, EnteredScene, Entity, Game, component
-from ecs_tiles.components import Controlled, GridCell, Position, Velocity
+from ecs_tiles.components import Controlled, GridCell, Patrol, Position, Velocity
 from ecs_tiles.scenes.game import scenes_of
 from ecs_tiles.testing import press
 
@@ -100,3 +100,23 @@ def test_a_door_to_nowhere_leaves_the_traveller_where_it_was(game):
         game.step()
     game.step()
     assert (list(scenes_of(game).worlds), game.world.find("hero")) == (["village.toml"], 2)
+
+
+@pytest.mark.parametrize("route", [[(8, 0), (9, 0)], "beat"])
+def test_a_traveller_whose_route_is_not_on_the_new_map_stands_until_it_is_back(tmp_path, route):
+    (tmp_path / "wide.tmx").write_text(
+        '<map orientation="orthogonal" width="10" height="1" tilewidth="32" tileheight="32">'
+        '<objectgroup><object id="1" name="beat" x="272" y="16"><polyline points="0,0 32,0"/>'
+        "</object></objectgroup></map>"
+    )
+    (tmp_path / "narrow.toml").write_text('map.rows = "..."')
+    game = Game(tmp_path / "wide.tmx")
+    guard = game.world.spawn(Patrol(route, speed=300), at=(0, 0))
+    game.go("narrow.toml", (1, 0), [guard])
+    game.step(30)
+    game.restore(game.snapshot())
+    game.step(30)
+    assert game.world.get(guard, Position) == Position(32, 0)
+    game.go("wide.tmx", (0, 0), [guard])
+    game.step(90)
+    assert game.world.get(guard, Position).x >= 256

@@ -19,6 +19,7 @@ from ecs_tiles.testing import (
     until,
 )
 from ecs_tiles.testing.plugin import UPDATE_FRAMES
+from ecs_tiles.testing.scenes import excerpt
 
 
 def corridor():
@@ -142,3 +143,10 @@ def test_an_undo_does_not_bring_back_a_key_that_was_let_go():
     world.restore(history[0])
     world.step(60)
     assert as_text(world) == "h..#"
+
+
+def test_a_large_map_is_printed_only_round_the_followed_unit():
+    world = scene("\n".join(["." * 300] * 200))
+    world.spawn(at=(0, 0))
+    world.camera.follow(world.spawn(at=(299, 100), name="hero"))
+    assert excerpt(world, 4, 3) == "....\n...h\n....\nFrom cell (296, 99) of 300x200."
