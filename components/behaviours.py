@@ -27,7 +27,7 @@ class Wander:
 class Chase:
     """Runs after a target, round walls."""
 
-    target: Shared[str | int] = ""
+    target: Shared[str | Entity] = ""
     """A name, a unit type or an entity id; by default any Controlled unit. The nearest is taken."""
     speed: NonNegative = 100.0
     """Pixels a second."""

@@ -7,7 +7,8 @@ the Engine or the event handlers strongly: a World that is dropped could never b
 import weakref
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any, TypeVar, cast
+from pathlib import Path
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 
@@ -83,6 +84,15 @@ STAGES: dict[str, list[type[BuiltInSystem]]] = {
 }
 
 
+class SavesGame(Protocol):
+    """What a scene's World hands its saves to."""
+
+    ticks: Ticks
+
+    def save(self, path: str | Path) -> None: ...
+    def restore(self, contents: bytes, where: object) -> None: ...
+
+
 class Engine:
     def __init__(
         self,
@@ -106,6 +116,8 @@ class Engine:
         self.pipeline = Pipeline(entities.context, world)
         self.paths = cache(lambda: Pathfinder(tiles.width, tiles.height))
         self.warm = False
+        self.game: SavesGame | None = None
+        """Set for a scene of a Game."""
         entities.hooks.map_changed += self.paths.cache_clear, partial(_refit, camera)
         entities.hooks.cleared.append(partial(_stop_following, camera))
 
@@ -123,6 +135,11 @@ class Engine:
         for stage, kinds in STAGES.items():
             for kind in kinds:
                 self.pipeline.insert(self._systems[kind], stage)
+
+    def between_ticks(self, job: Callable[[], object]) -> None:
+        """A Game's tick outlasts its scene's, since it may end with a change of scene."""
+        in_game = self.game and self.game.ticks.running
+        (self.game.ticks if self.game and in_game else self.ticks).between(job)
 
     def built_in(self, kind: type[S]) -> S:
         """A built-in system, even if the game has taken it out of the pipeline."""

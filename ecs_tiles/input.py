@@ -115,7 +115,7 @@ class Input(Sealed):
         if not self._strengths and not self._this_tick:
             return 0.0, 0.0
         x, y = (self.strength(more) - self.strength(less) for less, more in SIDES)
-        length = max(1.0, math.hypot(x, y))
+        length = max(1.0, math.sqrt(x * x + y * y))
         return x / length, y / length
 
     def point(self, x: int, y: int) -> None:

@@ -90,7 +90,7 @@ class World(Sealed):
 
     def close(self) -> None:
         """Free the esper context. Dropping the World does too, unless a processor refers to it."""
-        self._engine.close()
+        self._engine.between_ticks(self._engine.close)
 
     def __enter__(self) -> Self:
         return self

@@ -8,7 +8,7 @@ from ecs_tiles.sealed import Sealed
 class Turns(Sealed):
     """A World's or a Game's `turns`."""
 
-    between: Callable[[Callable[[], None]], None]
+    between: Callable[[Callable[[], object]], None]
     """Call a function now or, during a tick, as soon as that has ended."""
 
     def __init__(self, ticks: "Ticks") -> None:
@@ -24,9 +24,9 @@ class Ticks:
         """Called before every tick."""
         self.after: list[Callable[[], None]] = []
         """Called after every tick that ran to its end."""
-        self._waiting: list[Callable[[], None]] = []
+        self._waiting: list[Callable[[], object]] = []
 
-    def between(self, job: Callable[[], None]) -> None:
+    def between(self, job: Callable[[], object]) -> None:
         if self.running:
             self._waiting.append(job)
         else:
@@ -37,9 +37,16 @@ class Ticks:
             call()
         self.running = True
 
-    def __exit__(self, error: object, *rest: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        """After `sys.exit` or Ctrl-C the jobs are done all the same: one may be a save."""
         self.running = False
         if self._waiting or self.after:
             jobs, self._waiting = self._waiting, []
-            for call in () if error else (*jobs, *self.after):
+            if isinstance(error, Exception):
+                if jobs:
+                    error.add_note(
+                        "What was to be done as this tick ended, such as a save, was not."
+                    )
+                return
+            for call in jobs if error else (*jobs, *self.after):
                 call()

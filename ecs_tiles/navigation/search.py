@@ -24,7 +24,7 @@ SETTLED = -1.0  # The cost of a cell that is done with: nothing improves on it.
 WAY_COL = np.array([1, -1, 0, 0, 1, -1, 1, -1])
 WAY_ROW = np.array([0, 0, 1, -1, 1, 1, -1, -1])
 WAY_NEEDS = np.array([0, 0, 0, 0, 0b0101, 0b0110, 0b1001, 0b1010])
-WAY_LENGTH = np.hypot(WAY_COL, WAY_ROW)
+WAY_LENGTH = np.sqrt(np.abs(WAY_COL) + np.abs(WAY_ROW))
 
 # Sums that differ by less than this factor differ by rounding alone.
 ROUNDING = 1 + 1e-12
@@ -169,5 +169,5 @@ def search(
 def _estimate(cols: int, rows: int, diagonal: bool) -> float:
     """The length of the walk across open ground."""
     cols, rows = abs(cols), abs(rows)
-    saving = (2.0 - 2.0**0.5) * (cols if cols < rows else rows) if diagonal else 0.0
+    saving = (2.0 - math.sqrt(2.0)) * (cols if cols < rows else rows) if diagonal else 0.0
     return cols + rows - saving

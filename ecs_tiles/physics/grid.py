@@ -77,7 +77,7 @@ class Grid(Sealed):
             in_cell = self._cell_of(other) == cell
             close = 0 < ahead <= REACH_AHEAD and aside <= REACH_ASIDE
             if in_cell or (close and self.line_of_sight(entity, other)):
-                choices.append((not in_cell, math.hypot(ahead, aside), other))
+                choices.append((not in_cell, ahead * ahead + aside * aside, other))
         return min(choices)[2] if choices else None
 
     def line_of_sight(

@@ -56,7 +56,7 @@ def take_steps(ground: Ground, units: Movers, slot: Any, dt: float) -> tuple[Wal
                 else:
                     row += sign(wish_y)
             tile_step.col, tile_step.row = col, row
-            tile_step.speed = math.hypot(wish_x, wish_y)
+            tile_step.speed = math.sqrt(wish_x * wish_x + wish_y * wish_y)
 
         dx, dy = tile_step.col * ground.x.tile - x, tile_step.row * ground.y.tile - y
         heading_x, heading_y = dx, dy

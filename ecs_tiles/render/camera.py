@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ecs_tiles.errors import EntityError
 from ecs_tiles.formats import limits
+from ecs_tiles.portable import exp
 from ecs_tiles.render.tracking import Sighting, Track
 from ecs_tiles.sealed import Sealed
 from ecs_tiles.tilemap.map import TileMap
@@ -228,7 +229,7 @@ def track(camera: Camera, dt: float) -> None:
         x, y = seen.previous if dt else seen.position
         tracks = camera._tracks = Track.at(x), Track.at(y)
     if unbroken or dt:
-        easing = math.exp(-dt / camera.smoothing) if camera.smoothing > 0 else 0.0
+        easing = exp(-dt / camera.smoothing) if camera.smoothing > 0 else 0.0
         for axis, each in enumerate(tracks):
             each.advance(seen.position[axis], camera.dead_zone[axis] / 2, easing)
     camera._place()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ecs_tiles.components import Chase, Door
+from ecs_tiles.components import Door
 from ecs_tiles.ecs.component import name_of, named
 from ecs_tiles.errors import ErrorList
 from ecs_tiles.formats.convert import Location
@@ -88,7 +88,7 @@ def link_objects(world: World, scene: SceneFile, errors: ErrorList) -> None:
 
 def takes_entity(kind: Any, name: str) -> bool:
     """Whether a field holds entities: one, or a list."""
-    return field_types(kind)[name].has_mark(ENTITY) or (kind, name) == (Chase, "target")
+    return field_types(kind)[name].has_mark(ENTITY)
 
 
 def _means_name(kind: Any, name: str, value: Any) -> bool:

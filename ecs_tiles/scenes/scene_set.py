@@ -88,7 +88,7 @@ class SceneSet:
 
     def _travel(self, scene: str, arrive: str | Cell, travellers: list[int]) -> None:
         origin, first_visit = self.world, scene not in self.worlds
-        travellers = [entity for entity in travellers if origin.exists(entity)]
+        travellers = [entity for entity in dict.fromkeys(travellers) if origin.exists(entity)]
         target = self.open(scene, travellers) if first_visit else self.worlds[scene]
         position = arrival_point(target, arrive)  # The last thing that can fail.
         self.worlds[scene] = target

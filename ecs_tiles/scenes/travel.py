@@ -1,19 +1,21 @@
 """Taking units from one scene to another.
 
 A traveller leaves an empty entity behind, and moves back into it when it returns. So whatever
-referred to it in that scene still does.
+referred to it in that scene still does. Each scene numbers its own entities, so the ids that a
+traveller holds are translated. One of a unit that is elsewhere becomes an id that no entity has.
 """
 
 import numpy as np
 
 from ecs_tiles.components import Controlled, Position
+from ecs_tiles.ecs.references import change_ids, fields_with_ids
 from ecs_tiles.errors import DataError, EntityError, hint
 from ecs_tiles.formats.names import fold
 from ecs_tiles.tilemap.axes import Cell
 from ecs_tiles.world import World, engine_of
 
 IdMaps = list[dict[str, int]]
-"""For each unit that has travelled: its entity id in each scene that it has been to."""
+"""For each unit that has travelled, or that a traveller refers to: its id in each scene."""
 
 
 def arrival_point(world: World, arrive: str | Cell) -> tuple[float, float]:
@@ -55,21 +57,40 @@ def carry(
         for stand_in, _ in target.query(Controlled):  # It is there for playing the scene alone.
             target.despawn(stand_in)
 
-    arrived, entities = [], engine_of(target).entities
+    entities = engine_of(target).entities
+    known = {ids[origin_name]: ids for ids in id_maps if origin_name in ids}
+
+    def ids_of(entity: int) -> dict[str, int]:
+        if entity not in known:
+            id_maps.append(known.setdefault(entity, {origin_name: entity}))
+        return known[entity]
+
+    def translate(entity: int) -> int:
+        if target_name not in (ids := ids_of(entity)):
+            target.despawn(ids.setdefault(target_name, target.spawn()))
+        return ids[target_name]
+
+    replaced = {}
     for entity in travellers:
-        id_map = next((ids for ids in id_maps if ids.get(origin_name) == entity), None)
-        if id_map is None:
-            id_maps.append(id_map := {origin_name: entity})
-        components = [
-            origin.remove(entity, type(part))
-            for part in engine_of(origin).entities.components(entity)
+        ids = ids_of(entity)
+        if not target.exists(ids.setdefault(target_name, entity if first_visit else 0)):
+            replaced[ids[target_name]] = new = target.spawn()
+            ids[target_name] = new
+    if any(replaced):  # Those who came earlier know these travellers by a stand-in id.
+        for kind in list(filter(fields_with_ids, entities.context.owners)):
+            for _, (part,) in target.query(kind):
+                change_ids(part, lambda held: replaced.get(held, held))
+
+    arrived = [known[entity][target_name] for entity in travellers]
+    for entity, there in zip(travellers, arrived, strict=True):
+        parts = [
+            origin.remove(entity, type(p)) for p in engine_of(origin).entities.components(entity)
         ]
-        there = id_map.get(target_name, entity if first_visit else 0)
-        there = id_map[target_name] = there if target.exists(there) else target.spawn()
-        target.add(there, *components)
+        for part in parts:
+            change_ids(part, translate)
+        target.add(there, *parts)
         if at := entities.find(there, Position):
             at.x, at.y = position
-        arrived.append(there)
 
     entities.hooks.relocated(np.array(list(map(entities.slot, arrived)), np.int64), "door")
     engine_of(target).placement.ground()  # That registers them in the grid.

@@ -1,11 +1,10 @@
 """Where a map's objects and its tiles' collision shapes lie, in pixels."""
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.formats.map_data import FLIP_DIAGONAL, FLIP_X, FLIP_Y, GID_MASK, MapData, MapObject
+from ecs_tiles.portable import cos_sin
 
 Points = NDArray[np.float64]
 """An x and a y in each row."""
@@ -13,7 +12,8 @@ Points = NDArray[np.float64]
 BOX = np.array([(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)])
 """The corners of a unit square, clockwise from the top-left."""
 
-QUARTER_CIRCLE = np.linspace(0, math.pi / 2, 13)
+ARCS = np.array([[cos_sin(start + 7.5 * n) for n in range(13)] for start in (180, 270, 0, 90)])
+"""The quarters of a unit circle, in the order of `BOX`."""
 
 
 def outline(data: MapData, item: MapObject) -> Points:
@@ -72,15 +72,11 @@ def _from_bottom_left(
 
 
 def _about_anchor(item: MapObject, points: Points) -> Points:
-    # Rounding makes quarter turns exact, so that an edge on a grid line stays on it.
-    cos, sin = (round(part(math.radians(item.rotation)), 15) for part in (math.cos, math.sin))
-    turned: Points = points @ np.array([(cos, sin), (-sin, cos)])
-    return np.add(turned, (item.x, item.y))
+    (cos, sin), (x, y) = cos_sin(item.rotation), points.T
+    return np.column_stack([x * cos - y * sin + item.x, x * sin + y * cos + item.y])
 
 
 def _rounded_box(size: Points, radius: Points) -> Points:
     centres = radius + BOX * (size - 2 * radius)
-    angles = QUARTER_CIRCLE + math.pi * np.array([[1.0], [1.5], [0.0], [0.5]])
-    arcs = np.stack([np.cos(angles), np.sin(angles)], axis=-1)
-    points: Points = (centres[:, None] + radius * arcs).reshape(-1, 2)
+    points: Points = (centres[:, None] + radius * ARCS).reshape(-1, 2)
     return points

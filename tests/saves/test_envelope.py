@@ -20,8 +20,8 @@ from ecs_tiles.components import Chase, Clip, Door, Lifetime, Position, Sent, Sp
 from ecs_tiles.saves import envelope
 from ecs_tiles.testing import as_text, assert_replay, collect, scene, until
 
-FIXTURES = Path(__file__).with_name("fixtures")
-SAVE, REPLAY = FIXTURES / "version-1.save", FIXTURES / "version-1.replay"
+FIXTURES = Path(__file__).with_name("fixtures") / "version-1"
+SAVE, REPLAY = FIXTURES / "yard.save", FIXTURES / "walk.replay"
 
 
 def yard():

@@ -1,7 +1,9 @@
+from dataclasses import dataclass, field
+
 import pytest
 
 from ecs_tiles import DataError, EnteredScene, Entity, Game, component
-from ecs_tiles.components import Controlled, GridCell, Patrol, Position, Velocity
+from ecs_tiles.components import Chase, Controlled, GridCell, Identity, Patrol, Position, Velocity
 from ecs_tiles.scenes.game import scenes_of
 from ecs_tiles.testing import press
 
@@ -120,3 +122,43 @@ def test_a_traveller_whose_route_is_not_on_the_new_map_stands_until_it_is_back(t
     game.go("wide.tmx", (0, 0), [guard])
     game.step(90)
     assert game.world.get(guard, Position).x >= 256
+
+
+@dataclass(frozen=True)
+class Grudge:
+    against: Entity
+
+
+@component
+class Bonds:
+    dog: Entity = 0
+    rival: Entity | None = None
+    debts: dict[Entity, int] = field(default_factory=dict)
+    grudges: tuple[Grudge, ...] = ()
+    count: int = 0
+
+
+def test_a_travellers_references_name_nobody_away_from_their_units_and_the_same_ones_back(tmp_path):
+    names = {"farm": ["dog", "cat"], "palace": ["king", "queen"]}
+    for scene, units in names.items():
+        spawns = ", ".join(f'{{ name = "{name}" }}' for name in units)
+        (tmp_path / f"{scene}.toml").write_text(f'map.rows = "..."\nspawn = [{spawns}]')
+    game = Game(tmp_path / "farm.toml")
+    game.go("palace.toml", (0, 0), []), game.step(), game.go("farm.toml", (0, 0), []), game.step()
+    bonds = Bonds(1, 2, {1: 5, 2: 6}, (Grudge(2),), count=1)
+    game.world.spawn(bonds, Chase(1, speed=0), name="hero")
+
+    def travel(scene, *names):
+        game.go(scene, (0, 0), map(game.world.find, names))
+        game.step(2)
+        game.restore(game.snapshot())
+        world, chase = game.world, game.world.get(game.world.find("hero"), Chase)
+        held = bonds.dog, bonds.rival, *bonds.debts, bonds.grudges[0].against, chase.target
+        return [world.exists(unit) and world.get(unit, Identity).name for unit in held]
+
+    assert travel("palace.toml", "hero") == [False] * 6
+    assert travel("farm.toml", "hero") == ["dog", "cat", "dog", "cat", "cat", "dog"]
+    assert travel("palace.toml", "hero", "cat") == [False, "cat", False, "cat", "cat", False]
+    game.go("farm.toml", (0, 0), []), game.step()
+    assert travel("palace.toml", "dog") == ["dog", "cat", "dog", "cat", "cat", "dog"]
+    assert (list(bonds.debts.values()), bonds.count) == ([5, 6], 1)

@@ -1,0 +1,77 @@
+"""Finding and changing the ids that components hold in their `Entity` fields."""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from copy import copy
+from functools import lru_cache
+from numbers import Integral
+from typing import Any
+
+from ecs_tiles.formats.fields import ENTITY, SEQUENCES, FieldType, annotated_types
+
+Change = Callable[[int], int]
+
+
+def change_ids(record: Any, change: Change) -> None:
+    """Apply `change` to each id in a component's fields, at any depth. 0 stays 0."""
+    for name, declared in fields_with_ids(type(record)).items():
+        if hasattr(record, name):
+            object.__setattr__(record, name, with_ids(getattr(record, name), declared, change))
+
+
+def with_ids(value: Any, declared: FieldType, change: Change) -> Any:
+    """A value of a declared type, with its ids changed. What can be changed in place is."""
+    parts = declared.parts
+    if ENTITY in declared.marks:
+        return change(int(value)) if isinstance(value, Integral) and value else value
+    if declared.form == "either":
+        fitting = (part for part in parts if _is_a(value, part) and _may_hold_ids(part))
+        return next((with_ids(value, part, change) for part in fitting), value)
+    if hasattr(value, "_fields"):  # A named tuple.
+        types = fields_with_ids(type(value))
+        return value._replace(**{n: with_ids(getattr(value, n), types[n], change) for n in types})
+    if isinstance(value, Mapping) and parts:
+        keys = [with_ids(key, parts[0], change) for key in value] if parts[1:] else list(value)
+        items = dict(
+            zip(keys, [with_ids(v, parts[-1], change) for v in value.values()], strict=True)
+        )
+        return _refilled(value, items)
+    if isinstance(value, (*SEQUENCES, deque)) and parts:
+        each = parts if declared.fixed and len(parts) == len(value) else parts[:1] * len(value)
+        return _refilled(value, [with_ids(*pair, change) for pair in zip(value, each, strict=True)])
+    if fields_with_ids(type(value)):
+        frozen = getattr(getattr(value, "__dataclass_params__", None), "frozen", False)
+        change_ids(value := copy(value) if frozen else value, change)
+    return value
+
+
+def fields_with_ids(kind: Any) -> dict[str, FieldType]:
+    return _fields_with_ids(kind)
+
+
+@lru_cache(1024)
+def _fields_with_ids(kind: Any) -> dict[str, FieldType]:
+    try:
+        return {name: its for name, its in annotated_types(kind).items() if _may_hold_ids(its)}
+    except (NameError, TypeError):  # Its annotations name what only a type checker can see.
+        return {}
+
+
+def _may_hold_ids(declared: FieldType) -> bool:
+    is_record = declared.form == "table" or hasattr(declared.kind, "_fields")
+    return ENTITY in declared.marks or is_record or any(map(_may_hold_ids, declared.parts))
+
+
+def _is_a(value: Any, declared: FieldType) -> bool:
+    kinds = {"list": SEQUENCES, "named": Mapping}.get(declared.form, declared.kind)
+    return isinstance(kinds, type | tuple) and isinstance(
+        value, Integral if kinds is int else kinds
+    )
+
+
+def _refilled(container: Any, contents: Any) -> Any:
+    if not hasattr(container, "clear"):
+        return type(container)(contents)
+    container.clear()
+    (container.extend if hasattr(container, "extend") else container.update)(contents)
+    return container
