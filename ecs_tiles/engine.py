@@ -5,7 +5,7 @@ the Engine or the event handlers strongly: a World that is dropped could never b
 """
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
@@ -33,6 +33,7 @@ from ecs_tiles.physics.movers import Movers
 from ecs_tiles.physics.placement import Placement
 from ecs_tiles.render.camera import Camera, track
 from ecs_tiles.render.tracking import locator
+from ecs_tiles.saves.baseline import Baseline
 from ecs_tiles.scenes.spawning import Spawner
 from ecs_tiles.scenes.unit_types import UnitTypes
 from ecs_tiles.tilemap.map import TileMap
@@ -88,9 +89,10 @@ class SavesGame(Protocol):
     """What a scene's World hands its saves to."""
 
     ticks: Ticks
+    folder: Path
 
     def save(self, path: str | Path) -> None: ...
-    def restore(self, contents: bytes, where: object) -> None: ...
+    def load(self, path: str | Path, scene: "Engine | None" = None) -> None: ...
 
 
 class Engine:
@@ -107,6 +109,8 @@ class Engine:
         self.events, self.ticks, self.unit_types = Events(), Ticks(), UnitTypes()
         self.scene: SceneFile | None = None
         """What `load_scene` made it from."""
+        self.baseline = Baseline(tiles, self.unit_types)
+        self.migrations: Sequence[Callable[[Any], object]] = ()
         self.entities = entities = Entities()
         self.close = weakref.finalize(self, entities.context.close)
         self.placement = placement = Placement(entities, tiles)

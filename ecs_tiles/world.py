@@ -25,8 +25,10 @@ from ecs_tiles.input import Input
 from ecs_tiles.navigation.targets import one_named
 from ecs_tiles.physics.grid import Grid
 from ecs_tiles.render.camera import Camera, drawn_at
-from ecs_tiles.saves import world_state
+from ecs_tiles.saves import restoring, world_state
+from ecs_tiles.saves.migration import Migration, listed
 from ecs_tiles.scenes.added_layers import add_layer
+from ecs_tiles.scenes.unit_types import read_parts
 from ecs_tiles.sealed import Sealed
 from ecs_tiles.systems import RenderSystem
 from ecs_tiles.systems.interaction import interaction
@@ -61,11 +63,14 @@ class World(Sealed):
         seed: int = 0,
         dt: float = 1 / 60,
         input: Input | None = None,
+        *,
+        migrations: Iterable[Migration] = (),
     ) -> None:
         if not isinstance(tiles, TileMap):
             raise TypeError("A World is made from a TileMap. For a file, use load_scene.")
         clock, input = Clock(dt, seed=seed), input or Input()
         self._engine = engine = Engine(tiles, view, clock, input, weakref.ref(self))
+        engine.migrations = listed(migrations)
         self._entities, self._alpha = engine.entities, 1.0
         self._set_parts(map=tiles, camera=engine.camera, grid=engine.grid, input=input, clock=clock)
         self._set_parts(turns=Turns(engine.ticks))
@@ -109,7 +114,10 @@ class World(Sealed):
         Tiles count from 0, and -1 is empty. One number fills the map. `map.solid` stays as it is.
         """
         self._entities.sync()
-        return add_layer(self.map.data, name, tileset, tiles, depth)
+        layer = add_layer(self.map.data, name, tileset, tiles, depth)
+        if not self.clock.tick:
+            self._engine.baseline.terrain.lasting.add(layer)
+        return layer
 
     # Entities
 
@@ -124,9 +132,8 @@ class World(Sealed):
         `at` is a cell. Each keyword names a component, and gives a dict of its fields.
         """
         if overrides or name or at is not None or (parts and isinstance(parts[0], str)):
-            parts = tuple(
-                self._engine.spawner.components(parts, at, name, overrides, SPAWN).values()
-            )
+            own = read_parts(overrides, SPAWN) if overrides else {}
+            parts = tuple(self._engine.spawner.components(parts, at, name, own, SPAWN).values())
         return self._entities.spawn(*parts)
 
     def spawn_many(
@@ -288,12 +295,18 @@ class World(Sealed):
     # Saves
 
     def save(self, path: str | Path) -> None:
-        """Write the whole state to a file. During a tick, that happens as the tick ends."""
-        world_state.save(self._engine, path)
+        """Write the state, or in a Game the Game's, to a file: during a tick, as the tick ends."""
+        if game := self._engine.game:
+            game.save(path)
+        else:
+            world_state.save(self._engine, path)
 
     def load(self, path: str | Path) -> None:
         """Check a save now, and take its state: during a tick, as the tick ends."""
-        world_state.load(self._engine, path)
+        if game := self._engine.game:
+            game.load(path, self._engine)
+        else:
+            restoring.load(self._engine, path)
 
     def snapshot(self) -> bytes:
         """The whole state, for `restore`."""
@@ -301,7 +314,7 @@ class World(Sealed):
 
     def restore(self, snapshot: bytes) -> None:
         """Like `load`, from memory."""
-        world_state.restore(self._engine, snapshot)
+        restoring.restore(self._engine, snapshot)
 
     def digest(self) -> str:
         """A hash of the state, but for the input."""

@@ -1,16 +1,29 @@
 """AreaSystem: tells of units that enter and leave the map's named objects."""
 
-from collections.abc import Iterator
-from functools import cache, partial
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ecs_tiles.ecs.system import Resources
 from ecs_tiles.events import EnteredArea, LeftArea
+from ecs_tiles.formats.map_data import OBJECT_EDITS
+from ecs_tiles.formats.names import fold
 from ecs_tiles.jit.kernel import kernel
 from ecs_tiles.jit.types import Ints, Slots
 from ecs_tiles.physics.contacts import Colliders, add_contact
 from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.triggers import Change, Trigger
-from ecs_tiles.tilemap.area_shapes import BLOCKS, Areas, areas_of, blocks_between, reaches
+from ecs_tiles.tilemap.area_shapes import (
+    BLOCKS,
+    Areas,
+    area_numbers,
+    areas_of,
+    blocks_between,
+    reaches,
+)
 from ecs_tiles.tilemap.map import TileMap
 
 
@@ -21,17 +34,29 @@ class AreaSystem(Trigger):
 
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
-        self._areas = cache(partial(areas_of, resources[TileMap]))
+        self._tiles = tiles = resources[TileMap]
+        self._areas = lru_cache(1)(lambda edits: areas_of(tiles))
         self._entities.hooks.map_changed.append(self._areas.cache_clear)
 
     def _find(self, ground: Ground, units: Colliders, slots: Slots, _: Slots, buffer: Ints) -> None:
-        find_areas(ground, units, self._areas()[1], slots, buffer)
+        find_areas(ground, units, self._areas(OBJECT_EDITS[0]), slots, buffer)
 
     def _events_for(self, changes: list[Change], units: Colliders) -> Iterator[object]:
-        names, _ = self._areas()
+        objects = self._tiles.objects
         for entity, began, area in changes:
-            known = 0 <= area < len(names)  # A restored state may come from a map that had more.
-            yield (EnteredArea if began else LeftArea)(entity, names[area]) if known else None
+            yield (EnteredArea if began else LeftArea)(entity, objects[area].name)
+
+    def state(self) -> dict[str, NDArray[Any]]:
+        """Each contact's area is given by name."""
+        state = super().state()
+        names = [self._tiles.objects[area].name for area in state["facts"][:, 1].tolist()]
+        return state | {"facts": state["facts"][:, 0], "names": np.array(names, np.str_)}
+
+    def restore(self, state: Mapping[str, NDArray[Any]]) -> None:
+        known = area_numbers(self._tiles) if len(state["facts"]) else {}
+        contacts = zip(state["facts"].tolist(), map(fold, state["names"].tolist()), strict=True)
+        facts = sorted({(entity, known[name]) for entity, name in contacts if name in known})
+        super().restore({**state, "facts": np.array(facts, np.int64)})
 
 
 @kernel

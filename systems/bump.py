@@ -14,7 +14,11 @@ class BumpSystem(Trigger):
         find_bumps(ground, units, slots, True, buffer)
 
     def _events_for(self, changes: list[Change], units: Colliders) -> list[Bumped | None]:
-        width, cells, slot_of = self._ground().x.tiles, units.link["cell"], self._entities.slot_of
+        width, cells, slot_of = (
+            self._placement.last_ground.x.tiles,
+            units.link["cell"],
+            self._entities.slot_of,
+        )
         events = []
         for entity, began, subject in changes:
             other = subject - UNIT if subject >= UNIT else None

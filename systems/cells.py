@@ -21,7 +21,7 @@ class CellSystem(Trigger):
         find_cells(units, slots, buffer)
 
     def _events_for(self, changes: list[Change], units: Colliders) -> Iterator[object]:
-        width, handlers = self._ground().x.tiles, self._events.handlers
+        width, handlers = self._placement.last_ground.x.tiles, self._events.handlers
         for entity, began, cell in changes:
             kind = EnteredCell if began else LeftCell
             yield kind(entity, (cell % width, cell // width)) if kind in handlers else None

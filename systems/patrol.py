@@ -10,6 +10,7 @@ from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.hooks import Relocation
 from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.errors import DataError
+from ecs_tiles.formats.map_data import OBJECT_EDITS
 from ecs_tiles.jit.types import Ints, Ints2D, Slots
 from ecs_tiles.navigation.following import HELD_UP, NO_WAY, THERE
 from ecs_tiles.navigation.routes import waypoints
@@ -34,6 +35,7 @@ class PatrolSystem(BuiltInSystem):
         self._tiles, self._steering = resources[TileMap], resources[Steering]
         self._patrols = self._entities.table(Patrol)
         self._changes = Changes(self._patrols.shared.changes)
+        self._edits = -1
         self._rounds: dict[object, list[Cell] | DataError] = {}
         self._cells: Ints2D = np.zeros((0, 2), np.int64)
         """Every route's waypoints, end to end."""
@@ -76,11 +78,11 @@ class PatrolSystem(BuiltInSystem):
         return slots.compress(done)
 
     def _on_relocated(self, slots: Slots, cause: Relocation) -> None:
-        if cause == "door":
+        if cause in ("door", "load"):
             self._strand(slots[self._patrols.has[slots]])
 
     def _on_map_changed(self) -> None:
-        self._rounds, self._changes.seen = {}, -1
+        self._edits = -1
         self._strand(self._entities.slots(Patrol))
 
     def _strand(self, slots: Slots) -> None:
@@ -88,6 +90,8 @@ class PatrolSystem(BuiltInSystem):
 
     def _without_route(self, slots: Slots) -> Slots:
         """Look up any new routes, and give those of `slots` whose route is not on this map."""
+        if self._edits != OBJECT_EDITS[0]:
+            self._edits, self._rounds, self._changes.seen = OBJECT_EDITS[0], {}, -1
         if self._changes.take():
             values, known = self._patrols.shared.values, self._rounds
             self._rounds = {v: known[v] if v in known else self._round(v) for v in values}

@@ -3,11 +3,10 @@
 from collections import deque
 from collections.abc import Callable, Mapping
 from copy import copy
-from functools import lru_cache
 from numbers import Integral
 from typing import Any
 
-from ecs_tiles.formats.fields import ENTITY, SEQUENCES, FieldType, annotated_types
+from ecs_tiles.formats.fields import ENTITY, SEQUENCES, FieldType, annotated_types, remembered
 
 Change = Callable[[int], int]
 
@@ -45,12 +44,8 @@ def with_ids(value: Any, declared: FieldType, change: Change) -> Any:
     return value
 
 
+@remembered
 def fields_with_ids(kind: Any) -> dict[str, FieldType]:
-    return _fields_with_ids(kind)
-
-
-@lru_cache(1024)
-def _fields_with_ids(kind: Any) -> dict[str, FieldType]:
     try:
         return {name: its for name, its in annotated_types(kind).items() if _may_hold_ids(its)}
     except (NameError, TypeError):  # Its annotations name what only a type checker can see.

@@ -1,9 +1,9 @@
 """What a field's annotation means. Packing, loading, saving and schemas all read it from here."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from types import UnionType
 from typing import (
@@ -98,6 +98,11 @@ class FieldType(NamedTuple):
         return members[0] if members else self._replace(form="other")
 
 
+def remembered(question: Callable[[Any], T]) -> Callable[[Any], T]:
+    """Keep the answers of a function of a class."""
+    return lru_cache(1024)(question)
+
+
 def describe(hint: Any) -> FieldType:
     bare, *marks = get_args(hint) if get_origin(hint) is Annotated else [hint]
     kind, arguments = get_origin(bare) or bare, get_args(bare)
@@ -124,14 +129,14 @@ def describe(hint: Any) -> FieldType:
     )
 
 
-@lru_cache(1024)
+@remembered
 def annotated_types(owner: Any) -> dict[str, FieldType]:
     """The annotations of a class or a function, by name."""
     hints = get_type_hints(owner, include_extras=True)
     return {name: describe(hint) for name, hint in hints.items() if name != "return"}
 
 
-@cache
+@remembered
 def field_types(kind: Any) -> dict[str, FieldType]:
     """The fields of a dataclass that data can set."""
     types = annotated_types(kind)

@@ -26,6 +26,9 @@ FLIP_Y = 0x4000_0000
 FLIP_DIAGONAL = 0x2000_0000
 GID_MASK = 0x0FFF_FFFF
 
+OBJECT_EDITS = [0]
+"""Counts changes to named objects, on any map: areas and routes are worked out from those."""
+
 Measure = Callable[[Path | bytes], tuple[int, int]]
 """Gives a picture's real width and height, or raises `DataError`."""
 
@@ -87,6 +90,11 @@ class MapObject(Sealed):
     visible: bool = True
     opacity: float = 1.0
     properties: Properties = field(default_factory=dict)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self.__dict__ and name != "visible" and (self.name or name == "name"):
+            OBJECT_EDITS[0] += 1
+        super().__setattr__(name, value)
 
 
 @dataclass(kw_only=True)
@@ -172,7 +180,13 @@ class Layer(Sealed):
 @dataclass(kw_only=True, eq=False)
 class TileLayer(Layer):
     tiles: NDArray[np.uint32]
-    """Gids by `[row, col]`, of the map's size; 0 is empty. Writable at any time."""
+    """Gids by `[row, col]`, of the map's size; 0 is empty. Writable; assigning copies in."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "tiles" and name in self.__dict__:
+            self.tiles[...] = value
+        else:
+            super().__setattr__(name, value)
 
 
 @dataclass(kw_only=True, eq=False)

@@ -37,7 +37,8 @@ class Placement:
 
     def __init__(self, entities: Entities, tiles: TileMap) -> None:
         self.entities, self.tiles = entities, tiles
-        self._ground = Ground.of(tiles)
+        self.last_ground = Ground.of(tiles)
+        """As it was when last asked for."""
         self._changed: list[int] = []
         """The slots that have gained or lost a component that decides where they are registered."""
         for kind in (Position, GridCell, Body, TileStep):
@@ -60,16 +61,16 @@ class Placement:
         if self._obstacles != self.tiles.obstacles:
             self._obstacles = list(self.tiles.obstacles)
             self._crossing.forget()
-        if (crossing := self._crossing.array()) is not self._ground.crossing:
-            self._ground = self._ground._replace(crossing=crossing)
+        if (crossing := self._crossing.array()) is not self.last_ground.crossing:
+            self.last_ground = self.last_ground._replace(crossing=crossing)
         if self._changed:
             with self.entities:
                 self._restore_grid_cells()
                 slots = np.array(self._changed, np.int64)
                 self._changed.clear()
-                if slot := place_afresh(self._ground, self._movers(), slots):
+                if slot := place_afresh(self.last_ground, self._movers(), slots):
                     raise not_finite(self.entities, slot)
-        return self._ground
+        return self.last_ground
 
     def movers(self) -> Movers:
         """The tables, once every teleported unit has been clamped and registered too."""
@@ -110,6 +111,34 @@ class Placement:
             yield slot
             slot = after.item(slot)
 
+    def backlog(self) -> tuple[Slots, Slots]:
+        """The slots that the grid has yet to place, and those whose `blocks` it has yet to see."""
+        entities, end = self.entities, self.entities.end
+        waiting, bodies = np.zeros(end, np.bool_), entities.table(Body)
+        waiting[self._changed] = True
+        has_position = entities.table(Position).has[:end]
+        holds = entities.side_table(GridLink).records["holds"][:end]
+        toggled = (holds != bodies.records["blocks"][:end]) & bodies.has[:end] & ~waiting
+        return np.flatnonzero(waiting & has_position), np.flatnonzero(toggled & has_position)
+
+    def resume(self, unplaced: Slots, toggled: Slots) -> None:
+        """After a load, make the grid as it was: with the units where it last saw them."""
+        entities = self.entities
+        tables = [
+            entities.table(kind).records[: entities.end] for kind in (Position, Body, TileStep)
+        ]
+        saved = [records.view((np.void, records.itemsize)).copy() for records in tables]
+        last_moves = entities.side_table(LastMove).records[: entities.end]
+        tables[0]["x"], tables[0]["y"] = last_moves["x"], last_moves["y"]
+        tables[1]["blocks"][toggled] ^= True
+        placed = entities.table(Position).has[: entities.end].copy()
+        placed[unplaced] = False
+        self._rebuild(np.flatnonzero(placed))
+        for records, contents in zip(tables, saved, strict=True):
+            records.view(contents.dtype)[:] = contents
+        self._changed[:] = unplaced.tolist()
+        self._writes.seen = -1
+
     def _restore_grid_cells(self) -> None:
         """A unit with a Position gets its GridCell back, if that has been removed."""
         positions, cells = (self.entities.table(kind).handles for kind in (Position, GridCell))
@@ -125,18 +154,16 @@ class Placement:
         unregister_all(self.ground(), self._movers(), start, stop)
 
     def _on_relocated(self, slots: Slots, cause: Relocation) -> None:
-        if cause == "load":
-            self._rebuild()
-        elif cause != "teleport":  # What it was doing where it stood before is over.
+        if cause in ("door", "reload"):  # What it was doing where it stood before is over.
             self.entities.table(TileStep).reset(slots)
             last_moves = self.entities.side_table(LastMove).records
             last_moves["bump_x"][slots] = last_moves["bump_y"][slots] = 0
 
-    def _rebuild(self) -> None:
-        self._ground = Ground.of(self.tiles)
+    def _rebuild(self, slots: Slots | None = None) -> None:
+        self.last_ground = Ground.of(self.tiles)
         for kind in (GridLink, SweepCache):
             self.entities.side_table(kind).wipe(slice(None))
-        self._changed[:] = self.entities.slots(Position).tolist()
+        self._changed[:] = (self.entities.slots(Position) if slots is None else slots).tolist()
         self.ground()
 
 

@@ -20,6 +20,7 @@ from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.jit.types import Ints, Ints2D, Slots
 from ecs_tiles.physics.contacts import UNIT, Colliders, differences, list_pairs
 from ecs_tiles.physics.ground import Ground
+from ecs_tiles.physics.placement import Placement
 
 Change = tuple[int, int, int]
 """An entity, whether its contact began (1) or ended (0), and the subject."""
@@ -56,13 +57,13 @@ class Trigger(BuiltInSystem):
 
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
-        self._events, self._ground = resources[Events], resources.getter(Ground)
+        self._events, self._placement = resources[Events], resources[Placement]
         self._tables = cast(Access[Colliders], resources.getter(Colliders))
         self._last: Contacts | None = None
         self._newest = 0
         self._buffer = np.zeros(64, np.int64)
         self._events.subscribed.append(lambda kind: self._start())
-        self._entities.hooks.map_changed.append(lambda: self._restart(self._entities.newest))
+        self._entities.hooks.map_changed.append(lambda: self._restart(self._newest))
         self._entities.hooks.cleared.append(self._forget_units)
 
     def _find(
@@ -122,7 +123,7 @@ class Trigger(BuiltInSystem):
     def _widen(self, contacts: Contacts, watched: Ints | None) -> Ints2D:
         """The pairs of an earlier moment, for at least these units."""
         if (units := contacts.tables) and contacts.lacks(watched):
-            ground, link = self._ground(), units.link
+            ground, link = self._placement.last_ground, units.link
             everyone = np.flatnonzero(link["registered"])
             heads, first = everyone[link["before"][everyone] == 0], np.zeros_like(ground.first)
             first[link["cell"][heads]] = heads
@@ -155,7 +156,7 @@ class Trigger(BuiltInSystem):
         """Units that have been through a tick get no events for the contacts they already have."""
         if self._last is None and any(map(self._events.wanted, self._kinds)):
             with self._entities:
-                self._ground()
+                self._placement.ground()
                 self._last = Contacts(NO_PAIRS, self._newest, NO_PAIRS[:, 0], self._tables.copy())
 
     def _restart(self, newest: int) -> None:
@@ -176,11 +177,12 @@ class Trigger(BuiltInSystem):
 
     def restore(self, state: Mapping[str, NDArray[Any]]) -> None:
         """Call this once the entities have been restored."""
-        self._restart(int(state["newest"].item()))
         if state["awake"].item():
-            self._last = Contacts(
-                np.array(state["facts"], np.int64, order="C").reshape(-1, 2), self._newest
-            )
+            self._newest = int(state["newest"].item())
+            pairs = np.array(state["facts"], np.int64, order="C").reshape(-1, 2)
+            self._last = Contacts(pairs, self._newest)
+        else:
+            self._restart(int(state["newest"].item()))
 
 
 def _same_bytes(one: NDArray[Any], other: NDArray[Any]) -> bool:

@@ -1,34 +1,20 @@
-"""The classes that a save can name. They are looked for among those that exist, never imported."""
+"""The classes whose instances a save can hold, and what their fields may be."""
 
 import dataclasses
 import os
+import re
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
-from enum import Enum
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
 from pathlib import PurePath
 from types import MemberDescriptorType
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 
-from ecs_tiles.ecs.component import NAMED, PACKED
+from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.errors import DataError
-from ecs_tiles.formats.fields import SEQUENCES, FieldType, annotated_types
-
-T = TypeVar("T")
-
-SCRIPTS = ("__main__", "__mp_main__")
-"""The modules whose classes have another module's name when the same file is imported."""
-
-
-def remembered(question: Callable[[Any], T]) -> Callable[[Any], T]:
-    return lru_cache(1024)(question)
-
-
-def label(kind: type[Any]) -> str:
-    return f"{kind.__module__}:{kind.__qualname__}"
+from ecs_tiles.formats.fields import SEQUENCES, FieldType, annotated_types, remembered
 
 
 def is_built_in(kind: type[Any]) -> bool:
@@ -83,10 +69,15 @@ def attributes(record: Any) -> dict[str, Any]:
     return found | getattr(record, "__dict__", {})
 
 
+@remembered
 def annotations(kind: type[Any]) -> dict[str, str]:
     if dataclasses.is_dataclass(kind):
-        return {field.name: str(field.type) for field in dataclasses.fields(kind)}
+        return {field.name: without_modules(str(field.type)) for field in dataclasses.fields(kind)}
     return dict.fromkeys(declared(kind), "")
+
+
+def without_modules(annotation: str) -> str:
+    return re.sub(r"(?:\w+\.|<locals>\.)+(?=[A-Za-z_])", "", annotation)
 
 
 def default(kind: type[Any], name: str) -> Any:
@@ -98,47 +89,9 @@ def default(kind: type[Any], name: str) -> Any:
             return field.default
         if field.default_factory is not dataclasses.MISSING:
             return field.default_factory()
-    raise DataError(f"{kind.__name__}.{name}: is not in the save. Give it a default.")
-
-
-def find(wanted: str, in_use: Collection[type[Any]]) -> type[Any]:
-    """The class with a `label`. A component is also found after a move to another module."""
-    module, _, path = wanted.partition(":")
-    name = path.rpartition(".")[2]
-    found: Any = sys.modules.get(module)
-    for part in path.split("."):
-        found = getattr(found, "__dict__", {}).get(part)
-    if not isinstance(found, type):
-        found = _likeliest(wanted, name, [*in_use, *NAMED.values()])
-    if found is None:
-        raise DataError(
-            f'there is no component or class "{name}". If it is your own, import its module'
-            " first (--import on the command line)."
-        )
-    if not (issubclass(found, Enum) or is_record(found)):
-        raise DataError(f"a save cannot hold a {name}.")
-    return found  # type: ignore[no-any-return]
-
-
-def _likeliest(wanted: str, name: str, known: list[type[Any]]) -> type[Any] | None:
-    if exact := [kind for kind in known if label(kind) == wanted]:
-        return exact[0]
-    namesakes = [kind for kind in _descendants(object) if kind.__name__ == name]
-    exact = [kind for kind in namesakes if label(kind) == wanted]
-    if wanted.startswith("ecs_tiles."):  # The engine's own classes move between releases.
-        return next(filter(is_built_in, namesakes), None)
-    moved = [
-        kind
-        for kind in namesakes
-        if kind in known or kind.__module__.startswith(SCRIPTS) or wanted.startswith(SCRIPTS)
-    ]
-    return max(reversed(exact or moved), key=lambda kind: kind in known, default=None)
-
-
-def _descendants(kind: type[Any]) -> Iterator[type[Any]]:
-    for child in type.__subclasses__(kind):
-        yield child
-        yield from _descendants(child)
+    raise DataError(
+        f"{kind.__name__}.{name}: is not in the save. Give it a default, or a value in a migration."
+    )
 
 
 @remembered
@@ -147,6 +100,20 @@ def hints(kind: Any) -> dict[str, FieldType]:
         return annotated_types(kind)
     except (NameError, TypeError):  # They name something that only a type checker can see.
         return {}
+
+
+def mentioned(types: Iterable[FieldType]) -> Iterator[type[Any]]:
+    """The classes that some annotations name, at any depth."""
+    for each in types:
+        yield from [each.kind] if isinstance(each.kind, type) else []
+        yield from mentioned(each.parts)
+
+
+@remembered
+def path_fields(kind: Any) -> frozenset[str]:
+    """The fields that are declared to hold a file, and so may hold one as a `str`."""
+    options = ((name, (hint, *hint.parts)) for name, hint in hints(kind).items())
+    return frozenset(name for name, parts in options if any(p.form == "path" for p in parts))
 
 
 def fits(value: Any, wanted: FieldType) -> bool:

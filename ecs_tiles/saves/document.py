@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 import msgspec
 import numpy as np
@@ -15,13 +15,14 @@ from numpy.typing import NDArray
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
 from ecs_tiles.formats.fields import Byte
-from ecs_tiles.formats.map_data import Depth
+from ecs_tiles.formats.scene_file import CameraSettings
 from ecs_tiles.input import InputState
 from ecs_tiles.render.camera import CameraState
 
 T = TypeVar("T")
 Count = Annotated[int, Meta(ge=0)]
 Real = Annotated[float, Meta(ge=-1e12, le=1e12)]
+Offset = Annotated[int, Meta(ge=-(2**31), le=2**31)]
 Side = Annotated[int, Meta(ge=0, le=limits.PICTURE_SIDE)]
 
 Value = Any
@@ -42,7 +43,13 @@ def error_context(where: object) -> Iterator[None]:
 
 def fault(where: object, error: Exception) -> DataError:
     cause = str(error) if isinstance(error, DataError) else f"is not valid ({str(error)[:200]})."
-    return DataError(f"{where}: {cause}")
+    return DataError(f"{where}: {cause}" if where else cause)
+
+
+def needs_migration(cause: str, name: str) -> DataError:
+    """The error for something in a save that the game no longer has."""
+    lines = f'save.rename("{name}", "NEW NAME") or save.drop("{name}")'
+    return DataError(f"{cause} Add a migration with {lines}.")
 
 
 def pack(document: object) -> bytes:
@@ -122,32 +129,107 @@ class SavedEntities(Struct):
     """The columns of side tables, except those that are all zero."""
 
 
-class LayerSettings(Struct):
-    visible: bool
-    opacity: Real
-    tint: tuple[Byte, Byte, Byte, Byte]
-    offset: tuple[Real, Real]
-    parallax: tuple[Real, Real]
-    blend: str
-    depth: Depth
+class Geometry(Struct, frozen=True):
+    size: tuple[Side, Side]
+    tile_size: tuple[Side, Side]
+    origin: tuple[Offset, Offset]
 
 
-class SavedMap(Struct):
-    solid: Array
-    obstacle: Array
+class Cells(Struct):
+    """The cells of one grid that play has edited, row by row."""
+
+    where: Array | None
+    """A bit for each cell of the map, or None for them all."""
+    values: Array
+    before: Array | None = None
+    """For tiles: what the file had there."""
+
+
+class MapEdits(Struct):
+    """How a map differs from its file. One that was made in code differs in everything."""
+
+    geometry: Geometry
+    walls: Cells | None
+    """256 if solid, plus an index into `obstacles`."""
     obstacles: list[str]
-    layers: list[tuple[str, LayerSettings, Array | None]]
+    layers: dict[str, Cells]
+    added: list[str]
+    """The `layers` that code has added."""
+    tiles: dict[int, tuple[str, str]]
+    """For each gid in `layers` and `settings`: its tileset's name, and its id there."""
+    tilesets: dict[str, Value]
+    """The picture of each tileset that code has added."""
+    settings: dict[str, Value]
+    """For the map and its layers, objects and tiles: the fields that differ."""
+
+
+class SavedSpawn(Struct, array_like=True):
+    type: str
+    name: str
+    at: tuple[int, int] | None
+    object_id: int
+    position: tuple[Real, Real]
+    parts: list[Value]
+
+
+class SavedFiles(Struct):
+    """What the scene's files said of its units, by which a load tells what play has changed."""
+
+    map_checksum: int
+    camera: CameraSettings
+    types: dict[str, list[Value]]
+    spawns: list[SavedSpawn]
+    defaults: list[Value]
+    """Those of the components' classes."""
+    loads: Count
+    """How often `load_units` had been called."""
 
 
 class SavedWorld(Struct):
+    format: Literal[2]
+    version: Count
+    """The game's: how many migrations it had."""
     scene: str
+    files: bytes
+    """A packed `SavedFiles`. If today's is the same, there is nothing to merge."""
+    spawned: Array
+    """The entity that each spawn made."""
     clock: Value
     rng: Value
     camera: CameraState
-    map: SavedMap
+    map: MapEdits
     entities: SavedEntities
+    unplaced: Array
+    """Entities that have come or changed since the grid was last brought up to date."""
+    toggled: Array
+    """Those whose `Body.blocks` has changed since then."""
+    walled_in: Array
+    """Those that stood in a wall."""
     systems: dict[str, dict[str, Array]]
     input: InputState | None
     pictures: list[Picture]
     annotations: dict[str, dict[str, str]]
     """For each dataclass, how its fields were declared."""
+
+
+class SavedGame(Struct):
+    format: Literal[2]
+    version: Count
+    first_scene: str
+    scene: str
+    seed: Value
+    flags: Value
+    default_flags: Value
+    id_maps: list[dict[str, int]]
+    trip: tuple[str, str | tuple[int, int], list[int]] | None
+    worlds: dict[str, SavedWorld]
+    pictures: list[Picture]
+    annotations: dict[str, dict[str, str]]
+
+
+class Heading(Struct):
+    """What can be read of a save of any format."""
+
+    format: int = 1
+    first_scene: str | None = None
+    """Only a Game's has one."""

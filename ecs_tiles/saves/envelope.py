@@ -17,7 +17,7 @@ from ecs_tiles.formats.files import read_bytes
 
 Kind = Literal["world save", "game save", "replay"]
 
-VERSION = 1
+VERSION = 2
 MAGIC: dict[Kind, bytes] = {
     "world save": b"ECSTWRLD",
     "game save": b"ECSTGAME",
@@ -33,8 +33,8 @@ class Disk:
     def write(self, path: str | Path, kind: Kind, contents: bytes) -> None:
         write(path, kind, contents)
 
-    def read(self, path: str | Path, kind: Kind) -> bytes:
-        return read(path, kind)
+    def read(self, path: str | Path, *kinds: Kind) -> bytes:
+        return read(path, *kinds)
 
 
 DISK = ContextVar("disk", default=Disk())  # noqa: B039 (it has no state)
@@ -62,12 +62,12 @@ def write(path: str | Path, kind: Kind, contents: bytes) -> None:
             draft.unlink()
 
 
-def read(path: str | Path, kind: Kind) -> bytes:
+def read(path: str | Path, *kinds: Kind) -> bytes:
     data = read_bytes(Path(path))
     magic, version, checksum = HEADER.unpack(data[: HEADER.size].ljust(HEADER.size))
-    if magic != MAGIC[kind]:
+    if magic not in map(MAGIC.get, kinds):
         other = next((f"a {name}, " for name in MAGIC if MAGIC[name] == magic), "")
-        raise DataError(f"{path}: is {other}not a {kind}.")
+        raise DataError(f"{path}: is {other}not a {kinds[0]}.")
     body = memoryview(data)[HEADER.size :]
     if body and version > VERSION:
         raise DataError(

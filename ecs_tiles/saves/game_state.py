@@ -1,136 +1,165 @@
 """A Game's state: every scene that has been visited, the flags, and who has travelled where."""
 
-from contextlib import ExitStack
-from functools import partial
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from copy import deepcopy
 from pathlib import Path
-
-from msgspec import Struct
+from typing import Any
 
 from ecs_tiles.ecs.collector import collector_paused
-from ecs_tiles.ecs.turns import Ticks
+from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
-from ecs_tiles.saves import envelope, world_state
-from ecs_tiles.saves.document import (
-    Picture,
-    SavedWorld,
-    Value,
-    digest_of,
-    error_context,
-    pack,
-    unpack,
-)
+from ecs_tiles.formats.files import find
+from ecs_tiles.saves import envelope, restoring, version_1, world_state
+from ecs_tiles.saves.document import Heading, SavedGame, digest_of, error_context, pack, unpack
+from ecs_tiles.saves.folders import Folders
+from ecs_tiles.saves.migration import migrate_game
 from ecs_tiles.saves.reader import Reader, surfaces_of
+from ecs_tiles.saves.soundness import missing_file
+from ecs_tiles.saves.unit_merge import same
 from ecs_tiles.saves.writer import Writer, picture_of
 from ecs_tiles.scenes.scene_set import SceneSet
 from ecs_tiles.world import engine_of
 
 
-class SavedGame(Struct):
-    first_scene: str
-    scene: str
-    seed: Value
-    flags: Value
-    passports: list[dict[str, int]]
-    trip: tuple[str, str | tuple[int, int], list[int]] | None
-    worlds: dict[str, SavedWorld]
-    pictures: list[Picture]
-    annotations: dict[str, dict[str, str]]
+class GameState:
+    def __init__(self, game: SceneSet, default_flags: dict[str, Any]) -> None:
+        self._game, self._default_flags = game, deepcopy(default_flags)
+        self.ticks, self.folder = game.ticks, game.folder
 
+    def snapshot(self, where: object = "snapshot") -> bytes:
+        game, writer = self._game, Writer(Folders(self.folder))
+        with error_context(where):
+            with error_context("flags"):
+                flags, defaults = writer.value(game.flags), writer.aside(self._default_flags)
+            saved = SavedGame(
+                format=2,
+                version=len(game.migrations),
+                first_scene=game.first_scene,
+                scene=game.scene,
+                seed=writer.value(game.seed),
+                flags=flags,
+                default_flags=defaults,
+                id_maps=self._id_maps(),
+                trip=self._trip(),
+                worlds=self._each_world(world_state.capture),
+                pictures=[picture_of(surface) for surface in writer.surfaces],
+                annotations=dict(sorted(writer.annotations.items())),
+            )
+            return pack(saved)
 
-def snapshot(game: SceneSet, where: object = "snapshot") -> bytes:
-    with error_context(where):
-        return pack(_capture(game, for_digest=False))
+    def digest(self) -> str:
+        game, writer = self._game, Writer(Folders(self.folder), for_digest=True)
+        with error_context("digest"):
+            with error_context("flags"):
+                own = [
+                    writer.value([game.scene, game.seed, game.flags]),
+                    self._id_maps(),
+                    self._trip(),
+                ]
+            pictures = [picture_of(surface) for surface in writer.surfaces]
+            return digest_of([own, pictures, self._each_world(world_state.observable)])
 
+    def save(self, path: str | Path) -> None:
+        engine = engine_of(self._game.world)
+        world_state.write_between_ticks(engine, path, "game save", lambda: self.snapshot(path))
 
-def digest(game: SceneSet) -> str:
-    with error_context("digest"):
-        return digest_of(_capture(game, for_digest=True))
+    def load(self, path: str | Path, scene: Engine | None = None) -> None:
+        """Given a `scene`, a save of that world alone is loaded into it."""
+        kinds: list[envelope.Kind] = ["game save", "world save"]
+        contents = envelope.DISK.get().read(path, *kinds[: 2 if scene else 1])
+        with error_context(path):
+            is_world = scene and unpack(contents, Heading).first_scene is None
+        if scene and is_world:
+            restoring.restore(scene, contents, path)
+        else:
+            self.restore(contents, path)
 
+    def restore(self, contents: bytes, where: object = "snapshot") -> None:
+        engine = engine_of(self._game.world)
+        try:
+            with error_context(where), collector_paused():
+                apply = self._prepare(version_1.opened(contents, SavedGame))
+        finally:
+            engine.entities.sync()  # That makes it esper's current world again.
+        engine.between_ticks(apply)
 
-def save(game: SceneSet, path: str | Path) -> None:
-    contents = partial(snapshot, game, path)
-    world_state.write_between_ticks(
-        engine_of(game.world), _ticks(game), path, "game save", contents
-    )
-
-
-def load(game: SceneSet, path: str | Path) -> None:
-    restore(game, envelope.DISK.get().read(path, "game save"), path)
-
-
-def restore(game: SceneSet, contents: bytes, where: object = "snapshot") -> None:
-    with error_context(where), collector_paused():
-        apply = _prepare(game, unpack(contents, SavedGame))
-    _ticks(game).between(apply)
-
-
-def _ticks(game: SceneSet) -> Ticks:
-    return game.ticks if game.ticks.running else engine_of(game.world).ticks
-
-
-def _capture(game: SceneSet, for_digest: bool) -> SavedGame:
-    writer, worlds = Writer(game.folder, for_digest), {}
-    with error_context("flags"):
-        flags = writer.value(game.flags)
-    for name in sorted(game.worlds, key=lambda name: name == game.scene):
-        with error_context(name):
-            worlds[name] = world_state.capture(engine_of(game.worlds[name]), for_digest)
-    trip = None
-    if game.trip:
-        scene, arrive, travellers = game.trip
-        arrive = arrive if isinstance(arrive, str) else (int(arrive[0]), int(arrive[1]))
-        trip = scene, arrive, [*map(int, travellers)]
-    return SavedGame(
-        first_scene=game.first_scene,
-        scene=game.scene,
-        seed=writer.value(game.seed),
-        flags=flags,
-        passports=[{name: int(ids[name]) for name in sorted(ids)} for ids in game.id_maps],
-        trip=trip,
-        worlds=dict(sorted(worlds.items())),
-        pictures=[picture_of(surface) for surface in writer.surfaces],
-        annotations=dict(sorted(writer.annotations.items())),
-    )
-
-
-def _prepare(game: SceneSet, saved: SavedGame) -> world_state.Job:
-    if saved.first_scene != game.first_scene:
-        raise DataError(
-            f'is of a game that begins in "{saved.first_scene}", not in "{game.first_scene}".'
-        )
-    reader = Reader(game.folder, saved.annotations, surfaces_of(saved.pictures, ()))
-    with error_context("flags"):
-        flags = dict(reader.value(saved.flags))
-    seed = reader.value(saved.seed)
-    if not {saved.scene, saved.first_scene} <= saved.worlds.keys():
-        raise ValueError("a scene is missing")
-
-    worlds, jobs = {}, []
-    with ExitStack() as undo:
-        undo.callback(
-            engine_of(game.world).entities.sync
-        )  # That makes it esper's current world again.
-        undo.callback(setattr, game.input, "bindings", dict(game.input.bindings))
-        for name in sorted(saved.worlds, key=lambda name: name == saved.scene):
+    def _each_world(self, take: Callable[[Engine], Any]) -> dict[str, Any]:
+        game, found = self._game, {}
+        for name in sorted(game.worlds, key=lambda name: name == game.scene):
             with error_context(name):
-                worlds[name] = game.worlds.get(name) or undo.enter_context(game.open(name))
-                jobs.append(world_state.prepare(engine_of(worlds[name]), saved.worlds[name]))
-        undo.pop_all()
+                found[name] = take(engine_of(game.worlds[name]))
+        return dict(sorted(found.items()))
 
-    def apply() -> None:
-        view = game.world.camera.view
-        for name, world in worlds.items():
-            world.camera.view = view if name == saved.scene else saved.worlds[name].camera.view
-        for job in jobs:
-            job()
-        for name, world in game.worlds.items():
-            if world is not worlds.get(name):
-                world.close()
-        game.worlds.clear()
-        game.worlds.update(worlds)
-        game.flags.clear()
-        game.flags.update(flags)
-        game.scene, game.seed = saved.scene, seed
-        game.id_maps, game.trip = saved.passports, saved.trip
+    def _id_maps(self) -> list[dict[str, int]]:
+        return [{name: int(ids[name]) for name in sorted(ids)} for ids in self._game.id_maps]
 
-    return apply
+    def _trip(self) -> tuple[str, str | tuple[int, int], list[int]] | None:
+        if not self._game.trip:
+            return None
+        scene, arrive, travellers = self._game.trip
+        arrive = arrive if isinstance(arrive, str) else (int(arrive[0]), int(arrive[1]))
+        return scene, arrive, [*map(int, travellers)]
+
+    def _prepare(self, saved: SavedGame) -> Callable[[], None]:
+        game = self._game
+        types = {name for world in game.worlds.values() for name in engine_of(world).unit_types}
+        leftovers = migrate_game(saved, game.migrations, self.folder, types)
+        if (first := saved.first_scene) != game.first_scene:
+            raise DataError(
+                f'is of a game that begins in "{first}", not in "{game.first_scene}". If it has'
+                f' been renamed, add a migration with save.rename("{first}", "{game.first_scene}").'
+            )
+        reader = Reader(Folders(self.folder), saved.annotations, surfaces_of(saved.pictures, ()))
+        with error_context("flags"):
+            flags = dict(reader.value(saved.flags))
+        flags, seed = self._with_defaults(flags, saved, reader), reader.value(saved.seed)
+        if not {saved.scene, first}.union(*saved.id_maps) <= saved.worlds.keys():
+            raise ValueError("a scene is missing")
+        for name in {*saved.worlds, *(saved.trip or ())[:1]} - game.worlds.keys():
+            try:
+                find(name, self.folder, "scene")
+            except DataError:
+                raise missing_file(name) from None
+
+        worlds, loadings = {}, {}
+        with ExitStack() as undo:
+            undo.callback(setattr, game.input, "bindings", dict(game.input.bindings))
+            for name in sorted(saved.worlds, key=lambda name: name != first):
+                with error_context(name):
+                    worlds[name] = game.worlds.get(name) or undo.enter_context(game.open(name))
+                    visitors = {0, *(ids[name] for ids in saved.id_maps if name in ids)}
+                    loadings[name] = restoring.Loading(
+                        engine_of(worlds[name]), saved.worlds[name], leftovers.get(name), visitors
+                    )
+            restoring.prepare(loadings, saved.id_maps)
+            undo.pop_all()
+
+        def apply() -> None:
+            view = game.world.camera.view
+            for name in sorted(worlds, key=lambda name: name == saved.scene):
+                running = name == saved.scene
+                worlds[name].camera.view = view if running else saved.worlds[name].camera.view
+                loadings[name].apply()
+            for name, world in game.worlds.items():
+                if world is not worlds.get(name):
+                    world.close()
+            game.worlds.clear()
+            game.worlds.update(worlds)
+            game.flags.clear()
+            game.flags.update(flags)
+            game.scene, game.seed = saved.scene, seed
+            game.id_maps, game.trip = saved.id_maps, saved.trip
+
+        return apply
+
+    def _with_defaults(self, flags: dict[str, Any], saved: SavedGame, reader: Reader) -> Any:
+        """A flag that is new, or that play has left at its default, takes today's."""
+        for name, value in self._default_flags.items():
+            old = [pair[1] for pair in saved.default_flags[1] if pair[0] == name]
+            with suppress(DataError):  # Its old default was of a class that has changed.
+                if name in flags and old and same(flags[name], reader.value(old[0])):
+                    flags[name] = flags[name] if same(flags[name], value) else deepcopy(value)
+            if name not in flags and not old:
+                flags[name] = deepcopy(value)
+        return flags

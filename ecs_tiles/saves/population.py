@@ -8,9 +8,9 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.ecs.component import PACKED
+from ecs_tiles.ecs.component import PACKED, Kinds
 from ecs_tiles.ecs.entities import Entities
-from ecs_tiles.ecs.rebuild import Population, replace
+from ecs_tiles.ecs.rebuild import PackedKind, Population, replace
 from ecs_tiles.ecs.table import SideTable
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
@@ -18,7 +18,7 @@ from ecs_tiles.jit.types import Slots
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.document import SYMPTOMS, Array, SavedEntities, Value, error_context, fault
 from ecs_tiles.saves.reader import Reader, refill
-from ecs_tiles.saves.tables import read_table, selection, write_table
+from ecs_tiles.saves.tables import is_laid_out_alike, read_table, rows, selection, write_table
 from ecs_tiles.saves.writer import Writer
 
 NAME = attrgetter("__name__", "__module__")
@@ -29,9 +29,12 @@ class Arrivals(NamedTuple):
 
     population: Population
     side_tables: dict[type[SideTable], dict[str, NDArray[Any]]]
+    loose: list[tuple[int, Any]]
+    """Packed components that were saved in another form, each after its entity."""
 
 
-def write_entities(entities: Entities, writer: Writer) -> SavedEntities:
+def write_entities(entities: Entities, writer: Writer, without: Kinds = ()) -> SavedEntities:
+    """What is written for a digest has no side tables."""
     living = selection(np.flatnonzero(entities.ids[: entities.end]))
     plain: list[tuple[int, Value]] = []
     ids = list(entities.slot_of)
@@ -46,9 +49,10 @@ def write_entities(entities: Entities, writer: Writer) -> SavedEntities:
         raise DataError(f"more than {limits.ENTITY_IDS:,} ids are used up, too many to load again.")
 
     kinds = sorted((kind for kind, table in entities.tables.items() if table.size), key=NAME)
+    kinds = [kind for kind in kinds if kind not in without]
     tables = [write_table(entities.tables[kind], living, writer) for kind in kinds]
     notes: dict[str, dict[str, Array]] = {}
-    for name, side in sorted(_saved_side_tables(entities).items()):
+    for name, side in () if writer.for_digest else sorted(_saved_side_tables(entities).items()):
         for field in sorted(side.dtype.names or ()):
             if (column := side.records[field][living].copy()).any():
                 notes.setdefault(name, {})[field] = Array.of(column)
@@ -85,17 +89,23 @@ def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> A
         raise ValueError("the entities' ids are out of order")
     if saved.doomed and not np.isin(saved.doomed, ids).all():
         raise ValueError("an entity to be deleted does not exist")
-    packed = dict(read_table(table, len(ids), reader) for table in saved.tables)
-    plain = {}
-    for index, written in saved.plain:
+    packed: dict[type[Any], PackedKind] = {}
+    singly, plain, loose = list(saved.plain), {}, []
+    for table in saved.tables:
+        if is_laid_out_alike(table, reader):
+            packed.update([read_table(table, len(ids), reader)])
+        else:
+            singly += rows(table, len(ids))
+    for index, written in singly:
         entity = ids.item(index)
         try:
             component = reader.value(written)
         except SYMPTOMS as error:
             raise fault(f"entity {entity}", error) from None
         if type(component) in PACKED:
-            raise DataError(f"{type(component).__name__}: was saved before it became packed.")
-        plain[index, type(component)] = index, component
+            loose.append((entity, component))
+        else:
+            plain[index, type(component)] = index, component
 
     known, notes = _saved_side_tables(entities), defaultdict[Any, dict[str, NDArray[Any]]](dict)
     for name, columns in saved.notes.items():
@@ -105,7 +115,8 @@ def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> A
             with error_context(f"{name}.{field}"):
                 notes[type(known[name])][field] = column.read(known[name].dtype[field], (len(ids),))
     doomed = sorted(set(saved.doomed))
-    return Arrivals(Population(ids, saved.last_id, doomed, packed, [*plain.values()]), notes)
+    population = Population(ids, saved.last_id, doomed, packed, [*plain.values()])
+    return Arrivals(population, notes, loose)
 
 
 def admit(entities: Entities, arrivals: Arrivals) -> None:
@@ -126,6 +137,8 @@ def admit(entities: Entities, arrivals: Arrivals) -> None:
     for kind, columns in arrivals.side_tables.items():
         for field, column in columns.items():
             entities.side_table(kind).records[field][1 : len(ids) + 1] = column
+    for entity, component in arrivals.loose:
+        entities.add(entity, component)
 
 
 def _saved_side_tables(entities: Entities) -> dict[str, SideTable]:

@@ -1,20 +1,19 @@
 """Making values from what `Writer` spelled. No constructor of a game's class is called."""
 
-import os
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Mapping
 from enum import Enum, Flag
-from pathlib import Path
 from typing import Any
 
 import msgspec
 import pygame
 
-from ecs_tiles.ecs.component import PACKED
+from ecs_tiles.ecs.component import NAMED, PACKED, name_of
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.fields import FieldType
-from ecs_tiles.saves import classes, writer
-from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, pack
+from ecs_tiles.saves import classes, labels, writer
+from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, needs_migration, pack
+from ecs_tiles.saves.folders import Folders
 
 SEQUENCES = {tag: kind for kind, tag in writer.SEQUENCES.items()}
 MAPPINGS = {tag: kind for kind, tag in writer.MAPPINGS.items()}
@@ -24,24 +23,26 @@ SCALARS = (float, int, str, bool, bytes, type(None))
 class Reader:
     def __init__(
         self,
-        folder: Path | None,
+        folders: Folders,
         annotations: Mapping[str, Mapping[str, str]],
         surfaces: list[pygame.Surface],
         in_use: Collection[type[Any]] = (),
     ) -> None:
-        self._folder = folder or Path()
+        self.folders = folders
         self._annotations = annotations
         self._surfaces = surfaces
-        self._in_use = in_use
+        self._in_use = set(in_use)
         self._kinds: dict[str, type[Any]] = {}
         self._suspect: dict[type[Any], dict[str, FieldType]] = {}
 
-    def kind(self, label: str) -> type[Any]:
+    def kind(self, label: str, is_enum: bool = False) -> type[Any]:
         """The class with a label. It must still have every field that it was saved with."""
         if label not in self._kinds:
-            kind = self._kinds[label] = classes.find(label, self._in_use)
+            then = self._annotations.get(label, {})
+            kind = labels.find(label, then, self._in_use, is_enum)
             if not issubclass(kind, Enum):
-                then, now = self._annotations.get(label, {}), classes.annotations(kind)
+                self._in_use.update(classes.mentioned(classes.hints(kind).values()))
+                now = classes.annotations(kind)
                 if gone := then.keys() - now.keys():
                     raise lost(kind, min(gone))
                 # A game's own fields may hold what they like, while their types stay the same.
@@ -50,6 +51,7 @@ class Reader:
                     for name, hint in classes.hints(kind).items()
                     if classes.is_built_in(kind) or then.get(name) != now.get(name)
                 }
+            self._kinds[label] = kind
         return self._kinds[label]
 
     def value(self, written: Value) -> Any:
@@ -63,11 +65,10 @@ class Reader:
             case [str(tag), list(pairs)] if tag in MAPPINGS:
                 return MAPPINGS[tag](self._pairs(pairs))
             case ["enum", str(label), which]:
-                return _member(self.kind(label), self.value(which))
-            case ["file", str(path)]:
-                return Path(os.path.normpath(self._folder / path))
-            case ["path", str(path)]:
-                return Path(path)
+                return _member(self.kind(label, is_enum=True), self.value(which))
+            case ["file", str(root), str(name), as_text]:
+                path = self.folders.read(root, name)
+                return path if not as_text else str(path) if root else name
             case ["int", str(digits)]:
                 return int(digits, 16)
             case ["array" | "number" as tag, [dtype, shape, bytes(data)]]:
@@ -87,8 +88,8 @@ class Reader:
         for name, item in written.items():
             try:
                 value = values[name] = self.value(item)
-                if name in suspect and not classes.fits(value, suspect[name]):
-                    raise DataError(f"was saved as a {type(value).__name__}, not as its type now.")
+                if name in suspect:
+                    values[name] = _as_declared(value, suspect[name], kind, name)
             except SYMPTOMS as error:
                 raise fault(f"{kind.__name__}.{name}", error) from None
         for name in names:
@@ -129,8 +130,23 @@ def refill(live: Any, source: Any) -> Any:
     return live
 
 
+def _as_declared(value: Any, declared: FieldType, kind: type[Any], name: str) -> Any:
+    if not classes.fits(value, declared):
+        raise DataError(
+            f"was saved as a {type(value).__name__}, not as its type now. Add a migration that"
+            f' converts it in save.each("{_title(kind)}"), or save.drop("{_title(kind)}.{name}").'
+        )
+    is_number = declared.kind in (int, float) and not classes.is_built_in(kind)
+    return declared.kind(value) if is_number else value
+
+
+def _title(kind: type[Any]) -> str:
+    return name_of(kind) if NAMED.get(name_of(kind)) is kind else kind.__name__
+
+
 def lost(kind: type[Any], name: str) -> DataError:
-    return DataError(f"{kind.__name__}.{name}: is in the save, but is no longer a field.")
+    cause = f"{kind.__name__}.{name}: is in the save, but is no longer a field."
+    return needs_migration(cause, f"{_title(kind)}.{name}")
 
 
 def surfaces_of(pictures: list[Picture], live: Iterable[pygame.Surface]) -> list[pygame.Surface]:
@@ -158,5 +174,6 @@ def _member(kind: type[Any], which: Any) -> Any:
     if issubclass(kind, Flag):
         return kind(which)
     if which not in kind.__members__:
-        raise DataError(f'{kind.__name__} no longer has a member "{which}".')
+        cause = f'{kind.__name__} no longer has a member "{which}".'
+        raise needs_migration(cause, f"{kind.__name__}.{which}")
     return kind[which]

@@ -1,5 +1,6 @@
 """Replays: the seed and the inputs of a run, with a digest of every tick to check it by."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
@@ -17,6 +18,8 @@ from ecs_tiles.world import World
 
 MARK = 8
 """The bytes kept of each digest."""
+OLDEST_CHECKED = 2
+"""The digests of earlier formats came of other rules."""
 
 
 class ReplayDiffers(DataError):
@@ -36,6 +39,7 @@ class Replay(Struct):
     """Those of the start and of each tick."""
     files: list[tuple[bytes, str]] = []
     """For each of the game's saves and loads: what it read, and its fault."""
+    format: int = 1
 
     @property
     def ticks(self) -> int:
@@ -51,6 +55,14 @@ class Replay(Struct):
         return replay
 
 
+def unchecked(path: str | Path) -> str:
+    return (
+        f"{path}: an earlier ecs-tiles recorded it, so its inputs play but its ticks can't be"
+        " checked. Record it anew from those inputs: run with --replay OLD --record NEW, or call"
+        " play_back(game, OLD) inside `with Recorder(game, NEW):`."
+    )
+
+
 def _mark(game: World | Game) -> bytes:
     return bytes.fromhex(game.digest())[:MARK]
 
@@ -63,9 +75,11 @@ class Tape(envelope.Disk, ABC):
         self._path = path
 
     def __enter__(self) -> Self:
-        ticks_of(self._game).before.append(self._before)
+        ticks_of(self._game).before.insert(
+            0, self._before
+        )  # A Player inside a Recorder goes first.
         ticks_of(self._game).after.append(self._after)
-        self._disk = envelope.DISK.set(self)
+        self._outer, self._disk = envelope.DISK.get(), envelope.DISK.set(self)
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -84,7 +98,7 @@ class Recorder(Tape):
 
     def __init__(self, game: World | Game, path: str | Path) -> None:
         super().__init__(game, path)
-        self._replay = Replay(int(game.seed), {}, {}, b"")
+        self._replay = Replay(int(game.seed), {}, {}, b"", format=envelope.VERSION)
         self._marks: list[bytes] = []
         self._input: InputState | None = None
         self._camera: CameraState | None = None
@@ -95,12 +109,12 @@ class Recorder(Tape):
         envelope.write(self._path, "replay", pack(self._replay))
 
     def write(self, path: str | Path, kind: envelope.Kind, contents: bytes) -> None:
-        self._noted(lambda: envelope.write(path, kind, contents))
+        self.noted(lambda: envelope.write(path, kind, contents))
 
-    def read(self, path: str | Path, kind: envelope.Kind) -> bytes:
-        return self._noted(lambda: envelope.read(path, kind))
+    def read(self, path: str | Path, *kinds: envelope.Kind) -> bytes:
+        return self.noted(lambda: envelope.read(path, *kinds))
 
-    def _noted(self, access: Callable[[], bytes | None]) -> bytes:
+    def noted(self, access: Callable[[], bytes | None]) -> bytes:
         try:
             contents = access() or b""
         except DataError as error:
@@ -138,11 +152,19 @@ class Player(Tape):
         self._camera = camera_state(world_of(game).camera)
         if game.seed != self.replay.seed:
             raise DataError(f"{path}: was recorded with seed {self.replay.seed}, not {game.seed}.")
+        self.is_checked = self.replay.format >= OLDEST_CHECKED
+        if not self.is_checked:
+            warnings.warn(unchecked(path), stacklevel=3)
 
     def write(self, path: str | Path, kind: envelope.Kind, contents: bytes) -> None:
         self.read(path, kind)
 
-    def read(self, path: str | Path, kind: envelope.Kind) -> bytes:
+    def read(self, path: str | Path, *kinds: envelope.Kind) -> bytes:
+        if isinstance(self._outer, Recorder):
+            return self._outer.noted(lambda: self._next_file(path))
+        return self._next_file(path)
+
+    def _next_file(self, path: str | Path) -> bytes:
         contents, fault = next(self._files, (b"", f"{path}: was not used in the recording."))
         if fault:
             raise DataError(fault)
@@ -167,7 +189,10 @@ class Player(Tape):
             self._camera = camera_state(world_of(self._game).camera)
 
     def _check(self, tick: int) -> None:
-        if _mark(self._game) != self.replay.digests[tick * MARK : (tick + 1) * MARK]:
+        if (
+            self.is_checked
+            and _mark(self._game) != self.replay.digests[tick * MARK : (tick + 1) * MARK]
+        ):
             cause = f"tick {tick} of {self.replay.ticks} is the first that differs"
             error = ReplayDiffers(
                 f"{self._path}: {cause if tick else 'the start differs'} from the recording."

@@ -1,141 +1,178 @@
-"""Bringing one world up to date with a new version of its files."""
+"""Bringing scenes up to date with a new version of their files: for hot reload, and for a load."""
 
-from collections.abc import Callable, Container, Hashable, Iterator
+from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
+from copy import deepcopy
+from typing import NamedTuple
 
-from ecs_tiles.components import Clip, Controlled, Identity, Position, Sprite
+import numpy as np
+
+from ecs_tiles.components import Body, Controlled, Identity, Position, Velocity
+from ecs_tiles.ecs.component import name_of
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.references import with_ids
+from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError, EntityError
+from ecs_tiles.formats.convert import Location, build
+from ecs_tiles.formats.fields import field_types
 from ecs_tiles.formats.names import fold
-from ecs_tiles.formats.scene_file import CameraSettings, Spawn
-from ecs_tiles.render.sheets import read_sheet
-from ecs_tiles.saves.loaded_scene import LoadedScene, files_of, look_of, sprites_in_use
-from ecs_tiles.saves.map_merge import carry_edits, change_map, relocated
-from ecs_tiles.saves.unit_merge import Patch, match
-from ecs_tiles.world import World, engine_of
+from ecs_tiles.formats.scene_file import CameraSettings
+from ecs_tiles.navigation.targets import one_named
+from ecs_tiles.render.camera import camera_state
+from ecs_tiles.saves.baseline import Description
+from ecs_tiles.saves.document import Geometry
+from ecs_tiles.saves.map_merge import move_out_of_walls, relocate_all, relocated, walled_in
+from ecs_tiles.saves.unit_merge import Blueprint, Components, Patch, match
+from ecs_tiles.scenes.unit_types import Parts, merged
 
-Unit = tuple[World, int]
+
+class Version(NamedTuple):
+    units: Description
+    geometry: Geometry
 
 
 class SceneMerge:
-    """One world's reload. Making it reads and checks everything; only its methods change things."""
+    """One scene's merge. `merge_units` works on `entities`, and `finish` on the rest of a world.
+
+    `spawned` has the entity of each old spawn. A scene that is `visited` has its player already.
+    """
 
     def __init__(
-        self, world: World, old: LoadedScene, new: LoadedScene, follow: Callable[[World, int], Unit]
+        self, entities: Entities, old: Version, new: Version, spawned: list[int], visited: bool
     ) -> None:
-        self.world, self.old, self.new = world, old, new
-        self._engine = engine_of(world)
-        new.check_pictures(world)
-        described = set().union(*map(files_of, old.sprites()))
-        for sprite in sprites_in_use(world):
-            if not files_of(sprite) <= described:  # Play has given it this picture.
-                read_sheet(sprite).pixels()
+        self.entities, self.old, self.new, self.visited = entities, old, new, visited
+        self.spawned = spawned
+        self.may_be_in_walls: set[int] = set()
+        """The entities that were in a wall before, or that the files have put where they are."""
+        self.unmigrated: dict[int, Parts] = {}
+        self.moved: set[int] = set()
 
-        self._spawns = self._engine.scene.spawned if self._engine.scene else {}
-        self.spawned = {
-            entity: unit
-            for entity, spawn in self._spawns.items()
-            if _is_from(spawn, *(unit := follow(world, entity)))
-        }
-        """The units from its spawns that are still in the game, by the id that they began with."""
-        self._types = dict(self._revised_types())
-        self._remap = bool(old.terrain and new.terrain and not old.terrain.matches(new.terrain))
-        if self._remap:
-            assert old.terrain and new.tiles
-            carry_edits(old.terrain, world.map, new.tiles)
+    def revise(self, entity: int, patch: Patch) -> None:
+        if patch and patch.apply(self.entities, entity, self.unmigrated.get(entity, {})):
+            self.moved.add(entity)
+            self.may_be_in_walls.add(entity)
 
-    def _revised_types(self) -> Iterator[tuple[str, Patch]]:
-        table, slots = self._engine.entities.table(Identity), self._engine.entities.slots(Identity)
-        used = set(table.records["shared"][slots].tolist())
-        for name in {(table.shared.values[index] or ("",))[0] for index in used}:
-            old, new = self._engine.unit_types.get(name), self.new.types.get(name)
-            if old and new:
-                parts = (unit.components({}, unit.place) for unit in (old, new))
-                if patch := Patch(*parts):
-                    yield name, patch
+    def change_types(self, claimed: Container[tuple["SceneMerge", int]]) -> None:
+        """Revise the units that no spawn describes."""
+        patches: dict[str, Patch | None] = {}
+        for entity, (identity,) in self.entities.query((Identity,)):
+            if (name := identity.type) not in patches:
+                old, new = (each.units.types.get(fold(name)) for each in (self.old, self.new))
+                patches[name] = self._patch(old, new) if old and new else None
+            if (patch := patches[name]) and (self, entity) not in claimed:
+                self.revise(entity, patch)
 
-    def change_map(self) -> None:
-        with self._engine.entities:
-            self._engine.placement.settle()
-            if self._remap and self.new.tiles:
-                change_map(self.world, self.new.tiles)
-            self._engine.entities.hooks.map_changed()
+    def change_spawns(self, units: Mapping[int, tuple["SceneMerge", int]]) -> None:
+        """`units` says where the unit of each old spawn is, unless it is gone."""
+        olds, news = self.old.units.spawns, self.new.units.spawns
+        pairs = match(olds, news)
+        kept = {new: self.spawned[old] for old, new in pairs.items()}
+        spawned = [kept[i] if i in kept else self.entities.spawn() for i in range(len(news))]
+        old_ids, new_ids = (
+            {spawn.object_id: entity for spawn, entity in zip(*each, strict=True)}
+            for each in ((olds, self.spawned), (news, spawned))
+        )
+        for index, (home, entity) in units.items():
+            if index not in pairs:
+                home.entities.despawn(entity)
+                continue
+            was, now = olds[index], news[pairs[index]]
+            if self.old.geometry != self.new.geometry:
+                x, y = relocated(was.position, self.old.geometry, self.new.geometry).tolist()
+                was = was._replace(position=(x, y))
+            if home is not self:  # Its spawn's place means nothing on another map.
+                was = was._replace(position=now.position)
+            old, new = _parts(was, self.old, old_ids), _parts(now, self.new, new_ids)
+            home.revise(entity, self._patch(old, new))
+            at, has = home.entities.find(entity, Position), home.entities.has
+            is_fixture = not (has(entity, Body) or has(entity, Velocity))
+            if is_fixture and at and (at.x, at.y) == now.position:  # Such as a torch, or a door.
+                home.may_be_in_walls.add(entity)
+        for index in sorted(set(range(len(news))).difference(kept)):
+            parts = _built(_parts(news[index], self.new, new_ids), {}, {})
+            self.entities.add(spawned[index], *parts.values())
+            self.may_be_in_walls.add(spawned[index])
+            if self.visited and Controlled in parts:  # It is there for playing the scene alone.
+                self.entities.despawn(spawned[index])
+        self.spawned = spawned
 
-    def change_units(self, claimed: set[Unit]) -> None:
-        """`claimed` are the units that some scene's spawn describes. The others go by type."""
-        world, old, new = self.world, self.old, self.new
-        self._engine.unit_types.adopt(new.types)
-        for entity, (identity,) in world.query(Identity) if self._types else ():
-            if identity.type in self._types and (world, entity) not in claimed:
-                self._types[identity.type].apply(world, entity)
+    def _patch(self, old: Parts, new: Parts) -> Patch:
+        today = _built(new, {}, {})
+        return Patch(_built(old, self.old.units.defaults, today), today)
 
-        before, after = match(self._spawns, old.spawns), match(self._spawns, new.spawns)
-        owners = {index: entity for entity, index in after.items()}
-        newcomers = {i: world.spawn() for i in range(len(new.spawns)) if i not in owners}
-        owners |= newcomers
-        olds = old.units_as({index: entity for entity, index in before.items()})
-        news = new.units_as(owners)
-        for entity, (home, there) in self.spawned.items():
-            if entity not in after:
-                home.despawn(there)
-            elif entity in before:
-                was, now = olds[before[entity]], news[after[entity]]
-                if home is not world:  # Its spawn's place means nothing on another map.
-                    was[Position] = now[Position]
-                elif self._remap and old.terrain:
-                    at = was[Position].x, was[Position].y
-                    was[Position] = Position(*relocated(at, old.terrain.data, world.map.data))
-                Patch(was, now).apply(home, there)
-        for index, entity in newcomers.items():
-            world.add(entity, *news[index].values())
-        if new.scene:
-            new.scene.spawned = {owners[index]: spawn for index, spawn in enumerate(new.spawns)}
-            self._engine.scene = new.scene
-
-    def finish(self) -> None:
-        world, old, new = self.world, self.old, self.new
-        self._engine.placement.settle()
-        if old.scene and new.scene:
-            _revise_camera(world, old.scene.camera, new.scene.camera)
-        bindings = world.input.bindings
-        for action in sorted(old.bindings.keys() | new.bindings.keys()):
-            if old.bindings.get(action) == bindings.get(action) != new.bindings.get(action):
-                bindings[action] = new.bindings.get(action, ())
-        with suppress(DataError):  # A file has changed yet again, and another reload is due.
-            world.warm_up()
-            _end_lost_clips(world)
+    def finish(self, engine: Engine) -> None:
+        """Call this once the world has the merged entities, and the new map."""
+        entities, hooks = engine.entities, engine.entities.hooks
+        engine.baseline.entities = np.array(self.spawned, np.int64)
+        moved = [entities.slot(entity) for entity in self.moved if entities.exists(entity)]
+        stuck = walled_in(entities, engine.map)
+        stuck = stuck[~np.isin(entities.ids[stuck], list(self.may_be_in_walls))]
+        move_out_of_walls(entities, engine.map, stuck)
+        everyone = self.old.geometry != self.new.geometry
+        slots = entities.slots(Position) if everyone else np.array([*moved, *stuck], np.int64)
+        hooks.relocated(slots, "reload")
+        hooks.map_changed()
+        engine.placement.settle()
+        _revise_camera(engine, self.old.units.camera, self.new.units.camera)
 
 
-def _end_lost_clips(world: World) -> None:
-    """A clip that is playing may just have been taken out of its sheet."""
-    clips: dict[Hashable, Container[str]] = {}
-    for entity, (clip, sprite) in world.query(Clip, Sprite):
-        if (look := look_of(sprite)) not in clips:
-            clips[look] = read_sheet(sprite).sheet.clips
-        if fold(clip.name) not in clips[look]:
-            world.remove(entity, Clip)
+def merge_units(merges: Mapping[str, SceneMerge], id_maps: Iterable[Mapping[str, int]]) -> None:
+    """Merge every scene's units, by the scene's name. A spawn's unit may be in another scene."""
+    travelled = {(name, entity): ids for ids in id_maps for name, entity in ids.items()}
+    whereabouts: dict[str, dict[int, tuple[SceneMerge, int]]] = {name: {} for name in merges}
+    for name, merge in merges.items():
+        if merge.old.geometry != merge.new.geometry:
+            with merge.entities:
+                relocate_all(merge.entities, merge.old.geometry, merge.new.geometry)
+        for index, entity in enumerate(merge.spawned):
+            for scene, there in travelled.get((name, entity), {name: entity}).items():
+                home = merges[scene]
+                # A traveller leaves an empty entity behind.
+                if home.entities.exists(there) and home.entities.components(there):
+                    whereabouts[name][index] = home, there
+    claimed = {unit for units in whereabouts.values() for unit in units.values()}
+    for merge in merges.values():
+        merge.change_types(claimed)
+    for name, merge in merges.items():
+        merge.change_spawns(whereabouts[name])
 
 
-def _revise_camera(world: World, old: CameraSettings, new: CameraSettings) -> None:
-    camera = world.camera
-    if new.focus != old.focus:
-        camera.focus = new.focus
-    for name in ("zoom", "dead_zone", "smoothing"):
-        if getattr(old, name) == getattr(camera, name) != getattr(new, name):
+def _parts(spawn: Blueprint, version: Version, entities: Mapping[int, int]) -> Parts:
+    """All that the files say of a spawn's unit. `entities` has that of each map object."""
+    own = deepcopy(spawn.parts) if spawn.object_id else dict(spawn.parts)
+    for kind, fields in own.items() if spawn.object_id else ():
+        for name, value in (fields or {}).items():
+            declared = field_types(kind)[name]
+            (fields or {})[name] = with_ids(value, declared, lambda key: entities.get(key, 0))
+    own[Position] = dict(zip("xy", spawn.position, strict=True))
+    own = merged(own, {Identity: {"name": spawn.name}} if spawn.name else {})
+    return merged(version.units.types.get(fold(spawn.type), {}), own)
+
+
+def _built(parts: Parts, defaults: Parts, today: Components) -> Components:
+    """A description that today's class refuses, such as one without a new field, is `today`'s."""
+    made = {}
+    for kind, fields in parts.items():
+        if fields is not None:
+            try:
+                given = deepcopy((defaults.get(kind) or {}) | fields)
+                made[kind] = build(kind, given, Location(name_of(kind)))
+            except DataError:
+                if not (defaults or today):
+                    raise
+                made |= {kind: today[kind]} if kind in today else {}
+    return made
+
+
+def _revise_camera(engine: Engine, old: CameraSettings, new: CameraSettings) -> None:
+    camera, entities = engine.camera, engine.entities
+    state = camera_state(camera)
+    for name in ("zoom", "focus", "dead_zone", "smoothing"):
+        if getattr(old, name) == getattr(state, name) != getattr(new, name):
             setattr(camera, name, getattr(new, name))
-    if new.follow != old.follow or (camera.target and not world.exists(camera.target)):
-        players = (entity for entity, _ in world.query(Controlled, Position))
+    if new.follow != old.follow or (camera.target and not entities.exists(camera.target)):
+        players = (entity for entity, _ in entities.query((Controlled, Position)))
         with suppress(EntityError):
-            camera.follow(world.find(new.follow) if new.follow else next(players, None))
+            camera.follow(one_named(entities, new.follow) if new.follow else next(players, None))
     if new.mode != old.mode:
         camera.mode = new.mode or ("drag" if camera.target is None else "follow")
-
-
-def is_there(world: World, entity: int) -> bool:
-    """A traveller leaves an empty entity behind."""
-    return world.exists(entity) and bool(engine_of(world).entities.components(entity))
-
-
-def _is_from(spawn: Spawn, world: World, entity: int) -> bool:
-    """Loading a save can give a spawn's id to another unit."""
-    identity = engine_of(world).entities.find(entity, Identity) or Identity()
-    return is_there(world, entity) and fold(identity.type) == fold(spawn.type)

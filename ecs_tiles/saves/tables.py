@@ -1,5 +1,6 @@
 """Packed components in a save: a column for each field, by ascending entity id."""
 
+from copy import deepcopy
 from enum import Enum
 from typing import Any
 
@@ -16,7 +17,7 @@ from ecs_tiles.formats.fields import PackedField
 from ecs_tiles.jit.types import Slots
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.document import Array, SavedTable, Value, error_context
-from ecs_tiles.saves.reader import Reader, lost
+from ecs_tiles.saves.reader import Reader
 from ecs_tiles.saves.writer import Writer
 
 Selection = Slots | slice
@@ -56,22 +57,43 @@ def _by_first_use(numbers: NDArray[Any]) -> tuple[list[int], NDArray[Any]]:
     return used[order].tolist(), ranks[which]
 
 
-def read_table(saved: SavedTable, count: int, reader: Reader) -> tuple[type[Any], PackedKind]:
+def is_laid_out_alike(saved: SavedTable, reader: Reader) -> bool:
+    """Whether today's class can take the columns as they are. If not, read its `rows`."""
     kind = reader.kind(saved.kind)
     if kind not in PACKED:
-        raise DataError(f"{kind.__name__}: was saved as a packed component, and is not one now.")
+        return False
+    layout: Layout = kind._layout
+    fields = {packed.name: packed for packed in layout.fields}
+    for name, column in saved.columns.items():
+        if name not in fields or bool(fields[name].enum) != (name in saved.members):
+            return False
+        like = layout.dtype[name]
+        if not fields[name].enum and (column.dtype, column.shape[1:]) != (
+            like.base.str,
+            like.shape,
+        ):
+            return False
+    return {name for values in saved.shared for name in values} <= set(layout.shared)
+
+
+def rows(saved: SavedTable, count: int) -> list[tuple[int, Value]]:
+    """The components one by one, as plain ones are written, each after its entity's index."""
+    owners = np.flatnonzero(saved.owners.read(np.bool_, (count,))).tolist()
+    which = saved.which.read(shape=(len(owners),)).tolist() if saved.which else None
+    found = [deepcopy(saved.shared[i]) for i in which] if which else [{} for _ in owners]
+    for name, column in saved.columns.items():
+        members = saved.members.get(name)
+        for fields, value in zip(found, column.read().tolist(), strict=True):
+            is_tuple = isinstance(value, list)
+            fields[name] = [*members[value]] if members else ["tuple", value] if is_tuple else value
+    return [(i, ["object", saved.kind, fields]) for i, fields in zip(owners, found, strict=True)]
+
+
+def read_table(saved: SavedTable, count: int, reader: Reader) -> tuple[type[Any], PackedKind]:
+    kind = reader.kind(saved.kind)
     layout: Layout = kind._layout
     owners = np.flatnonzero(saved.owners.read(np.bool_, (count,)))
     records = np.zeros(len(owners), layout.dtype)
-    shared_names = {name for fields in saved.shared for name in fields}
-    strays = (saved.columns.keys() - {packed.name for packed in layout.fields}) | (
-        shared_names - set(layout.shared)
-    )
-    if strays:
-        if (name := min(strays)) not in layout.names:
-            raise lost(kind, name)
-        raise DataError(f"{kind.__name__}.{name}: has changed its type since the save.")
-
     for packed in layout.fields:
         if packed.name not in saved.columns:
             value = classes.default(kind, packed.name)

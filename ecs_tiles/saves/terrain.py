@@ -1,74 +1,233 @@
-"""The map in a save: its tiles, what is solid, and its layers' settings."""
+"""Terrain: a map as its file had it. It finds play's edits, and makes them on another version."""
 
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from msgspec.structs import asdict
 from numpy.typing import NDArray
 
 from ecs_tiles.errors import DataError
-from ecs_tiles.formats.map_data import Depth, Layer, TileLayer
-from ecs_tiles.saves.document import Array, LayerSettings, SavedMap, error_context
+from ecs_tiles.formats.map_data import GID_MASK, MapData, MapObject, TileLayer, used_gids
+from ecs_tiles.saves.document import Array, Cells, Geometry, MapEdits, error_context
+from ecs_tiles.saves.map_settings import (
+    Settings,
+    added_layer_settings,
+    layers_of,
+    settings_of,
+    tilesets_of,
+)
+from ecs_tiles.saves.tile_names import gids_named, names_of
+from ecs_tiles.scenes.added_layers import tileset_for
 from ecs_tiles.tilemap.map import TileMap
 from ecs_tiles.tilemap.solids import KINDS
 
+SOLID = 256
+Grid = NDArray[Any]
 
-def write_map(tiles: TileMap) -> SavedMap:
-    layers = [
-        (
-            layer.name,
-            _settings(layer),
-            Array.of(layer.tiles) if isinstance(layer, TileLayer) else None,
+
+def geometry_of(data: MapData) -> Geometry:
+    return Geometry((data.width, data.height), data.tile_size, data.origin)
+
+
+class Terrain:
+    """Make it before play has touched the map. Of a map that is not `from_files`, all is play's."""
+
+    def __init__(self, tiles: TileMap, from_files: bool = True) -> None:
+        self.tiles, self._from_files, data = tiles, from_files, tiles.data
+        self.lasting = set(data.layers)
+        """The layers that a load leaves there even if the save lacks them."""
+        self._settings = settings_of(data)
+        self._layers, self._tilesets = layers_of(data), len(data.tilesets)
+        self._gids = {
+            name: layer.tiles.astype(np.min_scalar_type(layer.tiles.max()))
+            for name, layer in self._layers.items()
+            if from_files and isinstance(layer, TileLayer)
+        }
+        self._kinds = list(tiles.obstacles)
+        self._solid, self._obstacle = tiles.solid.copy(), tiles.obstacle.copy()
+
+    @cached_property
+    def checksum(self) -> int:
+        """Of all in the file that bears on the rules of the game."""
+        shapes = "name", "shape", "x", "y", "width", "height", "rotation", "points", "offset"
+        facts = [[each.original.get(name) for name in shapes] for each in self._settings.values()]
+        total = zlib.crc32(repr([geometry_of(self.tiles.data), self._kinds, facts]).encode())
+        for grid in (self._solid, self._obstacle, *self._gids.values()) * self._from_files:
+            total = zlib.crc32(np.ascontiguousarray(grid).data, total)
+        return total
+
+    def matches(self, other: "Terrain") -> bool:
+        """Whether the files of the two say the same."""
+        mine, theirs = (
+            (each.checksum, each.tiles.data.tilesets[: each._tilesets], each._originals())
+            for each in (self, other)
         )
-        for layer in tiles.layers
-    ]
-    return SavedMap(Array.of(tiles.solid), Array.of(tiles.obstacle), [*tiles.obstacles], layers)
+        return mine == theirs
+
+    def _originals(self) -> dict[str, Any]:
+        return {key: each.original | {"objects": None} for key, each in self._settings.items()}
+
+    def edits(self) -> MapEdits:
+        """They may share memory with the map."""
+        tiles, data = self.tiles, self.tiles.data
+        layers, added, settings = {}, [], dict(self._settings)
+        for name, layer in self._tile_layers():
+            before = self._gids.get(name)
+            if cells := _cells(
+                layer.tiles, None if before is None else layer.tiles != before, before
+            ):
+                layers[name] = cells
+            if name not in self._layers:
+                added.append(name)
+                settings[f"layer {name}"] = added_layer_settings(layer)
+        edited = (tiles.solid != self._solid) | (tiles.obstacle != self._obstacle)
+        walls = None
+        if not self._from_files or edited.any():
+            codes = tiles.solid * np.uint16(SOLID) + tiles.obstacle
+            walls = _cells(codes, edited if self._from_files else None)
+        changes = {key: found for key, each in settings.items() if (found := each.changes())}
+        gids = {fields["gid"] & GID_MASK for fields in changes.values() if fields.get("gid")}
+        for cells in layers.values():
+            for array in filter(None, (cells.values, cells.before)):
+                gids.update(used_gids(array.read()))
+        tilesets = list(tilesets_of(data).items())[self._tilesets :]
+        pictures = {name: tileset.picture.source for name, tileset in tilesets if tileset.picture}
+        names, kinds = names_of(data, gids), list(tiles.obstacles)
+        return MapEdits(geometry_of(data), walls, kinds, layers, added, names, pictures, changes)
+
+    def checked_settings(self, edits: MapEdits) -> dict[str, Any]:
+        """The edits' settings, held to their types. Those of an owner that is gone are left out."""
+        blank = Settings(TileLayer(tiles=np.zeros((0, 0), np.uint32)))
+        owners = self._settings | {f"layer {name}": blank for name in edits.added}
+        found = {}
+        for key, changes in edits.settings.items():
+            if key.startswith("layer ") and (name := self.layer_named(key[6:])):
+                key = f"layer {name}"
+            if key in owners and changes:
+                with error_context(key):
+                    found[key] = owners[key].checked(changes)
+        return found
+
+    def layer_named(self, name: str) -> str | None:
+        """What the file now calls a layer, which may have moved to another group."""
+        if name in self._layers:
+            return name
+        bare = name.rpartition("/")[2]
+        namesakes = [key for key, layer in self._layers.items() if layer.name == bare]
+        return namesakes[0] if len(namesakes) == 1 else None
+
+    def prepare(self, edits: MapEdits) -> Callable[[], bool]:
+        """Check edits, and give the job that makes the map its file's plus those.
+
+        A tile that its tileset no longer has is left as the file has it. The job tells whether an
+        object or a picture has changed.
+        """
+        tiles, data, settings = self.tiles, self.tiles.data, self.checked_settings(edits)
+        kinds = list(dict.fromkeys([*self._kinds, *edits.obstacles]))
+        if len(kinds) > KINDS:
+            raise DataError(f"has more than the limit of {KINDS} kinds of obstacle.")
+        trial = replace(data, tilesets=list(data.tilesets))
+        aliases = {name: tileset_for(trial, path) for name, path in edits.tilesets.items()}
+        gids = gids_named(tilesets_of(trial) | aliases, edits.tiles)
+        grids = {
+            self.layer_named(name) or name: _spread(cells, edits.geometry, data, np.uint32)
+            for name, cells in edits.layers.items()
+            if name in edits.added or self.layer_named(name)
+        }
+        grids = {name: (at, gids(now), gids(then)) for name, (at, now, then) in grids.items()}
+        walls = edits.walls and _spread(edits.walls, edits.geometry, data, np.uint16)
+        for changes in settings.values():
+            if changes.get("gid"):
+                changes["gid"] = max(gids(np.array([changes["gid"]], np.uint32)).item(), 0)
+
+        def apply() -> bool:
+            data.tilesets[:] = trial.tilesets
+            self._arrange_layers([name for name in grids if name not in self._layers])
+            tiles.solid, tiles.obstacle, tiles.obstacles[:] = self._solid, self._obstacle, kinds
+            for name, layer in self._tile_layers():
+                if name in self._gids:
+                    layer.tiles = self._gids[name]
+            redraw = self._apply_settings(settings, grids)
+            for name, layer in self._tile_layers():
+                if name in grids:
+                    self._apply_tiles(layer, *grids[name])
+            if walls:
+                at, codes, _ = walls
+                renumbered = np.arange(SOLID, dtype=np.uint8)
+                renumbered[: len(edits.obstacles)] = list(map(kinds.index, edits.obstacles))
+                tiles.solid[at], tiles.obstacle[at] = codes >= SOLID, renumbered[codes % SOLID]
+            return redraw
+
+        return apply
+
+    def _tile_layers(self) -> Iterator[tuple[str, TileLayer]]:
+        """The file's layers keep the names that they had there."""
+        known = {layer: name for name, layer in self._layers.items()}
+        for layer in self.tiles.layers:
+            if isinstance(layer, TileLayer):
+                yield known.get(layer, layer.name), layer
+
+    def _arrange_layers(self, added: list[str]) -> None:
+        layers, empty = self.tiles.layers, np.zeros(self.tiles.solid.shape, np.uint32)
+        live = {name: layer for name, layer in self._tile_layers() if name not in self._layers}
+        order = [n for n, layer in live.items() if n in added or layer in self.lasting] + added
+        layers[:] = self._layers.values()
+        for name in dict.fromkeys(order):
+            layers.append(live.get(name) or TileLayer(name=name, tiles=empty.copy()))
+
+    def _apply_settings(self, wanted: dict[str, Any], grids: dict[str, Any]) -> bool:
+        added = {
+            f"layer {name}": added_layer_settings(layer)
+            for name, layer in self._tile_layers()
+            if name in grids and name not in self._layers
+        }
+        redraw = False
+        for key, settings in (self._settings | added).items():
+            if names := settings.changes().keys() | wanted.get(key, {}).keys():
+                settings.apply(wanted.get(key, {}))
+                names -= {"properties", "lost_properties"}
+                redraw |= bool(
+                    names
+                    if isinstance(settings.owner, MapObject)
+                    else names & {"objects", "picture"}
+                )
+        return redraw
+
+    def _apply_tiles(self, layer: TileLayer, at: Any, gids: Grid, before: Grid) -> None:
+        present = layer.tiles[at]
+        if before.size:  # Where the file has changed too, `solid` must stop following its tile.
+            contested = (gids >= 0) & (present != before)
+            for row, col, gid in zip(*(a[contested].tolist() for a in (*at, gids)), strict=True):
+                self.tiles.set_tile(layer, col, row, gid)
+        layer.tiles[at] = np.where(gids >= 0, gids, present)
 
 
-def _settings(layer: Layer) -> LayerSettings:
-    red, green, blue, alpha = map(int, (*layer.tint, 255)[:4])
-    left, top, across, down = map(float, (*layer.offset, *layer.parallax))
-    if not np.isfinite([layer.opacity, left, top, across, down]).all():
-        raise DataError(f'layer "{layer.name}": its opacity, offset or parallax is not finite.')
-    return LayerSettings(
-        bool(layer.visible),
-        float(layer.opacity),
-        (red, green, blue, alpha),
-        (left, top),
-        (across, down),
-        layer.blend,
-        Depth(layer.depth),
-    )
+def _cells(grid: Grid, edited: Grid | None, before: Grid | None = None) -> Cells | None:
+    if edited is None:
+        return Cells(None, Array.of(grid))
+    if not edited.any():
+        return None
+    then = None if before is None else Array.of(before[edited].astype(grid.dtype))
+    return Cells(Array.of(np.packbits(edited)), Array.of(grid[edited]), then)
 
 
-def read_map(saved: SavedMap, tiles: TileMap) -> Callable[[], None]:
-    """Check a saved map against the live one, and give the function that applies it."""
-    shape = tiles.solid.shape
-    if saved.solid.shape != shape:
-        size = "x".join(map(str, reversed(saved.solid.shape)))
-        raise DataError(f"was saved on a {size} map, and this is {tiles.width}x{tiles.height}.")
-    names = [name for name, _, _ in saved.layers]
-    if names != [layer.name for layer in tiles.layers]:
-        raise DataError(f"was saved on a map with other layers: {', '.join(names) or 'none'}.")
-    if not 0 < len(saved.obstacles) <= KINDS:
-        raise ValueError("the kinds of obstacle are too few or too many")
-    writes: list[tuple[NDArray[Any], NDArray[Any]]] = [
-        (tiles.solid, saved.solid.read(np.bool_)),
-        (tiles.obstacle, saved.obstacle.read(np.uint8, shape)),
-    ]
-    for layer, (name, _, gids) in zip(tiles.layers, saved.layers, strict=True):
-        if isinstance(layer, TileLayer):
-            with error_context(f'layer "{name}"'):
-                if gids is None:
-                    raise DataError("was not a tile layer.")
-                writes.append((layer.tiles, gids.read(layer.tiles.dtype, shape)))
-
-    def apply() -> None:
-        tiles.obstacles[:] = saved.obstacles
-        for target, values in writes:
-            target[...] = values
-        for layer, (_, settings, _) in zip(tiles.layers, saved.layers, strict=True):
-            vars(layer).update(asdict(settings))
-
-    return apply
+def _spread(cells: Cells, old: Geometry, data: MapData, dtype: Any) -> tuple[Any, Grid, Grid]:
+    """Those of the cells that are still on the map: an index, their values, and their old ones."""
+    (width, height), nothing = old.size, np.zeros(0, dtype)
+    if cells.where is None:
+        values = cells.values.read(dtype, (height, width))
+        if (old.size, old.origin) == ((data.width, data.height), data.origin):
+            return ..., values, nothing
+        places, values = np.arange(values.size), values.ravel()
+    else:
+        bits = cells.where.read(np.uint8, ((width * height + 7) // 8,))
+        places = np.flatnonzero(np.unpackbits(bits).view(np.bool_))
+        values = cells.values.read(dtype, places.shape)
+    rows, cols = np.divmod(places, max(width, 1))
+    rows, cols = rows + old.origin[1] - data.origin[1], cols + old.origin[0] - data.origin[0]
+    kept = (rows >= 0) & (rows < data.height) & (cols >= 0) & (cols < data.width)
+    before = cells.before.read(dtype, places.shape)[kept] if cells.before else nothing
+    return (rows[kept], cols[kept]), values[kept], before

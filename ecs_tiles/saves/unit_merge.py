@@ -1,21 +1,34 @@
 """The three-way merge of units: what the files said, what they say now, and what play has done."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ecs_tiles.components import Position, Wander
 from ecs_tiles.ecs.component import needs_of
+from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.formats.fields import field_types
 from ecs_tiles.formats.names import fold
-from ecs_tiles.formats.scene_file import Spawn
-from ecs_tiles.world import World, engine_of
+from ecs_tiles.scenes.unit_types import Parts
 
 Components = dict[type[Any], Any]
+
+
+class Blueprint(NamedTuple):
+    """A spawn, as it was read."""
+
+    type: str
+    name: str
+    at: tuple[int, int] | None
+    object_id: int
+    """That of the map object that it stands for, or 0. Its `Entity` fields then name objects."""
+    position: tuple[float, float]
+    parts: Parts
+    """Its own, over its type's."""
 
 
 class Patch:
@@ -34,33 +47,38 @@ class Patch:
     def __bool__(self) -> bool:
         return bool(self._added or self._dropped or self._fields)
 
-    def apply(self, world: World, entity: int) -> None:
-        """Revise a unit, but for the fields that play has changed."""
-        entities = engine_of(world).entities
+    def apply(self, entities: Entities, entity: int, unmigrated: Parts) -> bool:
+        """Revise a unit, but for the fields that play has changed. True if that moves it.
+
+        What a migration has changed is not play's doing: `unmigrated` has those fields as saved.
+        """
+        moved = False
         for kind, names in self._fields.items():
             if (live := entities.find(entity, kind)) is None:
                 continue
-            played = _differences(self._old[kind], live)
+            now = {name: getattr(live, name) for name in field_types(kind)}
+            now |= unmigrated.get(kind) or {}
+            played = [n for n, value in now.items() if not same(getattr(self._old[kind], n), value)]
             if kind is Position and played:  # Its x and y are one place.
                 continue
             if kind is Position and (wander := entities.find(entity, Wander)):
                 wander.home = Wander().home
-            if kind is Position:
-                entities.hooks.relocated(np.array([entities.slot(entity)]), "reload")
+            moved |= kind is Position
             values = {n: deepcopy(getattr(self._new[kind], n)) for n in names if n not in played}
             if kind.__dataclass_params__.frozen:
-                world.add(entity, replace(live, **values))
+                entities.add(entity, replace(live, **values))
             else:
                 for name, value in values.items():
                     setattr(live, name, value)
-        added = [kind for kind in self._added if not world.has(entity, kind)]
-        world.add(entity, *(deepcopy(self._new[kind]) for kind in added))
+        added = [kind for kind in self._added if not entities.has(entity, kind)]
+        entities.add(entity, *(deepcopy(self._new[kind]) for kind in added))
         if self._dropped:
             kinds = set(map(type, entities.components(entity)))
             needed = {need for kind in kinds.difference(self._dropped) for need in needs_of(kind)}
             for kind in self._dropped:
                 if kind in kinds and kind not in needed:
-                    world.remove(entity, kind)
+                    entities.remove(entity, kind)
+        return moved
 
 
 def _with_needs(parts: Components) -> Components:
@@ -75,11 +93,18 @@ def _differences(one: Any, other: Any) -> list[str]:
 def same(one: Any, other: Any) -> bool:
     if isinstance(one, np.ndarray) or isinstance(other, np.ndarray):
         return np.array_equal(one, other)
-    return bool(one == other)
+    try:
+        return bool(one == other)
+    except ValueError:  # They hold arrays.
+        return False
 
 
-LIKENESSES: tuple[Callable[[Spawn], Hashable], ...] = (
-    lambda spawn: (fold(spawn.type), fold(spawn.name), spawn.at, repr(spawn.overrides)),
+def _own_fields(spawn: Blueprint) -> str:
+    return repr(sorted((k.__name__, sorted((v or {}).items())) for k, v in spawn.parts.items()))
+
+
+LIKENESSES: tuple[Callable[[Blueprint], Hashable], ...] = (
+    lambda spawn: (fold(spawn.type), fold(spawn.name), spawn.at, _own_fields(spawn)),
     lambda spawn: fold(spawn.name) or None,
     lambda spawn: (fold(spawn.type), spawn.at),
     lambda spawn: fold(spawn.type),
@@ -87,20 +112,16 @@ LIKENESSES: tuple[Callable[[Spawn], Hashable], ...] = (
 """What makes two spawns the same one, surest first. A map object has its id instead."""
 
 
-def match(spawned: Mapping[int, Spawn], spawns: Sequence[Spawn]) -> dict[int, int]:
-    """For each entity whose spawn is still among `spawns`, the index of that."""
+def match(olds: Sequence[Blueprint], news: Sequence[Blueprint]) -> dict[int, int]:
+    """For the index of each old spawn that is still there, its index among the new."""
     found: dict[int, int] = {}
     for likeness in LIKENESSES:
         taken = set(found.values())
         free: dict[Hashable, deque[int]] = defaultdict(deque)
-        for index, spawn in enumerate(spawns):
-            if index not in taken and (key := _object(spawn) or likeness(spawn)) is not None:
+        for index, spawn in enumerate(news):
+            if index not in taken and (key := spawn.object_id or likeness(spawn)) is not None:
                 free[key].append(index)
-        for entity, spawn in spawned.items():
-            if entity not in found and (indexes := free.get(_object(spawn) or likeness(spawn))):
-                found[entity] = indexes.popleft()
+        for index, spawn in enumerate(olds):
+            if index not in found and (indexes := free.get(spawn.object_id or likeness(spawn))):
+                found[index] = indexes.popleft()
     return found
-
-
-def _object(spawn: Spawn) -> Hashable:
-    return (spawn.place.file, spawn.object_id) if spawn.object_id else None

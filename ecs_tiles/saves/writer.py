@@ -4,7 +4,6 @@ None, bools, 64-bit integers, floats, text and bytes are themselves. All else is
 """
 
 import math
-import os
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Mapping
 from enum import Enum, Flag
@@ -21,6 +20,8 @@ from ecs_tiles.formats.fields import Named
 from ecs_tiles.formats.map_data import ObjectId
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, pack
+from ecs_tiles.saves.folders import Folders
+from ecs_tiles.saves.labels import label_of
 
 SEQUENCES: dict[type[Any], str] = {
     tuple: "tuple",
@@ -44,14 +45,12 @@ UNCHANGING = (tuple, frozenset, Named, pygame.Color)
 
 
 class Writer:
-    """Paths are written from `folder`.
-
-    What is written `for_digest` is the same for equal values, whatever the order of a dict, the
+    """What is written `for_digest` is the same for equal values, whatever the order of a dict, the
     module of a class, or whether a whole number is an int. It cannot be read back.
     """
 
-    def __init__(self, folder: Path | None, for_digest: bool = False) -> None:
-        self.folder = folder
+    def __init__(self, folders: Folders, for_digest: bool = False) -> None:
+        self.folders = folders
         self.for_digest = for_digest
         self.surfaces: dict[pygame.Surface, int] = {}
         self.annotations: dict[str, dict[str, str]] = {}
@@ -60,7 +59,8 @@ class Writer:
 
     def label(self, kind: type[Any]) -> str:
         if kind not in self._labels:
-            self._labels[kind] = kind.__name__ if self.for_digest else classes.label(kind)
+            taken = self._labels.values()
+            self._labels[kind] = kind.__name__ if self.for_digest else label_of(kind, taken)
             if not self.for_digest and not issubclass(kind, Enum):
                 self.annotations[self._labels[kind]] = classes.annotations(kind)
         return self._labels[kind]
@@ -86,14 +86,26 @@ class Writer:
         written = {}
         # Loading holds built-in fields to their types, and by then it is too late to mend one.
         hints = classes.hints(kind) if classes.is_built_in(kind) and not self.for_digest else {}
+        paths = classes.path_fields(kind)
         for name in sorted(values):
             try:
                 if name in hints and not classes.fits(values[name], hints[name]):
                     raise DataError(f"cannot be {values[name]!r}.")
-                written[name] = self.value(values[name], depth)
+                if paths and name in paths and type(values[name]) is str:
+                    written[name] = self.folders.write(values[name])
+                else:
+                    written[name] = self.value(values[name], depth)
             except SYMPTOMS as error:
                 raise fault(f"{kind.__name__}.{name}", error) from None
         return written
+
+    def aside(self, value: Any) -> Value:
+        """A value that is not part of the state, and so may share objects with anything."""
+        seen, self._seen = self._seen, {}
+        try:
+            return self.value(value)
+        finally:
+            self._seen = seen
 
     def _container(self, value: Any, kind: type[Any], depth: int) -> list[Value] | None:
         if kind in SEQUENCES:
@@ -123,7 +135,7 @@ class Writer:
             which = self.value(value.value) if isinstance(value, Flag) else value.name
             return ["enum", self.label(kind), which]
         if isinstance(value, Path):
-            return self._path(value)
+            return self.folders.write(value)
         if isinstance(value, np.generic):
             return ["number", Array.of(np.asarray(value))]
         if kind is np.ndarray:
@@ -140,11 +152,6 @@ class Writer:
         if values and not classes.is_frozen(kind):
             self._claim(value)
         return ["object", self.label(kind), self.fields(kind, values, depth)]
-
-    def _path(self, path: Path) -> list[Value]:
-        if self.folder and path.is_absolute() and path.anchor == self.folder.anchor:
-            return ["file", Path(os.path.relpath(path, self.folder)).as_posix()]
-        return ["path", path.as_posix()]
 
     def _claim(self, value: object) -> None:
         """Two references to one object that can change would come back as two objects."""

@@ -1,5 +1,6 @@
 """Tile layers that are made in code, from an array and a picture."""
 
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -21,7 +22,8 @@ def add_layer(
     level = convert(depth, Depth, PLACE.at("depth"))
     if any(fold(layer.name) == fold(name) for layer in data.layers):
         raise PLACE.at("name").fault(f'the map already has a layer "{name}".')
-    source = _tileset(data, find(str(tileset), Path(), str(PLACE.at("tileset"))))
+    trial = replace(data, tilesets=list(data.tilesets))
+    source = tileset_for(trial, find(str(tileset), Path(), str(PLACE.at("tileset"))))
     numbers, shape = np.asarray(tiles), (data.height, data.width)
     if numbers.dtype.kind not in "biu" or numbers.shape not in ((), shape):
         raise PLACE.at("tiles").fault(
@@ -35,14 +37,13 @@ def add_layer(
 
     gids = np.where(numbers < 0, 0, numbers.astype(np.int64) + source.first_gid)
     layer = TileLayer(name=name, tiles=np.full(shape, gids, np.uint32), depth=level)
-    if source not in data.tilesets:
-        data.tilesets.append(source)
+    data.tilesets[:] = trial.tilesets
     data.layers.append(layer)
     return layer
 
 
-def _tileset(data: MapData, path: Path) -> Tileset:
-    """The map's own tileset for a picture, or else a new one, cut to the size of its cells."""
+def tileset_for(data: MapData, path: Path) -> Tileset:
+    """The map's tileset for a picture. If need be one is added, cut to the size of its cells."""
     for known in data.tilesets:
         if known.picture and known.picture.source == path:
             return known
@@ -50,7 +51,7 @@ def _tileset(data: MapData, path: Path) -> Tileset:
     columns, rows = tiles_in(picture, data.tile_size)
     taken = {fold(known.name) for known in data.tilesets}
     names = (path.stem if n == 1 else f"{path.stem} {n}" for n in count(1))
-    return Tileset(
+    added = Tileset(
         name=next(name for name in names if fold(name) not in taken),
         first_gid=data.free_gid,
         tile_size=data.tile_size,
@@ -58,3 +59,5 @@ def _tileset(data: MapData, path: Path) -> Tileset:
         columns=columns,
         count=columns * rows,
     )
+    data.tilesets.append(added)
+    return added

@@ -1,6 +1,7 @@
 """Game: several scenes, joined by doors."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -10,7 +11,8 @@ from ecs_tiles.ecs.pipeline import Stage, System
 from ecs_tiles.ecs.turns import Ticks, Turns
 from ecs_tiles.formats.files import find
 from ecs_tiles.input import Input
-from ecs_tiles.saves import game_state
+from ecs_tiles.saves.game_state import GameState
+from ecs_tiles.saves.migration import Migration, listed
 from ecs_tiles.scenes.scene_set import SceneSet
 from ecs_tiles.sealed import Sealed
 from ecs_tiles.tilemap.axes import Cell
@@ -32,8 +34,15 @@ class Game(Sealed):
         view: tuple[int, int] = (800, 600),
         seed: int = 0,
         dt: float = 1 / 60,
+        *,
+        flags: Mapping[str, Any] | None = None,
+        migrations: Iterable[Migration] = (),
     ) -> None:
-        self._scenes = SceneSet(find(str(scene), Path(), "scene"), view, seed, dt)
+        first, defaults = find(str(scene), Path(), "scene"), dict(flags or {})
+        self._scenes = SceneSet(first, view, seed, dt, listed(migrations))
+        self._scenes.flags = deepcopy(defaults)
+        self._state = state = GameState(self._scenes, defaults)
+        self.every_scene(lambda world: setattr(engine_of(world), "game", state))
         self._set_parts(input=self._scenes.input, turns=Turns(self._scenes.ticks))
 
     @property
@@ -97,23 +106,23 @@ class Game(Sealed):
 
     def save(self, path: str | Path) -> None:
         """Write the whole state to a file. During a tick, that happens as the tick ends."""
-        game_state.save(self._scenes, path)
+        self._state.save(path)
 
     def load(self, path: str | Path) -> None:
         """Check a save now, and take its state: during a tick, as the tick ends."""
-        game_state.load(self._scenes, path)
+        self._state.load(path)
 
     def snapshot(self) -> bytes:
         """The whole state, for `restore`."""
-        return game_state.snapshot(self._scenes)
+        return self._state.snapshot()
 
     def restore(self, snapshot: bytes) -> None:
         """Like `load`, from memory."""
-        game_state.restore(self._scenes, snapshot)
+        self._state.restore(snapshot)
 
     def digest(self) -> str:
         """A hash of the state, but for the input."""
-        return game_state.digest(self._scenes)
+        return self._state.digest()
 
     def go(
         self, scene: str | Path, arrive: str | Cell = "", travellers: Iterable[int] | None = None

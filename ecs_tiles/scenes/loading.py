@@ -1,11 +1,13 @@
 """Making a World from a scene file."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from copy import deepcopy
 from pathlib import Path
 
+import numpy as np
+
 from ecs_tiles.components import Clip, Controlled, Position, Sprite
-from ecs_tiles.ecs.component import named
 from ecs_tiles.errors import DataError, EntityError, ErrorList, abridged
 from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.files import find
@@ -16,8 +18,11 @@ from ecs_tiles.formats.scene_file import SceneFile, Spawn, read_scene
 from ecs_tiles.formats.tiled import read_map
 from ecs_tiles.input import Input
 from ecs_tiles.render.pictures import measure
+from ecs_tiles.saves.migration import Migration
+from ecs_tiles.saves.terrain import Terrain
+from ecs_tiles.saves.unit_merge import Blueprint
 from ecs_tiles.scenes.object_spawns import link_objects, name_referred, object_spawns
-from ecs_tiles.scenes.unit_types import UnitTypes, check_looks, read_parts
+from ecs_tiles.scenes.unit_types import Parts, UnitTypes, check_looks, read_parts
 from ecs_tiles.tilemap.map import TileMap
 from ecs_tiles.world import World, engine_of
 
@@ -25,10 +30,15 @@ Maker = Callable[[TileMap], World]
 
 
 def load_scene(
-    path: str | Path, view: tuple[int, int] = (800, 600), seed: int = 0, dt: float = 1 / 60
+    path: str | Path,
+    view: tuple[int, int] = (800, 600),
+    seed: int = 0,
+    dt: float = 1 / 60,
+    *,
+    migrations: Iterable[Migration] = (),
 ) -> World:
     """A World from a scene file, or from a bare Tiled map. Every fault in it is raised here."""
-    return open_scene(path, lambda tiles: World(tiles, view, seed, dt))
+    return open_scene(path, lambda tiles: World(tiles, view, seed, dt, migrations=migrations))
 
 
 def open_scene(path: str | Path, make_world: Maker, visited: bool = False) -> World:
@@ -65,10 +75,13 @@ def assemble(
     engine.unit_types.adopt(types)
     if not types.complete:
         scene.lost |= {word for item in tiles.objects for word in (item.name, item.class_name)}
+    own: list[Parts] = []
     for spawn in [*spawns, *scene.spawn]:
         unit = types.get(spawn.type)
         try:
-            scene.spawned[place_unit(world, spawn)] = spawn
+            parts = read_parts(spawn.overrides, spawn.place) if spawn.overrides else {}
+            scene.spawned[place_unit(world, spawn, parts)] = spawn
+            own.append(parts)
         except DataError as error:
             scene.lost |= {spawn.name, spawn.type, *(unit.ancestors if unit else ())}
             _note_faults(spawn, types, errors)
@@ -78,12 +91,24 @@ def assemble(
                 engine.spawner.components([], spawn.at, "", {}, spawn.place)
     link_objects(world, scene, errors)
     engine.placement.ground()  # That clamps the units, and gives them their cells.
+    _note_baseline(world, scene, own)
     scene.start = next(((at.x, at.y) for _, (at, _) in world.query(Position, Controlled)), None)
     with errors.caught():
         _bind(world.input, scene)
     with errors.caught():
         _aim_camera(world, scene, visited)
     return world
+
+
+def _note_baseline(world: World, scene: SceneFile, own: list[Parts]) -> None:
+    baseline = engine_of(world).baseline
+    baseline.terrain, baseline.camera = Terrain(world.map), scene.camera
+    baseline.entities = np.array(list(scene.spawned), np.int64)
+    for (entity, spawn), parts in zip(scene.spawned.items(), own, strict=True):
+        at = engine_of(world).entities.find(entity, Position) or Position()
+        parts.pop(Position, None)
+        names = spawn.type, spawn.name
+        baseline.spawns.append(Blueprint(*names, spawn.at, spawn.object_id, (at.x, at.y), parts))
 
 
 def may_be_lost(scene: SceneFile, name: str) -> bool:
@@ -128,12 +153,12 @@ def read_tiles(
     return tiles, spawns + object_spawns(tiles, types)
 
 
-def place_unit(world: World, spawn: Spawn) -> int:
+def place_unit(world: World, spawn: Spawn, overrides: Parts) -> int:
     given = [spawn.type or Position()]
-    parts = engine_of(world).spawner.components(
-        given, spawn.at, spawn.name, spawn.overrides, spawn.place
-    )
-    if any(named(key) in (Sprite, Clip) for key in spawn.overrides):
+    if not spawn.type:  # Its components must not share anything with the baseline.
+        overrides = deepcopy(overrides)
+    parts = engine_of(world).spawner.components(given, spawn.at, spawn.name, overrides, spawn.place)
+    if Sprite in overrides or Clip in overrides:
         check_looks(parts, f"{spawn.place}.")
     return world.spawn(*parts.values())
 

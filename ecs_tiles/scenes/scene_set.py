@@ -12,6 +12,7 @@ from ecs_tiles.ecs.turns import Ticks
 from ecs_tiles.events import EnteredDoor, EnteredScene
 from ecs_tiles.formats.files import find
 from ecs_tiles.input import Input
+from ecs_tiles.saves.migration import Migration
 from ecs_tiles.scenes.loading import open_scene
 from ecs_tiles.scenes.travel import IdMaps, arrival_point, carry
 from ecs_tiles.tilemap.axes import Cell
@@ -20,7 +21,9 @@ from ecs_tiles.world import World, engine_of
 
 
 class SceneSet:
-    def __init__(self, first: Path, view: tuple[int, int], seed: int, dt: float) -> None:
+    def __init__(
+        self, first: Path, view: tuple[int, int], seed: int, dt: float, migrations: list[Migration]
+    ) -> None:
         self.folder = first.parent
         """Scenes are named by their path from here."""
         self.seed, self.input, self.ticks = seed, Input(), Ticks()
@@ -29,7 +32,7 @@ class SceneSet:
         self.trip: tuple[str, str | Cell, list[int]] | None = None
         """The change of scene that will follow this tick."""
         self.setups: list[Callable[[World], object]] = []
-        self._view, self._dt = view, dt
+        self._view, self._dt, self.migrations = view, dt, migrations
         self.scene = self.first_scene = first.name
         self.worlds: dict[str, World] = {self.scene: self.open(self.scene)}
         """The scenes that have been visited, by name."""
@@ -67,7 +70,7 @@ class SceneSet:
 
         def make_world(tiles: TileMap) -> World:
             seed = self.seed if first else zlib.crc32(f"{self.seed} {scene}".encode())
-            world = World(tiles, self._view, seed, self._dt, self.input)
+            world = World(tiles, self._view, seed, self._dt, self.input, migrations=self.migrations)
             for entity in sorted(travellers):
                 engine_of(world).entities.spawn_as(entity)
             return world

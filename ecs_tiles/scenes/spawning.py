@@ -1,7 +1,7 @@
 """Spawning from unit types, component objects and keyword overrides, one unit or many."""
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy, deepcopy
 from typing import Any
 
@@ -13,7 +13,7 @@ from ecs_tiles.ecs.component import PACKED, name_of
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.formats.convert import Location, as_table, build, convert, field_named
 from ecs_tiles.formats.fields import PackedField, field_types
-from ecs_tiles.scenes.unit_types import UnitTypes, component_named, read_parts
+from ecs_tiles.scenes.unit_types import Parts, UnitTypes, component_named, read_parts
 from ecs_tiles.tilemap.map import TileMap
 
 Columns = dict[type[Any], dict[str, Any]]
@@ -31,11 +31,10 @@ class Spawner:
         given: Sequence[Any],
         at: Sequence[float] | None,
         name: str,
-        tables: Mapping[str, Any],
+        overrides: Parts,
         place: Location,
     ) -> dict[type[Any], Any]:
         """A unit's components. `given` is a type's name, components, or one then the other."""
-        overrides = read_parts(tables, place) if tables else {}
         made: dict[type[Any], Any] = {}
         if given and isinstance(given[0], str):
             made = self._types.named(given[0], place).components(overrides, place)
@@ -102,7 +101,9 @@ class Spawner:
         place: Location,
     ) -> list[int]:
         self._entities.reserve(count)
-        models = self.components([copy(part) for part in given], None, "", common, place)
+        models = self.components(
+            [copy(part) for part in given], None, "", read_parts(common, place), place
+        )
         ready = {
             kind: _each_its_own(models.pop(kind), columns.pop(kind), count, place.at(name_of(kind)))
             for kind in list(columns)

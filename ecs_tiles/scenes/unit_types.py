@@ -101,6 +101,7 @@ class UnitTypes(Mapping[str, UnitType]):
         """False if a file could not be read, so that any unknown name may be one of its types."""
         self.loaded: list[Path] = []
         """The files and folders that `load` has been given."""
+        self.revision = 0
 
     def __getitem__(self, name: str) -> UnitType:
         return self._types[name if name in self._types else fold(name)]
@@ -110,6 +111,10 @@ class UnitTypes(Mapping[str, UnitType]):
 
     def __len__(self) -> int:
         return len(self._types)
+
+    def parts(self) -> dict[str, Parts]:
+        """Each type's, by its folded name."""
+        return {name: unit.parts for name, unit in self._types.items()}
 
     def named(self, name: str, place: Location) -> UnitType:
         if (unit := self.get(name)) is None:
@@ -127,6 +132,7 @@ class UnitTypes(Mapping[str, UnitType]):
 
     def adopt(self, types: "UnitTypes") -> None:
         self._types, self._hints, self.complete = types._types, {}, types.complete
+        self.revision += 1
 
     def read(self, paths: Iterable[Path], errors: ErrorList) -> "UnitTypes":
         """These types and those in the files, as far as they are sound; the rest is noted.

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from ecs_tiles.saves.replay import ReplayDiffers, play_back
+from ecs_tiles.saves.replay import OLDEST_CHECKED, Replay, ReplayDiffers, play_back, unchecked
 from ecs_tiles.scenes.game import Game, world_of
 from ecs_tiles.testing.plugin import UPDATE_FRAMES
 from ecs_tiles.world import World
@@ -52,6 +52,8 @@ def assert_frame(game: World | Game | pygame.Surface, path: str | Path, toleranc
 def assert_replay(game: World | Game, path: str | Path) -> None:
     """Play a recording on a fresh game with its seed. Fails at the first tick that differs."""
     __tracebackhide__ = True
+    if Replay.read(path).format < OLDEST_CHECKED:
+        raise AssertionError(unchecked(path))
     try:
         play_back(game, path)
     except ReplayDiffers as error:

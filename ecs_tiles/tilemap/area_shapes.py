@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ecs_tiles.formats.map_data import MapObject
 from ecs_tiles.formats.names import fold
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.types import Floats2D, Ints
@@ -20,7 +21,7 @@ class Areas(NamedTuple):
     corners: Floats2D
     starts: Ints
     area: Ints
-    """The area that each shape is part of."""
+    """The area that each shape is part of, as `area_numbers` has it."""
     block_width: float
     block_height: float
     listed: Ints
@@ -28,15 +29,24 @@ class Areas(NamedTuple):
     lists: Ints
 
 
-def areas_of(tiles: TileMap) -> tuple[list[str], Areas]:
-    """Each area's name, and their shapes. Objects that share a name make one area."""
-    known: dict[str, tuple[int, str]] = {}
+def area_numbers(tiles: TileMap) -> dict[str, int]:
+    """Objects that share a name make one area. Its number is the first one's place in `objects`."""
+    shapes = [(i, item) for i, item in enumerate(tiles.objects) if _encloses(item)]
+    return {fold(item.name): index for index, item in reversed(shapes)}
+
+
+def _encloses(item: MapObject) -> bool:
+    return bool(fold(item.name)) and item.shape not in ("point", "polyline")
+
+
+def areas_of(tiles: TileMap) -> Areas:
+    known = area_numbers(tiles)
     outlines = [np.zeros((0, 2))]
     area: list[int] = []
     blocks: list[list[int]] = [[] for _ in range(BLOCKS * BLOCKS)]
     size = np.array(tiles.pixel_size) / BLOCKS
     for item in tiles.objects:
-        if fold(item.name) and item.shape not in ("point", "polyline"):
+        if _encloses(item):
             corners = np.array(tiles.outline(item))
             if np.ptp(corners, axis=0).all():
                 ends = np.floor([corners.min(axis=0) / size, corners.max(axis=0) / size])
@@ -44,9 +54,9 @@ def areas_of(tiles: TileMap) -> tuple[list[str], Areas]:
                 for line in range(top, bottom + 1):
                     for col in range(left, right + 1):
                         blocks[line * BLOCKS + col].append(len(area))
-                area.append(known.setdefault(fold(item.name), (len(known), item.name))[0])
+                area.append(known[fold(item.name)])
                 outlines.append(np.vstack([corners, corners[0]]))
-    return [name for _, name in known.values()], Areas(
+    return Areas(
         np.ascontiguousarray(np.vstack(outlines)),
         np.cumsum([len(outline) for outline in outlines], dtype=np.int64),
         np.array(area, np.int64),

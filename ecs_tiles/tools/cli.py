@@ -11,7 +11,9 @@ from ecs_tiles.errors import DataError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = vars(parser().parse_args(arguments))
+    options = vars((top := parser()).parse_args(arguments))
+    if options.get("watch") and (options["record"] or options["replay"]):
+        top.error("--watch is not allowed with --record or --replay")
     module, function = options.pop("call").split(":")
     try:
         with warnings.catch_warnings():
@@ -92,10 +94,9 @@ def _add_play_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--frames", type=_count, metavar="N", help="stop after N frames")
     command.add_argument("--screenshot", type=Path, metavar="FILE", help="save the last frame")
     command.add_argument("--seed", type=_count, default=0, metavar="N", help="for all randomness")
-    tape = command.add_mutually_exclusive_group()
-    tape.add_argument("--watch", action="store_true", help="reload files as they are saved")
-    tape.add_argument("--record", type=Path, metavar="FILE", help="keep the seed and the inputs")
-    tape.add_argument("--replay", type=Path, metavar="FILE", help="play and check a recording")
+    command.add_argument("--watch", action="store_true", help="reload files as they are saved")
+    command.add_argument("--record", type=Path, metavar="FILE", help="keep the seed and the inputs")
+    command.add_argument("--replay", type=Path, metavar="FILE", help="play and check a recording")
 
 
 def _count(text: str) -> int:

@@ -49,10 +49,11 @@ class DebugDrawing:
         self._tile = np.array(world.map.data.tile_size)
         left, top = self._corner - 2 * self._tile
         width, height = world.camera.size + 4 * self._tile
-        near = world.grid.in_rect(left, top, width, height)
-        self.slots: Slots = np.fromiter(
-            map(engine_of(world).entities.slot_of.__getitem__, near), np.int64
-        )
+        # Asking the grid would place new units, sooner than the game does without the overlay.
+        with self._entities:
+            slots, at = self._entities.slots(Position), self._entities.table(Position).records
+        x, y = at["x"][slots] - left, at["y"][slots] - top
+        self.slots: Slots = slots[(x >= 0) & (x < width) & (y >= 0) & (y < height)]
         """The units in view, or just outside it."""
 
     def draw(self, selected: int | None) -> None:
@@ -93,7 +94,7 @@ class DebugDrawing:
 
     def _cells(self) -> None:
         """A colour for each cell in view, spread over the very pixels that show that cell."""
-        tiles, held = self._world.map, engine_of(self._world).placement.ground().held
+        tiles, held = self._world.map, engine_of(self._world).placement.last_ground.held
         (left, cols), (top, rows) = self._cells_along(0), self._cells_along(1)
         if not (len(cols) and len(rows)):
             return

@@ -3,38 +3,44 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from ecs_tiles.errors import DataError, ErrorList
 from ecs_tiles.formats.files import recording
 from ecs_tiles.render.sheets import read_sheet
-from ecs_tiles.saves.loaded_scene import LoadedScene, files_of, pictures_of, sprites_in_use
-from ecs_tiles.saves.scene_merge import SceneMerge, Unit, is_there
+from ecs_tiles.saves.baseline import Baseline
+from ecs_tiles.saves.map_merge import walled_in
+from ecs_tiles.saves.scene_merge import SceneMerge, Version, merge_units
+from ecs_tiles.saves.soundness import end_lost_clips, files_of
+from ecs_tiles.saves.terrain import geometry_of
 from ecs_tiles.scenes.game import Game, scenes_of, world_of
+from ecs_tiles.tilemap.map import replace_map
+from ecs_tiles.tools.loaded_scene import LoadedScene, pictures_of, sprites_in_use, sprites_of
 from ecs_tiles.world import World, engine_of
 
 Stamp = tuple[int, int, int] | None
 
 
 class Reloader:
-    """Make it while the files are still as they were loaded: that is how it tells play's edits."""
-
     def __init__(self, game: World | Game) -> None:
         self._game = game
-        self._loaded: WeakKeyDictionary[World, LoadedScene | None] = WeakKeyDictionary()
+        self._bindings: WeakKeyDictionary[World, dict[str, Any]] = WeakKeyDictionary()
+        """Those that each world's files gave."""
         self.files: dict[Path, Stamp] = {}
         """The files and folders that the game is made from, as they were when last read."""
         self.notice_scenes()
 
     def notice_scenes(self) -> bool:
         """Take note of scenes that have been entered since the last call. True if any has."""
-        strangers = [world for world in self._worlds() if world not in self._loaded]
+        strangers = [world for world in self._worlds().values() if world not in self._bindings]
         for world in strangers:
-            self._loaded[world] = None
+            self._bindings[world] = {}
             with suppress(DataError), self._reading(world):
-                loaded = self._loaded[world] = self._read(world)
-                for sprite in loaded.sprites():  # An Aseprite file names a picture in its turn.
-                    read_sheet(sprite)
+                loaded = self._read(world)
+                self._bindings[world] = loaded.bindings
+                for sprite in sprites_of(loaded.baseline.description()):
+                    read_sheet(sprite)  # An Aseprite file names a picture in its turn.
         return bool(strangers)
 
     def is_stale(self) -> bool:
@@ -44,46 +50,70 @@ class Reloader:
     def reload(self) -> None:
         """Read every file again, between ticks. After a `DataError`, nothing has changed."""
         self.files = {path: _stamp(path) for path in self.files}
-        updates = []
+        worlds, news, merges = self._worlds(), {}, {}
         with ErrorList() as errors:
-            for world in self._worlds():
+            for name, world in worlds.items():
                 with errors.caught(), self._reading(world):
-                    new = self._read(world)
-                    updates.append(
-                        SceneMerge(world, self._loaded.get(world) or new, new, self._follow)
-                    )
-        claimed = {unit for update in updates for unit in update.spawned.values()}
-        for update in updates:
-            update.change_map()
-        for update in updates:
-            update.change_units(claimed)
-        for update in updates:
-            update.finish()
-            self._loaded[update.world] = update.new
+                    news[name] = self._read(world)
+                    news[name].check_pictures(world)
+                    merges[name] = self._begin(world, news[name].baseline)
+        merge_units(merges, scenes_of(self._game).id_maps if isinstance(self._game, Game) else [])
+        for name, world in worlds.items():
+            self._finish(world, news[name], merges[name])
+
+    def _begin(self, world: World, new: Baseline) -> SceneMerge:
+        """Carry play's edits over to the new map. The world does not change yet."""
+        engine = engine_of(world)
+        old = engine.baseline
+        if new.terrain is old.terrain or new.terrain.matches(old.terrain):
+            new.terrain = old.terrain
+        else:
+            new.terrain.prepare(old.terrain.edits())()
+            lasting = {layer.name for layer in old.terrain.lasting}
+            new.terrain.lasting |= {
+                each for each in new.terrain.tiles.layers if each.name in lasting
+            }
+        then, now = (
+            Version(b.description(), geometry_of(b.terrain.tiles.data)) for b in (old, new)
+        )
+        merge = SceneMerge(
+            engine.entities, then, now, old.entities.tolist(), self._is_visited(world)
+        )
+        with engine.entities:
+            merge.may_be_in_walls = {*engine.entities.ids[walled_in(engine.entities, world.map)]}
+        return merge
+
+    def _finish(self, world: World, new: LoadedScene, merge: SceneMerge) -> None:
+        engine, baseline = engine_of(world), new.baseline
+        if baseline.terrain.tiles is not world.map:
+            replace_map(world.map, baseline.terrain.tiles)
+        engine.unit_types.adopt(baseline.types)
+        baseline.terrain.tiles, baseline.types, baseline.sound = world.map, engine.unit_types, set()
+        engine.baseline, engine.scene = baseline, new.scene
+        with engine.entities:
+            merge.finish(engine)
+        old, bindings = self._bindings.get(world) or new.bindings, world.input.bindings
+        for action in sorted(old.keys() | new.bindings.keys()):
+            if old.get(action) == bindings.get(action) != new.bindings.get(action):
+                bindings[action] = new.bindings.get(action, ())
+        self._bindings[world] = new.bindings
+        with suppress(DataError):  # A file has changed yet again, and another reload is due.
+            world.warm_up()
+            end_lost_clips(engine.entities)
 
     def _read(self, world: World) -> LoadedScene:
-        game = self._game
-        first = (
-            game if isinstance(game, World) else scenes_of(game).worlds[scenes_of(game).first_scene]
-        )
-        return LoadedScene.read(world, visited=world is not first)
+        return LoadedScene.read(world, self._is_visited(world))
 
-    def _worlds(self) -> list[World]:
+    def _is_visited(self, world: World) -> bool:
+        scenes = isinstance(self._game, Game) and scenes_of(self._game)
+        return bool(scenes and world is not scenes.worlds[scenes.first_scene])
+
+    def _worlds(self) -> dict[str, World]:
         """The one that is running comes last, so that it is left as esper's current one."""
-        return (
-            [self._game] if isinstance(self._game, World) else scenes_of(self._game).running_last()
-        )
-
-    def _follow(self, world: World, entity: int) -> Unit:
-        """Where a unit is now, if it has gone through a door."""
-        game = self._game
-        if isinstance(game, World):
-            return world, entity
-        for id_map in scenes_of(game).id_maps:
-            stays = [(scenes_of(game).worlds[name], there) for name, there in id_map.items()]
-            if (world, entity) in stays:
-                return next((stay for stay in stays if is_there(*stay)), (world, entity))
-        return world, entity
+        if isinstance(self._game, World):
+            return {"": self._game}
+        worlds, running = scenes_of(self._game).worlds, self._game.scene
+        return {name: worlds[name] for name in sorted(worlds, key=lambda name: name == running)}
 
     @contextmanager
     def _reading(self, world: World) -> Iterator[None]:
@@ -101,9 +131,8 @@ class Reloader:
                 paths = paths.union(*map(files_of, sprites_in_use(world)))
                 for path in (*searches.dead_ends, *_with_contents(paths)):
                     self.files.setdefault(path, _stamp(path))
-                engine_of(
-                    world_of(self._game)
-                ).entities.sync()  # The trial world took its place in esper.
+                # The trial world has taken its place in esper.
+                engine_of(world_of(self._game)).entities.sync()
 
 
 def _with_contents(paths: Iterable[Path]) -> Iterator[Path]:

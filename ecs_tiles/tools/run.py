@@ -63,4 +63,5 @@ def launch(
             watch=watch,
         )
     if player:
-        print(f"{replay}: {player.tick} of {player.replay.ticks} ticks played, all as recorded.")
+        verdict = "all as recorded" if player.is_checked else "unchecked"
+        print(f"{replay}: {player.tick} of {player.replay.ticks} ticks played, {verdict}.")

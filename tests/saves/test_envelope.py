@@ -1,4 +1,4 @@
-"""Files: old ones load, bad ones are refused whole, and none is ever left half written."""
+"""Files: bad ones are refused whole, and none is ever left half written."""
 
 import errno
 import os
@@ -15,39 +15,17 @@ import pygame
 import pytest
 import zstandard
 
-from ecs_tiles import Bumped, DataError, EnteredCell, Game, Touched, load_scene, play_back
-from ecs_tiles.components import Chase, Clip, Door, Lifetime, Position, Sent, Sprite
+from ecs_tiles import Bumped, DataError, EnteredCell, Game, Recorder, Touched, load_scene, play_back
+from ecs_tiles.components import Position
 from ecs_tiles.saves import envelope
-from ecs_tiles.testing import as_text, assert_replay, collect, scene, until
+from ecs_tiles.testing import collect, press, scene
 
 FIXTURES = Path(__file__).with_name("fixtures") / "version-1"
-SAVE, REPLAY = FIXTURES / "yard.save", FIXTURES / "walk.replay"
+SAVE = FIXTURES / "yard.save"
 
 
 def yard():
     return load_scene(FIXTURES / "yard.toml", view=(64, 64))
-
-
-def test_a_version_1_save_loads_and_goes_on():
-    world = yard()
-    world.load(SAVE)
-    hero, porter = world.find("hero"), world.find("porter")
-    assert (world.clock.tick, world.seed, as_text(world)[:5]) == (30, 5, "#...#")
-    assert world.get(hero, Position) == Position(62, 32)
-    assert world.get(hero, Clip).elapsed == pytest.approx(0.5)
-    assert world.get(hero, Sprite).sheet == FIXTURES / "figure.png"
-    assert world.get(hero, Sprite).clips["wave"].frames == (1, 0)
-    assert world.get(world.find("dog"), Chase).quarry == hero
-    assert world.get(world.find("guard"), Lifetime).seconds == pytest.approx(8.5)
-    assert world.get(world.find("gate"), Door).scene == FIXTURES / "walk.toml"
-    until(world, lambda: not world.has(porter, Sent))
-    assert world.get(porter, Position) == Position(7 * 32, 3 * 32)
-
-
-def test_a_version_1_replay_plays():
-    world = load_scene(FIXTURES / "walk.toml", seed=5)
-    assert_replay(world, REPLAY)
-    assert world.get(world.find("hero"), Position) == Position(64, 32)
 
 
 def test_every_cut_and_every_changed_byte_is_refused(tmp_path):
@@ -65,8 +43,8 @@ def test_missing_newer_and_overgrown_files_are_told_apart(tmp_path):
     path = tmp_path / "slot"
     with pytest.raises(DataError, match="no such file"):
         yard().load(path)
-    path.write_bytes(b"ECSTWRLD\2\0\0\0" + SAVE.read_bytes()[12:])
-    with pytest.raises(DataError, match=r"version 2.*newer"):
+    path.write_bytes(b"ECSTWRLD\3\0\0\0" + SAVE.read_bytes()[12:])
+    with pytest.raises(DataError, match=r"version 3.*newer"):
         yard().load(path)
     frame = zstandard.FRAME_HEADER + b"\xe0" + struct.pack("<Q", 2**40)
     path.write_bytes(struct.pack("<8sII", b"ECSTWRLD", 1, zlib.crc32(frame)) + frame)
@@ -195,9 +173,13 @@ def test_a_mutated_save_loads_or_changes_nothing(kind, rounds):
     assert 0 < loaded < rounds
 
 
+@pytest.mark.filterwarnings("ignore:.*be checked")
 def test_a_mutated_replay_plays_or_is_refused(tmp_path):
     world, rng, refused = load_scene(FIXTURES / "walk.toml", seed=5), random.Random(3), 0
-    start, whole = world.snapshot(), envelope.read(REPLAY, "replay")
+    start = world.snapshot()
+    with Recorder(world, tmp_path / "run"):
+        press(world, "right", ticks=20)
+    whole = envelope.read(tmp_path / "run", "replay")
     for _ in range(40):
         envelope.write(tmp_path / "run", "replay", mutated(whole, rng))
         world.restore(start)

@@ -1,7 +1,7 @@
 import pygame
 import pytest
 
-from ecs_tiles import DataError, EnteredScene, Game
+from ecs_tiles import DataError, EnteredScene, Game, load_scene
 from ecs_tiles.components import Position
 from ecs_tiles.scenes.game import scenes_of
 from ecs_tiles.testing import collect, press, until
@@ -67,14 +67,14 @@ def test_a_save_in_the_tick_that_opens_a_door_is_of_the_far_side(new_game):
     assert (other.scene, other.digest()) == ("cave.toml", game.digest())
 
 
-def test_a_scene_that_no_longer_fits_leaves_the_game_as_it_was(new_game, tmp_path):
+def test_a_scene_that_cannot_be_opened_leaves_the_game_as_it_was(new_game, tmp_path):
     game = new_game()
     press(game, "right", ticks=60)
     game.save("slot")
-    (tmp_path / "cave.toml").write_text(CAVE.replace("......", "..."))
+    (tmp_path / "cave.toml").write_text(CAVE.replace("door", "dor"))
     other = new_game()
     before = other.snapshot()
-    with pytest.raises(DataError, match=r"slot: cave\.toml: was saved on a 6x1 map"):
+    with pytest.raises(DataError, match=r"slot: cave\.toml: .*no such component"):
         other.load("slot")
     assert other.snapshot() == before
 
@@ -82,13 +82,37 @@ def test_a_scene_that_no_longer_fits_leaves_the_game_as_it_was(new_game, tmp_pat
 def test_saves_of_other_games_and_of_worlds_are_refused(new_game):
     game = new_game()
     game.save("game")
-    game.world.save("world")
+    load_scene("home.toml").save("world")
     with pytest.raises(DataError, match=r'begins in "home\.toml", not in "cave\.toml"'):
         Game("cave.toml").load("game")
     with pytest.raises(DataError, match=r'from the scene "home\.toml".* the scene "cave\.toml"'):
         Game("cave.toml").world.load("world")
     with pytest.raises(DataError, match="is a world save, not a game save"):
         game.load("world")
+
+
+def test_a_scene_s_world_saves_and_loads_the_whole_game(new_game):
+    game, other = new_game(), new_game()
+    game.flags["score"] = 9
+    game.add_system(lambda world, dt: game.scene == "cave.toml" and world.save("slot"))
+    press(game, "right", ticks=50)
+    other.add_system(lambda world, dt: world.load("slot"))
+    other.step()
+    assert (other.scene, other.flags, other.digest()) == ("cave.toml", {"score": 9}, game.digest())
+
+
+def test_a_save_of_one_world_goes_into_that_scene(new_game):
+    world, game = load_scene("home.toml"), new_game()
+    world.move_to(1, 128, 0)
+    world.save("slot")
+    game.world.load("slot")
+    assert game.world.get(1, Position).x == 128
+
+
+def test_each_game_has_its_own_copy_of_the_default_flags(new_game):
+    defaults = {"keys": []}
+    Game("home.toml", flags=defaults).flags["keys"].append("iron")
+    assert Game("home.toml", flags=defaults).flags == {"keys": []}
 
 
 def test_a_layer_added_to_every_scene_is_there_for_a_save_to_fill(new_game):

@@ -1,14 +1,16 @@
 """What a snapshot or a save holds, and what stays live when it is put back."""
 
+import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import esper
 import numpy as np
 import pygame
 import pytest
 
-from ecs_tiles import DataError, EnteredCell, Entity, Shared, component, load_scene
-from ecs_tiles.components import Body, GridCell, Position, TileStep, Velocity
+from ecs_tiles import DataError, Depth, EnteredCell, Entity, Shared, component, load_scene
+from ecs_tiles.components import Body, GridCell, Position, Sprite, TileStep, Velocity, Wander
 from ecs_tiles.testing import as_text, collect, press, scene
 from ecs_tiles.world import engine_of
 
@@ -142,6 +144,7 @@ def test_the_way_that_a_state_came_about_leaves_no_trace():
             world.despawn(unit)
         for _ in range(50 * detour):
             engine_of(world).entities.tidy()
+        engine_of(world).placement.settle()
         world.spawn(*[Pack([{3, 11, 19}]), Banner()][:: 1 - 2 * detour])
         return world
 
@@ -313,3 +316,85 @@ def test_a_world_that_has_gone_wrong_cannot_be_saved_but_can_be_restored():
         world.snapshot()
     world.restore(moment)
     assert world.snapshot() == moment
+
+
+@pytest.mark.parametrize("look", ["digest", "snapshot", "restore"])
+@pytest.mark.parametrize("to", [(32, 64), (96, 0), (-50, 40)])
+def test_taking_the_state_does_not_change_the_run(look, to):
+    def run(looking):
+        world = scene("a.......\n........\n........", {"a": [Body()]})
+        world.send(1, (7, 0))
+        world.step(5)
+        for unit in 1, world.spawn(Body(), Wander(), at=(5, 2)):
+            world.get(unit, Position).x, world.get(unit, Position).y = to
+            if looking:
+                world.restore(world.snapshot()) if look == "restore" else getattr(world, look)()
+        cells = [(cell.col, cell.row) for _, (cell,) in world.query(GridCell)]
+        world.step(40)
+        return cells, world.snapshot()
+
+    assert run(True) == run(False)
+
+
+@pytest.mark.parametrize("leave", [SystemExit, KeyboardInterrupt])
+def test_a_save_is_written_though_the_system_then_quits(tmp_path, leave):
+    def save_and_quit(world, dt):
+        world.save(tmp_path / "slot")
+        raise leave
+
+    world, other = pair(), scene("....\n....")
+    world.add_system(save_and_quit)
+    with pytest.raises(leave), world:
+        world.step()
+    other.load(tmp_path / "slot")
+    assert other.get(1, Pack).items == ["rope"]
+
+
+@pytest.mark.parametrize(
+    "spoil, fault",
+    [
+        (lambda world: setattr(world.get(1, Velocity), "x", np.inf), "Velocity.x: is not finite"),
+        (lambda world: world.add(1, Sprite("nowhere.png")), "nowhere.png"),
+        (lambda world: world.map.layer("Snow").tiles.fill(9), "gid 9"),
+        (lambda world: setattr(world.map.layer("Snow"), "opacity", np.nan), "opacity"),
+        (lambda world: world.map.properties.update(bell=print), "cannot be saved"),
+    ],
+)
+def test_what_could_not_be_loaded_and_played_is_not_saved(tmp_path, spoil, fault):
+    pygame.image.save(pygame.Surface((32, 32)), tmp_path / "snow.png")
+    world = pair()
+    world.add_layer("Snow", tmp_path / "snow.png", 0)
+    spoil(world)
+    with pytest.raises(DataError, match=fault):
+        world.save(tmp_path / "slot")
+
+
+def test_layers_that_play_adds_come_and_go_with_their_pictures(tmp_path):
+    pygame.image.save(pygame.Surface((64, 32)), tmp_path / "snow.png")
+    world, other = pair(), pair()
+    world.step()
+    before = world.snapshot()
+    snow = world.add_layer("Snow", tmp_path / "snow.png", -1, "above")
+    snow.tiles = np.where(world.map.solid, 2, 0)
+    other.restore(world.snapshot())
+    assert other.map.layer("Snow").tiles.tolist() == [[0, 0, 0, 2], [0, 0, 0, 0]]
+    assert (other.map.layer("Snow").depth, other.map.gid("snow", 1)) == (Depth.ABOVE, 2)
+    world.restore(before)
+    assert world.map.layers == []
+
+
+@pytest.mark.parametrize("spelling", [str, Path])
+@pytest.mark.parametrize("frozen", [False, True])
+def test_pictures_move_with_a_game_that_has_no_scene_file(tmp_path, monkeypatch, spelling, frozen):
+    def start(name):
+        (folder := tmp_path / name).mkdir()
+        pygame.image.save(pygame.Surface((4, 4)), folder / "hen.png")
+        monkeypatch.setattr(sys, "_MEIPASS", folder, False) if frozen else monkeypatch.chdir(folder)
+        return scene(".."), spelling(folder / "hen.png")
+
+    world, picture = start("first")
+    world.spawn(Sprite(picture))
+    moment = world.snapshot()
+    world, picture = start("second")
+    world.restore(moment)
+    assert world.get(1, Sprite).sheet == picture

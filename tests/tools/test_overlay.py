@@ -29,6 +29,7 @@ def test_cells_are_tinted_by_kind_to_the_pixel_under_zoom():
     world.camera.zoom = 2.5
     world.map.set_obstacle(2, 0, "water")
     world.spawn(Body((2, 2)), at=(3, 0))
+    world.step()
     pixel = marked(world)
     wall, ground, water, held = (pixel(x, 3) for x in (24, 26, 51, 76))
     assert wall[0] > wall[2] and water[2] > water[0] and held[1] > held[2]

@@ -1,0 +1,253 @@
+"""The parts of a save while a migration changes them, and all the places where a name can be."""
+
+from collections.abc import Callable, Iterator, MutableMapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ecs_tiles.formats.names import fold
+from ecs_tiles.saves.document import SavedFiles, SavedTable, SavedWorld, Value, pack, unpack
+from ecs_tiles.saves.folders import Folders
+from ecs_tiles.saves.labels import same_name, short
+from ecs_tiles.saves.reader import MAPPINGS, SEQUENCES
+from ecs_tiles.saves.tables import rows
+from ecs_tiles.saves.values import DictReader, DictWriter, nodes
+
+
+@dataclass
+class Leftovers:
+    """What migrations leave for the merge to do."""
+
+    types: set[str] = field(default_factory=set)
+    """Those that have been dropped."""
+    files: set[Path] = field(default_factory=set)
+    """Likewise."""
+    renames: list[tuple[str, str | None]] = field(default_factory=list)
+    """For layers and tilesets. Maps share such names, so each map sees whether one applies."""
+    fields: list[tuple[int, Value]] = field(default_factory=list)
+    """For an entity's index, what a component's fields were before a migration set them."""
+
+
+class Draft:
+    """Some values of a save, and the annotations of their classes."""
+
+    def __init__(
+        self, annotations: dict[str, dict[str, str]], folders: Folders, values: list[Value]
+    ) -> None:
+        self._annotations, self._folders, self._own = annotations, folders, values
+        self._open: dict[int, tuple[Value, Any]] = {}
+        self.leftovers = Leftovers()
+
+    def opened(self, node: Value) -> Any:
+        """A value to change. It is written back at `close`."""
+        if id(node) not in self._open:
+            self._open[id(node)] = node, DictReader(self._folders, {}, []).value(node)
+        return self._open[id(node)][1]
+
+    def close(self) -> None:
+        writer = DictWriter(self._folders)
+        for node, value in self._open.values():
+            node[:] = unpack(pack(writer.aside(value)), list[Any])
+        if self._open:  # Whatever a migration has set is held to today's types.
+            for node in nodes(node for node, _ in self._open.values()):
+                self._annotations.pop(node[1] if node[0] == "object" else "", None)
+        self._open.clear()
+
+    def change_class(self, old: str, new: str | None) -> None:
+        """A class, one of its fields, or an enum's member."""
+        owner, dot, part = old.rpartition(".") if "." in old else (old, "", "")
+        labels = {label for label in self._labels() if same_name(short(label), owner)}
+        if labels and dot:
+            self._change_part(labels, part, new and new.rpartition(".")[2])
+        elif labels:
+            self._change_label(labels, new)
+
+    def change_file(self, old: Path, new: Path | None) -> None:
+        for node in self._nodes():
+            if node[0] == "file" and self._folders.read(*node[1:3]).absolute() == old and new:
+                node[1:3] = self._folders.write(new)[1:3]
+        self.leftovers.files |= set() if new else {old}
+
+    def _change_label(self, labels: set[str], new: str | None) -> None:
+        for label in labels:
+            _rename(self._annotations, label, new)
+        for node in list(self._nodes()):
+            if node[0] in ("object", "without", "enum") and node[1] in labels and new:
+                node[1] = new
+            elif not new:
+                _take_out(node, lambda item: item[0] in ("object", "enum") and item[1] in labels)
+
+    def _change_part(self, labels: set[str], old: str, new: str | None) -> None:
+        for label in labels:
+            _rename(self._annotations.get(label, {}), old, new)
+        for node in list(self._nodes()):
+            if node[0] == "object" and node[1] in labels:
+                _rename(node[2], old, new)
+            elif node[0] == "enum" and node[1] in labels and node[2] == old and new:
+                node[2] = new
+            if not new:
+                _take_out(
+                    node, lambda item: item[0] == "enum" and item[1] in labels and item[2] == old
+                )
+
+    def _labels(self) -> set[str]:
+        return {node[1] for node in self._nodes() if node[0] in ("object", "without", "enum")}
+
+    def _nodes(self) -> Iterator[list[Any]]:
+        return nodes(self._own)
+
+
+class WorldDraft(Draft):
+    def __init__(self, saved: SavedWorld, folders: Folders) -> None:
+        super().__init__(saved.annotations, folders, [])
+        self.saved = saved
+        self._files = unpack(saved.files, SavedFiles) if saved.files else None
+        self._before: list[tuple[int, Value, Value]] = []
+
+    def each(self, name: str) -> list[dict[str, Any]]:
+        self._unpack(lambda table: same_name(short(table.kind), name))
+        found = [(i, node) for i, node in self._components() if same_name(short(node[1]), name)]
+        self._before += [(i, node, list(node)) for i, node in found if id(node) not in self._open]
+        return [self.opened(node) for _, node in sorted(found, key=lambda pair: pair[0])]
+
+    def close(self) -> None:
+        super().close()
+        for index, node, (tag, label, fields) in self._before:
+            if changed := {name: old for name, old in fields.items() if node[2].get(name) != old}:
+                self.leftovers.fields.append((index, [tag, label, changed]))
+        self._before.clear()
+
+    def finish(self) -> Leftovers:
+        self.saved.files = pack(self._files) if self._files else b""
+        return self.leftovers
+
+    def has_class(self, name: str) -> bool:
+        return any(same_name(short(label), name) for label in self._labels())
+
+    def has_type(self, name: str) -> bool:
+        return any(
+            fold(fields.get("type", "")) == fold(name) for fields in self._fields_of("identity")
+        )
+
+    def change_other_names(self, old: str, new: str | None) -> None:
+        _rename(self.saved.systems, old, new)
+        self.leftovers.renames.append((old, new))
+
+    def change_file(self, old: Path, new: Path | None) -> None:
+        super().change_file(old, new)
+        edits = self.saved.map
+        for name, node in list(edits.tilesets.items()):
+            if not new and self._folders.read(*node[1:3]) == old:
+                del edits.tilesets[name]
+                self.leftovers.renames.append((name, None))
+
+    def move_to(self, scene: Path) -> None:
+        """The scene's file is another now, and the paths in it start from another folder."""
+        old, self.saved.scene = self._folders, scene.name
+        self._folders = Folders(scene.parent)
+        for node in self._nodes():
+            if node[0] == "file" and node[1]:
+                node[1:3] = self._folders.write(old.read(*node[1:3]))[1:3]
+
+    def change_type(self, old: str, new: str | None) -> None:
+        old = fold(old)
+
+        def renamed(name: Any) -> Any:
+            return new if isinstance(name, str) and fold(name) == old else name
+
+        if not new:
+            self.leftovers.types.add(old)
+            return
+        for fields in self._fields_of("identity"):
+            if "type" in fields:
+                fields["type"] = renamed(fields["type"])
+            if "extends" in fields:
+                fields["extends"] = ["tuple", list(map(renamed, fields["extends"][1]))]
+        for fields in self._fields_of("chase"):
+            fields |= {"target": renamed(fields["target"])} if "target" in fields else {}
+        if self._files:
+            _rename(self._files.types, old, fold(new))
+            self._files.camera.follow = renamed(self._files.camera.follow)
+            for spawn in self._files.spawns:
+                spawn.type = renamed(spawn.type)
+
+    def _change_label(self, labels: set[str], new: str | None) -> None:
+        entities = self.saved.entities
+        if not new:
+            entities.tables = [table for table in entities.tables if table.kind not in labels]
+        self._unpack_holders(labels, new)
+        super()._change_label(labels, new)
+        for table in entities.tables:
+            table.kind = new if new and table.kind in labels else table.kind
+        if not new:
+            dropped = {id(node) for _, node in self._components() if node[1] in labels}
+            entities.plain = [pair for pair in entities.plain if id(pair[1]) not in dropped]
+            for parts in self._descriptions():
+                parts[:] = [part for part in parts if part[1] not in labels]
+
+    def _change_part(self, labels: set[str], old: str, new: str | None) -> None:
+        for table in self.saved.entities.tables:
+            if table.kind in labels:
+                _rename(table.columns, old, new)
+                _rename(table.members, old, new)
+        self._unpack_holders(labels, new)
+        super()._change_part(labels, old, new)
+
+    def _unpack_holders(self, enums: set[str], new: str | None) -> None:
+        """A column cannot go without the members that are dropped."""
+        if not new:
+            self._unpack(lambda t: any(m[1] in enums for ms in t.members.values() for m in ms))
+
+    def _unpack(self, wanted: Callable[[SavedTable], bool]) -> None:
+        """Write some packed components one by one."""
+        entities = self.saved.entities
+        for table in [table for table in entities.tables if wanted(table)]:
+            entities.tables = [other for other in entities.tables if other is not table]
+            entities.plain += rows(table, entities.ids.shape[0])
+
+    def _components(self) -> list[tuple[int, Value]]:
+        plain = self.saved.entities.plain
+        return [
+            pair for pair in plain if isinstance(pair[1], list) and pair[1][0] in ("object", "enum")
+        ]
+
+    def _descriptions(self) -> list[list[Value]]:
+        if not (files := self._files):
+            return []
+        return [*files.types.values(), *(spawn.parts for spawn in files.spawns), files.defaults]
+
+    def _fields_of(self, name: str) -> Iterator[dict[str, Value]]:
+        for node in self._nodes():
+            if node[0] == "object" and same_name(short(node[1]), name):
+                yield node[2]
+
+    def _nodes(self) -> Iterator[list[Any]]:
+        entities, edits = self.saved.entities, self.saved.map
+        for table in entities.tables:
+            yield from nodes(["object", table.kind, fields] for fields in table.shared or [{}])
+            yield from nodes(member for members in table.members.values() for member in members)
+        yield from nodes(value for _, value in [*entities.plain, *self.leftovers.fields])
+        yield from nodes([*edits.settings.values(), *edits.tilesets.values()])
+        yield from nodes(part for parts in self._descriptions() for part in parts)
+
+
+def _rename(table: MutableMapping[str, Any], old: str, new: str | None) -> None:
+    if old in table:
+        value = table.pop(old)
+        if new:
+            table[new] = value
+
+
+def _take_out(node: list[Any], is_dropped: Callable[[Value], bool]) -> None:
+    """Remove dropped values from an object or a container. A field then takes its default."""
+
+    def keep(item: Value) -> bool:
+        return not (isinstance(item, list) and is_dropped(item))
+
+    if node[0] == "object":
+        for name in [name for name, item in node[2].items() if not keep(item)]:
+            del node[2][name]
+    elif node[0] in SEQUENCES or node[0] == "deque":
+        node[-1] = list(filter(keep, node[-1]))
+    elif node[0] in MAPPINGS or node[0] == "defaultdict":
+        node[-1] = [pair for pair in node[-1] if all(map(keep, pair))]

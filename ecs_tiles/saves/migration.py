@@ -1,0 +1,159 @@
+"""Migrations: a game's own functions that bring an old save up to date."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from ecs_tiles.ecs.component import named
+from ecs_tiles.engine import Engine
+from ecs_tiles.errors import DataError
+from ecs_tiles.formats.names import fold
+from ecs_tiles.saves.document import SYMPTOMS, SavedGame, SavedWorld
+from ecs_tiles.saves.drafts import Draft, Leftovers, WorldDraft
+from ecs_tiles.saves.folders import Folders
+from ecs_tiles.saves.world_state import folders_of
+
+Migration = Callable[["Save"], object]
+
+SORTS = {"component", "type"}
+
+
+class Save:
+    """An old save, as a migration sees it. A name that it does not hold is passed over."""
+
+    def __init__(
+        self,
+        worlds: dict[str, WorldDraft],
+        game: SavedGame | None,
+        base: Path,
+        types: Collection[str],
+    ) -> None:
+        self._worlds, self._game, self._base = worlds, game, base
+        self._types = set(map(fold, types))
+        self._own = game and Draft(
+            game.annotations, Folders(base), [game.flags, game.default_flags]
+        )
+
+    @property
+    def flags(self) -> dict[str, Any]:
+        """A Game's flags, to change."""
+        if not (self._game and self._own):
+            raise DataError("only a Game has flags.")
+        flags: dict[str, Any] = self._own.opened(self._game.flags)
+        return flags
+
+    def each(self, component: str) -> list[dict[str, Any]]:
+        """The saved fields of each unit's component, as a dict to change."""
+        return [fields for world in self._worlds.values() for fields in world.each(component)]
+
+    def rename(self, old: str, new: str) -> None:
+        """Rename a component, a field, an enum's member, a unit type, a file, a layer or a tileset.
+
+        A field is `"health.hp"`. A scene or a picture is its path from the game's first scene.
+        """
+        self._change(old, new)
+
+    def drop(self, name: str) -> None:
+        """Take out what `rename` could name. A unit type goes with its units."""
+        self._change(name, None)
+
+    def _change(self, old: str, new: str | None) -> None:
+        self._close()
+        sort, _, rest = old.partition(":")
+        sorts, old = ({sort}, rest) if sort in SORTS else (self._meant(old), old)
+        for draft in self._drafts():
+            if "component" in sorts:
+                draft.change_class(old, new)
+            draft.change_file(self._path(old), self._path(new) if new else None)
+        for world in self._worlds.values():
+            if "type" in sorts:
+                world.change_type(old, new)
+            world.change_other_names(old, new)
+        self._change_scene(self._path(old), self._path(new) if new else None)
+
+    def _meant(self, name: str) -> set[str]:
+        """A component and a type may share a name. The one that is still there is not meant."""
+        worlds = self._worlds.values()
+        if not (any(w.has_class(name) for w in worlds) and any(w.has_type(name) for w in worlds)):
+            return SORTS
+        if named(name) and fold(name) in self._types:
+            raise DataError(f'"{name}" is two things. Write "component:{name}" or "type:{name}".')
+        return {"type"} if named(name) else {"component"} if fold(name) in self._types else SORTS
+
+    def _change_scene(self, old: Path, new: Path | None) -> None:
+        names, game = Folders(self._base), self._game
+        was, now = names.name(old), names.name(new) if new else ""
+        if game and game.trip and game.trip[0] == was:
+            game.trip = (now, game.trip[1], game.trip[2]) if now else None
+        if was not in self._worlds:
+            return
+        if now in self._worlds:
+            raise DataError(f'"{now}" is in the save already.')
+        if not now and (not game or was in (game.scene, game.first_scene)):
+            raise DataError(f'the game begins or was saved in "{was}". Rename it to another scene.')
+        world = self._worlds.pop(was)
+        if new:
+            self._worlds[now] = world
+            world.move_to(new)
+        if game:
+            game.scene, game.first_scene = (
+                now if n == was else n for n in (game.scene, game.first_scene)
+            )
+            for ids in game.id_maps:
+                if (entity := ids.pop(was, 0)) and now:
+                    ids[now] = entity
+
+    def _path(self, name: str) -> Path:
+        return Folders(self._base).read("scene", name.replace("\\", "/"))
+
+    def _drafts(self) -> Iterator[Draft]:
+        yield from self._worlds.values()
+        yield from [self._own] if self._own else []
+
+    def _close(self) -> None:
+        for draft in self._drafts():
+            draft.close()
+
+    def _run(self, migrations: Sequence[Migration]) -> dict[str, Leftovers]:
+        for migration in migrations:
+            try:
+                migration(self)
+                self._close()
+            except SYMPTOMS as error:
+                cause = error if isinstance(error, DataError) else repr(error)
+                name = getattr(migration, "__name__", "")
+                raise DataError(f"migration {name}: {cause}") from error
+        return {name: world.finish() for name, world in self._worlds.items()}
+
+
+def listed(migrations: Iterable[Migration]) -> list[Migration]:
+    if callable(migrations) or not all(map(callable, functions := list(migrations))):
+        raise TypeError("migrations is a list of functions, each of which takes a save.")
+    return functions
+
+
+def migrate_world(saved: SavedWorld, engine: Engine) -> Leftovers | None:
+    if not (due := _due(saved.version, engine.migrations)):
+        return None
+    folders = folders_of(engine)
+    save = Save({saved.scene: WorldDraft(saved, folders)}, None, folders.base, engine.unit_types)
+    return next(iter(save._run(due).values()))
+
+
+def migrate_game(
+    saved: SavedGame, migrations: Sequence[Migration], folder: Path, types: Collection[str]
+) -> dict[str, Leftovers]:
+    if not (due := _due(saved.version, migrations)):
+        return {}
+    drafts = {n: WorldDraft(w, Folders((folder / n).parent)) for n, w in saved.worlds.items()}
+    leftovers = Save(drafts, saved, folder, types)._run(due)
+    saved.worlds = {name: draft.saved for name, draft in drafts.items()}
+    return leftovers
+
+
+def _due(version: int, migrations: Sequence[Migration]) -> Sequence[Migration]:
+    if version > len(migrations):
+        raise DataError(
+            f"is from a later version of the game: {version}, and this is {len(migrations)}."
+        )
+    return migrations[version:]

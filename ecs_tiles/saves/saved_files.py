@@ -1,0 +1,86 @@
+"""A scene's description in a save, so that a load can tell what the files said back then."""
+
+import dataclasses
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from ecs_tiles.formats.fields import field_types
+from ecs_tiles.saves.baseline import Baseline, Description
+from ecs_tiles.saves.document import SYMPTOMS, SavedFiles, SavedSpawn, Value, pack
+from ecs_tiles.saves.folders import Folders
+from ecs_tiles.saves.reader import Reader
+from ecs_tiles.saves.unit_merge import Blueprint
+from ecs_tiles.saves.writer import Writer
+from ecs_tiles.scenes.unit_types import Parts
+
+
+def write_files(baseline: Baseline, folders: Folders) -> bytes:
+    """It is written once for each version of the files."""
+    sources = baseline.types.revision, baseline.terrain, folders.roots
+    if baseline.written[0] != sources:
+        baseline.written = sources, pack(_saved(baseline, Writer(folders)))
+    return baseline.written[1]
+
+
+def _saved(baseline: Baseline, writer: Writer) -> SavedFiles:
+    types = baseline.types.parts()
+    kinds = {
+        kind for parts in (*types.values(), *(s.parts for s in baseline.spawns)) for kind in parts
+    }
+    defaults = {kind: _defaults(kind) for kind in kinds}
+    return SavedFiles(
+        map_checksum=baseline.terrain.checksum,
+        camera=baseline.camera,
+        types={name: _write_parts(types[name], writer) for name in sorted(types)},
+        spawns=[
+            SavedSpawn(*spawn[:5], _write_parts(spawn.parts, writer)) for spawn in baseline.spawns
+        ],
+        defaults=_write_parts(defaults, writer),
+        loads=len(baseline.types.loaded),
+    )
+
+
+def _defaults(kind: type[Any]) -> dict[str, Any]:
+    """A default's factory is the game's own code, which saving must not run."""
+    fields = (field for field in dataclasses.fields(kind) if field.init)
+    return {f.name: f.default for f in fields if f.default is not dataclasses.MISSING}
+
+
+def _write_parts(parts: Mapping[type[Any], dict[str, Any] | None], writer: Writer) -> list[Value]:
+    """A value that cannot be saved is left out: it is no part of the state."""
+    written = []
+    for kind, fields in parts.items():
+        values = {}
+        for name in sorted(fields or ()):
+            with suppress(*SYMPTOMS):
+                values[name] = writer.aside((fields or {})[name])
+        written.append(["without" if fields is None else "object", writer.label(kind), values])
+    return sorted(written, key=lambda part: part[1])
+
+
+def read_files(saved: SavedFiles, folders: Folders) -> Description:
+    reader = Reader(folders, {}, [])
+    return Description(
+        {name: read_parts(parts, reader) for name, parts in saved.types.items()},
+        [
+            Blueprint(s.type, s.name, s.at, s.object_id, s.position, read_parts(s.parts, reader))
+            for s in saved.spawns
+        ],
+        saved.camera,
+        read_parts(saved.defaults, reader),
+    )
+
+
+def read_parts(written: Iterable[Value], reader: Reader) -> Parts:
+    """What today's classes no longer have or take is left out: today's files cannot say it."""
+    parts: Parts = {}
+    for tag, label, values in written:
+        with suppress(*SYMPTOMS):
+            kind: Any = reader.kind(label)
+            fields: dict[str, Any] = {}
+            for name in values.keys() & field_types(kind).keys():
+                with suppress(*SYMPTOMS):
+                    fields |= reader.fields(kind, {name: values[name]}, ())
+            parts[kind] = None if tag == "without" else fields
+    return parts

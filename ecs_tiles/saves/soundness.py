@@ -1,0 +1,108 @@
+"""What a world must hold to, if it is to step and draw. Both a save and a load check it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ecs_tiles.components import Body, Clip, Door, Position, Sprite, Velocity
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.rebuild import Population
+from ecs_tiles.engine import Engine
+from ecs_tiles.errors import DataError
+from ecs_tiles.formats.files import find
+from ecs_tiles.formats.names import fold
+from ecs_tiles.jit.types import Records
+from ecs_tiles.render.sheets import read_sheet
+from ecs_tiles.saves.document import MapEdits, needs_migration
+from ecs_tiles.saves.folders import Folders
+from ecs_tiles.saves.tile_names import UNKNOWN
+
+FINITE = {Position: ("x", "y"), Velocity: ("x", "y"), Body: ("size",)}
+Look = tuple[Any, ...]
+"""The `Shared` fields of a Sprite, which decide how its sheet is cut."""
+
+
+def check_world(engine: Engine, edits: MapEdits) -> None:
+    entities = engine.entities
+    for kind in FINITE:
+        table = entities.table(kind)
+        _check_numbers(kind, table.records[: entities.end], table.has, entities.ids)
+    doors = (door for _, (door,) in entities.query((Door,)))
+    _check_files(engine, looks_in_use(entities), doors, None)
+    if strays := [gid for gid, name in edits.tiles.items() if name == UNKNOWN]:
+        raise DataError(f"the map has gid {strays[0]}, which no tileset has.")
+
+
+def check_arrivals(engine: Engine, population: Population, folders: Folders) -> None:
+    for kind in FINITE.keys() & population.packed.keys():
+        owners, records, _ = population.packed[kind]
+        _check_numbers(kind, records, np.ones(len(owners), np.bool_), population.ids[owners])
+    sprites = population.packed.get(Sprite)
+    doors = (part for _, part in population.plain if type(part) is Door)
+    _check_files(engine, sprites.shared if sprites else [], doors, folders)
+
+
+def looks_in_use(entities: Entities) -> list[Look]:
+    table = entities.table(Sprite)
+    uses = np.bincount(table.records["shared"][entities.slots(Sprite)])
+    return [table.shared.values[index] or () for index in np.flatnonzero(uses).tolist()]
+
+
+def sprite_with(look: Look) -> Sprite:
+    kind: Any = Sprite
+    return Sprite(**dict(zip(kind._layout.shared, look, strict=True)))
+
+
+def files_of(sprite: Sprite) -> set[Path]:
+    return {Path(p).absolute() for p in (sprite.sheet, sprite.mask) if isinstance(p, str | Path)}
+
+
+def end_lost_clips(entities: Entities) -> None:
+    """A clip that is playing may have been taken out of its sheet."""
+    slots, sprites, clips = (
+        entities.slots(Clip, Sprite),
+        entities.table(Sprite),
+        entities.table(Clip),
+    )
+    pairs = sprites.records["shared"][slots].astype(np.int64) << 32 | clips.records["shared"][slots]
+    for pair, first in zip(*np.unique(pairs, return_index=True), strict=True):
+        known = read_sheet(sprites.handles[slots[first]]).sheet.clips
+        if fold(clips.handles[slots[first]].name) not in known:
+            for entity in entities.ids[slots[pairs == pair]].tolist():
+                entities.remove(entity, Clip)
+
+
+def _check_numbers(kind: type[Any], records: Records, has: Any, ids: Any) -> None:
+    for name in FINITE[kind]:
+        if not (finite := np.isfinite(records[name])).all():
+            faulty = ~finite.reshape(len(records), -1).all(axis=1) & has[: len(records)]
+            if faulty.any():
+                entity = ids[faulty.argmax()]
+                raise DataError(f"Entity {entity}: {kind.__name__}.{name}: is not finite.")
+
+
+def _check_files(
+    engine: Engine, looks: Iterable[Look], doors: Iterable[Door], folders: Folders | None
+) -> None:
+    """Given the `folders` of a load, a missing file's error shows the migration for it."""
+    known, looks = engine.baseline.sound, set(looks)
+    scenes = {door.scene for door in doors if door.scene} if engine.game else set()
+    for sprite in map(sprite_with, looks - known):
+        if folders and (missing := [path for path in files_of(sprite) if not path.exists()]):
+            raise missing_file(folders.name(missing[0]))
+        read_sheet(sprite)
+    for scene in scenes - known:
+        assert engine.game
+        try:
+            find(str(scene), engine.game.folder, "Door.scene")
+        except DataError as error:
+            raise (
+                missing_file(folders.name(engine.game.folder / scene)) if folders else error
+            ) from None
+    engine.baseline.sound = looks | scenes
+
+
+def missing_file(name: str) -> DataError:
+    return needs_migration(f'"{name}" is in the save, but there is no longer such a file.', name)

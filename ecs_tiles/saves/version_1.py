@@ -1,0 +1,127 @@
+"""Saves of format 1, made into today's.
+
+They do not say what the files held, so all that they have counts as play's.
+"""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+from msgspec.structs import replace
+
+from ecs_tiles.components import Identity
+from ecs_tiles.ecs.rebuild import Population
+from ecs_tiles.engine import Engine
+from ecs_tiles.errors import DataError
+from ecs_tiles.formats.map_data import used_gids
+from ecs_tiles.formats.names import fold
+from ecs_tiles.saves.classes import without_modules
+from ecs_tiles.saves.document import Array, Heading, SavedGame, SavedWorld, pack, unpack
+from ecs_tiles.saves.map_settings import keyed, layers_of
+from ecs_tiles.saves.terrain import SOLID, geometry_of
+from ecs_tiles.saves.tile_names import names_of
+from ecs_tiles.saves.unit_merge import Blueprint
+from ecs_tiles.saves.values import nodes
+
+S = TypeVar("S", SavedWorld, SavedGame)
+
+TRIGGERS = "CellSystem", "AreaSystem", "BumpSystem", "TouchSystem"
+NOBODY = Array.of(np.zeros(0, np.int64))
+
+
+def opened(contents: bytes, kind: type[S]) -> S:
+    """A save of any format."""
+    try:
+        return unpack(contents, kind)
+    except ValueError:
+        if (version := unpack(contents, Heading).format) > 2:
+            raise DataError(f"has format version {version}. A newer ecs-tiles wrote it.") from None
+        if version != 1:
+            raise
+    old = unpack(contents, dict[str, Any])
+    return unpack(pack(_game(old) if kind is SavedGame else _world(old)), kind)
+
+
+def complete(
+    saved: SavedWorld, engine: Engine, files: bytes, population: Population, visitors: Iterable[int]
+) -> None:
+    """Fill in what only today's files can tell."""
+    data, edits = engine.map.data, saved.map
+    saved.files = files
+    gids = {gid for cells in edits.layers.values() for gid in used_gids(cells.values.read())}
+    edits.tiles = names_of(data, gids)
+    edits.geometry = replace(geometry_of(data), size=edits.geometry.size)
+    layers = layers_of(data)
+    keys = dict(zip(keyed((layer.name, 0) for layer in layers.values()), layers, strict=True))
+    edits.layers = {keys.get(name, name): cells for name, cells in edits.layers.items()}
+    edits.settings = {f"layer {keys.get(k[6:], k[6:])}": own for k, own in edits.settings.items()}
+    edits.added = [
+        n for n in edits.layers if n in layers and not engine.baseline.terrain.layer_named(n)
+    ]
+    guesses = (_spawned(engine.baseline.spawns, population, last) for last in sorted(visitors))
+    saved.spawned = Array.of(np.array(max(guesses, key=np.count_nonzero), np.int64))
+
+
+def _spawned(spawns: list[Blueprint], population: Population, last_id: int) -> list[int]:
+    """The spawns' entities, if they were numbered on from `last_id`, or else by their names."""
+    known = dict.fromkeys(population.ids.tolist(), ("", ""))
+    if identities := population.packed.get(Identity):
+        ids, which = population.ids[identities.owners], identities.records["shared"]
+        for entity, index in zip(ids.tolist(), which.tolist(), strict=True):
+            known[entity] = fold(identities.shared[index][0]), fold(identities.shared[index][1])
+    named = {who: entity for entity, who in reversed(known.items()) if who[1]}
+    found = []
+    for entity, spawn in enumerate(spawns, last_id + 1):
+        who = fold(spawn.type), fold(spawn.name)
+        in_place = known.get(entity) == who or (known.get(entity) == ("", "") and who not in named)
+        found.append(entity if in_place else named.get(who, 0))
+    return found
+
+
+def _game(old: dict[str, Any]) -> dict[str, Any]:
+    _respell(old, [old["flags"]])
+    worlds = {name: _world(world) for name, world in old["worlds"].items()}
+    return old | {"worlds": worlds, "id_maps": old["passports"], "default_flags": ["dict", []]}
+
+
+def _world(old: dict[str, Any]) -> dict[str, Any]:
+    entities, systems = old["entities"], old["systems"]
+    shared = [
+        v for table in entities["tables"] for fields in table["shared"] for v in fields.values()
+    ]
+    _respell(old, [*shared, *(value for _, value in entities["plain"])])
+    for name in systems.keys() & TRIGGERS:  # Their contacts are found again from the units.
+        none = np.zeros((0,) if name == "AreaSystem" else (0, 2), np.int64)
+        systems[name] |= {"awake": Array.of(np.array([False])), "facts": Array.of(none)}
+        systems[name] |= {"names": Array.of(np.array([], np.str_))} if name == "AreaSystem" else {}
+    lists = dict.fromkeys(("spawned", "unplaced", "toggled", "walled_in"), NOBODY)
+    return old | lists | {"files": b"", "map": _map(old["map"])}
+
+
+def _respell(old: dict[str, Any], values: list[Any]) -> None:
+    for node in nodes(values):
+        if node[0] in ("file", "path"):
+            node[:] = "file", "scene" if node[0] == "file" else "", node[1], False
+    for fields in old["annotations"].values():
+        fields |= {name: without_modules(hint) for name, hint in fields.items()}
+    old |= {"format": 2, "version": 0}
+
+
+def _map(old: dict[str, Any]) -> dict[str, Any]:
+    solid, obstacle = (unpack(pack(old[name]), Array).read() for name in ("solid", "obstacle"))
+    layers: dict[str, Any] = {}
+    settings = {}
+    for name, (own, gids) in keyed((name, rest) for name, *rest in old["layers"]).items():
+        pairs = [[k, ["tuple", v] if isinstance(v, list) else v] for k, v in own.items()]
+        settings[f"layer {name}"] = ["dict", pairs]
+        layers |= {name: {"where": None, "values": gids}} if gids else {}
+    return {
+        "geometry": {"size": solid.shape[::-1], "tile_size": (0, 0), "origin": (0, 0)},
+        "walls": {"where": None, "values": Array.of(solid * np.uint16(SOLID) + obstacle)},
+        "obstacles": old["obstacles"],
+        "layers": layers,
+        "settings": settings,
+        "added": [],
+        "tiles": {},
+        "tilesets": {},
+    }
