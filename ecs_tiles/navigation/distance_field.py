@@ -1,4 +1,4 @@
-"""The distance field: four-way steps to the nearest of some goals, spread only as far as asked."""
+"""The distance field: four-way steps to the nearest goal, searched only as far as needed."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ class DistanceField(NamedTuple):
     levels: Floats2D
     """One more than the steps to the nearest goal, or 0 if not reached."""
     nearest: Int32s2D
-    """Which goal that is, if there are several."""
+    """The index of the nearest goal. It is filled in only if there are several."""
     queue: Int32s
     """The cells in the order in which they were reached, as `row << 16 | col`."""
     progress: Ints
@@ -51,7 +51,7 @@ def distances(blocked: Flags2D, goals: Ints2D) -> Floats2D:
 
 @kernel
 def spread(field: DistanceField, levels: int) -> int:
-    """Reach the cells of so many more levels, and give the number reached in all."""
+    """Search `levels` steps further out, and return the total number of cells reached."""
     while levels > 0 and spread_one_level(field):
         levels -= 1
     return int(field.progress[DONE])
@@ -85,7 +85,7 @@ def spread_one_level(field: DistanceField) -> bool:
 
 @inline
 def _enter(field: DistanceField, queued: int, col: int, row: int) -> int:
-    """Queue and close the cell if it is open: with no branch, as walls would be mispredicted."""
+    """Queue and close the cell if it is open. It has no branch for the CPU to mispredict."""
     at = np.uintp(row), np.uintp(col)
     fresh = not field.closed[at]
     field.closed[at] = True

@@ -34,9 +34,9 @@ Orders = Annotated[Records, ArrayOf(ORDER)]
 WALKING, THERE, UNPLANNED, HELD_UP, NO_WAY = range(5)
 
 PLAN_STEPS = 15
-"""How many steps fit in `Course.steps`. A longer way is planned again as they run out."""
+"""How many steps fit in `Course.steps`. A longer path is planned again when they run out."""
 WAIT = 0.3
-"""The seconds that a blocked unit waits before it looks for a way round."""
+"""The seconds that a blocked unit waits before it searches for a detour."""
 
 
 @kernel
@@ -75,7 +75,7 @@ def follow(ground: Ground, walkers: Walkers, orders: Orders, dt: float) -> int:
 
 @inline
 def destination(ground: Ground, course: Any, order: Any) -> tuple[int, int]:
-    """The order's cell, or the refuge of a unit that is giving way. A new goal starts afresh."""
+    """The order's cell, or the refuge while giving way. A new goal resets the Course."""
     if not on_map(ground, order.col, order.row):
         return order.col, order.row
     goal = order.row * ground.y.stride + order.col
@@ -121,7 +121,7 @@ def can_step(ground: Ground, me: Stance, col: int, row: int, to_col: int, to_row
 
 @inline
 def plan_straight(ground: Ground, course: Any, me: Stance, to_col: int, to_row: int) -> bool:
-    """Plan the direct way if no wall is on it, which saves most searches."""
+    """Plan the direct path, or return False if a wall is on it. This saves most searches."""
     if course.detour:
         return False
     col, row, count, steps = me.col, me.row, 0, 0
@@ -169,7 +169,7 @@ def next_point(
         if down * side and not is_open(ground, me, me.col + side, me.row + down):
             return own_x, me.y, False
 
-    run, steps = 1, course.steps  # In line, a fast unit may pass several cells in a tick.
+    run, steps = 1, course.steps  # On a straight run, a fast unit may pass several cells a tick.
     if me.tiled | (abs(off_x * down / ground.x.tile - off_y * across / ground.y.tile) < NEAR):
         while steps > 0 and steps & 15 == step_code(across, down):
             run, steps = run + 1, steps >> 4

@@ -36,7 +36,7 @@ class Stance(NamedTuple):
     y: float
     col: int
     row: int
-    """The cell that it goes on from: the one under its feet, or the one it is stepping to."""
+    """Where its path starts: the cell under its feet, or the one that it is stepping to."""
     feet: int
     """The index of the cell under its feet."""
     crossing: int
@@ -80,7 +80,7 @@ def is_taken(ground: Ground, me: Stance, col: int, row: int) -> bool:
 def head_for(
     ground: Ground, me: Stance, x: float, y: float, speed: float, dt: float
 ) -> tuple[float, float]:
-    """The Velocity toward a Position. For tile steps that is a cell in line with the unit's own."""
+    """The Velocity toward a Position. With TileStep, that must be in the unit's row or column."""
     dx, dy = x - me.x, y - me.y
     lead_in = 0.0
     if me.tiled:

@@ -8,7 +8,7 @@ from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.types import ArrayOf, Records, record
 
 ENTRY = record(("priority", "f8"), ("cell", "i8"))
-"""A cell that waits its turn, as `row << 16 | col`."""
+"""A queued cell, packed as `row << 16 | col`."""
 Entries = Annotated[Records, ArrayOf(ENTRY)]
 
 
@@ -27,7 +27,7 @@ def push(heap: Entries, size: int, priority: float, cell: int) -> None:
 
 @inline
 def pop(heap: Entries, size: int) -> None:
-    """Drop the first entry, which leaves `size`."""
+    """Remove the first entry. `size` is the number of entries left afterwards."""
     last = heap[size]
     hole, child = 0, 1
     while child < size:

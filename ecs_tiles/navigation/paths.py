@@ -16,11 +16,11 @@ from ecs_tiles.tilemap.axes import Cell, as_cell, as_layer
 
 _NO_COSTS = np.empty((0, 0))
 _NO_AVOID = np.empty((0, 0), np.int32)
-_FAR = 2**24  # A goal further off the map is drawn in to here, so that its square fits 64 bits.
+_FAR = 2**24  # Goals off the map are clamped to this, so that squared distances fit 64 bits.
 
 
 class Pathfinder:
-    """Finds ways across maps of one size. It keeps scratch memory only, so edits count at once.
+    """Finds paths on maps of one size. It caches no results, so map edits count at once.
 
     Cells are `(col, row)` and arrays `[row, col]`. With `diagonal`, a diagonal step is sqrt 2 long
     and never cuts a corner. A step costs its length times `costs` of the cell that it enters:
@@ -80,7 +80,7 @@ class Pathfinder:
 
         ends = *start, col, row
         length = search.NO_WAY
-        # Aiming at the goal takes a pass over all costs. Close by, spreading evenly is less work.
+        # A*'s heuristic takes a pass over all costs. For a near goal, Dijkstra is less work.
         if costs.size and 4 * _gap(start, (col, row)) < (few := min(area // 256, visits)):
             query = search.Query(*ends, bool(diagonal), 0.0, False, 0, few)
             length = self._search(query, blocked, costs, avoid)
@@ -125,7 +125,7 @@ class Pathfinder:
         costs: NDArray[np.float64],
         avoid: NDArray[np.int32],
     ) -> int:
-        """Run the kernel, with more room for as long as it asks for it."""
+        """Run the kernel, growing its buffers and trying again whenever they are too small."""
         while True:
             if self._queue.size:
                 self._stamp += search.STAMP_STEP
@@ -167,7 +167,7 @@ def _gap(a: Cell, b: Cell) -> int:
 def _least_gap(blocked: NDArray[np.bool_], start: Cell, goal: Cell) -> int:
     """The squared distance from `goal` to the nearest cell that is open, or is the start.
 
-    A search that gets so near can stop, so a click on a wall doesn't flood the whole map.
+    A search that gets this near can stop, so a click on a wall doesn't flood the whole map.
     """
     col, row = goal
     gap, radius = _gap(start, goal), 0

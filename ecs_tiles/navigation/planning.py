@@ -1,4 +1,7 @@
-"""Planning a Course: round walls, round other units, and out of their way."""
+"""Planning a Course: round walls, round other units, and out of their way.
+
+A *refuge* is a cell where a unit waits, off another unit's path, to let that unit pass.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -16,15 +19,15 @@ from ecs_tiles.tilemap.axes import Cell
 
 SIDES = [facing.step for facing in Facing]
 FIRST_SEARCH = 256
-"""The cells searched for a way round at first. Each further try searches four times as many."""
+"""The most cells searched for a detour on the first try. Each further try quadruples it."""
 REFUGE_SEARCH = 2048
-"""The cells searched for a place to give way."""
+"""The most cells searched for a refuge."""
 PICKY_TRIES = 4
-"""For so many tries a unit takes no refuge that it could be shut into, so that the other will."""
+"""For this many tries a unit refuses a refuge that could trap it, so that the other gives way."""
 PATIENCE = 6
-"""One that is giving way tries its own way again after at most so many waits in vain."""
+"""A unit stops giving way after at most this many waits in which the other has not moved."""
 CROWD = 8
-"""Units with one goal go round each other within so many steps of it. Further off they queue."""
+"""Units that share a goal go round each other within this many steps of it, and else queue."""
 
 
 class Planner:
@@ -38,12 +41,12 @@ class Planner:
         self.look_again()
 
     def look_again(self) -> None:
-        """Call this whenever the map may have been edited or replaced."""
+        """Drop the cached walls. Call it whenever the map may have been edited or replaced."""
         self._held = self._placement.ground().held.reshape(self._tiles.solid.shape)
         self._walls.clear()
 
     def plan(self, unit: int) -> bool:
-        """Plan the next stretch. False if walls leave no way."""
+        """Plan the next steps of a unit's path. False if walls leave no path."""
         course = self._courses[unit]
         course.waited = 0.0
         way = self._way(unit, self._reach(course)) if course.detour else []
@@ -100,7 +103,7 @@ class Planner:
             theirs.waited = 0.0
 
     def let_through(self, unit: int, other: int) -> bool:
-        """Whether a unit must leave its goal for now, as it shuts out one that gave way to it."""
+        """Whether a unit must put off arriving, because it would block one that gave way to it."""
         here = self.cell(unit)
         if self._goal(other) == here or not self._shut_in(other, self.cell(other), here):
             return False
@@ -110,9 +113,9 @@ class Planner:
         )
 
     def _give_way(self, unit: int, other: int) -> bool:
-        """Make for the nearest cell off the way of a unit that needs to come through."""
+        """Head for the nearest cell that is off the path of `other`, which needs to get past."""
         tries, taken = self._courses[unit].tries, self._way(other)
-        # One that is backing out pushes those behind it back too, and they yield to the same unit.
+        # A unit that is backing out pushes back those behind it, and all yield to the same unit.
         oncoming = self._oncoming(self._courses[other])
         if oncoming == unit or self.cell(unit) not in taken:
             return False
@@ -148,7 +151,7 @@ class Planner:
             self._resume(course)
 
     def _would_meet(self, unit: int, other: int) -> bool:
-        """Whether their ways run head on, or one that was sent will stop on the other's way."""
+        """Whether their paths meet head on, or a Sent unit will stop on the other's path."""
         mine, theirs = self._way(unit, goal=self._goal(unit)), self._way(other)
         if set(pairwise(mine)).intersection(pairwise(theirs[::-1])):
             return True
@@ -172,7 +175,8 @@ class Planner:
     ) -> Iterator[Cell]:
         """Free cells that are not `taken`, nearest first.
 
-        `pushing` also looks beyond units that can move. `at_fork` leaves room for two to pass.
+        `pushing` also searches past units that can move. `at_fork` takes only cells beside a
+        junction, where two can pass.
         """
         walls, width, height = self._walls_of(unit), self._tiles.width, self._tiles.height
         start, unwanted = self.cell(unit), set(taken)
@@ -194,7 +198,7 @@ class Planner:
         return self._cell_at(self._courses[unit].goal)
 
     def _way(self, unit: int, reach: int = 0, goal: Cell | None = None) -> list[Cell]:
-        """From the unit's cell to its goal or refuge, or []. With a `reach`, round other units."""
+        """The path to the goal or refuge, or []. With a search budget `reach`, it avoids units."""
         course, start = self._courses[unit], self.cell(unit)
         goal = goal or self._cell_at(course.refuge if course.yields_to else course.goal)
         path = self._paths().find_path(
@@ -210,7 +214,7 @@ class Planner:
         return FIRST_SEARCH << 2 * min(max(course.tries, 0), 9)
 
     def _adopt(self, unit: int, way: list[Cell]) -> None:
-        """Store the start of a way, with diagonals across the corners that are open."""
+        """Store a path's first steps in the Course, cutting open corners diagonally."""
         course, walls = self._courses[unit], self._walls_of(unit)
         tiled = self._entities.table(TileStep).has[unit]
         cells, index = way[:1], 1

@@ -13,9 +13,9 @@ from ecs_tiles.physics.ground import Ground, crossing_of, on_map, stops
 from ecs_tiles.tilemap.axes import clamp, tile_under
 
 FREE = 1 << 20
-"""The merit of a free cell: more than any number of cells toward the target."""
+"""The score for a cell that no unit holds. It outweighs any score for nearing the target."""
 FEW_TARGETS = 16
-"""With no more than these, a chaser checks that one is in sight before it asks the field."""
+"""Up to this many targets, a chaser checks that one is in sight before it uses the field."""
 
 
 class Targets(NamedTuple):
@@ -39,7 +39,7 @@ def locate(ground: Ground, positions: Read[Position], targets: Targets) -> None:
 def tell_apart(
     ground: Ground, walkers: Walkers, chases: Write[Chase], slots: Slots, keys: Ints2D
 ) -> bool:
-    """List what each chaser crosses and chases, and tell whether they differ at all."""
+    """Write each chaser's crossing mask and target to `keys`. True if any two chasers differ."""
     differ = False
     for index in range(len(slots)):
         keys[0, index] = crossing = crossing_of(ground, walkers, slots[index])
@@ -128,7 +128,7 @@ def way_out(ground: Ground, me: Stance) -> tuple[int, int]:
 
 @inline
 def descend(ground: Ground, field: DistanceField, course: Any, me: Stance, order: Any) -> None:
-    """Plan the best step down the field, and as many more as go on in line with it."""
+    """Plan the best step down the field, and any further steps in the same direction."""
     here = level(ground, field, me.col, me.row)
     # A step under way is kept while it still leads down, so that the unit does not waver.
     if max(abs(course.col - me.col), abs(course.row - me.row)) == 1:
@@ -163,7 +163,7 @@ def descend(ground: Ground, field: DistanceField, course: Any, me: Stance, order
 def best_side(
     ground: Ground, field: DistanceField, me: Stance, across: int, down: int, gap: int
 ) -> tuple[int, int]:
-    """The way down the field along one axis, as -1, 0 or 1, and its merit.
+    """The way down the field along one axis, as -1, 0 or 1, and its score.
 
     A free cell is best, and then one that leads toward a target that is `gap` cells off.
     """

@@ -10,7 +10,7 @@ from ecs_tiles.tilemap.map import TileMap
 
 
 def waypoints(tiles: TileMap, route: str | tuple[Cell, ...], loop: bool | None) -> list[Cell]:
-    """The cells of one whole round, with the way back if it has one."""
+    """The waypoints of one lap. If the route doesn't loop, that includes the way back."""
     if isinstance(route, str):
         line = tiles.object(route)
         if line.shape not in ("polyline", "polygon"):

@@ -28,9 +28,9 @@ from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.placement import Placement
 
 BEHAVIOURS = Sent, Chase, Patrol, Wander
-"""Strongest first. The player's keys beat them all."""
+"""Highest priority first. The player's keys override them all."""
 PLANS = 64
-"""How many ways round walls a system plans in a tick, and one more for every 256 of its units.
+"""How many paths a system plans in a tick, plus one for every 256 of its units.
 The rest wait their turn, so that sending off an army does not freeze the game."""
 
 
@@ -42,7 +42,7 @@ class Steering:
         self.entities.hooks.relocated.append(self._on_relocated)
 
     def _on_relocated(self, slots: Slots, cause: Relocation) -> None:
-        """Forget ways that were planned from somewhere else. A teleported unit just plans anew."""
+        """Drop plans after a door or a reload. After a teleport, a unit replans by itself."""
         if cause in ("door", "reload"):
             entities, wanders = self.entities, self.entities.table(Wander).records
             entities.table(Course).reset(slots)
@@ -53,7 +53,7 @@ class Steering:
                     entities.remove(entity, Sent)
 
     def slots(self, kind: type[Any]) -> Slots:
-        """The units that a behaviour steers now, because nothing stronger does."""
+        """The units that a behaviour steers now: those with nothing of higher priority active."""
         entities, stronger = self.entities, BEHAVIOURS[: BEHAVIOURS.index(kind)]
         parts = kind, Position, Velocity, Steered, *([] if kind is Wander else [Course])
         slots = entities.slots(*parts, without=[other for other in stronger if other is not Chase])
@@ -79,7 +79,7 @@ class Steering:
     def carry_out(self, orders: Orders, dt: float, searches: int = 32) -> bool:
         """Steer the units for a tick, and tell whether any has an outcome other than WALKING.
 
-        Only so many `searches` are made for a way round other units, the longest wait first.
+        At most `searches` blocked units search for a detour, the longest waiting first.
         """
         ground, walkers = self._ground(), self._walkers()
         courses = walkers.course
@@ -105,7 +105,7 @@ class Steering:
         return True
 
     def stop(self, slots: Slots) -> None:
-        """Stand units still, and have them forget their way."""
+        """Zero the units' Velocity, and clear the goal of their Course."""
         walkers = self._walkers()
         for records in walkers.velocity, walkers.steered:
             records["x"][slots] = records["y"][slots] = 0.0

@@ -7,7 +7,7 @@ from ecs_tiles.jit.types import Flags2D, Floats2D
 from ecs_tiles.navigation.heap import ENTRY, Entries, pop, push
 from ecs_tiles.navigation.search import WAY_COL, WAY_LENGTH, WAY_ROW
 
-_PATIENCE = 16  # A cell more than this many strides ahead of the wave waits in the heap.
+_PATIENCE = 16  # A cell that costs this many strides more than the current round waits in the heap.
 
 
 def spread(blocked: Flags2D, goal: tuple[int, int], diagonal: bool, costs: Floats2D) -> Floats2D:
