@@ -61,7 +61,7 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
 
 
 def source_stamp(function: Any) -> list[int]:
-    """Checksums of the files of a function and its closure, and of all the engine's they import."""
+    """Checksums of the source files of a function, its closure, and their engine imports."""
     parts = [function, *(cell.cell_contents for cell in function.__closure__ or ())]
     modules = [part.__module__ for part in parts]
     for module in modules:  # The list grows as imports are found.

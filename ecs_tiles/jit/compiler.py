@@ -31,14 +31,14 @@ class Read(NamedTuple):
     """A value that a function takes from outside itself, such as `settings.GRAVITY`."""
 
     reader: int
-    """ROOT, or the index of the read that gave the helper in question."""
+    """Who reads it: ROOT for the user's function, or the index of the Read of a helper."""
     path: tuple[str, ...]
     fingerprint: Any
     live: Live | None
 
 
 class Program:
-    """A function compiled for what the names in it mean now."""
+    """A function compiled for the current values of its globals and captured variables."""
 
     def __init__(self, function: FunctionType) -> None:
         self.fault = ""
@@ -52,7 +52,7 @@ class Program:
         self.function = self._compile(function, ROOT, ())
 
     def adopt(self, function: FunctionType) -> bool:
-        """Take up the numbers that `function` would read now. False if more than those differ."""
+        """Refresh the outside numbers that `function` reads. False if it needs recompiling."""
         values = {ROOT: function}
         for index, (reader, path, fingerprint, live) in enumerate(self._reads):
             try:
@@ -101,7 +101,7 @@ class Program:
     def _resolve(
         self, reader: int, callers: tuple[Any, ...], path: tuple[str, ...], place: Any
     ) -> Any:
-        """Note a read, and give what stands for its value in compiled code."""
+        """Record a Read, and return what replaces its value in compiled code."""
         name, value = ".".join(path), _look_up(self.values[reader], path)
         if callable(value) and not _is_safe(value):
             raise Refusal(f"{name} cannot be called from compiled code.", place)
@@ -186,7 +186,7 @@ class Pass(compiler_machinery.FunctionPass):  # type: ignore[misc]
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
 class ResolveNames(Pass):
-    """Replace each outside name, with any attributes after it, by what `Program` makes of it."""
+    """Replace each global or captured name, such as `a.b.c`, by `Program._resolve`'s result."""
 
     _name = "ecs_tiles_resolve_names"
 

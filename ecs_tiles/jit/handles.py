@@ -1,4 +1,4 @@
-"""What stands for a packed component in a user's compiled function: a pointer to its record.
+"""A packed component inside a user's compiled function: a pointer to its record.
 
 Unlike a numpy record it has only the declared fields, gives enums and tuples as such, and refuses
 the values that the component refuses in Python.
@@ -26,7 +26,7 @@ NUMBERS = {"d": types.float64, "q": types.int64, "B": types.int64, "?": types.bo
 
 class Handle(types.Type):  # type: ignore[misc]
     def __init__(self, title: str, fields: Mapping[PackedField, int]) -> None:
-        """`fields` gives each one's offset in the record."""
+        """`fields` maps each field to its byte offset in the record."""
         super().__init__(title)
         self.fields = {packed.name: (packed, offset) for packed, offset in fields.items()}
         self._identity = title, tuple(fields.items())
@@ -79,7 +79,7 @@ class IntConstant:
 
 
 class Numbered(Enum):
-    """The twin of an enum that is stored by position. Its values are those positions."""
+    """Replaces a non-int enum in compiled code. Each member's value is its position."""
 
 
 @cache
@@ -112,7 +112,7 @@ def member_finder(kind: type[IntEnum]) -> Any:
 
 
 def handle_maker(handle: Handle) -> Any:
-    """A function, for compiled code, of a table's records and a slot that is known to be there."""
+    """An intrinsic `(records, slot)` that returns a Handle. It does not check the slot."""
 
     def make(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         records = context.make_array(signature.args[0])(context, builder, args[0])

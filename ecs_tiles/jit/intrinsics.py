@@ -51,13 +51,13 @@ prefetch: Callable[[Any, Any], None] = instruction(_prefetch, lambda array, inde
 i64: Callable[[Any], int] = instruction(_i64, int)
 """Any number as an int64. `int` keeps a narrow type, for which each helper is compiled again."""
 
-# `min` and `max` of floats compile to branches, which a crowd mispredicts.
+# `min` and `max` of floats compile to branches, which the CPU mispredicts on varied data.
 fmin: Callable[[float, float], float] = instruction(_of_two_floats("llvm.minnum.f64"), min)
 fmax: Callable[[float, float], float] = instruction(_of_two_floats("llvm.maxnum.f64"), max)
 
 
 def python_api(name: str, result: str, count: int) -> Any:
-    """A function of `count` addresses or sizes, for a kernel that holds the GIL."""
+    """A C API function with `count` pointer-sized arguments, for a kernel that holds the GIL."""
     if COMPILED:
         signature = getattr(numba, result)(*[numba.intp] * count)
         return numba.types.ExternalFunction(name, signature)

@@ -74,7 +74,7 @@ def inline(function: F) -> F:
 
 
 def uncompiled(helper: F) -> F:
-    """An `inline` helper as Python can call it, provided that it calls no other."""
+    """The plain Python version of an `@inline` helper. The helper must not call another."""
     return cast(F, getattr(helper, "py_func", helper))
 
 

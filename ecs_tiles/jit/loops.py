@@ -14,7 +14,7 @@ from ecs_tiles.jit.interrupts import interruptible
 from ecs_tiles.jit.types import Ints, Slots
 
 PROGRAMS_KEPT = 16
-"""For one function, which has one for each set of helpers and enum members that it has met."""
+"""Compiled versions kept of one function. Each set of helpers and enum members needs its own."""
 
 # The slots are all in the tables, so this loop is the one part that goes without checks.
 SOURCE = """
@@ -70,7 +70,7 @@ _loops: WeakKeyDictionary[CodeType, dict[object, list[Loop]]] = WeakKeyDictionar
 def loop_for(
     function: FunctionType, parameters: Sequence[str], kinds: Kinds, given: Sequence[str]
 ) -> Loop:
-    """A loop for what the function's names mean now. A parameter that is not `given` is the id."""
+    """A cached loop if still valid, or else a new one. A parameter not `given` gets the id."""
     loops = _loops.setdefault(function.__code__, {}).setdefault((*given, *kinds.values()), [])
     for loop in loops:
         if not loop.program.fault and loop.program.adopt(function):

@@ -36,7 +36,7 @@ def _paint_singly(
 
 
 def _address(context: Any, code: Any, signature: Any, arguments: Any, index: int) -> Any:
-    """That of an element, given by an array argument and the argument after it."""
+    """The address of `array[i]`, where those are the arguments at `index` and `index + 1`."""
     array = context.make_array(signature.args[index])(context, code, arguments[index])
     return code.gep(array.data, [arguments[index + 1]])
 

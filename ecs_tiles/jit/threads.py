@@ -13,7 +13,7 @@ LEAST_WORK = 30_000
 
 
 def in_parallel(work: Callable[[int, int], T], end: int) -> list[T]:
-    """`work(start, stop)` for all items below `end`, in order. None may depend on another."""
+    """Call `work(start, stop)` on independent parts of `range(end)`. Results come in order."""
     if end < LEAST_WORK or (worker := _worker()) is None:
         return [work(0, end)]
     middle = end * 13 // 25  # The other thread starts late.

@@ -7,7 +7,7 @@ from numpy.typing import DTypeLike, NDArray
 
 
 class ArrayOf:
-    """The mark that gives an array's element type and its number of dimensions."""
+    """The `Annotated` metadata that gives an array's element type and its number of dimensions."""
 
     def __init__(self, dtype: DTypeLike, dimensions: int = 1) -> None:
         self.dtype, self.dimensions = np.dtype(dtype), dimensions

@@ -16,7 +16,7 @@ from ecs_tiles.jit.kernel import KERNELS, Kernel
 
 WORKER_FLAG = "--ecs-tiles-compile"
 FIRST, LAST = ("physics",), ("navigation", "render")
-"""These packages take longest, and share helpers. At the two ends, they are compiled only once."""
+"""The slowest packages go at opposite ends, so that only one process compiles their helpers."""
 
 
 def load_kernels() -> None:
