@@ -34,11 +34,11 @@ class AtlasArrays(NamedTuple):
     shown: Masks
     """For each row of each strip, the pixels that show at all. Bit 0 is the leftmost."""
     solid: Masks
-    """Likewise, those that hide what is behind them."""
+    """Like `shown`, for the opaque pixels."""
 
 
 class Atlas:
-    """Holds frames by id. The ids and the room of released frames are used again."""
+    """Holds frames by id. The ids and the memory of released frames are reused."""
 
     def __init__(self) -> None:
         self.arrays = _allocate(np.zeros(256, FRAME), pixels=2**18, masks=2**14)

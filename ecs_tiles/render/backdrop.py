@@ -1,7 +1,7 @@
 """The layers below units, kept painted in square blocks.
 
-Each block in view has a checksum of what it should show, by which it is found in a store of recent
-ones. Only a new one is painted, whether it comes of scrolling, of animation or of a change to the
+Each block in view has a checksum of what it should show, which is its key in a store of recent
+blocks. Only a block that is not there is painted, after scrolling, animation or a change to the
 map. Most blocks are alike, so the few that a frame is copied from stay in the processor's cache.
 """
 
@@ -39,7 +39,7 @@ _SLOT = record(("checksum", np.uint64), ("used", np.int64))
 _Blocks = Annotated[Records, ArrayOf(_BLOCK, 2)]
 _Slots = Annotated[Records, ArrayOf(_SLOT)]
 _SLOT_PIXELS = BLOCK * (BLOCK + 1)
-"""With a row to spare, or the same row of every block would compete for one place in the cache."""
+"""One row is padding, so that the same row of every block doesn't map to one CPU cache set."""
 
 _MIXER = np.uint64(0x9E37_79B9_7F4A_7C15)
 _PROBES = 8
@@ -66,14 +66,14 @@ class PaintedGround:
         if len(self._slots) < (count := self._blocks.size) + min(count, 2048):
             self._slots = np.zeros(count + min(3 * count, 4096), _SLOT)
             store = np.empty(len(self._slots) * _SLOT_PIXELS + BLOCK, np.uint32)
-            self._store = store[-store.ctypes.data // 4 % BLOCK :]  # On a line of the cache.
+            self._store = store[-store.ctypes.data // 4 % BLOCK :]  # Aligned to a cache line.
         self._updates += 1
         self._blocks["checksum"] = _MIXER
         kept = self._blocks, self._slots, self._store, self._updates
         _update(*kept, (left, top), backdrop, commands, *self.atlas.arrays[:2])
 
     def show(self, canvas: Pixels2D, left: int, top: int) -> None:
-        """Fill a canvas for the view that the last area was found for."""
+        """Copy the blocks to a canvas. The last `update` must have been for this view's area."""
         _show(self._blocks, self._store, left % BLOCK, top % BLOCK, canvas)
 
 
@@ -102,7 +102,7 @@ def _update(
         for col in range(cols):
             block = blocks[row, col]
             x, y = corner[0] + col * BLOCK, corner[1] + row * BLOCK
-            across = min(max(backdrop[0] - x, 0), BLOCK) if x >= 0 else 0  # What is on the map.
+            across = min(max(backdrop[0] - x, 0), BLOCK) if x >= 0 else 0  # Pixels on the map.
             down = min(max(backdrop[1] - y, 0), BLOCK) if y >= 0 else 0
             _mix(block, backdrop[2] << 24 ^ backdrop[3], across << 8 | down)
             _find_slot(block, slots, now)

@@ -28,14 +28,14 @@ from ecs_tiles.render.pictures import Rgba
 RUN = record(
     ("width", np.int32),  # Of the sheet's frames.
     ("height", np.int32),
-    ("first", np.int32),  # Its cels.
+    ("first", np.int32),  # The index of its first cel.
     ("count", np.int32),
     ("seconds", np.float64),  # Its length, or 0 if it plays at the sprite's fps.
 )
 """One clip in one direction. A sheet's runs lie together: clip by clip, each by `Facing`."""
 
 CEL = record(("frame", np.int32), ("end", np.float64))
-"""A frame in the atlas, and the second of its run at which it ends."""
+"""A frame in the atlas, and when it ends, in seconds from the start of its run."""
 Runs = Annotated[Records, ArrayOf(RUN)]
 Cels = Annotated[Records, ArrayOf(CEL)]
 
@@ -82,7 +82,7 @@ class Baked(NamedTuple):
 
 
 class BakedSheets:
-    """Sheets in an atlas, each under a key of the caller's."""
+    """Sheets in an atlas, each under a key that the caller chooses."""
 
     def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
@@ -132,7 +132,7 @@ def _extended(table: NDArray[Any], rows: list[Any]) -> NDArray[Any]:
 def frame_at(
     run: Any, cels: NDArray[Any], seconds: float, fps: float, head_start: float, loop: bool
 ) -> int:
-    """The frame that a run shows after `seconds`, having begun a share `head_start` of the way."""
+    """The frame that a run shows after `seconds`. `head_start`, 0 to 1, is where it began."""
     length = run["seconds"] if run["seconds"] else run["count"] * 1.0
     rate = 1.0 if run["seconds"] else float(fps)
     played = (float(seconds) + ROUNDING) * rate + head_start * length

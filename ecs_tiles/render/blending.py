@@ -52,7 +52,7 @@ def blend(canvas: Pixels2D, commands: DrawCommands, atlas: Atlas, mode: str) -> 
 
 @cache
 def _table(mode: str) -> NDArray[np.int16]:
-    """A mode's result by `[over, under]`. A sum is left to pass 255 until opacity has applied."""
+    """A mode's result by `[over, under]`. It may exceed 255: clamping comes after opacity."""
     shades = np.linspace(0, 1, 256)
     result: Shades = MODES[mode](shades[:, None], shades[None, :]) * 255
     return result.round().astype(np.int16)

@@ -32,7 +32,7 @@ class RenderTarget:
         zoom: float,
         draw: Callable[[Pixels2D], None],
     ) -> None:
-        """Let `draw` fill a canvas of `size`, and show that `zoom` times as large."""
+        """Let `draw` fill a canvas of `size`, and scale it by `zoom` onto the Surface."""
         target = surface if _is_canvas(surface) else self._scratch_like(surface)
         try:
             self._paint(_pixels(target), size, zoom, draw)

@@ -28,8 +28,8 @@ DRAW_COMMAND = record(
     ("frame", np.int32),  # An id in the atlas.
     ("left", np.int32),  # The frame's top-left corner, in canvas pixels.
     ("top", np.int32),
-    ("layer", np.int32),  # With y, in world pixels, what commands are sorted by. Painting ignores
-    ("y", np.int32),  # both. A unit's y is floor(Position.y): that of its feet, less half a tile.
+    ("layer", np.int32),  # Commands are sorted by (layer, y). Painting ignores both.
+    ("y", np.int32),  # In world pixels. A unit's is floor(Position.y), half a tile above its feet.
     ("tint", np.uint32),  # 0xRRGGBB, which multiplies the frame's colours.
     ("opacity", np.uint8),  # 0 to 255.
 )
@@ -47,7 +47,7 @@ _SPAN = record(
 Spans = Annotated[Records, ArrayOf(_SPAN)]
 
 WAITING_SPANS = 2**17
-"""The translucent rows that can wait. The commands behind those are painted back to front."""
+"""How many translucent rows can be deferred. After that, the rest are painted back to front."""
 
 
 class _Canvas(NamedTuple):
@@ -95,7 +95,7 @@ class Compositor:
         """Paint `DRAW_COMMAND`s, back to front, on a C-contiguous `[y, x]` array of 0xFFRRGGBB.
 
         With `order`, paint `commands[order]` instead. Commands may lie partly or wholly outside.
-        If the canvas is a band of the one that they are placed on, `top` is its first row.
+        To paint one horizontal band of a larger canvas, pass the band's first row as `top`.
         """
         if not len(commands):
             return

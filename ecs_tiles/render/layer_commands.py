@@ -48,7 +48,7 @@ class _Style(NamedTuple):
 
     width: int
     height: int
-    """The area's. Commands outside it are left out."""
+    """The size of the area. Commands outside it are left out."""
     time_ms: int
     tint: int
     opacity: int
@@ -88,7 +88,7 @@ class LayerCommands:
 
     @property
     def commands(self) -> NDArray[Any]:
-        """Placed from the area's top-left. They are overwritten after the next `clear`."""
+        """The commands, relative to the area's top-left. They are valid until the next `clear`."""
         return self._commands[: self._count]
 
     def clear(self) -> None:
@@ -110,7 +110,7 @@ class LayerCommands:
             self._add_pictures(layer, shift, area, style)
 
     def cells_in(self, layer: TileLayer, shift: Shift, area: Area) -> tuple[slice, slice]:
-        """The rows and columns that can show in an area, or say how those are sorted."""
+        """The rows and columns whose tiles can show in an area, or affect how those are sorted."""
         cell_width, cell_height = self.data.tile_size
         left, top = area[0] - math.floor(shift[0] + 0.5), area[1] - math.floor(shift[1] + 0.5)
         leftward, upward, rightward, downward = self._overhang
@@ -202,7 +202,7 @@ def _list_cells(
     frames: Frames,
     commands: DrawCommands,
 ) -> tuple[int, int]:
-    """Return the commands written and how long they last, or -1 for a gid that must be learned."""
+    """Return the command count and the milliseconds they stay valid; -1 if a gid is uncached."""
     rows, cols = cells.shape
     for row in range(rows):
         for col in range(cols):
@@ -243,7 +243,7 @@ def _list_pictures(
     frames: Frames,
     commands: DrawCommands,
 ) -> tuple[int, int]:
-    """Return the commands written and how long they last."""
+    """Return the command count, and the milliseconds for which they stay valid."""
     shift_x, shift_y, area_top = place
     count, soonest = 0, FOREVER
     for picture in placed:

@@ -1,4 +1,4 @@
-"""Sets the words of a text object in its box."""
+"""Lays out and draws a Tiled text object in its box."""
 
 import math
 

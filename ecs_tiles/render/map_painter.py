@@ -32,9 +32,9 @@ class _Stack(NamedTuple):
     """The visible layers, by how they are drawn."""
 
     kept: list[Layer]
-    """In the ground: those below units, up to the first that slides or blends over the others."""
+    """Cached in `PaintedGround`: those below units, up to the first with parallax or a blend."""
     loose: list[Layer]
-    """The rest of those below units."""
+    """The other layers below units, which are painted every frame."""
     among: list[Layer]
     above: list[Layer]
 

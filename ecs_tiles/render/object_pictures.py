@@ -19,7 +19,7 @@ from ecs_tiles.render.transforms import Box, Pose, posed, turn
 PLACED_PICTURE = record(
     ("x", np.float64),  # The point that the picture is placed by, in the layer's pixels.
     ("y", np.float64),
-    ("line", np.float64),  # The y of a unit that stands level with it.
+    ("line", np.float64),  # Its sort key: the y of a unit that stands level with it.
     ("opacity", np.float64),
     ("keyframe", np.int64),
 )
@@ -27,7 +27,7 @@ PLACED_PICTURE = record(
 Placed = tuple[float, float, float, float, int]
 
 _LEAST_REPEAT = 256
-"""A smaller picture that repeats is stored several times over, to need fewer commands."""
+"""A repeating picture is tiled to at least this many pixels a side, to need fewer commands."""
 
 
 def placed(layer: ObjectLayer | ImageLayer, cache: TileCache) -> NDArray[Any]:

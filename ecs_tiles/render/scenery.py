@@ -95,9 +95,9 @@ def base_row(cache: NDArray[Any], cells: NDArray[np.uint32], row: int, col: int)
 def _column_base(
     cache: NDArray[Any], cells: NDArray[np.uint32], row: int, col: int, own_col: int
 ) -> int:
-    """Follow a drawing down, passing over tiles that repeat in the tile's own column.
+    """Follow a drawing down one column to its base. Repeated tiles are skipped in `own_col` only.
 
-    Not in the others, or the back wall of a yard would stand where its front wall does.
+    Otherwise the back wall of a yard would stand where its front wall does.
     """
     entry, base = cache[cells[row, col]], row
     for at in range(row + 1, min(row + TALLEST + 1, len(cells))):

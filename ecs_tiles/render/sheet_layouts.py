@@ -1,4 +1,4 @@
-"""Where the frames of a sheet that is laid out as a grid lie. Only its size is needed for that."""
+"""Finding the frames of a grid sprite sheet, from the picture's size alone."""
 
 import re
 from collections.abc import Mapping
@@ -58,7 +58,7 @@ def _check_numbers(layout: Layout) -> None:
 
 
 def _with_preset(layout: Layout, name: str, size: tuple[int, int]) -> Layout:
-    """The layout with its preset worked in, and its clips' names folded. Its own fields win."""
+    """The layout merged over its preset, with clip names case-folded."""
     preset = fold(layout.preset)
     if layout.character and preset != "rpgmaker":
         raise DataError('character: only has a meaning with preset = "rpgmaker".')

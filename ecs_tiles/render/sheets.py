@@ -1,4 +1,4 @@
-"""What a Sprite's files hold. Nothing here needs a display."""
+"""Reading a Sprite's sheet and its clips. Nothing here needs a display."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -59,7 +59,7 @@ def clip_frames(sprite: Sprite) -> dict[str, dict[Facing, list[NDArray[np.uint8]
 
 
 def for_each_clip(entities: Entities, answer: Callable[[int], Any]) -> tuple[Slots, NDArray[Any]]:
-    """The slots that play a Clip, and `answer(slot)` for each, asked once a sheet and clip name."""
+    """The slots that play a Clip, and `answer(slot)` for each: one call per sheet and clip."""
     slots = entities.slots(Clip, Sprite)
     sheet, name = (entities.table(kind).records["shared"][slots] for kind in (Sprite, Clip))
     pairs = sheet.astype(np.int64) << 32 | name
@@ -68,7 +68,7 @@ def for_each_clip(entities: Entities, answer: Callable[[int], Any]) -> tuple[Slo
 
 
 def _opened(picture: object, key: str) -> tuple[Path | Surface, tuple[int, int] | None]:
-    """A picture and its size. An Aseprite export has none of its own."""
+    """A picture and its size. The size is None for an Aseprite JSON file."""
     if isinstance(picture, Surface):
         return picture, picture.get_size()
     if not isinstance(picture, str | Path):

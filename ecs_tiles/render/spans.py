@@ -22,8 +22,8 @@ def _span_painter(blend: bool) -> Callable[[Pixels, int, Pixels, int, Any, int],
     def paint(
         canvas: Pixels, target: int, pixels: Pixels, source: int, chosen: Any, color: int
     ) -> None:
-        # A group rewrites the pixels that are not chosen as they were, so it only has to be in
-        # memory: at the very end of the canvas, it starts a little early.
+        # A group writes its unchosen pixels back unchanged, so it may cover any pixels of the
+        # canvas. At the very end, it starts early so as not to run past the array.
         last = len(canvas) - LANES
         early = max(target - last, 0)
         to, start, waiting = target - early, source - early, chosen << np.uint64(early)

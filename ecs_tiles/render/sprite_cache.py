@@ -1,4 +1,4 @@
-"""The sheets that a world's Sprites use, baked into an atlas for as long as they do."""
+"""The sheets that a world's Sprites use, kept in an atlas while they are in use."""
 
 from collections.abc import Hashable
 
@@ -25,7 +25,7 @@ class SpriteCache:
     def __init__(self, entities: Entities, atlas: Atlas) -> None:
         self.sheets = BakedSheets(atlas)
         self.first_runs = np.zeros(0, np.int32)
-        """By a Sprite's `shared`: where its sheet starts in `sheets.runs`, or `UNUSED`."""
+        """Where each sheet starts in `sheets.runs`, or `UNUSED`. Indexed by a Sprite's `shared`."""
         self.reach = 0.0
         """No picture extends further than this from its unit's feet, in pixels."""
         self._entities, self._sprites = entities, entities.table(Sprite)
@@ -66,7 +66,7 @@ class SpriteCache:
         self._changes.take()  # Only now: a sheet that could not be read is tried again.
 
     def clip_number(self, slot: int) -> int:
-        """The place of a slot's Clip among those of its sheet, or -1."""
+        """The index of a slot's Clip among the clips of its sheet, or -1."""
         names = list(self.sheets.baked[self._sprites.shared[slot]].sheet.clips)
         name = fold(self._entities.table(Clip).handles[slot].name)
         return names.index(name) if name in names else -1

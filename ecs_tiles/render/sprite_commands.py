@@ -68,7 +68,7 @@ def list_sprites(
 ) -> int:
     """Make a command for each unit whose picture touches the view, and count them.
 
-    The first `listed` of `slots` are looked at, or with -1 every slot below `len(slots)`.
+    The candidates are `slots[:listed]` or, if `listed` is -1, every slot below `len(slots)`.
     Afterwards `slots` holds the slot of each command. `playing` has, for a unit with a Clip, the
     number of that clip in its sheet, or -1.
     """

@@ -27,14 +27,14 @@ KEYFRAME = record(
     ("left", np.int32),  # Its top-left corner, from the point that it is placed by.
     ("top", np.int32),
     ("ends", np.int64),  # Milliseconds from the start of the animation.
-    ("period", np.int64),  # The whole animation's.
+    ("period", np.int64),  # The length of the whole animation.
 )
 """One frame of an animation. A still picture is a single keyframe that lasts for ever."""
 
 TILE = record(
     ("gid", np.uint32),  # With its flips. 0 marks a free place in the table.
-    ("keyframe", np.int32),  # Its first.
-    ("height", np.int32),  # That of the box that it is drawn in, which rests on the cell's floor.
+    ("keyframe", np.int32),  # The index of its first keyframe.
+    ("height", np.int32),  # Of the box that it is drawn in, which rests on the cell's bottom edge.
     ("stands", np.int32),
     ("below", np.uint32),  # The gids that continue its picture, or 0.
     ("left", np.uint32),
@@ -56,14 +56,14 @@ class TileCache:
         self.joined = joined
         """Whether it finds which tiles continue which, as sorted layers need."""
         self.table = np.zeros(256, TILE)
-        """A hash table by gid, since gids can lie millions apart. Place 0 is the empty cell's."""
+        """A hash table by gid, since gids can lie millions apart. Index 0 means an empty cell."""
         self.keyframes = np.zeros(64, KEYFRAME)
         self._key_count = 0
         self._known: dict[int, tuple[int, ...]] = {}
         self._animations: dict[tuple[int, Size, float], int] = {}
 
     def learn(self, gids: Iterable[int]) -> None:
-        """Give each of `gids` a place in the table."""
+        """Add each of `gids` to the table."""
         for gid in gids:
             if gid & GID_MASK and gid not in self._known:
                 self._known[gid] = entry = self._entry(gid)
@@ -91,7 +91,7 @@ class TileCache:
         return self._animations[key]
 
     def add(self, frames: list[tuple[Pose, int]]) -> int:
-        """Store poses that show for so many milliseconds each, and return the first's keyframe."""
+        """Store an animation of (pose, milliseconds) pairs, and return its first keyframe."""
         first, ends = self._key_count, 0
         self._key_count += len(frames)
         if self._key_count > len(self.keyframes):
@@ -153,7 +153,7 @@ def _size_in_cell(data: MapData, tileset: Tileset, tile_id: int) -> tuple[int, i
 
 
 def _frames(tileset: Tileset, tile_id: int) -> list[tuple[int, int]]:
-    """The tiles that show in turn, with milliseconds. As in Tiled, a frame of none is the last."""
+    """A tile's animation as (tile id, milliseconds). As in Tiled, it stops at a 0 ms frame."""
     tile = tileset.tiles.get(tile_id)
     frames = tile.animation if tile and tile.animation else ((tile_id, 0),)
     return [(shown, duration if duration > 0 else FOREVER) for shown, duration in frames]
@@ -161,7 +161,7 @@ def _frames(tileset: Tileset, tile_id: int) -> list[tuple[int, int]]:
 
 @inline
 def find(table: NDArray[Any], gid: int) -> int:
-    """A gid's place in `TileCache.table`: 0 for an empty cell, -1 if it has not been learned."""
+    """A gid's index in `TileCache.table`: 0 for an empty cell, -1 if it is not there yet."""
     if gid & GID_MASK == 0:
         return 0
     place = gid * _SCATTER >> 8 & len(table) - 1

@@ -1,4 +1,4 @@
-"""Keeping up with a unit, in whole pixels and without jitter."""
+"""How the camera follows a unit, in whole pixels and without jitter."""
 
 import math
 from collections.abc import Callable
@@ -35,7 +35,7 @@ def locator(entities: Entities) -> Callable[[int], Sighting | None]:
 
 @dataclass
 class Track:
-    """The camera's pursuit of a unit along one axis."""
+    """The camera's state as it follows a unit along one axis."""
 
     position: float
     """Where the unit was last seen."""
