@@ -53,7 +53,7 @@ class AnimationSystem(BuiltInSystem):
         self._sheets.clear()
 
     def _lengths(self, slot: int) -> list[tuple[float, int]]:
-        """A slot's clip for each facing: its seconds, or 0 if it goes by `fps`, and its frames."""
+        """For each facing, a slot's clip as (seconds, frames). Seconds are 0 if `fps` times it."""
         shared = self._sprites.shared
         if (key := shared[slot]) not in self._sheets:
             known = self._sheets.keys() & set(shared.values)

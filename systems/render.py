@@ -26,9 +26,9 @@ from ecs_tiles.render.sprite_commands import Drawables, View, list_sprites
 COMMAND_WORK = 16
 """Painting a command takes about as long as moving this many units."""
 GRID_FROM = 20_000
-"""With fewer units than this, looking at each is quicker than asking the grid."""
+"""With fewer units than this, culling each is quicker than asking the grid."""
 LONGEST_STEP = 256
-"""Pixels. Between ticks, a unit whose step ends further out of view than this may be left out."""
+"""Between ticks, a unit whose step ends more than this many pixels out of view may be culled."""
 
 
 class RenderSystem(BuiltInSystem):

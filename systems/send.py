@@ -16,7 +16,7 @@ from ecs_tiles.physics.ground import Ground
 from ecs_tiles.tilemap.axes import Cell, as_cell
 
 TRIES = 20
-"""How often a blocked unit looks for a way on, without getting nearer, before it gives up."""
+"""How many detours a blocked unit tries, without getting nearer, before it gives up."""
 
 
 def send(entities: Entities, entity: int, cell: Cell, speed: float | None, nearest: bool) -> None:

@@ -1,4 +1,4 @@
-"""TouchSystem: tells of units that come into contact."""
+"""TouchSystem: emits Touched when two units come into contact."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class TouchSystem(Trigger):
         self, ground: Ground, units: Colliders, slots: Slots, everyone: Slots, buffer: Ints
     ) -> None:
         find_bumps(ground, units, everyone, False, buffer)
-        # If all are watched, each pair is found by the one that reaches further.
+        # If every unit is watched, each pair is found by the unit with the longer reach.
         find_overlaps(ground, units, slots, everyone[:0] if slots is everyone else everyone, buffer)
 
     def _events_for(self, changes: list[Change], units: Colliders) -> Iterator[Touched]:
@@ -40,26 +40,25 @@ class Sweep(NamedTuple):
     """Where it ended."""
     back_x: float
     back_y: float
-    """The way from there to where it began."""
+    """The offset from its end back to its start."""
     half_x: float
     half_y: float
     reach: float
-    """How far from `(x, y)` any of it was, on either axis."""
+    """The furthest that any part of the box was from `(x, y)`, on either axis."""
 
 
 @kernel
 def find_overlaps(
     ground: Ground, units: Colliders, slots: Slots, others: Slots, buffer: Ints
 ) -> None:
-    """Add each pair that overlaps. These, and the bumps, are listed under the lower slot."""
+    """Add each overlapping pair. Every pair, even a bump in `buffer`, gets its lower slot first."""
     for index in range(1, min(buffer[0] + 1, len(buffer))):
         slot, other = buffer[index] >> 32, (buffer[index] & 0xFFFFFFFF) - UNIT
         buffer[index] = (min(slot, other) << 32) + UNIT + max(slot, other)
 
     longest = 0.0
-    for (
-        slot
-    ) in others:  # These don't search, so the rest must search as far as any of them reaches.
+    # Unwatched units don't search, so the watched ones must search as far as any unit reaches.
+    for slot in others:
         longest = max(longest, sweep(ground, units, slot).reach)
     for slot in slots:
         if not units.link[slot].registered:
@@ -98,7 +97,7 @@ def overlap(a: Sweep, b: Sweep) -> bool:
 
 @inline
 def closer_than(limit: float, gap: float, change: float) -> tuple[float, float]:
-    """From what `t` to what `t` the size of `gap + t * change` is under `limit`."""
+    """The interval of `t` in which `abs(gap + t * change) < limit`."""
     if change == 0:
         return 0.0, 1.0 if abs(gap) < limit else 0.0
     middle, half = -gap / change, limit / abs(change)

@@ -34,7 +34,7 @@ LONGEST_SLEEP = 0.25
 """The most seconds between updates of a walking unit. Skipping ticks is what makes crowds cheap."""
 ATTEMPTS = 6
 AHEAD = 6
-"""How many units in advance their records are fetched: they lie far apart in memory."""
+"""Records are prefetched this many units ahead, since they lie far apart in memory."""
 BITS = 0xFFFF_FFFF
 
 
@@ -137,7 +137,7 @@ def pick_stroll(ground: Ground, its: Any, me: Stance, chance: int) -> tuple[floa
             stride = min(tile, its.radius) / 2 if its.radius > 0 else tile / 2
             dx, dy, strides = dx / length * stride, dy / length * stride, 2 * strides
             ahead = (tile / 2 - NEAR) / stride
-        # One that is far from home makes for it; if walls forbid that, any way will do.
+        # A unit outside its radius heads home. If walls prevent that, any direction will do.
         lost = strayed > its.radius + tile and attempt == ATTEMPTS - 1
         limit = max(its.radius, strayed) if its.radius > 0 and not lost else math.inf
         x, y = start_x, start_y
@@ -164,7 +164,7 @@ def from_home(its: Any, x: float, y: float) -> float:
 
 @inline
 def scramble(bits: int) -> int:
-    """Mix 32 bits. Chance is a function of seed, entity and tick, so it has no state to save."""
+    """A 32-bit hash. Random numbers come from seed, entity and tick, so no state needs saving."""
     bits = (bits ^ bits >> 16) * 0x21F0_AAAD & BITS
     bits = (bits ^ bits >> 15) * 0x735A_2D97 & BITS
     return bits ^ bits >> 15

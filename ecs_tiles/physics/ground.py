@@ -1,6 +1,7 @@
 """The map and the grid as kernels see them. A cell's units are a linked list of their slots.
 
-So changing cell takes constant time. Slot 0 ends a list.
+So changing cell takes constant time. Slot 0 ends a list. A blocking Body *holds* its cell, which
+keeps other blocking bodies out.
 """
 
 from typing import Any, NamedTuple
@@ -33,7 +34,7 @@ class GridLink(SideTable):
 
 
 class Ground(NamedTuple):
-    """Every array but `crossing` goes by cell index."""
+    """Every array except `crossing` is indexed by cell."""
 
     x: Axis
     y: Axis
@@ -44,9 +45,9 @@ class Ground(NamedTuple):
     held: Int32s
     """How many bodies hold each cell."""
     held_bits: Bytes
-    """Whether any do, packed small enough to stay in cache. It has a spare row at either end."""
+    """One bit a cell for `held > 0`, to fit the CPU cache. It has a spare map row at either end."""
     crossing: Ints
-    """By a Body's `shared`: its `crossing_mask`."""
+    """Each Body's `crossing_mask`, indexed by its `shared` field."""
 
     @classmethod
     def of(cls, tiles: TileMap) -> "Ground":

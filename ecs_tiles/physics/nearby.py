@@ -1,4 +1,4 @@
-"""Finding the units in a region: through its cells or down a list, whichever is shorter."""
+"""Finding the units in a region, by scanning its cells or all candidates, whichever is quicker."""
 
 import math
 from typing import Any, NamedTuple
@@ -16,10 +16,10 @@ from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.physics.placement import Placement
 
 FEW = 64
-"""With no more of a kind than this, measuring to each is quicker than searching outward."""
+"""Up to this many candidates, measuring to each is quicker than searching outward."""
 
 CELLS_PER_PACKED, CELLS_PER_PLAIN = 2, 64
-"""How many cells can be looked into in the time that one unit on a list takes."""
+"""How many cells can be scanned in the time that checking one candidate takes."""
 
 
 class Region(NamedTuple):
@@ -58,7 +58,7 @@ class Nearby:
         return ids
 
     def slots_within(self, region: Region, kinds: Kinds) -> Slots:
-        """Their slots, which last until the next question."""
+        """Like `within`, but as slots. The next search may overwrite the array."""
         slots, _ = self._find(region, kinds, *self._rarest(kinds))
         slots.sort()
         return slots
@@ -82,7 +82,7 @@ class Nearby:
             radius = 3 * radius if radius < max(tiles.pixel_size) else math.inf
 
     def _rarest(self, kinds: Kinds) -> tuple[type[Any], int]:
-        """The kind with the shortest list, and that length."""
+        """The component that the fewest entities have, and how many do."""
         self._entities.sync()
         rarest, size = Position, self._positions.size
         for kind in kinds:
@@ -137,7 +137,7 @@ def find_by_cells(
     found: Slots,
     squares: Floats,
 ) -> int:
-    """Gives the number found, or -1 rather than look at more than `most` units."""
+    """Return the number found, or -1 if the cells hold more than `most` units."""
     x, y = ground.x.tile / 2, ground.y.tile / 2
     block = cells_between(
         ground, region.left - x, region.top - y, region.right - x, region.bottom - y

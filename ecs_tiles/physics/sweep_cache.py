@@ -16,12 +16,12 @@ from ecs_tiles.physics.walking import is_still
 from ecs_tiles.tilemap.axes import clamp, tile_under
 
 LONGEST = 1000
-"""Ticks. Over so few, rounding cannot add up to the margin that `cache_step` leaves."""
+"""The most ticks a step is cached for, so that rounding stays within `cache_step`'s margin."""
 
 
 @inline
 def repeat_step(ground: Ground, units: Movers, slot: Any, now: int, dt: float) -> bool:
-    """Take a unit's cached step, if that is valid. It has no branches for a crowd to mispredict."""
+    """Take a unit's cached step, if that is valid. It has no branches for the CPU to mispredict."""
     position, last, cache = units.position[slot], units.last_move[slot], units.sweep[slot]
     speed_x, speed_y = velocity_of(units, slot)
     valid = (now <= cache.until) & (speed_x == cache.speed_x) & (speed_y == cache.speed_y)
@@ -47,10 +47,10 @@ def cache_step(ground: Ground, units: Movers, slot: Any, now: int, dt: float) ->
     cut_short |= cache.free_y & (last.y != last.from_y + step_y)
     easing = (last.bump_x != 0) & is_still(last.from_x, clamp(ground.x, last.from_x + step_x))
     easing |= (last.bump_y != 0) & is_still(last.from_y, clamp(ground.y, last.from_y + step_y))
-    if cut_short or easing or not steady:  # One that steers every tick would never repeat a step.
+    if cut_short or easing or not steady:  # A unit that steers every tick never repeats a step.
         return
 
-    # What stopped it was found from where the step began, so a stopped unit counts from there.
+    # The obstacle was found by a sweep from the step's start, so measure a stopped unit from there.
     stopped = (last.bump_x | last.bump_y) != 0
     start_x, start_y = (last.from_x, last.from_y) if stopped else (last.x, last.y)
     x, y = extents(ground, body, start_x, start_y)
@@ -80,7 +80,7 @@ def cache_step(ground: Ground, units: Movers, slot: Any, now: int, dt: float) ->
 
 @inline
 def last_place(extent: Extent, side: int, held_ahead: bool, sliding: bool) -> float:
-    """How far a box can go within its cell and, if it is sliding, beside the same tiles."""
+    """The furthest position in the same cell and, if sliding, alongside the same wall tiles."""
     axis = extent.axis
     centre = tile_under(axis, extent.position) * axis.tile
     last = clamp(axis, centre + side * axis.tile / 2 * (not held_ahead)) * side

@@ -42,7 +42,7 @@ def moved(extent: Extent, position: float) -> Extent:
 
 @inline
 def edge_tile(extent: Extent, side: int) -> int:
-    """The column or row under the box's low (-1) or high (+1) edge, or the map's last that way."""
+    """The column or row under the box's low (-1) or high (+1) edge, clamped to the map."""
     axis = extent.axis
     tile = (extent.position + side * (extent.half - CONTACT)) * (1 / axis.tile) + 0.5
     return int(fmin(fmax(tile, 0.0), axis.tiles - 1.0))
@@ -92,10 +92,10 @@ def sweep_walls(
 
 @inline
 def sweep_held(ground: Ground, along: Extent, across: Extent, target: float) -> tuple[float, int]:
-    """Likewise for held cells: it stops at the centre of the cell before one.
+    """Like `sweep_walls`, for held cells: the box stops at the centre of the cell before one.
 
-    If that cell was taken when it had already passed the centre, it backs up at its own pace. A box
-    larger than a tile does not, since it could back into a wall.
+    If the box is already past that centre, it backs up at its own speed. A box larger than a tile
+    does not, since it could back into a wall.
     """
     axis = along.axis
     side = 1 if target > along.position else -1
@@ -118,9 +118,9 @@ def no_further_back(extent: Extent, position: float, side: int) -> float:
 
 @inline
 def way_round(ground: Ground, along: Extent, across: Extent, side: int, crossing: int) -> float:
-    """Where, across, a box that has walked into a corner would clear it.
+    """The position on the `across` axis at which a box would clear the corner that it hit.
 
-    That is where it is, if it would have to shift by more than a quarter of a tile.
+    If that is more than a quarter of a tile away, return its current position.
     """
     line = (edge_tile(along, side) + side) * along.axis.stride
     best, least = across.position, across.axis.tile / 4 + CONTACT

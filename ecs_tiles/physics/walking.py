@@ -47,7 +47,7 @@ def slide(
 
 @inline
 def is_still(start: float, target: float) -> bool:
-    """Whether a step has no part on this axis, and so goes straight along the other."""
+    """Whether a step does not move on this axis, and so goes straight along the other."""
     return abs(target - start) < CONTACT
 
 
@@ -67,7 +67,7 @@ def advance(
 
 @inline
 def ease(ground: Ground, along: Extent, across: Extent, target: float, crossing: int) -> float:
-    """A target across, which spends what is left of a blocked step on getting round the corner."""
+    """A target on the `across` axis: the rest of a blocked step goes into rounding the corner."""
     rest = abs(target - along.position)
     clear = way_round(ground, along, across, 1 if target > along.position else -1, crossing)
     return min(max(clear, across.position - rest), across.position + rest)
