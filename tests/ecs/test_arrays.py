@@ -107,3 +107,33 @@ def test_a_body_that_grows_in_a_block_is_stopped_sooner():
         body.size[:] = 28
     world.step(60)
     assert world.get(unit, Position).x == 98
+
+
+def test_arrays_are_read_only_after_their_block(scene):
+    world, *_ = scene
+    with world.arrays(Position) as (position,):
+        x = position.x
+    with pytest.raises(ValueError, match="read-only"):
+        x[0] = 99
+
+
+def test_a_write_just_before_the_world_grows_is_still_a_teleport(scene):
+    world, first, *_ = scene
+    world.step(3)
+    with world.arrays(Position) as (position,):
+        position.x[0] = 5 * 32
+        for _ in range(100):
+            world.spawn(Velocity())
+    world.step()
+    assert world.grid.at(5, 0) == [first]
+
+
+def test_a_write_reaches_its_unit_after_ticks_that_would_close_up_holes():
+    world = World(TileMap.blank(9, 9))
+    *crowd, survivor = world.spawn_many(Velocity(), count=200)
+    for entity in crowd:
+        world.despawn(entity)
+    with world.arrays(Velocity) as (velocity,):
+        world.step(20)
+        velocity.x = 7
+    assert world.get(survivor, Velocity).x == 7

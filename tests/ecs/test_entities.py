@@ -301,3 +301,43 @@ def test_a_refused_spawn_changes_nothing_that_it_was_given(world, options):
 @pytest.mark.parametrize("many", [{"count": 3}, {"velocity": {"x": [1, 2, 3]}}])
 def test_one_cell_serves_for_many(world, many):
     assert world.spawn_many(at=(2, 1), **many) == world.grid.at(2, 1) == [1, 2, 3]
+
+
+def test_a_loop_hands_out_a_component_that_was_replaced_under_it(world):
+    _, second = world.spawn(Note("first")), world.spawn(Note("old"))
+    read = []
+    for _, (note,) in world.query(Note):
+        read.append(note.text)
+        world.add(second, Note("new"))
+    assert read == ["first", "new"]
+
+
+def test_a_query_follows_the_component_that_it_leaves_out(world):
+    unit = world.spawn(Position())
+    assert list(dict(world.query(Position, without=[Note]))) == [unit]
+    world.add(unit, Note())
+    assert list(dict(world.query(Position, without=[Note]))) == []
+    world.remove(unit, Note)
+    assert list(dict(world.query(Position, without=[Note]))) == [unit]
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_spawning_many_leaves_the_garbage_collector_as_it_was(world, enabled):
+    gc.enable() if enabled else gc.disable()
+    try:
+        world.spawn_many(Position(), count=3)
+        assert gc.isenabled() == enabled
+    finally:
+        gc.enable()
+
+
+def test_a_new_shared_value_inherits_nothing_from_those_that_went_out_of_use(world):
+    world.map.solid[0, 1] = True
+    unit = world.spawn(Body(), Velocity(), at=(0, 0))
+    for copies in range(2, 100):  # Enough distinct values for the unused ones to be freed.
+        world.get(unit, Body).crosses = ("ground",) * copies
+    world.step()
+    world.get(unit, Body).crosses = ("ground", "wall")
+    world.get(unit, Velocity).x = 64 * 60
+    world.step()
+    assert world.get(unit, Position).x == pytest.approx(64)

@@ -105,3 +105,29 @@ def test_one_processor_keeps_its_stage_in_each_of_two_worlds(world):
     world.step()
     other.step()
     assert log == [("shared", 0.5), "update", "update", ("shared", 0.25)]
+
+
+def test_a_system_added_between_ticks_runs_after_one_added_in_the_tick_before():
+    world, log = World(TileMap.blank(4, 4)), []
+
+    def recruit(world, dt):
+        world.add_system(lambda world, dt: log.append("first"))
+        world.remove_system(recruit)
+
+    world.add_system(recruit)
+    world.step()
+    world.add_system(lambda world, dt: log.append("second"))
+    world.step()
+    assert log == ["first", "second"]
+
+
+def test_a_tick_that_fails_does_not_write_the_save_that_it_asked_for(tmp_path):
+    def save_and_fail(world, dt):
+        world.save(tmp_path / "half.save")
+        raise ZeroDivisionError
+
+    world = World(TileMap.blank(4, 4))
+    world.add_system(save_and_fail)
+    with pytest.raises(ZeroDivisionError):
+        world.step()
+    assert list(tmp_path.iterdir()) == []
