@@ -156,6 +156,8 @@ def test_a_search_gives_up_after_max_visits():
     assert find(blocked, (0, 0), (5, 0), max_visits=3) is None
     assert find(blocked, (0, 0), (5, 0), max_visits=3, nearest=True) == [(1, 0), (2, 0)]
     assert len(find(blocked, (0, 0), (5, 0), max_visits=6)) == 5
+    with pytest.raises(ValueError, match="max_visits must be 1 or more"):
+        find(blocked, (0, 0), (5, 0), max_visits=0)
 
 
 def test_a_path_far_longer_than_the_map_is_wide():

@@ -136,3 +136,9 @@ def test_the_unit_under_the_mouse():
     world.step()
     world.input.point(48, 10)
     assert (world.unit_at(), world.unit_at((48, 50))) == (unit, None)
+
+
+def test_in_a_dense_crowd_the_nearest_to_a_unit_is_its_neighbour():
+    world = World(TileMap.blank(9, 9))
+    first, second, *_ = (world.spawn(Position(x / 2, 0)) for x in range(100))
+    assert world.grid.nearest(first) == second

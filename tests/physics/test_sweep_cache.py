@@ -1,6 +1,7 @@
 """The sweep cache is only a short cut: sweeping every unit in every tick ends the same."""
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -8,6 +9,7 @@ from ecs_tiles import TileMap, World
 from ecs_tiles.components import Body, Direction, Position, Velocity
 from ecs_tiles.jit import threads
 from ecs_tiles.physics.movers import LastMove, SweepCache
+from ecs_tiles.testing import run
 from ecs_tiles.world import engine_of
 
 COUNT = 60
@@ -63,3 +65,28 @@ def test_a_second_core_changes_nothing(monkeypatch):
     alone = play(2, (32, 32), False)
     monkeypatch.setattr(threads, "LEAST_WORK", 0)
     assert play(2, (32, 32), False) == alone
+
+
+def walking_right(side=9):
+    """A Body 24 pixels wide that has walked from x = 20 to 23, and goes on at a pixel a tick."""
+    world = World(TileMap.blank(side, side))
+    unit = world.spawn(Position(20, 0), Velocity(60, 0), Body())
+    world.step(3)
+    return world, world.get(unit, Position)
+
+
+def test_longer_ticks_do_not_carry_a_unit_into_a_wall():
+    world, position = walking_right()
+    world.map.solid[0, 2] = True
+    world.step(2)
+    run(world, ticks=3, dt=1)
+    assert position.x == 36
+
+
+@pytest.mark.parametrize("side", [9, 200], ids=["small map", "vast map"])
+@pytest.mark.parametrize("kind", ["wall", "water"])
+def test_a_new_obstacle_stops_a_unit_in_mid_stride(side, kind):
+    world, position = walking_right(side)
+    world.map.set_obstacle(2, 0, kind)
+    world.step(20)
+    assert position.x == 36

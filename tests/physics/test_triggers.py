@@ -1,3 +1,4 @@
+import esper
 import numpy as np
 import pytest
 
@@ -127,3 +128,25 @@ def test_subscribing_in_a_handler_costs_no_other_handler_its_event(having):
     world.get(walker, Velocity).x = 32
     world.step()
     assert touches == [Touched(walker, post)]
+
+
+@pytest.mark.parametrize("how", ["world.add", "esper.add_component", "a handler for everyone"])
+def test_a_unit_that_a_handler_brings_into_the_audience_is_heard_in_the_same_tick(how):
+    world, heard = World(TileMap.blank(4, 4), dt=1), []
+    leader = world.spawn(Noted(), Velocity(), at=(0, 0))
+    follower = world.spawn(Velocity(), at=(0, 1))
+    world.step()
+
+    def bring_in(event):
+        if event.entity == leader and how == "world.add":
+            world.add(follower, Noted())
+        elif event.entity == leader and how == "esper.add_component":
+            esper.add_component(follower, Noted())
+        elif event.entity == leader:
+            world.on(EnteredCell, heard.append)
+
+    world.on(EnteredCell, bring_in, having=Noted)
+    world.on(EnteredCell, heard.append, having=Noted)
+    world.get(leader, Velocity).x = world.get(follower, Velocity).x = 32
+    world.step()
+    assert heard == [EnteredCell(leader, (1, 0)), EnteredCell(follower, (1, 1))]

@@ -384,3 +384,31 @@ def test_a_tile_step_that_was_tampered_with_is_called_off(field, value):
     setattr(world.get(unit, TileStep), field, value)
     run(world, MovementSystem, dt=1)
     assert (place(world, unit), world.get(unit, TileStep).col) == ((8, 0), -1)
+
+
+@pytest.mark.parametrize("x", [5, 20], ids=["in its own cell", "in the cell that it reserved"])
+def test_a_tile_stepper_can_be_moved_along_its_step_which_calls_that_off(x):
+    world = scene(OPEN)
+    unit = walker(world, (0, 0), (60, 0), TileStep())
+    world.step(2)
+    assert world.move_to(unit, x, 0)
+    assert world.get(unit, TileStep).col == -1
+    assert world.move_to(world.spawn(Body(), at=(4, 4)), 32 if x == 5 else 0, 0)
+
+
+def test_of_two_open_axes_a_tile_step_takes_the_faster_and_on_a_tie_goes_sideways():
+    world = scene(OPEN)
+    even = walker(world, (0, 0), (60, 60), TileStep())
+    steep = walker(world, (4, 0), (59, 60), TileStep())
+    world.step()
+    steps = [world.get(unit, TileStep) for unit in (even, steep)]
+    assert [(step.col, step.row) for step in steps] == [(1, 0), (4, 1)]
+
+
+@pytest.mark.parametrize("width, end", [(20, 32), (40, 42)])
+def test_a_body_backs_away_from_a_cell_that_was_taken_unless_it_is_wider_than_a_tile(width, end):
+    world = scene("#....")
+    unit = world.spawn(Position(42, 0), Velocity(60, 0), Body((width, 12)))
+    world.spawn(Body(), at=(2, 0))
+    world.step(15)
+    assert place(world, unit) == (end, 0)
