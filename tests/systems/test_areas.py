@@ -6,6 +6,7 @@ import pytest
 from ecs_tiles import EnteredArea, LeftArea, TileMap, World
 from ecs_tiles.components import Position, Velocity
 from ecs_tiles.formats.map_data import MapData, MapObject, ObjectLayer
+from ecs_tiles.world import engine_of
 
 
 def scene(*objects, offset=(0, 0)):
@@ -87,3 +88,14 @@ def test_any_shape_holds_the_points_that_its_formula_does(shape, depth):
     world.step()
     clear = {unit for unit in units if abs(units[unit]) > 0.01}
     assert {event.entity for event in heard} & clear == {unit for unit in clear if units[unit] > 0}
+
+
+def test_areas_are_read_again_when_the_map_changes():
+    world, heard = scene(pond := box("Pond", 200, 32))
+    unit = world.spawn(at=(0, 0))
+    world.step()
+    pond.x = 64
+    engine_of(world).entities.hooks.map_changed()
+    world.move_to(unit, 64, 0)
+    world.step()
+    assert heard == [EnteredArea(unit, "Pond")]

@@ -143,3 +143,11 @@ def test_an_overlay_can_tell_where_a_unit_is_drawn(alpha, zoom):
     world.draw(screen, alpha)
     [drawn] = pygame.mask.from_threshold(screen, (255, 0, 0), (1, 1, 1)).get_bounding_rects()
     assert world.on_screen(runner) == drawn.midbottom
+
+
+def test_a_zoomed_map_stays_under_the_mouse_that_drags_it():
+    camera = following().camera
+    camera.mode, camera.zoom = "drag", 2
+    grabbed = camera.screen_to_world(100, 100)
+    camera.drag(40, -20)
+    assert camera.screen_to_world(140, 80) == grabbed

@@ -191,3 +191,26 @@ def test_a_target_that_is_nowhere_is_reported_and_reaches_no_index():
     world.get(hero, Position).x = math.nan
     with pytest.raises(ValueError, match=f"Entity {hero} "):
         world.step()
+
+
+def test_it_sees_one_of_a_great_many_targets():
+    world = scene(OPEN)
+    for _ in range(30):
+        world.spawn(at=(7, 4), name="sheep")
+    stray = world.spawn(at=(2, 0), name="sheep")
+    wolf = world.spawn(Chase("sheep", sight=70), at=(0, 0))
+    world.step()
+    assert world.get(wolf, Chase).quarry == stray
+
+
+def test_a_walker_never_takes_over_a_search_that_was_made_for_a_ghost():
+    world = scene("............#.")
+    hero = world.spawn(at=(0, 0), name="hero")
+    ghost = world.spawn(Chase("hero", speed=0), at=(13, 0))
+    for col in range(12):  # More places than there are searches kept.
+        world.move_to(hero, col * 32, 0)
+        world.step()
+    assert world.get(ghost, Chase).quarry == hero
+    world.add(ghost, Body())
+    world.step()
+    assert world.get(ghost, Chase).quarry == 0

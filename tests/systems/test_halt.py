@@ -1,7 +1,7 @@
 import pytest
 
 from ecs_tiles import TileMap, World
-from ecs_tiles.components import Chase, Patrol, Sent, Steered, Velocity, Wander
+from ecs_tiles.components import Chase, Course, Patrol, Sent, Steered, Velocity, Wander
 from ecs_tiles.systems import HaltSystem
 
 
@@ -28,3 +28,11 @@ def test_a_velocity_that_the_game_has_set_since_is_left_alone():
     world.add(unit, Velocity(5, 0))
     world.system(HaltSystem).process(1 / 60)
     assert world.get(unit, Velocity) == Velocity(5, 0)
+
+
+def test_a_new_behaviour_inherits_no_plan_from_one_that_was_removed():
+    world, unit = walking(Patrol([(0, 0)]))
+    world.remove(unit, Patrol)
+    world.step()
+    world.add(unit, Patrol([(0, 0)]))
+    assert world.get(unit, Course) == Course()

@@ -6,6 +6,7 @@ from ecs_tiles import DataError, TileMap, World
 from ecs_tiles.components import Body, GridCell, Patrol, Position, TileStep
 from ecs_tiles.formats.map_data import MapData, MapObject, ObjectLayer
 from ecs_tiles.systems import MovementSystem, PatrolSystem
+from ecs_tiles.world import engine_of
 
 OPEN = "\n".join(["......"] * 4)
 A, B, C = (0, 0), (4, 0), (4, 3)
@@ -105,3 +106,30 @@ def test_two_guards_keep_passing_in_a_corridor_with_one_niche(gait):
         for route in (ends, ends[::-1])
     ]
     assert min(map(len, visits(world, guards, ends, 900))) >= 4
+
+
+@pytest.mark.parametrize(
+    "shape, loop, order", [("polyline", True, [A, B, C, A]), ("polygon", False, [A, B, C, B])]
+)
+def test_loop_overrules_the_shape_of_a_drawn_route(shape, loop, order):
+    world = drawn(shape)
+    guard = world.spawn(Patrol("rounds", 300, loop), at=A)
+    assert visits(world, [guard], order, 100)[0][:4] == order
+
+
+def test_it_stands_for_half_a_second_on_finding_no_way_to_a_waypoint():
+    world = scene("....#.")
+    guard = world.spawn(Patrol([(5, 0), (3, 0)]), Body(), at=A)
+    world.step(29)
+    assert world.get(guard, Position).x == 0
+    world.step(4)
+    assert world.get(guard, Position).x > 0
+
+
+def test_a_route_is_looked_up_again_when_the_map_changes():
+    world = drawn("polyline")
+    guard = world.spawn(Patrol("rounds", 300), at=A)
+    world.step()
+    world.map.object("rounds").points = ((0, 0), (0, 90))
+    engine_of(world).entities.hooks.map_changed()
+    assert visits(world, [guard], [B, (0, 3)], 40) == [[(0, 3)]]

@@ -274,3 +274,26 @@ def test_culling_through_the_grid_changes_no_frame(alpha, monkeypatch):
         with world.arrays(Position) as (position,):
             position.x[201] = position.y[201] = 1030
             check()
+
+
+def test_reload_shows_what_was_painted_on_a_sheet_in_use(world):
+    world.spawn(Position(20, 20), Sprite(sheet := block(RED)))
+    drawn(world)
+    sheet.fill(BLUE)
+    world.system(RenderSystem).reload()
+    assert box(drawn(world), BLUE) == (23, 19, 4, 6)
+
+
+def test_where_a_mask_is_transparent_so_is_the_sprite(world):
+    mask = block(WHITE)
+    mask.fill((*WHITE, 0), (0, 0, 3, 6))
+    world.spawn(Position(20, 20), Sprite(block(RED), mask=mask))
+    assert box(drawn(world), RED) == (26, 19, 1, 6)
+
+
+def test_nothing_is_drawn_outside_the_clip_area_of_a_surface(world):
+    world.spawn(Position(20, 20), Sprite(block(RED)))
+    surface = pygame.Surface(world.camera.view, depth=32)
+    surface.set_clip((0, 0, 25, 50))
+    world.draw(surface)
+    assert box(pygame.surfarray.array3d(surface), RED) == (23, 19, 2, 6)

@@ -311,3 +311,31 @@ def test_a_unit_that_an_earlier_handler_despawned_does_not_arrive():
     world.on(Arrived, lambda event: world.despawn(second))
     world.step(30)
     assert endings == [Arrived(first, (1, 0))]
+
+
+def test_a_swimmer_plans_round_a_wall_that_went_up_since_its_last_walk():
+    world, endings = scene("..#..\n.....\n.....")
+    world.map.set_obstacle(0, 2, "water")
+    unit = world.spawn(Body(crosses=("ground", "water")), at=(1, 0))
+    world.send(unit, (3, 0), 600)
+    finish(world)
+    world.map.solid[1, 2] = True
+    world.send(unit, (1, 0), 600)
+    finish(world, limit=100)
+    assert endings == [Arrived(unit, (3, 0)), Arrived(unit, (1, 0))]
+
+
+def test_sending_again_replaces_the_whole_order():
+    world, _ = scene()
+    unit = walker(world, (0, 0), (7, 0), speed=60)
+    world.step()
+    world.send(unit, (0, 4), 200, nearest=True)
+    assert world.get(unit, Sent) == Sent((0, 4), 200, nearest=True)
+
+
+def test_the_endings_of_one_tick_come_in_order_of_id():
+    world, endings = scene()
+    villager, hero = walker(world, (0, 0), (0, 0)), walker(world, (0, 4), (7, 4), [Controlled])
+    world.input.press("right")
+    world.step()
+    assert endings == [Arrived(villager, (0, 0)), SendFailed(hero, (7, 4), "cancelled")]

@@ -85,3 +85,13 @@ def test_keys_and_patrol_both_beat_it():
     world.step(60)
     assert world.get(hero, Position).x == world.get(guard, Position).y == pytest.approx(60)
     assert world.get(hero, Position).y == world.get(guard, Position).x == 0
+
+
+def test_teleported_in_mid_stroll_it_does_not_walk_back():
+    world = World(TileMap.blank(60, 21), seed=1, dt=1 / 30)
+    unit = world.spawn(Wander(), at=(5, 10))
+    world.step()
+    assert world.get(unit, Velocity) != Velocity(0, 0)
+    world.move_to(unit, 55 * 32, 320)
+    world.step(10)  # It is attended to within a quarter of a second, and pauses for longer.
+    assert world.get(unit, Velocity) == Velocity(0, 0)
