@@ -122,9 +122,35 @@ def test_a_closure_is_current_for_a_new_type_of_argument_and_keeps_no_world_aliv
         world.each(place, extra)
         return world.get(unit, Position).x, weakref.ref(world)
 
-    (first, kept), (second, _) = run(10.0, 1), run(20.0, 0.5)
+    (first, older), (second, newer) = run(10.0, 1), run(20.0, 0.5)
     gc.collect()
-    assert (first, second, kept()) == (11, 20.5, None)
+    assert (first, second, older(), newer()) == (11, 20.5, None, None)
+
+
+def test_a_captured_enum_member_and_a_helpers_default_are_those_of_this_call(world):
+    temper = world.get(world.spawn(Temper()), Temper)
+
+    def provoke(mood, amount):
+        def offence(size=amount):
+            return size
+
+        def react(own: Temper):
+            own.mood, own.grudge = mood, offence()
+
+        world.each(react)
+        return temper.mood, temper.grudge
+
+    for given in (Mood.ANGRY, 1), (Mood.CALM, 1), (Mood.CALM, 2):
+        assert provoke(*given) == given
+
+
+def test_a_byte_above_127_is_read_as_positive(world):
+    def brood(own: Temper):
+        own.grudge = own.level
+
+    unit = world.spawn(Temper(level=200))
+    world.each(brood)
+    assert world.get(unit, Temper).grudge == 200
 
 
 def test_a_fault_while_running_is_an_ordinary_error_that_names_the_entity(world):
