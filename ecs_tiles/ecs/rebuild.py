@@ -43,13 +43,14 @@ def replace(entities: Entities, new: Population) -> None:
         old_slots = np.fromiter(map(entities.slot_of.get, ids, repeat(0)), np.int64, len(ids))
         entities.lay_out(ids)
         for kind in dict.fromkeys([*entities.tables, *new.packed]):
-            table = entities.table(kind)
+            if not ((table := entities.table(kind)).size or kind in new.packed):
+                continue
             owners, records, shared = new.packed.get(kind) or (old_slots[:0], table.records[:0], [])
             same &= table.take(owners + 1, old_slots[owners], records, shared)
 
         if same:
             count = len(new.plain) + sum(table.size for table in entities.tables.values())
-            same = count == sum(map(len, map(esper.components_for_entity, ids))) and all(
+            same = count == sum(map(len, entities.context.database.values())) and all(
                 esper.try_component(ids[index], type(part)) is part for index, part in new.plain
             )
         if not same:

@@ -20,13 +20,15 @@ class Description(NamedTuple):
     spawns: list[Blueprint]
     camera: CameraSettings
     defaults: Parts
-    """The components' defaults, if they are not those of today's classes."""
+    """The components' defaults, where they are not those of today's classes."""
+    new_needs: list[tuple[type[Any], type[Any]]]
+    """Each component that has come to need another since, and that one."""
 
 
 class Baseline:
     def __init__(self, tiles: TileMap, types: UnitTypes) -> None:
         self.types = types
-        self.terrain = Terrain(tiles, from_files=False)
+        self.terrain = Terrain(tiles)
         self.spawns: list[Blueprint] = []
         self.entities: Ints = np.zeros(0, np.int64)
         """The one that each spawn has made, or 0."""
@@ -37,4 +39,4 @@ class Baseline:
         """The looks and the doors' scenes that were last found to be in order."""
 
     def description(self) -> Description:
-        return Description(self.types.parts(), self.spawns, self.camera, {})
+        return Description(self.types.parts(), self.spawns, self.camera, {}, [])

@@ -4,7 +4,7 @@ import dataclasses
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from numbers import Real
 from pathlib import PurePath
 from types import MemberDescriptorType
@@ -102,11 +102,13 @@ def hints(kind: Any) -> dict[str, FieldType]:
         return {}
 
 
-def mentioned(types: Iterable[FieldType]) -> Iterator[type[Any]]:
-    """The classes that some annotations name, at any depth."""
+@remembered
+def mentioned(kind: Any) -> frozenset[type[Any]]:
+    """The classes that a record's annotations name, at any depth."""
+    types = list(hints(kind).values())
     for each in types:
-        yield from [each.kind] if isinstance(each.kind, type) else []
-        yield from mentioned(each.parts)
+        types += each.parts
+    return frozenset(each.kind for each in types if isinstance(each.kind, type))
 
 
 @remembered
@@ -119,6 +121,8 @@ def path_fields(kind: Any) -> frozenset[str]:
 def fits(value: Any, wanted: FieldType) -> bool:
     """Whether a value can stand for a type. 2.0 will do for an int, and a list for a tuple."""
     origin, parts = wanted.kind, wanted.parts
+    if type(value) is origin and not parts:
+        return True
     if wanted.form == "either":
         return any(fits(value, part) for part in parts)
     if origin is Literal:

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 import msgspec
@@ -67,6 +68,13 @@ def digest_of(document: object) -> str:
     return hashlib.sha256(pack(document)).hexdigest()[:32]
 
 
+@lru_cache(64)
+def _dtype(name: str) -> np.dtype[Any]:
+    if not re.fullmatch(r"[<|][biufcSU][1-9]\d{0,5}", name):
+        raise ValueError(f"no such type: {name}")
+    return np.dtype(name)
+
+
 class Array(Struct, array_like=True):
     dtype: str
     shape: tuple[Count, ...]
@@ -82,9 +90,7 @@ class Array(Struct, array_like=True):
 
     def read(self, dtype: Any = None, shape: tuple[int, ...] | None = None) -> NDArray[Any]:
         """The array, not to be written to. It must have the `dtype` and `shape` that are given."""
-        if not re.fullmatch(r"[<|][biufcSU][1-9]\d{0,5}", self.dtype):
-            raise ValueError(f"no such type: {self.dtype}")
-        found = np.dtype(self.dtype)
+        found = _dtype(self.dtype)
         if math.prod(self.shape) * found.itemsize != len(self.data):
             raise ValueError("an array is not of its stated size")
         if dtype is not None and found != dtype:
@@ -149,8 +155,8 @@ class MapEdits(Struct):
     """How a map differs from its file. One that was made in code differs in everything."""
 
     geometry: Geometry
-    walls: Cells | None
-    """256 if solid, plus an index into `obstacles`."""
+    walls: tuple[Cells, Cells] | None
+    """`solid` and `obstacle`."""
     obstacles: list[str]
     layers: dict[str, Cells]
     added: list[str]
@@ -181,6 +187,8 @@ class SavedFiles(Struct):
     spawns: list[SavedSpawn]
     defaults: list[Value]
     """Those of the components' classes."""
+    needs: dict[str, list[str]]
+    """What each of those classes brought along."""
     loads: Count
     """How often `load_units` had been called."""
 

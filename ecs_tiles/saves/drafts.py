@@ -47,10 +47,11 @@ class Draft:
     def close(self) -> None:
         writer = DictWriter(self._folders)
         for node, value in self._open.values():
+            before = _forms(node)
             node[:] = unpack(pack(writer.aside(value)), list[Any])
-        if self._open:  # Whatever a migration has set is held to today's types.
-            for node in nodes(node for node, _ in self._open.values()):
-                self._annotations.pop(node[1] if node[0] == "object" else "", None)
+            # Without its annotation, a field is held to today's type.
+            for label, name, _ in before ^ _forms(node):
+                self._annotations.get(label, {}).pop(name, None)
         self._open.clear()
 
     def change_class(self, old: str, new: str | None) -> None:
@@ -229,6 +230,12 @@ class WorldDraft(Draft):
         yield from nodes(value for _, value in [*entities.plain, *self.leftovers.fields])
         yield from nodes([*edits.settings.values(), *edits.tilesets.values()])
         yield from nodes(part for parts in self._descriptions() for part in parts)
+
+
+def _forms(value: Value) -> set[tuple[str, str, object]]:
+    """The class, the name and the sort of contents of each field in a value."""
+    fields = ((n[1], *item) for n in nodes([value]) if n[0] == "object" for item in n[2].items())
+    return {(label, name, v[0] if isinstance(v, list) else type(v)) for label, name, v in fields}
 
 
 def _rename(table: MutableMapping[str, Any], old: str, new: str | None) -> None:

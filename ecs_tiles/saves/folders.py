@@ -4,12 +4,14 @@ import operator
 import os
 import sys
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
 from ecs_tiles.saves.document import Value
 
 ENGINE = Path(__file__).absolute().parents[1]
+PROGRAM = Path(getattr(sys.modules.get("__main__"), "__file__", "script")).absolute().parent
 
 
 class Folders:
@@ -20,39 +22,43 @@ class Folders:
     """
 
     def __init__(self, scene: Path | None, units: Sequence[Path] = ()) -> None:
-        self.roots = {"scene": scene} if scene else {}
-        if not scene:
-            script = getattr(sys.modules.get("__main__"), "__file__", "script")
-            program = Path(getattr(sys, "_MEIPASS", Path(script).absolute().parent))
-            self.roots |= {"units": units[0].parent} if units else {}
-            self.roots |= {"program": program, "current": Path.cwd()}
-        self.base = self.roots.get("scene") or self.roots["current"]
+        self.base = scene or Path.cwd()
         """Messages and migrations name files from here."""
-        self._written: dict[Path | str, tuple[str, str]] = {}
+        self.roots = {"scene": self.base}
+        if not scene:
+            unpacked = getattr(sys, "_MEIPASS", None)  # Where a frozen game's files are.
+            self.roots = {"units": units[0].parent} if units else {}
+            self.roots |= {"program": Path(unpacked) if unpacked else PROGRAM, "current": self.base}
 
     def write(self, path: Path | str) -> Value:
-        if path not in self._written:
-            self._written[path] = self._split(Path(path))
-        return ["file", *self._written[path], isinstance(path, str)]
+        return ["file", *_split(path, *self.roots.items()), isinstance(path, str)]
 
     def read(self, root: str, path: str) -> Path:
         if not root:
             return Path(path)
-        folder = ENGINE if root == "engine" else self.roots.get(root, self.base)
-        return Path(os.path.normpath(folder / path))
+        return _joined(ENGINE if root == "engine" else self.roots.get(root, self.base), path)
 
     def name(self, path: Path | str) -> str:
         path = Path(path).absolute()
         apart = path.anchor != self.base.anchor
         return (path if apart else Path(os.path.relpath(path, self.base))).as_posix()
 
-    def _split(self, path: Path) -> tuple[str, str]:
-        roots = self.roots | ({"engine": ENGINE} if path.is_relative_to(ENGINE) else {})
-        shared = {name: _depth_in_common(path, root) for name, root in roots.items()}
-        root = max(shared, key=shared.__getitem__)
-        if not path.is_absolute() or shared[root] < min(2, len(roots[root].parts)):
-            return "", path.as_posix()
-        return root, Path(os.path.relpath(path, roots[root])).as_posix()
+
+@lru_cache(4096)
+def _split(whole: Path | str, *known: tuple[str, Path]) -> tuple[str, str]:
+    """A root's name and the way from it. A relative path, or one far from them all, has no root."""
+    path = Path(whole)
+    roots = dict(known) | ({"engine": ENGINE} if path.is_relative_to(ENGINE) else {})
+    shared = {name: _depth_in_common(path, root) for name, root in roots.items()}
+    root = max(shared, key=shared.__getitem__)
+    if not path.is_absolute() or shared[root] < min(2, len(roots[root].parts)):
+        return "", path.as_posix()
+    return root, Path(os.path.relpath(path, roots[root])).as_posix()
+
+
+@lru_cache(4096)
+def _joined(folder: Path, path: str) -> Path:
+    return Path(os.path.normpath(folder / path))
 
 
 def _depth_in_common(one: Path, other: Path) -> int:

@@ -56,6 +56,9 @@ def find(
     if not (savable := list(filter(_is_savable, found))):
         raise DataError(f"a save cannot hold a {name}.")
 
+    if len(set(savable)) == 1:
+        return savable[0]
+
     def likelihood(kind: type[Any]) -> tuple[bool, ...]:
         is_ours = is_built_in(kind) and (":" not in label or label.startswith("ecs_tiles."))
         exact, fitting = _qualified(kind) == label, set(fields) <= set(declared(kind))

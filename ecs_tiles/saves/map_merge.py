@@ -9,7 +9,7 @@ from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.jit.types import Ints, Slots
 from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.saves.document import Geometry
-from ecs_tiles.tilemap.map import TileMap, closed_to, crossing_mask
+from ecs_tiles.tilemap.map import TileMap, axes_of, closed_to, crossing_mask
 
 
 def relocated(point: Any, old: Geometry, new: Geometry) -> Any:
@@ -67,8 +67,10 @@ def move_out_of_walls(entities: Entities, tiles: TileMap, slots: Slots) -> None:
 def _cells(entities: Entities, tiles: TileMap, slots: Slots) -> Ints:
     """By Position, since a GridCell may be waiting for the next tick."""
     at = entities.table(Position).records
-    cols = np.clip(at["x"][slots] / tiles.tile_width + 0.5, 0, tiles.width - 1).astype(np.int64)
-    rows = np.clip(at["y"][slots] / tiles.tile_height + 0.5, 0, tiles.height - 1).astype(np.int64)
+    cols, rows = (
+        np.fmin(np.fmax(at[name][slots] / axis.tile + 0.5, 0), axis.tiles - 1).astype(np.int64)
+        for name, axis in zip("xy", axes_of(tiles), strict=True)
+    )
     cells: Ints = rows * tiles.width + cols
     return cells
 

@@ -1,16 +1,19 @@
 """The fields and properties of a map, its layers, objects and tiles, and play's changes to them."""
 
 import dataclasses
+import operator
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from copy import deepcopy
+from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.map_data import Depth, Layer, MapData, ObjectLayer, Tileset
+from ecs_tiles.render.blending import MODES
+from ecs_tiles.render.pictures import measure
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.unit_merge import same
 from ecs_tiles.tilemap.lookup import full_name
@@ -62,9 +65,6 @@ class Settings:
     def changes(self) -> Fields:
         """The fields that differ. Of `properties` and `objects`, what has come and gone."""
         owner, original = self.owner, self.original
-        with suppress(ValueError):  # A property holds an array.
-            if original.items() <= vars(owner).items():
-                return {}
         found = _differing({name: getattr(owner, name) for name in original}, original)
         if found.pop("properties", None) is not None:
             found["properties"] = _differing(owner.properties, original["properties"])
@@ -102,24 +102,42 @@ class Settings:
             if name == "depth":
                 value = found[name] = Depth(value)
             fits = classes.fits(value, hints[name]) if name in hints else isinstance(value, list)
+            fits &= name != "blend" or value == "normal" or value in MODES
+            if name == "picture" and fits and value:
+                measure(value.source)
             if not fits or (name in NUMBERS and not (np.abs(value) < 1e12).all()):
                 raise DataError(f"{name}: cannot be {value!r}.")
         return found
 
 
-def settings_of(data: MapData) -> dict[str, Settings]:
-    def every() -> Iterator[tuple[str, Settings]]:
-        yield "map", Settings(data, MAP_FIELDS)
-        for name, layer in layers_of(data).items():
-            yield f"layer {name}", Settings(layer)
-            for item in layer.objects if isinstance(layer, ObjectLayer) else ():
-                yield f"object {item.id}", Settings(item)
-        for name, tileset in tilesets_of(data).items():
-            yield f"tileset {name}", Settings(tileset, ())
-            for tile_id, tile in tileset.tiles.items():
-                yield f"tile {name} {tile_name(tileset, tile_id)}", Settings(tile, ())
+class MapSettings(dict[str, Settings]):
+    """Those of a map and all that is on it, by what a save calls each."""
 
-    return keyed(every())
+    def __init__(self, data: MapData) -> None:
+        super().__init__(keyed(_owners(data)))
+        self._then = [each.original.items() for each in self.values()]
+        self._now = [vars(each.owner).items() for each in self.values()]
+
+    def changes(self) -> dict[str, Fields]:
+        try:
+            suspects = list(
+                compress(self, map(operator.not_, map(operator.le, self._then, self._now)))
+            )
+        except ValueError:  # A property holds an array.
+            suspects = list(self)
+        return {key: found for key in suspects if (found := self[key].changes())}
+
+
+def _owners(data: MapData) -> Iterator[tuple[str, Settings]]:
+    yield "map", Settings(data, MAP_FIELDS)
+    for name, layer in layers_of(data).items():
+        yield f"layer {name}", Settings(layer)
+        for item in layer.objects if isinstance(layer, ObjectLayer) else ():
+            yield f"object {item.id}", Settings(item)
+    for name, tileset in tilesets_of(data).items():
+        yield f"tileset {name}", Settings(tileset, ())
+        for tile_id, tile in tileset.tiles.items():
+            yield f"tile {name} {tile_name(tileset, tile_id)}", Settings(tile, ())
 
 
 def added_layer_settings(layer: Layer) -> Settings:

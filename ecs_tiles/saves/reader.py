@@ -41,7 +41,7 @@ class Reader:
             then = self._annotations.get(label, {})
             kind = labels.find(label, then, self._in_use, is_enum)
             if not issubclass(kind, Enum):
-                self._in_use.update(classes.mentioned(classes.hints(kind).values()))
+                self._in_use.update(classes.mentioned(kind))
                 now = classes.annotations(kind)
                 if gone := then.keys() - now.keys():
                     raise lost(kind, min(gone))

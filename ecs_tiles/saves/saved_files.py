@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
+from ecs_tiles.ecs.component import NAMED, name_of, needs_of
 from ecs_tiles.formats.fields import field_types
 from ecs_tiles.saves.baseline import Baseline, Description
 from ecs_tiles.saves.document import SYMPTOMS, SavedFiles, SavedSpawn, Value, pack
 from ecs_tiles.saves.folders import Folders
 from ecs_tiles.saves.reader import Reader
-from ecs_tiles.saves.unit_merge import Blueprint
+from ecs_tiles.saves.unit_merge import Blueprint, same
 from ecs_tiles.saves.writer import Writer
 from ecs_tiles.scenes.unit_types import Parts
 
@@ -34,9 +35,11 @@ def _saved(baseline: Baseline, writer: Writer) -> SavedFiles:
         camera=baseline.camera,
         types={name: _write_parts(types[name], writer) for name in sorted(types)},
         spawns=[
-            SavedSpawn(*spawn[:5], _write_parts(spawn.parts, writer)) for spawn in baseline.spawns
+            SavedSpawn(*spawn[:5], _write_parts(spawn.parts, writer) if spawn.parts else [])
+            for spawn in baseline.spawns
         ],
         defaults=_write_parts(defaults, writer),
+        needs=dict(sorted((name_of(k), list(map(name_of, needs_of(k)))) for k in kinds)),
         loads=len(baseline.types.loaded),
     )
 
@@ -60,7 +63,14 @@ def _write_parts(parts: Mapping[type[Any], dict[str, Any] | None], writer: Write
 
 
 def read_files(saved: SavedFiles, folders: Folders) -> Description:
-    reader = Reader(folders, {}, [])
+    reader, defaults = Reader(folders, {}, []), {}
+    for kind, fields in read_parts(saved.defaults, reader).items():
+        today = _defaults(kind)
+        if old := {
+            n: v for n, v in (fields or {}).items() if n not in today or not same(v, today[n])
+        }:
+            defaults[kind] = old
+    kinds = [(NAMED[name], needs) for name, needs in saved.needs.items() if name in NAMED]
     return Description(
         {name: read_parts(parts, reader) for name, parts in saved.types.items()},
         [
@@ -68,7 +78,8 @@ def read_files(saved: SavedFiles, folders: Folders) -> Description:
             for s in saved.spawns
         ],
         saved.camera,
-        read_parts(saved.defaults, reader),
+        dict(defaults),
+        [(k, need) for k, old in kinds for need in needs_of(k) if name_of(need) not in old],
     )
 
 

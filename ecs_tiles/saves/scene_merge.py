@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
 from copy import deepcopy
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from ecs_tiles.render.camera import camera_state
 from ecs_tiles.saves.baseline import Description
 from ecs_tiles.saves.document import Geometry
 from ecs_tiles.saves.map_merge import move_out_of_walls, relocate_all, relocated, walled_in
-from ecs_tiles.saves.unit_merge import Blueprint, Components, Patch, match
+from ecs_tiles.saves.unit_merge import Blueprint, Components, Patch, match, same
 from ecs_tiles.scenes.unit_types import Parts, merged
 
 
@@ -47,7 +47,7 @@ class SceneMerge:
         self.unmigrated: dict[int, Parts] = {}
         self.moved: set[int] = set()
 
-    def revise(self, entity: int, patch: Patch) -> None:
+    def revise(self, entity: int, patch: Patch | None) -> None:
         if patch and patch.apply(self.entities, entity, self.unmigrated.get(entity, {})):
             self.moved.add(entity)
             self.may_be_in_walls.add(entity)
@@ -59,8 +59,11 @@ class SceneMerge:
             if (name := identity.type) not in patches:
                 old, new = (each.units.types.get(fold(name)) for each in (self.old, self.new))
                 patches[name] = self._patch(old, new) if old and new else None
-            if (patch := patches[name]) and (self, entity) not in claimed:
-                self.revise(entity, patch)
+            if patches[name] and (self, entity) not in claimed:
+                self.revise(entity, patches[name])
+        for kind, need in self.old.units.new_needs:
+            for entity, _ in self.entities.query((kind,), [need]):
+                self.entities.add(entity, need())
 
     def change_spawns(self, units: Mapping[int, tuple["SceneMerge", int]]) -> None:
         """`units` says where the unit of each old spawn is, unless it is gone."""
@@ -89,16 +92,31 @@ class SceneMerge:
             if is_fixture and at and (at.x, at.y) == now.position:  # Such as a torch, or a door.
                 home.may_be_in_walls.add(entity)
         for index in sorted(set(range(len(news))).difference(kept)):
-            parts = _built(_parts(news[index], self.new, new_ids), {}, {})
-            self.entities.add(spawned[index], *parts.values())
+            parts = _parts(news[index], self.new, new_ids).items()
+            self.entities.add(
+                spawned[index], *(_built(k, own) for k, own in parts if own is not None)
+            )
             self.may_be_in_walls.add(spawned[index])
-            if self.visited and Controlled in parts:  # It is there for playing the scene alone.
-                self.entities.despawn(spawned[index])
+            if self.visited and self.entities.has(spawned[index], Controlled):
+                self.entities.despawn(spawned[index])  # It is there for playing the scene alone.
         self.spawned = spawned
 
-    def _patch(self, old: Parts, new: Parts) -> Patch:
-        today = _built(new, {}, {})
-        return Patch(_built(old, self.old.units.defaults, today), today)
+    def _patch(self, old: Parts, new: Parts) -> Patch | None:
+        defaults = self.old.units.defaults
+        if same(old, new) and defaults.keys().isdisjoint(old):
+            return None
+        today = {kind: _built(kind, fields) for kind, fields in new.items() if fields is not None}
+        then: Components = {}
+        for kind, fields in old.items():
+            try:
+                then |= (
+                    {}
+                    if fields is None
+                    else {kind: _built(kind, (defaults.get(kind) or {}) | fields)}
+                )
+            except DataError:  # Today's class refuses it: it may lack a field that is new.
+                then |= {kind: today[kind]} if kind in today else {}
+        return Patch(then, today)
 
     def finish(self, engine: Engine) -> None:
         """Call this once the world has the merged entities, and the new map."""
@@ -149,19 +167,8 @@ def _parts(spawn: Blueprint, version: Version, entities: Mapping[int, int]) -> P
     return merged(version.units.types.get(fold(spawn.type), {}), own)
 
 
-def _built(parts: Parts, defaults: Parts, today: Components) -> Components:
-    """A description that today's class refuses, such as one without a new field, is `today`'s."""
-    made = {}
-    for kind, fields in parts.items():
-        if fields is not None:
-            try:
-                given = deepcopy((defaults.get(kind) or {}) | fields)
-                made[kind] = build(kind, given, Location(name_of(kind)))
-            except DataError:
-                if not (defaults or today):
-                    raise
-                made |= {kind: today[kind]} if kind in today else {}
-    return made
+def _built(kind: type[Any], fields: dict[str, Any]) -> Any:
+    return build(kind, deepcopy(fields), Location(name_of(kind)))
 
 
 def _revise_camera(engine: Engine, old: CameraSettings, new: CameraSettings) -> None:
@@ -172,7 +179,7 @@ def _revise_camera(engine: Engine, old: CameraSettings, new: CameraSettings) -> 
             setattr(camera, name, getattr(new, name))
     if new.follow != old.follow or (camera.target and not entities.exists(camera.target)):
         players = (entity for entity, _ in entities.query((Controlled, Position)))
-        with suppress(EntityError):
+        with suppress(EntityError, ValueError):
             camera.follow(one_named(entities, new.follow) if new.follow else next(players, None))
     if new.mode != old.mode:
         camera.mode = new.mode or ("drag" if camera.target is None else "follow")

@@ -1,7 +1,7 @@
 """The state that systems keep of their own, behind `state()` and `restore(state)`."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,6 @@ from ecs_tiles.systems import __all__ as BUILT_IN
 Columns = dict[str, NDArray[Any]]
 
 
-@runtime_checkable
 class Stateful(Protocol):
     """A system that remembers something between ticks."""
 
@@ -62,9 +61,12 @@ def read_systems(
 def _stateful(engine: Engine) -> Iterator[tuple[str, Stateful]]:
     names: list[str] = []
     for _, system, _ in engine.pipeline.entries:
-        if callable(getattr(system, "state", None)) and isinstance(system, Stateful):
+        if callable(getattr(system, "state", None)) and callable(getattr(system, "restore", None)):
             names.append(name := type(system).__name__)
-            yield name if names.count(name) == 1 else f"{name} {names.count(name)}", system
+            yield (
+                name if names.count(name) == 1 else f"{name} {names.count(name)}",
+                cast(Stateful, system),
+            )
 
 
 def _form(array: NDArray[Any]) -> object:

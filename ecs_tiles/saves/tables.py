@@ -13,7 +13,7 @@ from ecs_tiles.ecs.packing import Layout
 from ecs_tiles.ecs.rebuild import PackedKind
 from ecs_tiles.ecs.table import Table
 from ecs_tiles.errors import DataError
-from ecs_tiles.formats.fields import PackedField
+from ecs_tiles.formats.fields import PackedField, remembered
 from ecs_tiles.jit.types import Slots
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.document import Array, SavedTable, Value, error_context
@@ -62,18 +62,22 @@ def is_laid_out_alike(saved: SavedTable, reader: Reader) -> bool:
     kind = reader.kind(saved.kind)
     if kind not in PACKED:
         return False
+    forms = {
+        (name, None if name in saved.members else (column.dtype, column.shape[1:]))
+        for name, column in saved.columns.items()
+    }
+    return forms.union(*saved.shared) <= _forms(kind)
+
+
+@remembered
+def _forms(kind: Any) -> set[object]:
+    """The names of the `Shared` fields, and each other's with its type, or None for an enum."""
     layout: Layout = kind._layout
-    fields = {packed.name: packed for packed in layout.fields}
-    for name, column in saved.columns.items():
-        if name not in fields or bool(fields[name].enum) != (name in saved.members):
-            return False
-        like = layout.dtype[name]
-        if not fields[name].enum and (column.dtype, column.shape[1:]) != (
-            like.base.str,
-            like.shape,
-        ):
-            return False
-    return {name for values in saved.shared for name in values} <= set(layout.shared)
+    types = ((field, layout.dtype[field.name]) for field in layout.fields)
+    return {
+        *layout.shared,
+        *((f.name, None if f.enum else (t.base.str, t.shape)) for f, t in types),
+    }
 
 
 def rows(saved: SavedTable, count: int) -> list[tuple[int, Value]]:

@@ -1,6 +1,7 @@
 """Terrain: a map as its file had it. It finds play's edits, and makes them on another version."""
 
 import zlib
+from collections import ChainMap
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -13,10 +14,10 @@ from ecs_tiles.errors import DataError
 from ecs_tiles.formats.map_data import GID_MASK, MapData, MapObject, TileLayer, used_gids
 from ecs_tiles.saves.document import Array, Cells, Geometry, MapEdits, error_context
 from ecs_tiles.saves.map_settings import (
+    MapSettings,
     Settings,
     added_layer_settings,
     layers_of,
-    settings_of,
     tilesets_of,
 )
 from ecs_tiles.saves.tile_names import gids_named, names_of
@@ -24,8 +25,9 @@ from ecs_tiles.scenes.added_layers import tileset_for
 from ecs_tiles.tilemap.map import TileMap
 from ecs_tiles.tilemap.solids import KINDS
 
-SOLID = 256
 Grid = NDArray[Any]
+NOT_DRAWN = {"properties", "lost_properties"}
+ANY_LAYER = Settings(TileLayer(tiles=np.zeros((0, 0), np.uint32)))
 
 
 def geometry_of(data: MapData) -> Geometry:
@@ -33,13 +35,14 @@ def geometry_of(data: MapData) -> Geometry:
 
 
 class Terrain:
-    """Make it before play has touched the map. Of a map that is not `from_files`, all is play's."""
+    """Make it before play has touched the map. Of one that was made in code, all is play's."""
 
-    def __init__(self, tiles: TileMap, from_files: bool = True) -> None:
-        self.tiles, self._from_files, data = tiles, from_files, tiles.data
+    def __init__(self, tiles: TileMap) -> None:
+        self.tiles, data = tiles, tiles.data
+        from_files = data.source is not None
         self.lasting = set(data.layers)
         """The layers that a load leaves there even if the save lacks them."""
-        self._settings = settings_of(data)
+        self._settings = MapSettings(data)
         self._layers, self._tilesets = layers_of(data), len(data.tilesets)
         self._gids = {
             name: layer.tiles.astype(np.min_scalar_type(layer.tiles.max()))
@@ -47,7 +50,7 @@ class Terrain:
             if from_files and isinstance(layer, TileLayer)
         }
         self._kinds = list(tiles.obstacles)
-        self._solid, self._obstacle = tiles.solid.copy(), tiles.obstacle.copy()
+        self._walls = (tiles.solid.copy(), tiles.obstacle.copy()) if from_files else ()
 
     @cached_property
     def checksum(self) -> int:
@@ -55,7 +58,7 @@ class Terrain:
         shapes = "name", "shape", "x", "y", "width", "height", "rotation", "points", "offset"
         facts = [[each.original.get(name) for name in shapes] for each in self._settings.values()]
         total = zlib.crc32(repr([geometry_of(self.tiles.data), self._kinds, facts]).encode())
-        for grid in (self._solid, self._obstacle, *self._gids.values()) * self._from_files:
+        for grid in *self._walls, *self._gids.values():
             total = zlib.crc32(np.ascontiguousarray(grid).data, total)
         return total
 
@@ -73,7 +76,7 @@ class Terrain:
     def edits(self) -> MapEdits:
         """They may share memory with the map."""
         tiles, data = self.tiles, self.tiles.data
-        layers, added, settings = {}, [], dict(self._settings)
+        layers, added, changes = {}, [], self._settings.changes()
         for name, layer in self._tile_layers():
             before = self._gids.get(name)
             if cells := _cells(
@@ -82,13 +85,12 @@ class Terrain:
                 layers[name] = cells
             if name not in self._layers:
                 added.append(name)
-                settings[f"layer {name}"] = added_layer_settings(layer)
-        edited = (tiles.solid != self._solid) | (tiles.obstacle != self._obstacle)
-        walls = None
-        if not self._from_files or edited.any():
-            codes = tiles.solid * np.uint16(SOLID) + tiles.obstacle
-            walls = _cells(codes, edited if self._from_files else None)
-        changes = {key: found for key, each in settings.items() if (found := each.changes())}
+                changes[f"layer {name}"] = added_layer_settings(layer).changes()
+        edited = None
+        if self._walls:
+            edited = (tiles.solid != self._walls[0]) | (tiles.obstacle != self._walls[1])
+        solid, obstacle = _cells(tiles.solid, edited), _cells(tiles.obstacle, edited)
+        walls = (solid, obstacle) if solid and obstacle else None
         gids = {fields["gid"] & GID_MASK for fields in changes.values() if fields.get("gid")}
         for cells in layers.values():
             for array in filter(None, (cells.values, cells.before)):
@@ -100,8 +102,7 @@ class Terrain:
 
     def checked_settings(self, edits: MapEdits) -> dict[str, Any]:
         """The edits' settings, held to their types. Those of an owner that is gone are left out."""
-        blank = Settings(TileLayer(tiles=np.zeros((0, 0), np.uint32)))
-        owners = self._settings | {f"layer {name}": blank for name in edits.added}
+        owners = ChainMap(self._settings, {f"layer {name}": ANY_LAYER for name in edits.added})
         found = {}
         for key, changes in edits.settings.items():
             if key.startswith("layer ") and (name := self.layer_named(key[6:])):
@@ -138,7 +139,11 @@ class Terrain:
             if name in edits.added or self.layer_named(name)
         }
         grids = {name: (at, gids(now), gids(then)) for name, (at, now, then) in grids.items()}
-        walls = edits.walls and _spread(edits.walls, edits.geometry, data, np.uint16)
+        walls = [
+            _spread(cells, edits.geometry, data, dtype)
+            for cells, dtype in zip(edits.walls or (), (np.bool_, np.uint8), strict=False)
+        ]
+        numbers = list(map(kinds.index, edits.obstacles))
         for changes in settings.values():
             if changes.get("gid"):
                 changes["gid"] = max(gids(np.array([changes["gid"]], np.uint32)).item(), 0)
@@ -146,7 +151,9 @@ class Terrain:
         def apply() -> bool:
             data.tilesets[:] = trial.tilesets
             self._arrange_layers([name for name in grids if name not in self._layers])
-            tiles.solid, tiles.obstacle, tiles.obstacles[:] = self._solid, self._obstacle, kinds
+            tiles.obstacles[:] = kinds
+            if self._walls:
+                tiles.solid, tiles.obstacle = self._walls
             for name, layer in self._tile_layers():
                 if name in self._gids:
                     layer.tiles = self._gids[name]
@@ -155,10 +162,10 @@ class Terrain:
                 if name in grids:
                     self._apply_tiles(layer, *grids[name])
             if walls:
-                at, codes, _ = walls
-                renumbered = np.arange(SOLID, dtype=np.uint8)
-                renumbered[: len(edits.obstacles)] = list(map(kinds.index, edits.obstacles))
-                tiles.solid[at], tiles.obstacle[at] = codes >= SOLID, renumbered[codes % SOLID]
+                (at, solid, _), (same_cells, obstacle, _) = walls
+                if numbers != list(range(len(numbers))):
+                    obstacle = np.array(numbers, np.uint8).take(obstacle, mode="clip")
+                tiles.solid[at], tiles.obstacle[same_cells] = solid, obstacle
             return redraw
 
         return apply
@@ -171,12 +178,12 @@ class Terrain:
                 yield known.get(layer, layer.name), layer
 
     def _arrange_layers(self, added: list[str]) -> None:
-        layers, empty = self.tiles.layers, np.zeros(self.tiles.solid.shape, np.uint32)
+        layers, shape = self.tiles.layers, self.tiles.solid.shape
         live = {name: layer for name, layer in self._tile_layers() if name not in self._layers}
         order = [n for n, layer in live.items() if n in added or layer in self.lasting] + added
         layers[:] = self._layers.values()
         for name in dict.fromkeys(order):
-            layers.append(live.get(name) or TileLayer(name=name, tiles=empty.copy()))
+            layers.append(live.get(name) or TileLayer(name=name, tiles=np.zeros(shape, np.uint32)))
 
     def _apply_settings(self, wanted: dict[str, Any], grids: dict[str, Any]) -> bool:
         added = {
@@ -184,16 +191,14 @@ class Terrain:
             for name, layer in self._tile_layers()
             if name in grids and name not in self._layers
         }
+        live = self._settings.changes() | {key: each.changes() for key, each in added.items()}
         redraw = False
-        for key, settings in (self._settings | added).items():
-            if names := settings.changes().keys() | wanted.get(key, {}).keys():
+        for key in live.keys() | wanted.keys():
+            if settings := self._settings.get(key) or added.get(key):
                 settings.apply(wanted.get(key, {}))
-                names -= {"properties", "lost_properties"}
-                redraw |= bool(
-                    names
-                    if isinstance(settings.owner, MapObject)
-                    else names & {"objects", "picture"}
-                )
+                names = {*live.get(key, ()), *wanted.get(key, ())}
+                is_drawn = isinstance(settings.owner, MapObject) and names - NOT_DRAWN
+                redraw |= bool(is_drawn or names & {"objects", "picture"})
         return redraw
 
     def _apply_tiles(self, layer: TileLayer, at: Any, gids: Grid, before: Grid) -> None:

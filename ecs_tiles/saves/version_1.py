@@ -18,7 +18,7 @@ from ecs_tiles.formats.names import fold
 from ecs_tiles.saves.classes import without_modules
 from ecs_tiles.saves.document import Array, Heading, SavedGame, SavedWorld, pack, unpack
 from ecs_tiles.saves.map_settings import keyed, layers_of
-from ecs_tiles.saves.terrain import SOLID, geometry_of
+from ecs_tiles.saves.terrain import geometry_of
 from ecs_tiles.saves.tile_names import names_of
 from ecs_tiles.saves.unit_merge import Blueprint
 from ecs_tiles.saves.values import nodes
@@ -108,7 +108,6 @@ def _respell(old: dict[str, Any], values: list[Any]) -> None:
 
 
 def _map(old: dict[str, Any]) -> dict[str, Any]:
-    solid, obstacle = (unpack(pack(old[name]), Array).read() for name in ("solid", "obstacle"))
     layers: dict[str, Any] = {}
     settings = {}
     for name, (own, gids) in keyed((name, rest) for name, *rest in old["layers"]).items():
@@ -116,8 +115,8 @@ def _map(old: dict[str, Any]) -> dict[str, Any]:
         settings[f"layer {name}"] = ["dict", pairs]
         layers |= {name: {"where": None, "values": gids}} if gids else {}
     return {
-        "geometry": {"size": solid.shape[::-1], "tile_size": (0, 0), "origin": (0, 0)},
-        "walls": {"where": None, "values": Array.of(solid * np.uint16(SOLID) + obstacle)},
+        "geometry": {"size": old["solid"][1][::-1], "tile_size": (0, 0), "origin": (0, 0)},
+        "walls": [{"where": None, "values": old[name]} for name in ("solid", "obstacle")],
         "obstacles": old["obstacles"],
         "layers": layers,
         "settings": settings,

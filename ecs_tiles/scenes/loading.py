@@ -19,7 +19,6 @@ from ecs_tiles.formats.tiled import read_map
 from ecs_tiles.input import Input
 from ecs_tiles.render.pictures import measure
 from ecs_tiles.saves.migration import Migration
-from ecs_tiles.saves.terrain import Terrain
 from ecs_tiles.saves.unit_merge import Blueprint
 from ecs_tiles.scenes.object_spawns import link_objects, name_referred, object_spawns
 from ecs_tiles.scenes.unit_types import Parts, UnitTypes, check_looks, read_parts
@@ -102,7 +101,7 @@ def assemble(
 
 def _note_baseline(world: World, scene: SceneFile, own: list[Parts]) -> None:
     baseline = engine_of(world).baseline
-    baseline.terrain, baseline.camera = Terrain(world.map), scene.camera
+    baseline.camera = scene.camera
     baseline.entities = np.array(list(scene.spawned), np.int64)
     for (entity, spawn), parts in zip(scene.spawned.items(), own, strict=True):
         at = engine_of(world).entities.find(entity, Position) or Position()

@@ -45,10 +45,10 @@ class Patch:
     def enum(self, members):
         self.publish(Enum("Temper", members))
 
-    def declare(self, name, packed=False, **fields):
+    def declare(self, name, packed=False, needs=(), **fields):
         self._monkeypatch.setitem(NAMED, name.lower(), None)
         kind = make_dataclass(name, [(key, *rest) for key, rest in fields.items() if rest])
-        self.publish(component(packed=packed)(kind))
+        self.publish(component(packed=packed, needs=needs)(kind))
 
     def stamina(self, name="Stamina", packed=True, **changes):
         usual = {"hp": (int, 1), "most": (int, 1), "title": (Shared[str], "")}

@@ -4,7 +4,17 @@ import pygame
 import pytest
 
 from ecs_tiles import DataError, EnteredArea, Game, LeftArea
-from ecs_tiles.components import Clip, Door, GridCell, Identity, Patrol, Position, Sprite, Wander
+from ecs_tiles.components import (
+    Clip,
+    Door,
+    GridCell,
+    Identity,
+    Patrol,
+    Position,
+    Sprite,
+    Velocity,
+    Wander,
+)
 from ecs_tiles.saves import envelope
 from ecs_tiles.testing import collect
 
@@ -62,6 +72,12 @@ def test_a_type_s_fields_and_components_change_where_play_left_them_alone(patch)
     assert [(each.hp, each.most) for each in stamina] == [(7, 14), (12, 14)]
     assert hall.get(hero, patch.Wallet) == patch.Wallet(3, 99)
     assert (hall.has(chick, Wander), hall.has(chick, patch.Wallet)) == (True, False)
+
+
+def test_what_a_component_has_come_to_need_is_added(patch):
+    patch.declare("Wallet", needs=[Velocity], coins=(int, 0), limit=(int, 50), payee=(int, 0))
+    hall = patch.load().world
+    assert (hall.has(hall.find("chick"), Velocity), hall.has(hall.find("king"), Velocity)) == (1, 0)
 
 
 def test_a_renamed_picture_route_and_clip(patch):
