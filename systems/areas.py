@@ -49,14 +49,14 @@ class AreaSystem(Trigger):
     def state(self) -> dict[str, NDArray[Any]]:
         """Each contact's area is given by name."""
         state = super().state()
-        names = [self._tiles.objects[area].name for area in state["facts"][:, 1].tolist()]
-        return state | {"facts": state["facts"][:, 0], "names": np.array(names, np.str_)}
+        names = [self._tiles.objects[area].name for area in state["contacts"][:, 1].tolist()]
+        return state | {"contacts": state["contacts"][:, 0], "names": np.array(names, np.str_)}
 
     def restore(self, state: Mapping[str, NDArray[Any]]) -> None:
-        known = area_numbers(self._tiles) if len(state["facts"]) else {}
-        contacts = zip(state["facts"].tolist(), map(fold, state["names"].tolist()), strict=True)
-        facts = sorted({(entity, known[name]) for entity, name in contacts if name in known})
-        super().restore({**state, "facts": np.array(facts, np.int64)})
+        known = area_numbers(self._tiles) if len(state["contacts"]) else {}
+        contacts = zip(state["contacts"].tolist(), map(fold, state["names"].tolist()), strict=True)
+        pairs = sorted({(entity, known[name]) for entity, name in contacts if name in known})
+        super().restore({**state, "contacts": np.array(pairs, np.int64)})
 
 
 @kernel

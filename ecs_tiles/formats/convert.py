@@ -83,14 +83,15 @@ def build(kind: type[T], fields: Mapping[str, Any], place: Location) -> T:
         raise place.fault(missing(kind, fields) or f"{str(error).rstrip('.')}.") from None
 
 
+def required(kind: type[Any]) -> list[str]:
+    """The fields that have no default."""
+    fields = (field for field in dataclasses.fields(kind) if field.init)
+    return [f.name for f in fields if f.default is f.default_factory is dataclasses.MISSING]
+
+
 def missing(kind: type[Any], given: Mapping[str, Any]) -> str:
     """Says which fields have neither a value nor a default, if any."""
-    names = [
-        field.name
-        for field in dataclasses.fields(kind)
-        if field.init and field.name not in given
-        if field.default is field.default_factory is dataclasses.MISSING
-    ]
+    names = [name for name in required(kind) if name not in given]
     return f"needs a value for {', '.join(names)}." if names else ""
 
 

@@ -16,7 +16,7 @@ from ecs_tiles.tilemap.axes import clamp
 
 
 class LastMove(SideTable):
-    saved_as = "trail"
+    saved_as = "last_move"
     dtype = record(
         # Where the engine last put the unit. A Position that differs has been assigned to.
         ("x", np.float64),

@@ -173,13 +173,13 @@ class Trigger(BuiltInSystem):
             last = None
         pairs = NO_PAIRS if last is None else self._widen(replace(last), None).copy()
         newest = np.array([self._newest], np.int64)
-        return {"awake": np.array([last is not None]), "facts": pairs, "newest": newest}
+        return {"awake": np.array([last is not None]), "contacts": pairs, "newest": newest}
 
     def restore(self, state: Mapping[str, NDArray[Any]]) -> None:
         """Call this once the entities have been restored."""
         if state["awake"].item():
             self._newest = int(state["newest"].item())
-            pairs = np.array(state["facts"], np.int64, order="C").reshape(-1, 2)
+            pairs = np.array(state["contacts"], np.int64, order="C").reshape(-1, 2)
             self._last = Contacts(pairs, self._newest)
         else:
             self._restart(int(state["newest"].item()))

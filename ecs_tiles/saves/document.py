@@ -100,6 +100,9 @@ class Array(Struct, array_like=True):
         array = np.frombuffer(self.data, found).reshape(self.shape)
         return array.view(np.uint8) != 0 if found.kind == "b" else array
 
+    def read_ids(self, count: int | None = None) -> NDArray[np.int64]:
+        return self.read(np.int64, (self.shape[0] if count is None else count,))
+
 
 class Picture(Struct, array_like=True):
     size: tuple[Side, Side]
@@ -131,7 +134,7 @@ class SavedEntities(Struct):
     tables: list[SavedTable]
     plain: list[tuple[Count, Value]]
     """Components that are not packed, each after its entity's index into `ids`."""
-    notes: dict[str, dict[str, Array]]
+    side_tables: dict[str, dict[str, Array]]
     """The columns of side tables, except those that are all zero."""
 
 
@@ -161,6 +164,9 @@ class MapEdits(Struct):
     layers: dict[str, Cells]
     added: list[str]
     """The `layers` that code has added."""
+    removed: list[str]
+    order: list[str]
+    """That of all the layers, if play has changed it."""
     tiles: dict[int, tuple[str, str]]
     """For each gid in `layers` and `settings`: its tileset's name, and its id there."""
     tilesets: dict[str, Value]
@@ -230,6 +236,10 @@ class SavedGame(Struct):
     default_flags: Value
     id_maps: list[dict[str, int]]
     trip: tuple[str, str | tuple[int, int], list[int]] | None
+    arrivals: list[tuple[str, str]]
+    """The scenes and places, all there at the time, that `trip` and doors made in play led to."""
+    untranslated: list[int]
+    """See `SceneSet.untranslated`."""
     worlds: dict[str, SavedWorld]
     pictures: list[Picture]
     annotations: dict[str, dict[str, str]]

@@ -1,22 +1,32 @@
 """A Game's state: every scene that has been visited, the flags, and who has travelled where."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+from ecs_tiles.components import Door
 from ecs_tiles.ecs.collector import collector_paused
 from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.files import find
 from ecs_tiles.saves import envelope, restoring, version_1, world_state
-from ecs_tiles.saves.document import Heading, SavedGame, digest_of, error_context, pack, unpack
+from ecs_tiles.saves.document import (
+    Heading,
+    SavedGame,
+    digest_of,
+    error_context,
+    needs_migration,
+    pack,
+    unpack,
+)
 from ecs_tiles.saves.folders import Folders
 from ecs_tiles.saves.migration import migrate_game
+from ecs_tiles.saves.other_scenes import Arrival, OtherScenes, played_arrivals
 from ecs_tiles.saves.reader import Reader, surfaces_of
-from ecs_tiles.saves.soundness import missing_file
 from ecs_tiles.saves.unit_merge import same
+from ecs_tiles.saves.validation import missing_file
 from ecs_tiles.saves.writer import Writer, picture_of
 from ecs_tiles.scenes.scene_set import SceneSet
 from ecs_tiles.world import engine_of
@@ -26,6 +36,7 @@ class GameState:
     def __init__(self, game: SceneSet, default_flags: dict[str, Any]) -> None:
         self._game, self._default_flags = game, deepcopy(default_flags)
         self.ticks, self.folder = game.ticks, game.folder
+        self._files = OtherScenes(game.folder)
 
     def snapshot(self, where: object = "snapshot") -> bytes:
         game, writer = self._game, Writer(Folders(self.folder))
@@ -42,6 +53,8 @@ class GameState:
                 default_flags=defaults,
                 id_maps=self._id_maps(),
                 trip=self._trip(),
+                arrivals=sorted(each for each in self._arrivals() if self._files.has_place(*each)),
+                untranslated=sorted(game.untranslated),
                 worlds=self._each_world(world_state.capture),
                 pictures=[picture_of(surface) for surface in writer.surfaces],
                 annotations=dict(sorted(writer.annotations.items())),
@@ -101,20 +114,47 @@ class GameState:
         arrive = arrive if isinstance(arrive, str) else (int(arrive[0]), int(arrive[1]))
         return scene, arrive, [*map(int, travellers)]
 
+    def _arrivals(self) -> set[Arrival]:
+        doors = self._each_world(
+            lambda engine: (
+                engine.baseline,
+                [door for _, (door,) in engine.entities.query((Door,))],
+            )
+        )
+        return played_arrivals(self.folder, doors, self._game.trip)
+
+    def _check_arrivals(self, saved: SavedGame, loads: Mapping[str, restoring.WorldLoad]) -> None:
+        files = OtherScenes(self.folder)
+        doors = {
+            name: (
+                load.engine.baseline,
+                [p for _, p in load.arrivals.population.plain if type(p) is Door],
+            )
+            for name, load in loads.items()
+        }
+        for scene, place in played_arrivals(self.folder, doors, saved.trip) & {*saved.arrivals}:
+            if not files.has_place(scene, place):
+                cause = f'has a way to "{place}" in "{scene}", which is gone.'
+                raise needs_migration(cause, f"arrive:{place}")
+
+    def _unit_types(self, scenes: Iterable[str]) -> list[str]:
+        loaded = (name for w in self._game.worlds.values() for name in engine_of(w).unit_types)
+        return [*loaded, *self._files.unit_types(scenes)]
+
     def _prepare(self, saved: SavedGame) -> Callable[[], None]:
         game = self._game
-        types = {name for world in game.worlds.values() for name in engine_of(world).unit_types}
-        leftovers = migrate_game(saved, game.migrations, self.folder, types)
-        if (first := saved.first_scene) != game.first_scene:
+        pending = migrate_game(saved, game.migrations, self.folder, self._unit_types)
+        if (first := saved.first_scene) != (today := game.first_scene):
             raise DataError(
-                f'is of a game that begins in "{first}", not in "{game.first_scene}". If it has'
-                f' been renamed, add a migration with save.rename("{first}", "{game.first_scene}").'
+                f'is of a game that begins in "{first}", not in "{today}". If that is this game,'
+                f' add a migration with save.rename("{first}", "{today}") or, if it has both'
+                f' scenes, save.begin_in("{today}").'
             )
         reader = Reader(Folders(self.folder), saved.annotations, surfaces_of(saved.pictures, ()))
         with error_context("flags"):
             flags = dict(reader.value(saved.flags))
         flags, seed = self._with_defaults(flags, saved, reader), reader.value(saved.seed)
-        if not {saved.scene, first}.union(*saved.id_maps) <= saved.worlds.keys():
+        if not {saved.scene}.union(*saved.id_maps) <= saved.worlds.keys():
             raise ValueError("a scene is missing")
         for name in {*saved.worlds, *(saved.trip or ())[:1]} - game.worlds.keys():
             try:
@@ -122,17 +162,19 @@ class GameState:
             except DataError:
                 raise missing_file(name) from None
 
-        worlds, loadings = {}, {}
+        worlds, loads = {}, {}
         with ExitStack() as undo:
             undo.callback(setattr, game.input, "bindings", dict(game.input.bindings))
-            for name in sorted(saved.worlds, key=lambda name: name != first):
+            for name in saved.worlds:
                 with error_context(name):
                     worlds[name] = game.worlds.get(name) or undo.enter_context(game.open(name))
-                    visitors = {0, *(ids[name] for ids in saved.id_maps if name in ids)}
-                    loadings[name] = restoring.Loading(
-                        engine_of(worlds[name]), saved.worlds[name], leftovers.get(name), visitors
+                    visitors = [ids[name] for ids in saved.id_maps if name in ids]
+                    loads[name] = restoring.WorldLoad(
+                        engine_of(worlds[name]), saved.worlds[name], pending.get(name), visitors
                     )
-            restoring.prepare(loadings, saved.id_maps)
+            restoring.prepare(loads, saved.id_maps, first)
+            if saved.arrivals:
+                self._check_arrivals(saved, loads)
             undo.pop_all()
 
         def apply() -> None:
@@ -140,7 +182,7 @@ class GameState:
             for name in sorted(worlds, key=lambda name: name == saved.scene):
                 running = name == saved.scene
                 worlds[name].camera.view = view if running else saved.worlds[name].camera.view
-                loadings[name].apply()
+                loads[name].apply()
             for name, world in game.worlds.items():
                 if world is not worlds.get(name):
                     world.close()
@@ -150,6 +192,7 @@ class GameState:
             game.flags.update(flags)
             game.scene, game.seed = saved.scene, seed
             game.id_maps, game.trip = saved.id_maps, saved.trip
+            game.untranslated = set(saved.untranslated)
 
         return apply
 

@@ -6,38 +6,44 @@ from msgspec.structs import replace
 
 from ecs_tiles.formats.map_data import used_gids
 from ecs_tiles.saves.document import MapEdits, error_context, needs_migration
+from ecs_tiles.saves.map_baseline import MapBaseline
 from ecs_tiles.saves.map_settings import tilesets_of
 from ecs_tiles.saves.reader import Reader
-from ecs_tiles.saves.soundness import missing_file
-from ecs_tiles.saves.terrain import Terrain
+from ecs_tiles.saves.validation import missing_file
 from ecs_tiles.saves.writer import Writer
 
 Renames = list[tuple[str, str | None]]
 
 
-def write_edits(edits: MapEdits, terrain: Terrain, writer: Writer) -> MapEdits:
+def write_edits(edits: MapEdits, original: MapBaseline, writer: Writer) -> MapEdits:
     settings = {}
-    for key, changes in terrain.checked_settings(edits).items():
+    for key, changes in original.checked_settings(edits).items():
         with error_context(key):
             settings[key] = writer.aside(dict(sorted(changes.items())))
     pictures = {name: writer.value(path) for name, path in edits.tilesets.items()}
     return replace(edits, settings=settings, tilesets=pictures)
 
 
-def read_edits(saved: MapEdits, terrain: Terrain, reader: Reader, renames: Renames) -> MapEdits:
-    """Tiles that play has placed are not lost, unless a migration says so."""
+def read_edits(
+    saved: MapEdits, original: MapBaseline, reader: Reader, renames: Renames
+) -> MapEdits:
+    """What play has done to a layer is not lost, unless a migration says so."""
     pictures = {name: reader.value(path) for name, path in saved.tilesets.items()}
     for path in pictures.values():
         if not path.is_file():
             raise missing_file(reader.folders.name(path))
-    settings = {key: dict(reader.value(changes)) for key, changes in saved.settings.items()}
-    layers, tiles = {}, dict(saved.tiles)
-    for name, cells in saved.layers.items():
-        now = name if name in saved.added else _today(name, terrain.layer_named, renames, "layer")
-        if now:
-            layers[now] = cells
-            settings[f"layer {now}"] = settings.pop(f"layer {name}", {})
-    known = {"", *pictures, *tilesets_of(terrain.tiles.data)}
+
+    def layer_now(name: str) -> str:
+        return name if name in saved.added else _today(name, original.layer_named, renames, "layer")
+
+    settings, tiles = {}, dict(saved.tiles)
+    for key, changes in saved.settings.items():
+        sort, _, name = key.partition(" ")
+        settings[f"layer {layer_now(name)}" if sort == "layer" else key] = dict(
+            reader.value(changes)
+        )
+    layers = {now: cells for name, cells in saved.layers.items() if (now := layer_now(name))}
+    known = {"", *pictures, *tilesets_of(original.tiles.data)}
     for cells in layers.values() if {name for name, _ in tiles.values()} - known else ():
         for gid in used_gids(cells.values.read()):
             tileset, tile = saved.tiles[gid]
@@ -51,5 +57,5 @@ def _today(name: str, exists: Callable[[str], object], renames: Renames, sort: s
         if name and old == name and not exists(name):
             name = new or ""
     if name and not exists(name):
-        raise needs_migration(f'has tiles of the {sort} "{name}", which is gone.', name)
+        raise needs_migration(f'has edits that need the {sort} "{name}", which is gone.', name)
     return name

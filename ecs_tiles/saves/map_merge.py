@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ecs_tiles.components import Body, Position, Sent, Wander
+from ecs_tiles.components import Body, Position, Sent, TileStep, Wander
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.jit.types import Ints, Slots
 from ecs_tiles.physics.movers import LastMove
@@ -23,6 +23,10 @@ def relocated(point: Any, old: Geometry, new: Geometry) -> Any:
 
 def relocate_all(entities: Entities, old: Geometry, new: Geometry) -> None:
     slots, at = entities.slots(Position), entities.table(Position).records
+    stepping = entities.slots(Position, TileStep)
+    stepping = stepping[entities.table(TileStep).records["col"][stepping] >= 0]
+    for axis, side in zip("xy", old.tile_size, strict=True):  # Their steps will be called off.
+        at[axis][stepping] = np.floor(at[axis][stepping] / side + 0.5) * side
     places = np.column_stack([at["x"][slots], at["y"][slots]])
     at["x"][slots], at["y"][slots] = relocated(places, old, new).T
     wanders = entities.table(Wander).records

@@ -1,6 +1,6 @@
 """Migrations: a game's own functions that bring an old save up to date."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +8,9 @@ from ecs_tiles.ecs.component import named
 from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.names import fold
+from ecs_tiles.saves.classes import is_built_in
 from ecs_tiles.saves.document import SYMPTOMS, SavedGame, SavedWorld
-from ecs_tiles.saves.drafts import Draft, Leftovers, WorldDraft
+from ecs_tiles.saves.editors import Editor, Pending, WorldEditor
 from ecs_tiles.saves.folders import Folders
 from ecs_tiles.saves.world_state import folders_of
 
@@ -23,14 +24,15 @@ class Save:
 
     def __init__(
         self,
-        worlds: dict[str, WorldDraft],
+        worlds: dict[str, WorldEditor],
         game: SavedGame | None,
         base: Path,
-        types: Collection[str],
+        types: Callable[[Iterable[str]], Iterable[str]],
     ) -> None:
+        """`types` gives the unit types that some scenes have today."""
         self._worlds, self._game, self._base = worlds, game, base
-        self._types = set(map(fold, types))
-        self._own = game and Draft(
+        self._types = types
+        self._own = game and Editor(
             game.annotations, Folders(base), [game.flags, game.default_flags]
         )
 
@@ -39,8 +41,13 @@ class Save:
         """A Game's flags, to change."""
         if not (self._game and self._own):
             raise DataError("only a Game has flags.")
-        flags: dict[str, Any] = self._own.opened(self._game.flags)
-        return flags
+        return self._own.opened(self._game.flags)
+
+    def begin_in(self, scene: str) -> None:
+        """The game has another first scene, in the same folder, and keeps the old one."""
+        if not self._game:
+            raise DataError("only a Game has a first scene.")
+        self._game.first_scene = scene
 
     def each(self, component: str) -> list[dict[str, Any]]:
         """The saved fields of each unit's component, as a dict to change."""
@@ -58,27 +65,43 @@ class Save:
         self._change(name, None)
 
     def _change(self, old: str, new: str | None) -> None:
-        self._close()
+        for editor in self._editors():
+            editor.write_back()
         sort, _, rest = old.partition(":")
-        sorts, old = ({sort}, rest) if sort in SORTS else (self._meant(old), old)
-        for draft in self._drafts():
+        sorts, old = ({sort}, rest) if sort in (*SORTS, "arrive") else (self._meant(old, new), old)
+        for editor in self._editors():
             if "component" in sorts:
-                draft.change_class(old, new)
-            draft.change_file(self._path(old), self._path(new) if new else None)
+                editor.change_class(old, new)
+            editor.change_file(self._path(old), self._path(new) if new else None)
         for world in self._worlds.values():
             if "type" in sorts:
                 world.change_type(old, new)
             world.change_other_names(old, new)
+            if sort == "arrive":
+                world.change_arrival(old, new)
+        if (game := self._game) and game.trip and (sort, game.trip[1]) == ("arrive", old):
+            game.trip = game.trip[0], new or "", game.trip[2]
         self._change_scene(self._path(old), self._path(new) if new else None)
+        for editor in self._editors():
+            editor.reread()
 
-    def _meant(self, name: str) -> set[str]:
-        """A component and a type may share a name. The one that is still there is not meant."""
-        worlds = self._worlds.values()
+    def _meant(self, name: str, new: str | None) -> set[str]:
+        """A component and a type may share a name. Today's names then tell which is meant."""
+        worlds, kind = self._worlds.values(), named(name)
+        if new and kind and is_built_in(kind):
+            return {"type"}
         if not (any(w.has_class(name) for w in worlds) and any(w.has_type(name) for w in worlds)):
             return SORTS
-        if named(name) and fold(name) in self._types:
+        if not (gone := SORTS - self._sorts_today(name)):
             raise DataError(f'"{name}" is two things. Write "component:{name}" or "type:{name}".')
-        return {"type"} if named(name) else {"component"} if fold(name) in self._types else SORTS
+        return gone & self._sorts_today(new or "") or gone
+
+    def _sorts_today(self, name: str) -> set[str]:
+        exists = {
+            "component": named(name),
+            "type": fold(name) in map(fold, self._types(self._worlds)),
+        }
+        return {sort for sort in SORTS if exists[sort]}
 
     def _change_scene(self, old: Path, new: Path | None) -> None:
         names, game = Folders(self._base), self._game
@@ -90,7 +113,10 @@ class Save:
         if now in self._worlds:
             raise DataError(f'"{now}" is in the save already.')
         if not now and (not game or was in (game.scene, game.first_scene)):
-            raise DataError(f'the game begins or was saved in "{was}". Rename it to another scene.')
+            raise DataError(
+                f'the game begins or was saved in "{was}". Keep that file, or rename it to a scene'
+                " that is new."
+            )
         world = self._worlds.pop(was)
         if new:
             self._worlds[now] = world
@@ -106,19 +132,16 @@ class Save:
     def _path(self, name: str) -> Path:
         return Folders(self._base).read("scene", name.replace("\\", "/"))
 
-    def _drafts(self) -> Iterator[Draft]:
+    def _editors(self) -> Iterator[Editor]:
         yield from self._worlds.values()
         yield from [self._own] if self._own else []
 
-    def _close(self) -> None:
-        for draft in self._drafts():
-            draft.close()
-
-    def _run(self, migrations: Sequence[Migration]) -> dict[str, Leftovers]:
+    def _run(self, migrations: Sequence[Migration]) -> dict[str, Pending]:
         for migration in migrations:
             try:
                 migration(self)
-                self._close()
+                for editor in self._editors():
+                    editor.close()
             except SYMPTOMS as error:
                 cause = error if isinstance(error, DataError) else repr(error)
                 name = getattr(migration, "__name__", "")
@@ -132,23 +155,31 @@ def listed(migrations: Iterable[Migration]) -> list[Migration]:
     return functions
 
 
-def migrate_world(saved: SavedWorld, engine: Engine) -> Leftovers | None:
+def migrate_world(saved: SavedWorld, engine: Engine) -> Pending | None:
     if not (due := _due(saved.version, engine.migrations)):
         return None
     folders = folders_of(engine)
-    save = Save({saved.scene: WorldDraft(saved, folders)}, None, folders.base, engine.unit_types)
+    save = Save(
+        {saved.scene: WorldEditor(saved, folders)},
+        None,
+        folders.base,
+        lambda scenes: engine.unit_types,
+    )
     return next(iter(save._run(due).values()))
 
 
 def migrate_game(
-    saved: SavedGame, migrations: Sequence[Migration], folder: Path, types: Collection[str]
-) -> dict[str, Leftovers]:
+    saved: SavedGame,
+    migrations: Sequence[Migration],
+    folder: Path,
+    types: Callable[[Iterable[str]], Iterable[str]],
+) -> dict[str, Pending]:
     if not (due := _due(saved.version, migrations)):
         return {}
-    drafts = {n: WorldDraft(w, Folders((folder / n).parent)) for n, w in saved.worlds.items()}
-    leftovers = Save(drafts, saved, folder, types)._run(due)
-    saved.worlds = {name: draft.saved for name, draft in drafts.items()}
-    return leftovers
+    editors = {n: WorldEditor(w, Folders((folder / n).parent)) for n, w in saved.worlds.items()}
+    pending = Save(editors, saved, folder, types)._run(due)
+    saved.worlds = {name: editor.saved for name, editor in editors.items()}
+    return pending
 
 
 def _due(version: int, migrations: Sequence[Migration]) -> Sequence[Migration]:

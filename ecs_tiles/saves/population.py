@@ -51,17 +51,17 @@ def write_entities(entities: Entities, writer: Writer, without: Kinds = ()) -> S
     kinds = sorted((kind for kind, table in entities.tables.items() if table.size), key=NAME)
     kinds = [kind for kind in kinds if kind not in without]
     tables = [write_table(entities.tables[kind], living, writer) for kind in kinds]
-    notes: dict[str, dict[str, Array]] = {}
+    side_tables: dict[str, dict[str, Array]] = {}
     for name, side in () if writer.for_digest else sorted(_saved_side_tables(entities).items()):
         for field in sorted(side.dtype.names or ()):
             if (column := side.records[field][living].copy()).any():
-                notes.setdefault(name, {})[field] = Array.of(column)
+                side_tables.setdefault(name, {})[field] = Array.of(column)
     doomed = (
         sorted(entities.context.doomed.intersection(entities.slot_of))
         if entities.context.doomed
         else []
     )
-    return SavedEntities(Array.of(entities.ids[living]), last, doomed, tables, plain, notes)
+    return SavedEntities(Array.of(entities.ids[living]), last, doomed, tables, plain, side_tables)
 
 
 def plain_components(entities: Entities) -> list[tuple[int, Any]]:
@@ -83,7 +83,7 @@ def plain_components(entities: Entities) -> list[tuple[int, Any]]:
 
 
 def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> Arrivals:
-    ids: Slots = saved.ids.read(np.int64, saved.ids.shape[:1] or (0,)).copy()
+    ids: Slots = saved.ids.read_ids().copy()
     bounds = np.concatenate([[0], ids, [saved.last_id + 1]])
     if len(ids) > limits.ENTITIES or (bounds[1:] <= bounds[:-1]).any():
         raise ValueError("the entities' ids are out of order")
@@ -107,16 +107,21 @@ def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> A
         else:
             plain[index, type(component)] = index, component
 
-    known, notes = _saved_side_tables(entities), defaultdict[Any, dict[str, NDArray[Any]]](dict)
-    for name, columns in saved.notes.items():
+    known, side_tables = (
+        _saved_side_tables(entities),
+        defaultdict[Any, dict[str, NDArray[Any]]](dict),
+    )
+    for name, columns in saved.side_tables.items():
         if name not in known:
-            raise DataError(f'has the notes "{name}", and no system of this world keeps those.')
+            raise DataError(f'has the side table "{name}", which no system here keeps.')
         for field, column in columns.items():
             with error_context(f"{name}.{field}"):
-                notes[type(known[name])][field] = column.read(known[name].dtype[field], (len(ids),))
+                side_tables[type(known[name])][field] = column.read(
+                    known[name].dtype[field], (len(ids),)
+                )
     doomed = sorted(set(saved.doomed))
     population = Population(ids, saved.last_id, doomed, packed, [*plain.values()])
-    return Arrivals(population, notes, loose)
+    return Arrivals(population, side_tables, loose)
 
 
 def admit(entities: Entities, arrivals: Arrivals) -> None:

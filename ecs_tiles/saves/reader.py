@@ -1,8 +1,11 @@
 """Making values from what `Writer` spelled. No constructor of a game's class is called."""
 
+import operator
+import reprlib
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Mapping
 from enum import Enum, Flag
+from functools import reduce
 from typing import Any
 
 import msgspec
@@ -132,9 +135,10 @@ def refill(live: Any, source: Any) -> Any:
 
 def _as_declared(value: Any, declared: FieldType, kind: type[Any], name: str) -> Any:
     if not classes.fits(value, declared):
+        title = _title(kind)
         raise DataError(
-            f"was saved as a {type(value).__name__}, not as its type now. Add a migration that"
-            f' converts it in save.each("{_title(kind)}"), or save.drop("{_title(kind)}.{name}").'
+            f"was saved as {reprlib.repr(value)}, which its type no longer allows. Add a migration"
+            f' that converts it in save.each("{title}"), or save.drop("{title}.{name}").'
         )
     is_number = declared.kind in (int, float) and not classes.is_built_in(kind)
     return declared.kind(value) if is_number else value
@@ -171,8 +175,10 @@ def _surface(picture: Picture) -> pygame.Surface:
 
 
 def _member(kind: type[Any], which: Any) -> Any:
-    if issubclass(kind, Flag):
+    if issubclass(kind, Flag) and isinstance(which, int):
         return kind(which)
+    if issubclass(kind, Flag) and "|" in which:
+        return reduce(operator.or_, (_member(kind, name) for name in which.split("|")))
     if which not in kind.__members__:
         cause = f'{kind.__name__} no longer has a member "{which}".'
         raise needs_migration(cause, f"{kind.__name__}.{which}")

@@ -7,18 +7,19 @@ from typing import Any
 
 from ecs_tiles.ecs.component import NAMED, name_of, needs_of
 from ecs_tiles.formats.fields import field_types
-from ecs_tiles.saves.baseline import Baseline, Description
+from ecs_tiles.saves.baseline import Baseline
+from ecs_tiles.saves.blueprints import Blueprint, Description
 from ecs_tiles.saves.document import SYMPTOMS, SavedFiles, SavedSpawn, Value, pack
 from ecs_tiles.saves.folders import Folders
 from ecs_tiles.saves.reader import Reader
-from ecs_tiles.saves.unit_merge import Blueprint, same
+from ecs_tiles.saves.unit_merge import Outdated, same
 from ecs_tiles.saves.writer import Writer
 from ecs_tiles.scenes.unit_types import Parts
 
 
 def write_files(baseline: Baseline, folders: Folders) -> bytes:
     """It is written once for each version of the files."""
-    sources = baseline.types.revision, baseline.terrain, folders.roots
+    sources = baseline.types.revision, baseline.map, folders.roots
     if baseline.written[0] != sources:
         baseline.written = sources, pack(_saved(baseline, Writer(folders)))
     return baseline.written[1]
@@ -31,7 +32,7 @@ def _saved(baseline: Baseline, writer: Writer) -> SavedFiles:
     }
     defaults = {kind: _defaults(kind) for kind in kinds}
     return SavedFiles(
-        map_checksum=baseline.terrain.checksum,
+        map_checksum=baseline.map.checksum,
         camera=baseline.camera,
         types={name: _write_parts(types[name], writer) for name in sorted(types)},
         spawns=[
@@ -84,12 +85,12 @@ def read_files(saved: SavedFiles, folders: Folders) -> Description:
 
 
 def read_parts(written: Iterable[Value], reader: Reader) -> Parts:
-    """What today's classes no longer have or take is left out: today's files cannot say it."""
+    """A component that is gone is left out: today's files cannot have it."""
     parts: Parts = {}
     for tag, label, values in written:
         with suppress(*SYMPTOMS):
             kind: Any = reader.kind(label)
-            fields: dict[str, Any] = {}
+            fields: dict[str, Any] = {name: Outdated(value) for name, value in values.items()}
             for name in values.keys() & field_types(kind).keys():
                 with suppress(*SYMPTOMS):
                     fields |= reader.fields(kind, {name: values[name]}, ())

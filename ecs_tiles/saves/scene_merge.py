@@ -2,31 +2,26 @@
 
 from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
-from copy import deepcopy
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ecs_tiles.components import Body, Controlled, Identity, Position, Velocity
-from ecs_tiles.ecs.component import name_of
 from ecs_tiles.ecs.entities import Entities
-from ecs_tiles.ecs.references import with_ids
 from ecs_tiles.engine import Engine
-from ecs_tiles.errors import DataError, EntityError
-from ecs_tiles.formats.convert import Location, build
-from ecs_tiles.formats.fields import field_types
+from ecs_tiles.errors import EntityError
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.scene_file import CameraSettings
 from ecs_tiles.navigation.targets import one_named
 from ecs_tiles.render.camera import camera_state
-from ecs_tiles.saves.baseline import Description
+from ecs_tiles.saves.blueprints import Description, match
 from ecs_tiles.saves.document import Geometry
 from ecs_tiles.saves.map_merge import move_out_of_walls, relocate_all, relocated, walled_in
-from ecs_tiles.saves.unit_merge import Blueprint, Components, Patch, match, same
-from ecs_tiles.scenes.unit_types import Parts, merged
+from ecs_tiles.saves.unit_merge import Patch, components_of, same
+from ecs_tiles.scenes.unit_types import Parts
 
 
-class Version(NamedTuple):
+class SceneVersion(NamedTuple):
     units: Description
     geometry: Geometry
 
@@ -34,11 +29,17 @@ class Version(NamedTuple):
 class SceneMerge:
     """One scene's merge. `merge_units` works on `entities`, and `finish` on the rest of a world.
 
-    `spawned` has the entity of each old spawn. A scene that is `visited` has its player already.
+    `spawned` has the entity of each old spawn. In a scene that is `visited` through a door, a
+    controlled spawn only stands in for the player, so adding or removing one changes nothing.
     """
 
     def __init__(
-        self, entities: Entities, old: Version, new: Version, spawned: list[int], visited: bool
+        self,
+        entities: Entities,
+        old: SceneVersion,
+        new: SceneVersion,
+        spawned: list[int],
+        visited: bool,
     ) -> None:
         self.entities, self.old, self.new, self.visited = entities, old, new, visited
         self.spawned = spawned
@@ -52,23 +53,27 @@ class SceneMerge:
             self.moved.add(entity)
             self.may_be_in_walls.add(entity)
 
-    def change_types(self, claimed: Container[tuple["SceneMerge", int]]) -> None:
-        """Revise the units that no spawn describes."""
+    def patch(self, old: Parts, new: Parts) -> Patch | None:
+        defaults = self.old.units.defaults
+        unchanged = same(old, new) and defaults.keys().isdisjoint(old)
+        return None if unchanged else Patch(old, new, defaults)
+
+    def change_types(self, claimed: Container["Unit"], others: Iterable["SceneMerge"]) -> None:
+        """Revise the units that no spawn describes. A traveller's type may be another scene's."""
         patches: dict[str, Patch | None] = {}
         for entity, (identity,) in self.entities.query((Identity,)):
             if (name := identity.type) not in patches:
-                old, new = (each.units.types.get(fold(name)) for each in (self.old, self.new))
-                patches[name] = self._patch(old, new) if old and new else None
+                patches[name] = _type_patch(fold(name), [self, *others])
             if patches[name] and (self, entity) not in claimed:
                 self.revise(entity, patches[name])
         for kind, need in self.old.units.new_needs:
             for entity, _ in self.entities.query((kind,), [need]):
                 self.entities.add(entity, need())
 
-    def change_spawns(self, units: Mapping[int, tuple["SceneMerge", int]]) -> None:
+    def change_spawns(self, units: Mapping[int, "Unit"]) -> None:
         """`units` says where the unit of each old spawn is, unless it is gone."""
         olds, news = self.old.units.spawns, self.new.units.spawns
-        pairs = match(olds, news)
+        pairs = match(self.old.units, self.new.units)
         kept = {new: self.spawned[old] for old, new in pairs.items()}
         spawned = [kept[i] if i in kept else self.entities.spawn() for i in range(len(news))]
         old_ids, new_ids = (
@@ -77,7 +82,8 @@ class SceneMerge:
         )
         for index, (home, entity) in units.items():
             if index not in pairs:
-                home.entities.despawn(entity)
+                if not (self.visited and home.entities.has(entity, Controlled)):
+                    home.entities.despawn(entity)
                 continue
             was, now = olds[index], news[pairs[index]]
             if self.old.geometry != self.new.geometry:
@@ -85,43 +91,23 @@ class SceneMerge:
                 was = was._replace(position=(x, y))
             if home is not self:  # Its spawn's place means nothing on another map.
                 was = was._replace(position=now.position)
-            old, new = _parts(was, self.old, old_ids), _parts(now, self.new, new_ids)
-            home.revise(entity, self._patch(old, new))
+            old, new = self.old.units.parts_of(was, old_ids), self.new.units.parts_of(now, new_ids)
+            home.revise(entity, self.patch(old, new))
             at, has = home.entities.find(entity, Position), home.entities.has
             is_fixture = not (has(entity, Body) or has(entity, Velocity))
             if is_fixture and at and (at.x, at.y) == now.position:  # Such as a torch, or a door.
                 home.may_be_in_walls.add(entity)
         for index in sorted(set(range(len(news))).difference(kept)):
-            parts = _parts(news[index], self.new, new_ids).items()
-            self.entities.add(
-                spawned[index], *(_built(k, own) for k, own in parts if own is not None)
-            )
+            parts = self.new.units.parts_of(news[index], new_ids)
+            self.entities.add(spawned[index], *components_of(parts).values())
             self.may_be_in_walls.add(spawned[index])
             if self.visited and self.entities.has(spawned[index], Controlled):
-                self.entities.despawn(spawned[index])  # It is there for playing the scene alone.
+                self.entities.despawn(spawned[index])
         self.spawned = spawned
-
-    def _patch(self, old: Parts, new: Parts) -> Patch | None:
-        defaults = self.old.units.defaults
-        if same(old, new) and defaults.keys().isdisjoint(old):
-            return None
-        today = {kind: _built(kind, fields) for kind, fields in new.items() if fields is not None}
-        then: Components = {}
-        for kind, fields in old.items():
-            try:
-                then |= (
-                    {}
-                    if fields is None
-                    else {kind: _built(kind, (defaults.get(kind) or {}) | fields)}
-                )
-            except DataError:  # Today's class refuses it: it may lack a field that is new.
-                then |= {kind: today[kind]} if kind in today else {}
-        return Patch(then, today)
 
     def finish(self, engine: Engine) -> None:
         """Call this once the world has the merged entities, and the new map."""
         entities, hooks = engine.entities, engine.entities.hooks
-        engine.baseline.entities = np.array(self.spawned, np.int64)
         moved = [entities.slot(entity) for entity in self.moved if entities.exists(entity)]
         stuck = walled_in(entities, engine.map)
         stuck = stuck[~np.isin(entities.ids[stuck], list(self.may_be_in_walls))]
@@ -134,10 +120,13 @@ class SceneMerge:
         _revise_camera(engine, self.old.units.camera, self.new.units.camera)
 
 
+Unit = tuple[SceneMerge, int]
+
+
 def merge_units(merges: Mapping[str, SceneMerge], id_maps: Iterable[Mapping[str, int]]) -> None:
     """Merge every scene's units, by the scene's name. A spawn's unit may be in another scene."""
     travelled = {(name, entity): ids for ids in id_maps for name, entity in ids.items()}
-    whereabouts: dict[str, dict[int, tuple[SceneMerge, int]]] = {name: {} for name in merges}
+    whereabouts: dict[str, dict[int, Unit]] = {name: {} for name in merges}
     for name, merge in merges.items():
         if merge.old.geometry != merge.new.geometry:
             with merge.entities:
@@ -150,25 +139,16 @@ def merge_units(merges: Mapping[str, SceneMerge], id_maps: Iterable[Mapping[str,
                     whereabouts[name][index] = home, there
     claimed = {unit for units in whereabouts.values() for unit in units.values()}
     for merge in merges.values():
-        merge.change_types(claimed)
+        merge.change_types(claimed, merges.values())
     for name, merge in merges.items():
         merge.change_spawns(whereabouts[name])
 
 
-def _parts(spawn: Blueprint, version: Version, entities: Mapping[int, int]) -> Parts:
-    """All that the files say of a spawn's unit. `entities` has that of each map object."""
-    own = deepcopy(spawn.parts) if spawn.object_id else dict(spawn.parts)
-    for kind, fields in own.items() if spawn.object_id else ():
-        for name, value in (fields or {}).items():
-            declared = field_types(kind)[name]
-            (fields or {})[name] = with_ids(value, declared, lambda key: entities.get(key, 0))
-    own[Position] = dict(zip("xy", spawn.position, strict=True))
-    own = merged(own, {Identity: {"name": spawn.name}} if spawn.name else {})
-    return merged(version.units.types.get(fold(spawn.type), {}), own)
-
-
-def _built(kind: type[Any], fields: dict[str, Any]) -> Any:
-    return build(kind, deepcopy(fields), Location(name_of(kind)))
+def _type_patch(name: str, merges: Iterable[SceneMerge]) -> Patch | None:
+    for merge in merges:
+        if name in (old := merge.old.units.types) and name in (new := merge.new.units.types):
+            return merge.patch(old[name], new[name])
+    return None
 
 
 def _revise_camera(engine: Engine, old: CameraSettings, new: CameraSettings) -> None:

@@ -1,51 +1,62 @@
-"""The three-way merge of units: what the files said, what they say now, and what play has done."""
+"""The three-way merge of a unit: what the files said, what they say now, and what play has done."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
-from copy import deepcopy
-from dataclasses import replace
-from typing import Any, NamedTuple
+import dataclasses
+from contextlib import suppress
+from copy import copy, deepcopy
+from typing import Any
 
 import numpy as np
 
 from ecs_tiles.components import Position, Wander
-from ecs_tiles.ecs.component import needs_of
+from ecs_tiles.ecs.component import name_of, needs_of
 from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.formats.convert import Location, build, required
 from ecs_tiles.formats.fields import field_types
-from ecs_tiles.formats.names import fold
 from ecs_tiles.scenes.unit_types import Parts
 
 Components = dict[type[Any], Any]
 
 
-class Blueprint(NamedTuple):
-    """A spawn, as it was read."""
+@dataclasses.dataclass
+class Outdated:
+    """A saved value that today's class has no field for, or does not take."""
 
-    type: str
-    name: str
-    at: tuple[int, int] | None
-    object_id: int
-    """That of the map object that it stands for, or 0. Its `Entity` fields then name objects."""
-    position: tuple[float, float]
-    parts: Parts
-    """Its own, over its type's."""
+    written: Any
+
+
+ADDED = Outdated(["added"])
+"""What a field was before a migration added it."""
 
 
 class Patch:
-    """How a unit's description has changed. It is false if nothing has."""
+    """How a unit's description has changed. `defaults` are those that the classes had."""
 
-    def __init__(self, old: Components, new: Components) -> None:
-        self._added = [kind for kind in new if kind not in old]
-        self._dropped = [kind for kind in old if kind not in new]
-        self._old, self._new = _with_needs(old), _with_needs(new)
-        self._fields = {
-            kind: names
-            for kind, part in self._new.items()
-            if kind in self._old and (names := _differences(self._old[kind], part))
-        }
+    def __init__(self, old: Parts, new: Parts, defaults: Parts) -> None:
+        self._said = {k: (defaults.get(k) or {}) | own for k, own in old.items() if own is not None}
+        today = components_of(new)
+        self._added = [kind for kind in today if kind not in self._said]
+        self._dropped = [kind for kind in self._said if kind not in today]
+        self._new = _with_needs(today)
+        self._old = _with_needs({kind: self._as_it_was(kind) for kind in self._said})
+        self._fields = {}
+        for kind in filter(self._old.__contains__, self._new):
+            then, now, said = self._old[kind], self._new[kind], self._said.get(kind, {})
+            newly_given = {
+                n for n in new.get(kind) or () if isinstance(said.get(n, ADDED), Outdated)
+            }
+            present = (f.name for f in dataclasses.fields(kind) if hasattr(now, f.name))
+            differing = (n for n in present if not same(getattr(then, n, None), getattr(now, n)))
+            if names := newly_given.union(differing):
+                self._fields[kind] = names
 
-    def __bool__(self) -> bool:
-        return bool(self._added or self._dropped or self._fields)
+    def _as_it_was(self, kind: type[Any]) -> Any:
+        """The old component. Today's stands in for what today's class cannot make of it."""
+        today, said = self._new.get(kind), self._said[kind]
+        fields = {name: getattr(today, name, None) for name in required(kind)}
+        fields |= {name: value for name, value in said.items() if not isinstance(value, Outdated)}
+        with suppress(Exception):  # The game's own `__post_init__` may raise anything.
+            return kind(**deepcopy(fields))
+        return today
 
     def apply(self, entities: Entities, entity: int, unmigrated: Parts) -> bool:
         """Revise a unit, but for the fields that play has changed. True if that moves it.
@@ -56,22 +67,21 @@ class Patch:
         for kind, names in self._fields.items():
             if (live := entities.find(entity, kind)) is None:
                 continue
-            now = {name: getattr(live, name) for name in field_types(kind)}
-            now |= unmigrated.get(kind) or {}
-            played = [n for n, value in now.items() if not same(getattr(self._old[kind], n), value)]
-            if kind is Position and played:  # Its x and y are one place.
-                continue
-            if kind is Position and (wander := entities.find(entity, Wander)):
-                wander.home = Wander().home
-            moved |= kind is Position
-            values = {n: deepcopy(getattr(self._new[kind], n)) for n in names if n not in played}
-            if kind.__dataclass_params__.frozen:
-                entities.add(entity, replace(live, **values))
-            else:
-                for name, value in values.items():
-                    setattr(live, name, value)
-        added = [kind for kind in self._added if not entities.has(entity, kind)]
-        entities.add(entity, *(deepcopy(self._new[kind]) for kind in added))
+            before = unmigrated.get(kind) or {}
+            untouched = [name for name in names if self._is_untouched(live, name, before)]
+            if kind is Position:  # Its x and y are one place.
+                if live != self._old[kind] or live == self._new[kind]:
+                    continue
+                moved = True
+                if wander := entities.find(entity, Wander):
+                    wander.home = Wander().home
+            if frozen := kind.__dataclass_params__.frozen:
+                entities.add(entity, live := copy(live))
+            for name in untouched:
+                value = deepcopy(getattr(self._new[kind], name))
+                (object.__setattr__ if frozen else setattr)(live, name, value)
+        if added := [kind for kind in self._added if not entities.has(entity, kind)]:
+            entities.add(entity, *(deepcopy(self._new[kind]) for kind in added))
         if self._dropped:
             kinds = set(map(type, entities.components(entity)))
             needed = {need for kind in kinds.difference(self._dropped) for need in needs_of(kind)}
@@ -80,14 +90,23 @@ class Patch:
                     entities.remove(entity, kind)
         return moved
 
+    def _is_untouched(self, live: Any, name: str, before: dict[str, Any]) -> bool:
+        kind = type(live)
+        said, value = self._said.get(kind, {}), before.get(name, getattr(live, name, None))
+        if not isinstance(value, Outdated):
+            return same(getattr(self._old[kind], name, None), value)
+        # A field that a migration added is taken to come from those that it removed.
+        sources = before.keys() - field_types(kind).keys() if value == ADDED else [name]
+        return all(same(said.get(source), before[source]) for source in sources)
+
+
+def components_of(parts: Parts) -> Components:
+    given = ((kind, fields) for kind, fields in parts.items() if fields is not None)
+    return {kind: build(kind, deepcopy(own), Location(name_of(kind))) for kind, own in given}
+
 
 def _with_needs(parts: Components) -> Components:
     return {need: need() for kind in parts for need in needs_of(kind) if need not in parts} | parts
-
-
-def _differences(one: Any, other: Any) -> list[str]:
-    kind: Any = type(one)
-    return [n for n in field_types(kind) if not same(getattr(one, n), getattr(other, n))]
 
 
 def same(one: Any, other: Any) -> bool:
@@ -97,31 +116,3 @@ def same(one: Any, other: Any) -> bool:
         return bool(one == other)
     except ValueError:  # They hold arrays.
         return False
-
-
-def _own_fields(spawn: Blueprint) -> str:
-    return repr(sorted((k.__name__, sorted((v or {}).items())) for k, v in spawn.parts.items()))
-
-
-LIKENESSES: tuple[Callable[[Blueprint], Hashable], ...] = (
-    lambda spawn: (fold(spawn.type), fold(spawn.name), spawn.at, _own_fields(spawn)),
-    lambda spawn: fold(spawn.name) or None,
-    lambda spawn: (fold(spawn.type), spawn.at),
-    lambda spawn: fold(spawn.type),
-)
-"""What makes two spawns the same one, surest first. A map object has its id instead."""
-
-
-def match(olds: Sequence[Blueprint], news: Sequence[Blueprint]) -> dict[int, int]:
-    """For the index of each old spawn that is still there, its index among the new."""
-    found: dict[int, int] = {}
-    for likeness in LIKENESSES:
-        taken = set(found.values())
-        free: dict[Hashable, deque[int]] = defaultdict(deque)
-        for index, spawn in enumerate(news):
-            if index not in taken and (key := spawn.object_id or likeness(spawn)) is not None:
-                free[key].append(index)
-        for index, spawn in enumerate(olds):
-            if index not in found and (indexes := free.get(spawn.object_id or likeness(spawn))):
-                found[index] = indexes.popleft()
-    return found

@@ -5,8 +5,11 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
+from ecs_tiles.ecs.component import NAMED
 from ecs_tiles.errors import DataError
+from ecs_tiles.saves.classes import mentioned
 from ecs_tiles.saves.document import Value
+from ecs_tiles.saves.folders import Folders
 from ecs_tiles.saves.reader import MAPPINGS, SEQUENCES, Reader
 from ecs_tiles.saves.writer import Writer
 
@@ -41,6 +44,9 @@ class StandIn(str):
 
 class DictReader(Reader):
     """Gives a `Record` for each object."""
+
+    def __init__(self, folders: Folders) -> None:
+        super().__init__(folders, {}, [], set().union(*map(mentioned, NAMED.values())))
 
     def value(self, written: Value) -> Any:
         match written:

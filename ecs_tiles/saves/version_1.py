@@ -15,12 +15,12 @@ from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.map_data import used_gids
 from ecs_tiles.formats.names import fold
+from ecs_tiles.saves.blueprints import Blueprint
 from ecs_tiles.saves.classes import without_modules
 from ecs_tiles.saves.document import Array, Heading, SavedGame, SavedWorld, pack, unpack
+from ecs_tiles.saves.map_baseline import geometry_of
 from ecs_tiles.saves.map_settings import keyed, layers_of
-from ecs_tiles.saves.terrain import geometry_of
 from ecs_tiles.saves.tile_names import names_of
-from ecs_tiles.saves.unit_merge import Blueprint
 from ecs_tiles.saves.values import nodes
 
 S = TypeVar("S", SavedWorld, SavedGame)
@@ -56,9 +56,11 @@ def complete(
     edits.layers = {keys.get(name, name): cells for name, cells in edits.layers.items()}
     edits.settings = {f"layer {keys.get(k[6:], k[6:])}": own for k, own in edits.settings.items()}
     edits.added = [
-        n for n in edits.layers if n in layers and not engine.baseline.terrain.layer_named(n)
+        n for n in edits.layers if n in layers and not engine.baseline.map.layer_named(n)
     ]
-    guesses = (_spawned(engine.baseline.spawns, population, last) for last in sorted(visitors))
+    guesses = (
+        _spawned(engine.baseline.spawns, population, last) for last in sorted({0, *visitors})
+    )
     saved.spawned = Array.of(np.array(max(guesses, key=np.count_nonzero), np.int64))
 
 
@@ -81,7 +83,15 @@ def _spawned(spawns: list[Blueprint], population: Population, last_id: int) -> l
 def _game(old: dict[str, Any]) -> dict[str, Any]:
     _respell(old, [old["flags"]])
     worlds = {name: _world(world) for name, world in old["worlds"].items()}
-    return old | {"worlds": worlds, "id_maps": old["passports"], "default_flags": ["dict", []]}
+    first, travellers = old["first_scene"], old["passports"]
+    away = [ids[first] for ids in travellers if first in ids and len(ids) > 1]
+    new = {
+        "id_maps": travellers,
+        "untranslated": away,
+        "arrivals": [],
+        "default_flags": ["dict", []],
+    }
+    return old | new | {"worlds": worlds}
 
 
 def _world(old: dict[str, Any]) -> dict[str, Any]:
@@ -90,9 +100,11 @@ def _world(old: dict[str, Any]) -> dict[str, Any]:
         v for table in entities["tables"] for fields in table["shared"] for v in fields.values()
     ]
     _respell(old, [*shared, *(value for _, value in entities["plain"])])
+    entities["side_tables"] = {"last_move": entities["notes"].get("trail", {})}
     for name in systems.keys() & TRIGGERS:  # Their contacts are found again from the units.
+        del systems[name]["facts"]
         none = np.zeros((0,) if name == "AreaSystem" else (0, 2), np.int64)
-        systems[name] |= {"awake": Array.of(np.array([False])), "facts": Array.of(none)}
+        systems[name] |= {"awake": Array.of(np.array([False])), "contacts": Array.of(none)}
         systems[name] |= {"names": Array.of(np.array([], np.str_))} if name == "AreaSystem" else {}
     lists = dict.fromkeys(("spawned", "unplaced", "toggled", "walled_in"), NOBODY)
     return old | lists | {"files": b"", "map": _map(old["map"])}
@@ -121,6 +133,8 @@ def _map(old: dict[str, Any]) -> dict[str, Any]:
         "layers": layers,
         "settings": settings,
         "added": [],
+        "removed": [],
+        "order": [],
         "tiles": {},
         "tilesets": {},
     }

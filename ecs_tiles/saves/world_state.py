@@ -18,8 +18,8 @@ from ecs_tiles.saves.map_edits import write_edits
 from ecs_tiles.saves.map_merge import walled_in
 from ecs_tiles.saves.population import write_entities
 from ecs_tiles.saves.saved_files import write_files
-from ecs_tiles.saves.soundness import check_world
 from ecs_tiles.saves.system_states import write_systems
+from ecs_tiles.saves.validation import check_world
 from ecs_tiles.saves.writer import Writer, picture_of
 
 WORKING_STATE = GridCell, Course, Steered
@@ -63,7 +63,7 @@ def capture(engine: Engine) -> SavedWorld:
     writer, entities, baseline = Writer(folders_of(engine)), engine.entities, engine.baseline
     (camera := camera_state(engine.camera)).check()
     with entities, collector_paused():
-        population, edits = write_entities(entities, writer), baseline.terrain.edits()
+        population, edits = write_entities(entities, writer), baseline.map.edits()
         check_world(engine, edits)
         unplaced, toggled = engine.placement.backlog()
         return SavedWorld(
@@ -75,7 +75,7 @@ def capture(engine: Engine) -> SavedWorld:
             clock=writer.value(copy(engine.clock)),
             rng=writer.value(engine.rng.bit_generator.state),
             camera=camera,
-            map=write_edits(edits, baseline.terrain, writer),
+            map=write_edits(edits, baseline.map, writer),
             entities=population,
             unplaced=Array.of(entities.ids[unplaced]),
             toggled=Array.of(entities.ids[toggled]),
@@ -89,13 +89,13 @@ def capture(engine: Engine) -> SavedWorld:
 
 def observable(engine: Engine) -> object:
     """What a digest is made of. Listening to events starts a trigger, so those are left out."""
-    writer, terrain = Writer(folders_of(engine), for_digest=True), engine.baseline.terrain
+    writer, original = Writer(folders_of(engine), for_digest=True), engine.baseline.map
     with engine.entities, collector_paused():
         return (
             writer.value([copy(engine.clock), engine.rng.bit_generator.state]),
             camera_state(engine.camera)._replace(tracks=None),
-            terrain.checksum,
-            write_edits(terrain.edits(), terrain, writer),
+            original.checksum,
+            write_edits(original.edits(), original, writer),
             write_entities(engine.entities, writer, without=WORKING_STATE),
             write_systems(engine, triggers=False),
             [picture_of(surface) for surface in writer.surfaces],

@@ -84,7 +84,7 @@ class Writer:
 
     def fields(self, kind: type[Any], values: Mapping[str, Any], depth: int = 0) -> Value:
         written = {}
-        # Loading holds built-in fields to their types, and by then it is too late to mend one.
+        # WorldLoad holds built-in fields to their types, and by then it is too late to mend one.
         hints = classes.hints(kind) if classes.is_built_in(kind) and not self.for_digest else {}
         paths = classes.path_fields(kind)
         for name in sorted(values):
@@ -132,8 +132,7 @@ class Writer:
         if kind is ObjectId:
             return self.value(int(value))
         if isinstance(value, Enum):
-            which = self.value(value.value) if isinstance(value, Flag) else value.name
-            return ["enum", self.label(kind), which]
+            return ["enum", self.label(kind), self.value(_member_name(value))]
         if isinstance(value, Path):
             return self.folders.write(value)
         if isinstance(value, np.generic):
@@ -161,6 +160,14 @@ class Writer:
                 " cannot keep that. Use a copy, or an entity's id."
             )
         self._seen[id(value)] = value
+
+
+def _member_name(member: Enum) -> str | int:
+    """Flags are joined by `|`. They go by value if that has a bit without a name."""
+    if not isinstance(member, Flag):
+        return member.name
+    is_named = member.value and sum(flag.value for flag in member) == member.value
+    return "|".join(sorted(str(flag.name) for flag in member)) if is_named else member.value
 
 
 def picture_of(surface: pygame.Surface) -> Picture:

@@ -18,8 +18,8 @@ from ecs_tiles.formats.scene_file import SceneFile, Spawn, read_scene
 from ecs_tiles.formats.tiled import read_map
 from ecs_tiles.input import Input
 from ecs_tiles.render.pictures import measure
+from ecs_tiles.saves.blueprints import Blueprint
 from ecs_tiles.saves.migration import Migration
-from ecs_tiles.saves.unit_merge import Blueprint
 from ecs_tiles.scenes.object_spawns import link_objects, name_referred, object_spawns
 from ecs_tiles.scenes.unit_types import Parts, UnitTypes, check_looks, read_parts
 from ecs_tiles.tilemap.map import TileMap

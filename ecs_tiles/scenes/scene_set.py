@@ -29,6 +29,9 @@ class SceneSet:
         self.seed, self.input, self.ticks = seed, Input(), Ticks()
         self.flags: dict[str, Any] = {}
         self.id_maps: IdMaps = []
+        self.untranslated: set[int] = set()
+        """The travellers of a version 1 save, by their ids in the first scene. Until they next
+        leave or reach that scene, the ids that they hold are its."""
         self.trip: tuple[str, str | Cell, list[int]] | None = None
         """The change of scene that will follow this tick."""
         self.setups: list[Callable[[World], object]] = []
@@ -95,8 +98,18 @@ class SceneSet:
         target = self.open(scene, travellers) if first_visit else self.worlds[scene]
         position = arrival_point(target, arrive)  # The last thing that can fail.
         self.worlds[scene] = target
+        away = self.untranslated if self.scene != self.first_scene else set()
+        verbatim = {m.get(self.scene) for m in self.id_maps if m.get(self.first_scene) in away}
         arrived = carry(
-            self.id_maps, (self.scene, origin), (scene, target), travellers, position, first_visit
+            self.id_maps,
+            (self.scene, origin),
+            (scene, target),
+            travellers,
+            position,
+            first_visit,
+            verbatim,
         )
+        if self.first_scene in (self.scene, scene):
+            self.untranslated -= {*(arrived if scene == self.first_scene else travellers)}
         self.scene = scene
         target.emit(EnteredScene(scene, tuple(arrived), first_visit))

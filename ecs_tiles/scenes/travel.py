@@ -5,6 +5,8 @@ referred to it in that scene still does. Each scene numbers its own entities, so
 traveller holds are translated. One of a unit that is elsewhere becomes an id that no entity has.
 """
 
+from collections.abc import Container
+
 import numpy as np
 
 from ecs_tiles.components import Controlled, Position
@@ -50,8 +52,12 @@ def carry(
     travellers: list[int],
     position: tuple[float, float],
     first_visit: bool,
+    verbatim: Container[int | None],
 ) -> list[int]:
-    """Move the travellers, with their very component objects, and give their ids there."""
+    """Move the travellers, with their very component objects, and give their ids there.
+
+    The ids that those in `verbatim` hold are not translated.
+    """
     (origin_name, origin), (target_name, target) = source, destination
     if first_visit and any(origin.has(entity, Controlled) for entity in travellers):
         for stand_in, _ in target.query(Controlled):  # It is there for playing the scene alone.
@@ -86,7 +92,7 @@ def carry(
         parts = [
             origin.remove(entity, type(p)) for p in engine_of(origin).entities.components(entity)
         ]
-        for part in parts:
+        for part in () if entity in verbatim else parts:
             change_ids(part, translate)
         target.add(there, *parts)
         if at := entities.find(there, Position):

@@ -8,15 +8,15 @@ from typing import Any
 from ecs_tiles.components import Patrol, Sprite
 from ecs_tiles.errors import DataError, ErrorList, abridged
 from ecs_tiles.formats.map_data import ImageLayer, MapData, Picture
-from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.scene_file import SceneFile
 from ecs_tiles.navigation.routes import waypoints
 from ecs_tiles.render import pictures
 from ecs_tiles.render.sheets import read_sheet
-from ecs_tiles.saves.baseline import Baseline, Description
-from ecs_tiles.saves.soundness import files_of, looks_in_use, sprite_with
+from ecs_tiles.saves.baseline import Baseline
+from ecs_tiles.saves.blueprints import Description
+from ecs_tiles.saves.validation import files_of, looks_in_use, sprite_with
 from ecs_tiles.scenes.loading import assemble
-from ecs_tiles.scenes.unit_types import UnitTypes, merged
+from ecs_tiles.scenes.unit_types import UnitTypes
 from ecs_tiles.world import World, engine_of
 
 
@@ -60,15 +60,14 @@ class LoadedScene:
             for sprite in [*sprites_of(self.baseline.description()), *given]:
                 with errors.caught():
                     read_sheet(sprite, "sprite").pixels()
-            for picture in set(pictures_of(self.baseline.terrain.tiles.data)):
+            for picture in set(pictures_of(self.baseline.map.tiles.data)):
                 with errors.caught():
                     pictures.load(picture)
 
 
 def sprites_of(description: Description) -> list[Sprite]:
     """Those of a scene's types and spawns that can be drawn."""
-    own = (spawn for spawn in description.spawns if Sprite in spawn.parts)
-    spawns = (merged(description.types.get(fold(s.type), {}), s.parts) for s in own)
+    spawns = (description.parts_of(s) for s in description.spawns if Sprite in s.parts)
     looks = (parts.get(Sprite) for parts in (*description.types.values(), *spawns))
     distinct = {repr(fields): fields for fields in looks if fields and fields.get("sheet")}
     return [Sprite(**fields) for fields in distinct.values()]

@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from ecs_tiles.errors import DataError, ErrorList
 from ecs_tiles.formats.files import recording
 from ecs_tiles.render.sheets import read_sheet
 from ecs_tiles.saves.baseline import Baseline
+from ecs_tiles.saves.map_baseline import geometry_of
 from ecs_tiles.saves.map_merge import walled_in
-from ecs_tiles.saves.scene_merge import SceneMerge, Version, merge_units
-from ecs_tiles.saves.soundness import end_lost_clips, files_of
-from ecs_tiles.saves.terrain import geometry_of
+from ecs_tiles.saves.map_patch import MapPatch
+from ecs_tiles.saves.scene_merge import SceneMerge, SceneVersion, merge_units
+from ecs_tiles.saves.validation import end_lost_clips, files_of
 from ecs_tiles.scenes.game import Game, scenes_of, world_of
 from ecs_tiles.tilemap.map import replace_map
 from ecs_tiles.tools.loaded_scene import LoadedScene, pictures_of, sprites_in_use, sprites_of
@@ -65,16 +68,14 @@ class Reloader:
         """Carry play's edits over to the new map. The world does not change yet."""
         engine = engine_of(world)
         old = engine.baseline
-        if new.terrain is old.terrain or new.terrain.matches(old.terrain):
-            new.terrain = old.terrain
+        if new.map is old.map or new.map.matches(old.map):
+            new.map = old.map
         else:
-            new.terrain.prepare(old.terrain.edits())()
-            lasting = {layer.name for layer in old.terrain.lasting}
-            new.terrain.lasting |= {
-                each for each in new.terrain.tiles.layers if each.name in lasting
-            }
+            MapPatch(new.map, old.map.edits()).apply()
+            lasting = {layer.name for layer in old.map.lasting}
+            new.map.lasting |= {each for each in new.map.tiles.layers if each.name in lasting}
         then, now = (
-            Version(b.description(), geometry_of(b.terrain.tiles.data)) for b in (old, new)
+            SceneVersion(b.description(), geometry_of(b.map.tiles.data)) for b in (old, new)
         )
         merge = SceneMerge(
             engine.entities, then, now, old.entities.tolist(), self._is_visited(world)
@@ -85,10 +86,11 @@ class Reloader:
 
     def _finish(self, world: World, new: LoadedScene, merge: SceneMerge) -> None:
         engine, baseline = engine_of(world), new.baseline
-        if baseline.terrain.tiles is not world.map:
-            replace_map(world.map, baseline.terrain.tiles)
+        if baseline.map.tiles is not world.map:
+            replace_map(world.map, baseline.map.tiles)
         engine.unit_types.adopt(baseline.types)
-        baseline.terrain.tiles, baseline.types, baseline.sound = world.map, engine.unit_types, set()
+        baseline.map.tiles, baseline.types, baseline.sound = world.map, engine.unit_types, set()
+        baseline.entities = np.array(merge.spawned, np.int64)
         engine.baseline, engine.scene = baseline, new.scene
         with engine.entities:
             merge.finish(engine)
@@ -106,7 +108,7 @@ class Reloader:
 
     def _is_visited(self, world: World) -> bool:
         scenes = isinstance(self._game, Game) and scenes_of(self._game)
-        return bool(scenes and world is not scenes.worlds[scenes.first_scene])
+        return bool(scenes and world is not scenes.worlds.get(scenes.first_scene))
 
     def _worlds(self) -> dict[str, World]:
         """The one that is running comes last, so that it is left as esper's current one."""

@@ -1,5 +1,7 @@
 """A save of a game's first release, loaded by a later one. `manor.py` says how it was played."""
 
+from dataclasses import field
+
 import pygame
 import pytest
 
@@ -208,6 +210,96 @@ def test_a_renamed_field_with_new_units(patch, packed):
     refused(patch, "later version")
 
 
+def test_each_may_move_convert_and_fill_fields_and_the_untouched_still_follow(patch):
+    patch.stamina(hp=None, hearts=(int, 14))
+    patch.declare("Wallet", rank=(int,), coins=(list[int], field(default_factory=list)))
+    patch.edit("units.toml", "hp = 10", "hearts = 25", "hp = 2", "hearts = 4")
+    patch.edit("units.toml", "wallet = {}", "wallet.rank = 1")
+    patch.edit("hall.toml", "wallet.coins = 3", "wallet = { coins = [3, 1], rank = 2 }")
+
+    def rework(save):
+        wallets, flags = save.each("wallet"), save.flags
+        save.drop("wallet.limit")
+        for stamina in save.each("stamina"):
+            stamina["hearts"] = 2 * stamina.pop("hp")
+        for wallet in wallets:
+            wallet.update(coins=[wallet["coins"]], rank=wallet.pop("payee"))
+        flags["reworked"] = True
+
+    game = patch.load(rework)
+    hero, king = game.world.find("hero"), game.world.find("king")
+    assert [game.world.get(unit, patch.Stamina).hearts for unit in (hero, king)] == [14, 25]
+    assert (game.world.get(hero, patch.Wallet), game.flags["reworked"]) == (
+        patch.Wallet(2, [3, 1]),
+        True,
+    )
+
+
+def test_a_component_that_shares_its_name_with_a_type_of_another_scene(patch):
+    patch.edit("vault.toml", '"units.toml"', '["units.toml", "more.toml"]', '"hen"', '"wallet"')
+    (patch.folder / "more.toml").write_text("[wallet]\nwallet = {}")
+    patch.load(lambda save: None).save(patch.folder / "slot")
+    patch.forget("Wallet")
+    patch.edit("more.toml", "wallet = {}", "")
+    patch.edit("units.toml", "wallet = {}", "")
+    patch.edit("hall.toml", ", wallet.coins = 3", "")
+    game = patch.load(lambda save: None, lambda save: save.drop("wallet"))
+    game.go("vault.toml", (0, 0))
+    game.step()
+    assert game.world.get(game.world.find("stray"), Identity).type == "wallet"
+
+
+def test_the_player_and_a_named_object_are_found_again_in_another_form(patch):
+    patch.edit("hall.toml", 'name = "hero", at = [0, 0]', 'name = "heroine", at = [0, 1]')
+    patch.edit("hall.tmx", 'id="3" name="guard"', 'id="9" name="guard"')
+    hall = patch.load().world
+    assert (hall.find("guard"), hall.find("heroine"), hall.get(2, patch.Stamina).hp) == (1, 2, 7)
+
+
+def test_a_new_first_scene(patch):
+    (patch.folder / "intro.toml").write_text('map.rows = ".."\nspawn = { controlled = {} }')
+    patch.edit(
+        "hall.toml", '{ type = "person", name = "hero"', '# { type = "person", name = "hero"'
+    )
+    refused(patch, 'save.begin_in("intro.toml")', scene="intro.toml")
+    game = patch.load(lambda save: save.begin_in("intro.toml"), scene="intro.toml")
+    assert (game.scene, game.world.find("hero")) == ("hall.toml", 2)
+    plays_on(game)
+
+
+@pytest.mark.parametrize("by_door", [True, False])
+def test_a_place_that_play_has_made_a_way_to(patch, by_door):
+    game = patch.load()
+    if by_door:
+        game.world.spawn(Door(patch.folder / "vault.toml", "stray"), at=(0, 0))
+    else:
+        game.go("vault.toml", "stray")
+    game.save(patch.folder / "slot")
+    patch.edit("vault.toml", '"stray"', '"waif"')
+    refused(patch, 'save.rename("arrive:stray", ')
+    game = patch.load(lambda save: save.rename("arrive:stray", "waif"))
+    game.step()
+    assert (game.scene, cell(game.world, "hero")) == ("vault.toml", (3, 0))
+
+
+def test_layers_that_play_has_hidden_moved_or_removed(patch):
+    game = patch.load()
+    game.world.map.layer("Things").visible = False
+    game.world.map.layers.reverse()
+    game.save(patch.folder / "slot")
+    patch.edit("hall.tmx", '"Things"', '"Stuff"')
+    refused(patch, 'save.rename("Things", ')
+    patch.edit("hall.tmx", '"Stuff"', '"Things"')
+    layers = patch.load().world.map.layers
+    assert [(layer.name, layer.visible) for layer in layers] == [
+        ("Things", False),
+        ("Ground", True),
+    ]
+    game.world.map.layers.pop()
+    game.save(patch.folder / "slot")
+    assert [layer.name for layer in patch.load().world.map.layers] == ["Things"]
+
+
 def test_a_removed_field_and_component(patch):
     patch.stamina(title=None)
     refused(patch, 'save.drop("stamina.title")')
@@ -246,6 +338,27 @@ def test_a_renamed_or_removed_type(patch):
     ducks = patch.load(lambda save: save.rename("hen", "duck")).world.query(Identity, GridCell)
     assert [at.col for _, (who, at) in ducks if who.type == "duck"] == [1, 2, 4]
     assert hens(patch.load(lambda save: save.drop("hen")).world) == []
+
+
+def test_a_dropped_type_s_name_is_free_and_its_spawns_may_take_another(patch):
+    patch.edit("units.toml", "[hen]", "[duck]", "[person]", "[hen]")
+    patch.edit("hall.toml", '"hen"', '"duck"', '"person"', '"hen"')
+    patch.edit("hall.tmx", '"person"', '"hen"')
+    patch.edit("vault.toml", '"hen"', '"duck"')
+    game = patch.load(lambda save: (save.drop("hen"), save.rename("person", "hen")))
+    assert [who.name for _, (who,) in game.world.query(Identity) if who.type == "hen"] == [
+        "guard",
+        "hero",
+        "king",
+    ]
+    game.go("vault.toml", (0, 0))
+    game.step()
+    assert game.world.get(game.world.find("stray"), Identity).type == "duck"
+
+
+def test_a_new_named_spawn_is_not_taken_for_one_that_was_despawned(patch):
+    patch.edit("hall.toml", 'name = "supper", at = [3, 3]', 'name = "rooster", at = [0, 3]')
+    assert cell(patch.load().world, "rooster") == (0, 3)
 
 
 def test_a_renamed_or_removed_scene(patch):

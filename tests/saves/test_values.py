@@ -224,6 +224,18 @@ def test_enums_may_be_reordered(release, monkeypatch, base):
         world.restore(moment)
 
 
+def test_flags_may_be_reordered(release, monkeypatch):
+    def version(members):
+        senses = publish(monkeypatch, IntFlag("Perks", members, module=__name__))
+        return senses, release(perks=(senses, senses(0)))
+
+    perks, stats = version("SWIM CLIMB FLY")
+    moment, world = saved(stats(perks.SWIM | perks.CLIMB)), scene(".")
+    perks, stats = version("FLY CLIMB DIG SWIM")
+    world.restore(moment)
+    assert world.get(1, stats).perks == perks.SWIM | perks.CLIMB
+
+
 def test_a_class_declared_in_a_function_is_found():
     @dataclass
     class Local:

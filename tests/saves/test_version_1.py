@@ -72,6 +72,19 @@ def test_a_game_has_every_unit_field_tile_and_flag(town):
     assert world.get(porter, Position) == Position(5 * 16, 2 * 16)
 
 
+def test_a_traveller_s_ids_mean_what_they_did_when_it_comes_home(town):
+    game = town.start()
+    game.load(FIXTURES / "town.save")
+    satchel = game.world.get(game.world.find("hero"), town.Satchel)
+    satchel.friend = 3  # As 0.1.0 left it: the porter's id in the town.
+    game.restore(game.snapshot())
+    for scene, friend_is_there in ("town.toml", True), ("cellar.toml", False), ("town.toml", True):
+        game.go(scene, (0, 0))
+        game.step()
+        assert game.world.exists(satchel.friend) == friend_is_there
+    assert satchel.friend == game.world.find("porter")
+
+
 def test_once_saved_again_it_follows_patches(town, tmp_path, monkeypatch):
     monkeypatch.setattr(town, "HERE", shutil.copytree(FIXTURES, tmp_path / "town"))
     game = town.start()

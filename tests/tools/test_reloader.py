@@ -7,7 +7,16 @@ import pygame
 import pytest
 
 from ecs_tiles import DataError, EnteredCell, Entity, Game, TileMap, World, component, load_scene
-from ecs_tiles.components import Body, Clip, GridCell, Identity, Position, Velocity, Wander
+from ecs_tiles.components import (
+    Body,
+    Clip,
+    GridCell,
+    Identity,
+    Position,
+    TileStep,
+    Velocity,
+    Wander,
+)
 from ecs_tiles.systems import RenderSystem
 from ecs_tiles.tools.reloader import Reloader
 from ecs_tiles.world import engine_of
@@ -129,6 +138,33 @@ def test_a_field_takes_its_new_value_unless_play_or_its_spawn_has_set_it(world, 
     assert world.get(chick, Rank) == Rank(4)
     assert world.get(world.spawn("hen"), Vigour).boons is not world.get(chick, Vigour).boons
     assert not reloader.is_stale()
+
+
+def test_what_post_init_works_out_follows_and_is_not_worked_out_twice(world):
+    @component
+    @dataclass(frozen=True)
+    class Lance:
+        reach: int = 1
+        damage: int = 1
+        price: int = field(init=False)
+
+        def __post_init__(self):
+            object.__setattr__(self, "reach", 32 * self.reach)
+            object.__setattr__(self, "price", 10 * self.damage)
+
+    edit("units.toml", "[hen]", "[hen]\nlance.damage = 1")
+    (reloader := Reloader(world)).reload()
+    edit("units.toml", "damage = 1", "damage = 2")
+    reloader.reload()
+    assert vars(world.get(2, Lance)) == {"reach": 32, "damage": 2, "price": 20}
+
+
+def test_a_tile_step_under_way_ends_on_a_cell_of_the_new_size(world, reloader):
+    world.add(2, TileStep(), Velocity(-10, 0))
+    world.step(5)
+    edit("farm.toml", "tile_size = 10", "tile_size = 16")
+    reloader.reload()
+    assert world.get(2, Position) == Position(16, 16)
 
 
 def test_components_come_and_go_with_the_type_but_those_that_play_removed_stay_off(world, reloader):

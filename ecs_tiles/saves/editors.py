@@ -11,12 +11,13 @@ from ecs_tiles.saves.folders import Folders
 from ecs_tiles.saves.labels import same_name, short
 from ecs_tiles.saves.reader import MAPPINGS, SEQUENCES
 from ecs_tiles.saves.tables import rows
-from ecs_tiles.saves.values import DictReader, DictWriter, nodes
+from ecs_tiles.saves.unit_merge import ADDED
+from ecs_tiles.saves.values import DictReader, DictWriter, Record, nodes
 
 
 @dataclass
-class Leftovers:
-    """What migrations leave for the merge to do."""
+class Pending:
+    """What migrations leave for the rest of the load to do."""
 
     types: set[str] = field(default_factory=set)
     """Those that have been dropped."""
@@ -28,7 +29,7 @@ class Leftovers:
     """For an entity's index, what a component's fields were before a migration set them."""
 
 
-class Draft:
+class Editor:
     """Some values of a save, and the annotations of their classes."""
 
     def __init__(
@@ -36,15 +37,18 @@ class Draft:
     ) -> None:
         self._annotations, self._folders, self._own = annotations, folders, values
         self._open: dict[int, tuple[Value, Any]] = {}
-        self.leftovers = Leftovers()
+        self._reader = DictReader(folders)
+        self.pending = Pending()
 
-    def opened(self, node: Value) -> Any:
-        """A value to change. It is written back at `close`."""
+    def opened(self, node: Value) -> dict[str, Any]:
+        """A dict or an object's fields, to change."""
         if id(node) not in self._open:
-            self._open[id(node)] = node, DictReader(self._folders, {}, []).value(node)
-        return self._open[id(node)][1]
+            self._open[id(node)] = node, self._reader.value(node)
+        fields: dict[str, Any] = self._open[id(node)][1]
+        return fields
 
-    def close(self) -> None:
+    def write_back(self) -> None:
+        """Put what is open into the save."""
         writer = DictWriter(self._folders)
         for node, value in self._open.values():
             before = _forms(node)
@@ -52,6 +56,18 @@ class Draft:
             # Without its annotation, a field is held to today's type.
             for label, name, _ in before ^ _forms(node):
                 self._annotations.get(label, {}).pop(name, None)
+
+    def reread(self) -> None:
+        """Bring what is open up to date with a change to the save."""
+        self._reader = DictReader(self._folders)
+        for node, value in self._open.values():
+            value.clear()
+            value.update(self._reader.value(node))
+            if isinstance(value, Record):
+                value.label = node[1]
+
+    def close(self) -> None:
+        self.write_back()
         self._open.clear()
 
     def change_class(self, old: str, new: str | None) -> None:
@@ -67,7 +83,7 @@ class Draft:
         for node in self._nodes():
             if node[0] == "file" and self._folders.read(*node[1:3]).absolute() == old and new:
                 node[1:3] = self._folders.write(new)[1:3]
-        self.leftovers.files |= set() if new else {old}
+        self.pending.files |= set() if new else {old}
 
     def _change_label(self, labels: set[str], new: str | None) -> None:
         for label in labels:
@@ -84,8 +100,9 @@ class Draft:
         for node in list(self._nodes()):
             if node[0] == "object" and node[1] in labels:
                 _rename(node[2], old, new)
-            elif node[0] == "enum" and node[1] in labels and node[2] == old and new:
-                node[2] = new
+            elif node[0] == "enum" and node[1] in labels and isinstance(node[2], str):
+                members = (new if name == old else name for name in node[2].split("|"))
+                node[2] = "|".join(filter(None, members)) or node[2]
             if not new:
                 _take_out(
                     node, lambda item: item[0] == "enum" and item[1] in labels and item[2] == old
@@ -98,29 +115,30 @@ class Draft:
         return nodes(self._own)
 
 
-class WorldDraft(Draft):
+class WorldEditor(Editor):
     def __init__(self, saved: SavedWorld, folders: Folders) -> None:
         super().__init__(saved.annotations, folders, [])
         self.saved = saved
         self._files = unpack(saved.files, SavedFiles) if saved.files else None
-        self._before: list[tuple[int, Value, Value]] = []
 
     def each(self, name: str) -> list[dict[str, Any]]:
         self._unpack(lambda table: same_name(short(table.kind), name))
         found = [(i, node) for i, node in self._components() if same_name(short(node[1]), name)]
-        self._before += [(i, node, list(node)) for i, node in found if id(node) not in self._open]
         return [self.opened(node) for _, node in sorted(found, key=lambda pair: pair[0])]
 
-    def close(self) -> None:
-        super().close()
-        for index, node, (tag, label, fields) in self._before:
-            if changed := {name: old for name, old in fields.items() if node[2].get(name) != old}:
-                self.leftovers.fields.append((index, [tag, label, changed]))
-        self._before.clear()
+    def write_back(self) -> None:
+        opened = [(i, node, node[2]) for i, node in self._components() if id(node) in self._open]
+        super().write_back()
+        for index, (tag, label, now), then in opened:
+            changed = {
+                name: old for name, old in then.items() if name not in now or now[name] != old
+            }
+            if changed := changed | dict.fromkeys(now.keys() - then.keys(), ADDED.written):
+                self.pending.fields.append((index, [tag, label, changed]))
 
-    def finish(self) -> Leftovers:
+    def finish(self) -> Pending:
         self.saved.files = pack(self._files) if self._files else b""
-        return self.leftovers
+        return self.pending
 
     def has_class(self, name: str) -> bool:
         return any(same_name(short(label), name) for label in self._labels())
@@ -132,7 +150,12 @@ class WorldDraft(Draft):
 
     def change_other_names(self, old: str, new: str | None) -> None:
         _rename(self.saved.systems, old, new)
-        self.leftovers.renames.append((old, new))
+        self.pending.renames.append((old, new))
+
+    def change_arrival(self, old: str, new: str | None) -> None:
+        for door in self._fields_of("door"):
+            if door.get("arrive") == old:
+                door["arrive"] = new or ""
 
     def change_file(self, old: Path, new: Path | None) -> None:
         super().change_file(old, new)
@@ -140,7 +163,7 @@ class WorldDraft(Draft):
         for name, node in list(edits.tilesets.items()):
             if not new and self._folders.read(*node[1:3]) == old:
                 del edits.tilesets[name]
-                self.leftovers.renames.append((name, None))
+                self.pending.renames.append((name, None))
 
     def move_to(self, scene: Path) -> None:
         """The scene's file is another now, and the paths in it start from another folder."""
@@ -152,13 +175,12 @@ class WorldDraft(Draft):
 
     def change_type(self, old: str, new: str | None) -> None:
         old = fold(old)
+        if not new:  # Its units go after the merge. Until then, its name is free for another type.
+            self.pending.types.add(new := f"{old} (dropped)")
 
         def renamed(name: Any) -> Any:
             return new if isinstance(name, str) and fold(name) == old else name
 
-        if not new:
-            self.leftovers.types.add(old)
-            return
         for fields in self._fields_of("identity"):
             if "type" in fields:
                 fields["type"] = renamed(fields["type"])
@@ -227,7 +249,7 @@ class WorldDraft(Draft):
         for table in entities.tables:
             yield from nodes(["object", table.kind, fields] for fields in table.shared or [{}])
             yield from nodes(member for members in table.members.values() for member in members)
-        yield from nodes(value for _, value in [*entities.plain, *self.leftovers.fields])
+        yield from nodes(value for _, value in [*entities.plain, *self.pending.fields])
         yield from nodes([*edits.settings.values(), *edits.tilesets.values()])
         yield from nodes(part for parts in self._descriptions() for part in parts)
 

@@ -1,23 +1,26 @@
 """What a world must hold to, if it is to step and draw. Both a save and a load check it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ecs_tiles.components import Body, Clip, Door, Position, Sprite, Velocity
 from ecs_tiles.ecs.entities import Entities
-from ecs_tiles.ecs.rebuild import Population
 from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.names import fold
 from ecs_tiles.jit.types import Records
+from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.render.sheets import read_sheet
 from ecs_tiles.saves.document import MapEdits, needs_migration
 from ecs_tiles.saves.folders import Folders
+from ecs_tiles.saves.population import Arrivals
 from ecs_tiles.saves.tile_names import UNKNOWN
+from ecs_tiles.tilemap.map import TileMap
 
 FINITE = {Position: ("x", "y"), Velocity: ("x", "y"), Body: ("size",)}
 Look = tuple[Any, ...]
@@ -35,7 +38,9 @@ def check_world(engine: Engine, edits: MapEdits) -> None:
         raise DataError(f"the map has gid {strays[0]}, which no tileset has.")
 
 
-def check_arrivals(engine: Engine, population: Population, folders: Folders) -> None:
+def check_arrivals(engine: Engine, arrivals: Arrivals, folders: Folders) -> None:
+    population = arrivals.population
+    _check_last_moves(arrivals.side_tables.get(LastMove, {}), engine.map)
     for kind in FINITE.keys() & population.packed.keys():
         owners, records, _ = population.packed[kind]
         _check_numbers(kind, records, np.ones(len(owners), np.bool_), population.ids[owners])
@@ -72,6 +77,17 @@ def end_lost_clips(entities: Entities) -> None:
         if fold(clips.handles[slots[first]].name) not in known:
             for entity in entities.ids[slots[pairs == pair]].tolist():
                 entities.remove(entity, Clip)
+
+
+def _check_last_moves(moves: Mapping[str, NDArray[Any]], tiles: TileMap) -> None:
+    """Kernels take it that the places which the engine noted are on the map."""
+    for axis, extent in zip("xy", tiles.pixel_size, strict=True):
+        for column in moves.get(axis), moves.get(f"from_{axis}"):
+            if column is not None and not ((column >= 0) & (column < extent)).all():
+                raise DataError(f"Position.{axis}: is off the map.")
+        bumps = moves.get(f"bump_{axis}")
+        if bumps is not None and (np.abs(bumps.astype(np.int64)) > tiles.solid.size).any():
+            raise ValueError("a bump is off the map")
 
 
 def _check_numbers(kind: type[Any], records: Records, has: Any, ids: Any) -> None:

@@ -1,0 +1,75 @@
+"""Merging a save's entities into today's files, apart from any world, so that it can fail."""
+
+from ecs_tiles.components import Door, Identity, Sprite
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.engine import Engine
+from ecs_tiles.formats.names import fold
+from ecs_tiles.saves.document import (
+    SavedEntities,
+    SavedFiles,
+    SavedWorld,
+    needs_migration,
+    pack,
+    unpack,
+)
+from ecs_tiles.saves.editors import Pending
+from ecs_tiles.saves.map_baseline import geometry_of
+from ecs_tiles.saves.population import Arrivals, admit, read_entities, write_entities
+from ecs_tiles.saves.reader import Reader
+from ecs_tiles.saves.saved_files import read_files, read_parts
+from ecs_tiles.saves.scene_merge import SceneMerge, SceneVersion
+from ecs_tiles.saves.validation import files_of
+from ecs_tiles.saves.world_state import folders_of
+from ecs_tiles.saves.writer import Writer
+
+
+class Trial:
+    """One scene's. Run `merge_units` on its `merge`, and then take the `result`."""
+
+    def __init__(
+        self, engine: Engine, saved: SavedWorld, pending: Pending, entities: Entities, visited: bool
+    ) -> None:
+        self._engine, self._pending, self._entities = engine, pending, entities
+        self._folders, files = folders_of(engine), unpack(saved.files, SavedFiles)
+        old = SceneVersion(read_files(files, self._folders), saved.map.geometry)
+        new = SceneVersion(engine.baseline.description(), geometry_of(engine.map.data))
+        spawned = saved.spawned.read_ids(len(files.spawns)).tolist()
+        self.merge = SceneMerge(entities, old, new, spawned, visited)
+        self.merge.may_be_in_walls = set(saved.walled_in.read_ids().tolist())
+        self._lost_types = old.units.types.keys() - new.units.types.keys() - pending.types
+        if files.loads > len(engine.unit_types.loaded):  # The game has yet to load some types.
+            self._lost_types.clear()
+
+    def admit(self, arrivals: Arrivals) -> None:
+        with self._entities:
+            admit(self._entities, arrivals)
+        for _, (identity,) in self._entities.query((Identity,)) if self._lost_types else ():
+            if fold(name := identity.type) in self._lost_types:
+                raise needs_migration(f'has units of the type "{name}", which is gone.', name)
+        reader = Reader(self._folders, {}, [])
+        for index, written in self._pending.fields:
+            unmigrated = self.merge.unmigrated.setdefault(arrivals.population.ids.item(index), {})
+            for kind, fields in read_parts([written], reader).items():
+                unmigrated[kind] = (fields or {}) | (unmigrated.get(kind) or {})
+
+    def result(self) -> Arrivals:
+        self._remove_dropped()
+        writer, entities = Writer(self._folders), self._entities
+        with entities:
+            merged = unpack(pack(write_entities(entities, writer)), SavedEntities)
+        kinds = {*entities.tables, *entities.context.owners}
+        reader = Reader(self._folders, writer.annotations, list(writer.surfaces), kinds)
+        return read_entities(merged, self._engine.entities, reader)
+
+    def _remove_dropped(self) -> None:
+        """That is, what the merge has not given another type or file."""
+        entities, types, files = self._entities, self._pending.types, self._pending.files
+        for entity, (identity,) in entities.query((Identity,)) if types else ():
+            if fold(identity.type) in types:
+                entities.despawn(entity)
+        for entity, (sprite,) in entities.query((Sprite,)) if files else ():
+            if files_of(sprite) & files:
+                entities.remove(entity, Sprite)
+        for entity, (door,) in entities.query((Door,)) if files else ():
+            if door.scene and self._folders.base / door.scene in files:
+                entities.remove(entity, Door)
