@@ -5,9 +5,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from ecs_tiles.ecs.component import NAMED
 from ecs_tiles.errors import DataError
-from ecs_tiles.saves.classes import mentioned
 from ecs_tiles.saves.document import Value
 from ecs_tiles.saves.folders import Folders
 from ecs_tiles.saves.reader import MAPPINGS, SEQUENCES, Reader
@@ -46,11 +44,13 @@ class DictReader(Reader):
     """Gives a `Record` for each object."""
 
     def __init__(self, folders: Folders) -> None:
-        super().__init__(folders, {}, [], set().union(*map(mentioned, NAMED.values())))
+        super().__init__(folders, {}, [])
 
     def value(self, written: Value) -> Any:
         match written:
             case ["object", str(label), dict(fields)]:
+                with suppress(DataError):  # Its class tells which enum a name means.
+                    self.kind(label)
                 record = Record({name: self.value(item) for name, item in fields.items()})
                 record.label = label
                 return record
