@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.stacks import Direction, Position, Velocity
 from benchmarks.timing import Case, Way
-from ecs_tiles import TileMap, World, components
+from ecs_tiles import TileMap, World, components, load_scene
 
 PEER = "pickle"
 _contexts = count()
@@ -133,8 +133,28 @@ def small(folder):
     pair.close()
 
 
+def patched(folder):
+    """Since the save, the type of every unit has changed its speed."""
+    units, scene, path = (Path(folder, name) for name in ("units.toml", "scene.toml", "patched"))
+    scene.write_text(f'units = "units.toml"\nmap.rows = {["." * 200] * 200}')
+    units.write_text("[hen]\nbody = {}\nwander.speed = 30")
+    before = load_scene(scene)
+    before.spawn_many("hen", at=np.random.default_rng(1).integers(200, size=(10_000, 2)))
+    before.step()
+    before.save(path)
+    units.write_text("[hen]\nbody = {}\nwander.speed = 40")
+    after = load_scene(scene)
+
+    def check():
+        assert [wander.speed for _, (wander,) in after.query(components.Wander)] == [40] * 10_000
+
+    ways = (lambda: after.load(path)), (lambda: before.load(path))
+    yield Case("load 10,000 units after a patch", *ways, 0, "no patch", check)
+
+
 def cases():
     with TemporaryDirectory() as folder:
         yield from small(folder)
+        yield from patched(folder)
         yield from large(folder, hungry=False)
         yield from large(folder, hungry=True)

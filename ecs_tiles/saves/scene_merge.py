@@ -17,7 +17,7 @@ from ecs_tiles.render.camera import camera_state
 from ecs_tiles.saves.blueprints import Description, match
 from ecs_tiles.saves.document import Geometry
 from ecs_tiles.saves.map_merge import move_out_of_walls, relocate_all, relocated, walled_in
-from ecs_tiles.saves.unit_merge import Patch, components_of, same
+from ecs_tiles.saves.unit_merge import Patch, components_of
 from ecs_tiles.scenes.unit_types import Parts
 
 
@@ -53,11 +53,6 @@ class SceneMerge:
             self.moved.add(entity)
             self.may_be_in_walls.add(entity)
 
-    def patch(self, old: Parts, new: Parts) -> Patch | None:
-        defaults = self.old.units.defaults
-        unchanged = same(old, new) and defaults.keys().isdisjoint(old)
-        return None if unchanged else Patch(old, new, defaults)
-
     def change_types(self, claimed: Container["Unit"], others: Iterable["SceneMerge"]) -> None:
         """Revise the units that no spawn describes. A traveller's type may be another scene's."""
         patches: dict[str, Patch | None] = {}
@@ -92,7 +87,7 @@ class SceneMerge:
             if home is not self:  # Its spawn's place means nothing on another map.
                 was = was._replace(position=now.position)
             old, new = self.old.units.parts_of(was, old_ids), self.new.units.parts_of(now, new_ids)
-            home.revise(entity, self.patch(old, new))
+            home.revise(entity, Patch(old, new, self.old.units.defaults))
             at, has = home.entities.find(entity, Position), home.entities.has
             is_fixture = not (has(entity, Body) or has(entity, Velocity))
             if is_fixture and at and (at.x, at.y) == now.position:  # Such as a torch, or a door.
@@ -147,7 +142,7 @@ def merge_units(merges: Mapping[str, SceneMerge], id_maps: Iterable[Mapping[str,
 def _type_patch(name: str, merges: Iterable[SceneMerge]) -> Patch | None:
     for merge in merges:
         if name in (old := merge.old.units.types) and name in (new := merge.new.units.types):
-            return merge.patch(old[name], new[name])
+            return Patch(old[name], new[name], merge.old.units.defaults)
     return None
 
 

@@ -29,29 +29,31 @@ ADDED = Outdated(["added"])
 
 
 class Patch:
-    """How a unit's description has changed. `defaults` are those that the classes had."""
+    """How a unit's description has changed, if at all. `defaults` are the classes' old ones."""
 
     def __init__(self, old: Parts, new: Parts, defaults: Parts) -> None:
-        self._said = {k: (defaults.get(k) or {}) | own for k, own in old.items() if own is not None}
-        today = components_of(new)
-        self._added = [kind for kind in today if kind not in self._said]
-        self._dropped = [kind for kind in self._said if kind not in today]
-        self._new = _with_needs(today)
-        self._old = _with_needs({kind: self._as_it_was(kind) for kind in self._said})
-        self._fields = {}
-        for kind in filter(self._old.__contains__, self._new):
-            then, now, said = self._old[kind], self._new[kind], self._said.get(kind, {})
-            newly_given = {
-                n for n in new.get(kind) or () if isinstance(said.get(n, ADDED), Outdated)
-            }
-            present = (f.name for f in dataclasses.fields(kind) if hasattr(now, f.name))
-            differing = (n for n in present if not same(getattr(then, n, None), getattr(now, n)))
-            if names := newly_given.union(differing):
-                self._fields[kind] = names
+        self._added = [k for k, own in new.items() if own is not None and old.get(k) is None]
+        self._dropped = [k for k, own in old.items() if own is not None and new.get(k) is None]
+        then, now = _with_needs(old), _with_needs(new)
+        kept = [k for k in now if k in then and (k in defaults or not same(then[k], now[k]))]
+        self._said = {kind: (defaults.get(kind) or {}) | then[kind] for kind in kept}
+        self._new = components_of({kind: now[kind] for kind in (*kept, *self._added)})
+        self._old = {kind: self._as_it_was(kind) for kind in kept}
+        self._fields = {kind: names for kind in kept if (names := self._changes(kind, now[kind]))}
+
+    def __bool__(self) -> bool:
+        return bool(self._added or self._dropped or self._fields)
+
+    def _changes(self, kind: type[Any], given: dict[str, Any]) -> set[str]:
+        """The fields whose values differ, and those that the files give for the first time."""
+        old, new, said = self._old[kind], self._new[kind], self._said[kind]
+        present = (field.name for field in dataclasses.fields(kind) if hasattr(new, field.name))
+        differing = {n for n in present if not same(getattr(old, n, None), getattr(new, n))}
+        return differing | {name for name in given if isinstance(said.get(name, ADDED), Outdated)}
 
     def _as_it_was(self, kind: type[Any]) -> Any:
         """The old component. Today's stands in for what today's class cannot make of it."""
-        today, said = self._new.get(kind), self._said[kind]
+        today, said = self._new[kind], self._said[kind]
         fields = {name: getattr(today, name, None) for name in required(kind)}
         fields |= {name: value for name, value in said.items() if not isinstance(value, Outdated)}
         with suppress(Exception):  # The game's own `__post_init__` may raise anything.
@@ -92,7 +94,7 @@ class Patch:
 
     def _is_untouched(self, live: Any, name: str, before: dict[str, Any]) -> bool:
         kind = type(live)
-        said, value = self._said.get(kind, {}), before.get(name, getattr(live, name, None))
+        said, value = self._said[kind], before.get(name, getattr(live, name, None))
         if not isinstance(value, Outdated):
             return same(getattr(self._old[kind], name, None), value)
         # A field that a migration added is taken to come from those that it removed.
@@ -105,8 +107,9 @@ def components_of(parts: Parts) -> Components:
     return {kind: build(kind, deepcopy(own), Location(name_of(kind))) for kind, own in given}
 
 
-def _with_needs(parts: Components) -> Components:
-    return {need: need() for kind in parts for need in needs_of(kind) if need not in parts} | parts
+def _with_needs(parts: Parts) -> dict[type[Any], dict[str, Any]]:
+    given = {kind: fields for kind, fields in parts.items() if fields is not None}
+    return {need: {} for kind in given for need in needs_of(kind)} | given
 
 
 def same(one: Any, other: Any) -> bool:
