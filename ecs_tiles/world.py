@@ -317,7 +317,7 @@ class World(Sealed):
         restoring.restore(self._engine, snapshot)
 
     def digest(self) -> str:
-        """A hash of the state, but for the input."""
+        """A hash of the state, without the input."""
         return world_state.digest(self._engine)
 
     # The pipeline

@@ -38,9 +38,9 @@ class Planner:
         self._entities, self._tiles = placement.entities, placement.tiles
         self._courses: list[Course] = self._entities.table(Course).handles
         self._walls: dict[tuple[str, ...], NDArray[np.bool_]] = {}
-        self.look_again()
+        self.refresh()
 
-    def look_again(self) -> None:
+    def refresh(self) -> None:
         """Drop the cached walls. Call it whenever the map may have been edited or replaced."""
         self._held = self._placement.ground().held.reshape(self._tiles.solid.shape)
         self._walls.clear()

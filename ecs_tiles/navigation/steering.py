@@ -85,7 +85,7 @@ class Steering:
         courses = walkers.course
         if not follow(ground, walkers, orders, dt):
             return False
-        self.planner.look_again()
+        self.planner.refresh()
         outcomes, units = orders["outcome"], orders["unit"]
         if len(unplanned := np.flatnonzero(outcomes == UNPLANNED)):
             waits = courses["waited"][units[unplanned]]

@@ -42,7 +42,7 @@ class Grid(Sealed):
         return sorted(map(self._entities.ids.item, members))
 
     def in_rect(self, x: float, y: float, w: float, h: float, *kinds: type[Any]) -> list[int]:
-        """The entities in a rectangle, but for its right and bottom edges. It may be inside out."""
+        """The entities in a rectangle, without its right and bottom edges. It may be inside out."""
         x, y = float(x), float(y)
         right, bottom = x + float(w), y + float(h)
         if math.isnan(right + bottom - x - y):

@@ -1,5 +1,7 @@
 """Baseline: what a world's files said when they were read. Whatever differs is play's doing."""
 
+from collections.abc import Container
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,8 +26,10 @@ class Baseline:
         self.written: tuple[object, bytes] = None, b""
         """The description as a save has it, after what that was made from."""
         self._arrivals: tuple[int, set[object]] = -1, set()
-        self.sound: set[Any] = set()
-        """The looks and the doors' scenes that were last found to be in order."""
+        self.clips: dict[tuple[Any, ...], Container[str]] = {}
+        """The clips of each look that was last found to be in order."""
+        self.door_scenes: set[Path] = set()
+        """Those that were last found to exist."""
 
     def arrivals(self) -> set[object]:
         """The `arrive` of each door in the files."""

@@ -62,6 +62,13 @@ def declared(kind: type[Any]) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*(name for name in fields if name in real), *slots]))
 
 
+@remembered
+def always_set(kind: type[Any]) -> list[str]:
+    """The fields of a dataclass that its `__init__` gives a value."""
+    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    return [f.name for f in fields if f.init or f.default is not f.default_factory]
+
+
 def attributes(record: Any) -> dict[str, Any]:
     found = {
         name: getattr(record, name) for name in declared(type(record)) if hasattr(record, name)

@@ -128,7 +128,7 @@ class GameState:
         doors = {
             name: (
                 load.engine.baseline,
-                [p for _, p in load.arrivals.population.plain if type(p) is Door],
+                [p for _, p in load.loaded.population.plain if type(p) is Door],
             )
             for name, load in loads.items()
         }

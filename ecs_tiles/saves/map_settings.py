@@ -78,7 +78,7 @@ class Settings:
         return found
 
     def apply(self, changes: Fields) -> None:
-        """Make the owner as the file had it, but for these changes."""
+        """Make the owner as the file had it, with these changes."""
         owner, original = self.owner, self.original
         for name in original.keys() - NOT_SETTINGS:
             if not same(getattr(owner, name), value := changes.get(name, original[name])):

@@ -24,7 +24,7 @@ from ecs_tiles.saves.writer import Writer
 NAME = attrgetter("__name__", "__module__")
 
 
-class Arrivals(NamedTuple):
+class LoadedEntities(NamedTuple):
     """Entities that have been read and checked."""
 
     population: Population
@@ -82,7 +82,7 @@ def plain_components(entities: Entities) -> list[tuple[int, Any]]:
     return found
 
 
-def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> Arrivals:
+def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> LoadedEntities:
     ids: Slots = saved.ids.read_ids().copy()
     bounds = np.concatenate([[0], ids, [saved.last_id + 1]])
     if len(ids) > limits.ENTITIES or (bounds[1:] <= bounds[:-1]).any():
@@ -121,14 +121,14 @@ def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> A
                 )
     doomed = sorted(set(saved.doomed))
     population = Population(ids, saved.last_id, doomed, packed, [*plain.values()])
-    return Arrivals(population, side_tables, loose)
+    return LoadedEntities(population, side_tables, loose)
 
 
-def admit(entities: Entities, arrivals: Arrivals) -> None:
+def admit(entities: Entities, loaded: LoadedEntities) -> None:
     """Replace the entities. Plain components that are there already are refilled, and stay live."""
     if entities.blocks:
         raise RuntimeError("Entities cannot be restored inside an `arrays` block.")
-    population, ids = arrivals.population, arrivals.population.ids.tolist()
+    population, ids = loaded.population, loaded.population.ids.tolist()
     plain = []
     refilled: set[int] = set()
     for index, component in population.plain:
@@ -139,10 +139,10 @@ def admit(entities: Entities, arrivals: Arrivals) -> None:
             refilled.add(id(live))
         plain.append((index, component))
     replace(entities, population._replace(plain=plain))
-    for kind, columns in arrivals.side_tables.items():
+    for kind, columns in loaded.side_tables.items():
         for field, column in columns.items():
             entities.side_table(kind).records[field][1 : len(ids) + 1] = column
-    for entity, component in arrivals.loose:
+    for entity, component in loaded.loose:
         entities.add(entity, component)
 
 

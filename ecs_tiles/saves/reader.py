@@ -109,8 +109,7 @@ class Reader:
             values = self.fields(kind, written, names)
             return tuple.__new__(kind, [values[name] for name in names])
         record = kind.__new__(kind)
-        required = names if hasattr(kind, "__dataclass_fields__") else ()
-        for name, value in self.fields(kind, written, required).items():
+        for name, value in self.fields(kind, written, classes.always_set(kind)).items():
             if name in names:
                 object.__setattr__(record, name, value)
             elif hasattr(record, "__dict__") and kind not in PACKED:

@@ -9,7 +9,6 @@ import numpy as np
 import pygame
 
 from ecs_tiles.components import Position
-from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.collector import collector_paused
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.engine import Engine
@@ -30,7 +29,7 @@ from ecs_tiles.saves.saved_files import write_files
 from ecs_tiles.saves.scene_merge import SceneMerge, merge_units
 from ecs_tiles.saves.system_states import read_systems
 from ecs_tiles.saves.trial import Trial
-from ecs_tiles.saves.validation import check_arrivals, end_lost_clips
+from ecs_tiles.saves.validation import check_clock, check_loaded, end_lost_clips
 from ecs_tiles.saves.world_state import folders_of, scene_name
 from ecs_tiles.saves.writer import Writer
 from ecs_tiles.systems import RenderSystem
@@ -63,11 +62,11 @@ def prepare(
                     trials[name] = Trial(
                         each.engine, each.saved, each.pending, entities, name != first
                     )
-                    trials[name].admit(each.arrivals)
+                    trials[name].admit(each.loaded)
             merge_units({name: trial.merge for name, trial in trials.items()}, id_maps)
             for name, trial in trials.items():
                 with error_context(name):
-                    loads[name].arrivals, loads[name].merge = trial.result(), trial.merge
+                    loads[name].loaded, loads[name].merge = trial.result(), trial.merge
     for name, each in loads.items():
         with error_context(name):
             each.check()
@@ -89,30 +88,27 @@ class WorldLoad:
         files, original = write_files(engine.baseline, self._folders), engine.baseline.map
         with engine.entities:
             reader = self._reader()
-            self.arrivals = read_entities(saved.entities, engine.entities, reader)
+            self.loaded = read_entities(saved.entities, engine.entities, reader)
             if not saved.files:
-                version_1.complete(saved, engine, files, self.arrivals.population, visitors)
+                version_1.complete(saved, engine, files, self.loaded.population, visitors)
             self._states = read_systems(engine, saved.systems)
         edits = read_edits(saved.map, original, reader, self.pending.renames)
         self._map = MapPatch(original, edits)
         self._clock, self._rng = reader.value(saved.clock), reader.value(saved.rng)
         alike = saved.files == files and edits.geometry == geometry_of(engine.map.data)
-        self.is_current = alike and not (pending or self.arrivals.loose)
+        self.is_current = alike and not (pending or self.loaded.loose)
         """Whether the game is as it was at the save, so that there is nothing to merge."""
 
     def check(self) -> None:
         engine, saved, clock = self.engine, self.saved, self._clock
-        check_arrivals(engine, self.arrivals, self._folders)
-        if type(clock) is not Clock or not all(
-            0 <= n < 2**40 for n in (clock.dt, clock.tick, clock.time)
-        ):
-            raise ValueError("the clock is out of range")
+        check_loaded(engine, self.loaded, self._folders)
+        check_clock(clock)
         with error_context("random generator"):
             copy(engine.rng.bit_generator).state = self._rng
         with error_context("camera"):
             restore_camera(Camera(engine.map, (1, 1), lambda entity: None), saved.camera)
         if self.merge:  # Every unit is placed afresh.
-            positions = self.arrivals.population.packed.get(Position)
+            positions = self.loaded.population.packed.get(Position)
             self._spawned = np.array(self.merge.spawned, np.int64)
             self._backlog = positions.owners + 1 if positions else NOBODY, NOBODY
         else:
@@ -122,7 +118,7 @@ class WorldLoad:
     def apply(self) -> None:
         engine, saved, entities = self.engine, self.saved, self.engine.entities
         with entities, collector_paused():
-            admit(entities, self.arrivals)
+            admit(entities, self.loaded)
             engine.baseline.entities = self._spawned
             engine.placement.resume(*self._backlog)
             if self._map.apply():
@@ -141,11 +137,11 @@ class WorldLoad:
             if self.merge:
                 self.merge.finish(engine)
             with suppress(DataError):  # A sheet has been taken away under the running game.
-                end_lost_clips(entities)
+                end_lost_clips(engine)
 
     def _slots(self, saved: Array) -> Slots:
         """The slots that some entities will have."""
-        ids, wanted = self.arrivals.population.ids, saved.read_ids()
+        ids, wanted = self.loaded.population.ids, saved.read_ids()
         if not np.array_equal(ids[indexes := ids.searchsorted(wanted)], wanted):
             raise ValueError("an entity does not exist")
         return indexes + 1

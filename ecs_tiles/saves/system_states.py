@@ -47,8 +47,9 @@ def read_systems(
                 )
             system, state = systems[name], {key: array.read() for key, array in arrays.items()}
             now = _copied(system.state())
-            for key, array in now.items():
-                if _form(state[key]) != _form(array):
+            for key in sorted(now.keys() & state.keys()):
+                # An array that is made from an empty list has no type of its own.
+                if now[key].size and state[key].size and _form(state[key]) != _form(now[key]):
                     raise DataError(f"{key}: has changed its type since the save.")
             try:  # Only the system can tell whether it will take this.
                 system.restore(_copied(state))

@@ -14,7 +14,7 @@ from ecs_tiles.saves.document import (
 )
 from ecs_tiles.saves.editors import Pending
 from ecs_tiles.saves.map_baseline import geometry_of
-from ecs_tiles.saves.population import Arrivals, admit, read_entities, write_entities
+from ecs_tiles.saves.population import LoadedEntities, admit, read_entities, write_entities
 from ecs_tiles.saves.reader import Reader
 from ecs_tiles.saves.saved_files import read_files, read_parts
 from ecs_tiles.saves.scene_merge import SceneMerge, SceneVersion
@@ -40,19 +40,19 @@ class Trial:
         if files.loads > len(engine.unit_types.loaded):  # The game has yet to load some types.
             self._lost_types.clear()
 
-    def admit(self, arrivals: Arrivals) -> None:
+    def admit(self, loaded: LoadedEntities) -> None:
         with self._entities:
-            admit(self._entities, arrivals)
+            admit(self._entities, loaded)
         for _, (identity,) in self._entities.query((Identity,)) if self._lost_types else ():
             if fold(name := identity.type) in self._lost_types:
                 raise needs_migration(f'has units of the type "{name}", which is gone.', name)
         reader = Reader(self._folders, {}, [])
         for index, written in self._pending.fields:
-            unmigrated = self.merge.unmigrated.setdefault(arrivals.population.ids.item(index), {})
+            unmigrated = self.merge.unmigrated.setdefault(loaded.population.ids.item(index), {})
             for kind, fields in read_parts([written], reader).items():
                 unmigrated[kind] = (fields or {}) | (unmigrated.get(kind) or {})
 
-    def result(self) -> Arrivals:
+    def result(self) -> LoadedEntities:
         self._remove_dropped()
         writer, entities = Writer(self._folders), self._entities
         with entities:

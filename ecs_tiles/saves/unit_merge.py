@@ -61,7 +61,7 @@ class Patch:
         return today
 
     def apply(self, entities: Entities, entity: int, unmigrated: Parts) -> bool:
-        """Revise a unit, but for the fields that play has changed. True if that moves it.
+        """Revise the fields of a unit that play has left alone. True if that moves it.
 
         What a migration has changed is not play's doing: `unmigrated` has those fields as saved.
         """

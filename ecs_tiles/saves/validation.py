@@ -1,6 +1,6 @@
 """What a world must hold to, if it is to step and draw. Both a save and a load check it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.components import Body, Clip, Door, Position, Sprite, Velocity
+from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
@@ -18,7 +19,7 @@ from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.render.sheets import read_sheet
 from ecs_tiles.saves.document import MapEdits, needs_migration
 from ecs_tiles.saves.folders import Folders
-from ecs_tiles.saves.population import Arrivals
+from ecs_tiles.saves.population import LoadedEntities
 from ecs_tiles.saves.tile_names import UNKNOWN
 from ecs_tiles.tilemap.map import TileMap
 
@@ -28,6 +29,7 @@ Look = tuple[Any, ...]
 
 
 def check_world(engine: Engine, edits: MapEdits) -> None:
+    check_clock(engine.clock)
     entities = engine.entities
     for kind in FINITE:
         table = entities.table(kind)
@@ -38,9 +40,9 @@ def check_world(engine: Engine, edits: MapEdits) -> None:
         raise DataError(f"the map has gid {strays[0]}, which no tileset has.")
 
 
-def check_arrivals(engine: Engine, arrivals: Arrivals, folders: Folders) -> None:
-    population = arrivals.population
-    _check_last_moves(arrivals.side_tables.get(LastMove, {}), engine.map)
+def check_loaded(engine: Engine, loaded: LoadedEntities, folders: Folders) -> None:
+    population = loaded.population
+    _check_last_moves(loaded.side_tables.get(LastMove, {}), engine.map)
     for kind in FINITE.keys() & population.packed.keys():
         owners, records, _ = population.packed[kind]
         _check_numbers(kind, records, np.ones(len(owners), np.bool_), population.ids[owners])
@@ -64,19 +66,30 @@ def files_of(sprite: Sprite) -> set[Path]:
     return {Path(p).absolute() for p in (sprite.sheet, sprite.mask) if isinstance(p, str | Path)}
 
 
-def end_lost_clips(entities: Entities) -> None:
+def check_clock(clock: Clock) -> None:
+    if type(clock) is not Clock or not all(
+        0 <= n < 2**40 for n in (clock.dt, clock.tick, clock.time)
+    ):
+        raise ValueError("the clock is out of range")
+
+
+def end_lost_clips(engine: Engine) -> None:
     """A clip that is playing may have been taken out of its sheet."""
-    slots, sprites, clips = (
-        entities.slots(Clip, Sprite),
-        entities.table(Sprite),
-        entities.table(Clip),
-    )
+    entities = engine.entities
+    sprites, clips = entities.table(Sprite), entities.table(Clip)
+    if not len(slots := entities.slots(Clip, Sprite)):
+        return
     pairs = sprites.records["shared"][slots].astype(np.int64) << 32 | clips.records["shared"][slots]
     for pair, first in zip(*np.unique(pairs, return_index=True), strict=True):
-        known = read_sheet(sprites.handles[slots[first]]).sheet.clips
-        if fold(clips.handles[slots[first]].name) not in known:
+        if fold(clips.handles[slots[first]].name) not in _clips_of(
+            engine, sprites.shared[slots[first]]
+        ):
             for entity in entities.ids[slots[pairs == pair]].tolist():
                 entities.remove(entity, Clip)
+
+
+def _clips_of(engine: Engine, look: Look) -> Container[str]:
+    return engine.baseline.clips.get(look) or read_sheet(sprite_with(look)).sheet.clips
 
 
 def _check_last_moves(moves: Mapping[str, NDArray[Any]], tiles: TileMap) -> None:
@@ -100,24 +113,24 @@ def _check_numbers(kind: type[Any], records: Records, has: Any, ids: Any) -> Non
 
 
 def _check_files(
-    engine: Engine, looks: Iterable[Look], doors: Iterable[Door], folders: Folders | None
+    engine: Engine, looks: list[Look], doors: Iterable[Door], folders: Folders | None
 ) -> None:
     """Given the `folders` of a load, a missing file's error shows the migration for it."""
-    known, looks = engine.baseline.sound, set(looks)
-    scenes = {door.scene for door in doors if door.scene} if engine.game else set()
-    for sprite in map(sprite_with, looks - known):
+    baseline = engine.baseline
+    for sprite in (sprite_with(look) for look in looks if look not in baseline.clips):
         if folders and (missing := [path for path in files_of(sprite) if not path.exists()]):
-            raise missing_file(folders.name(missing[0]))
-        read_sheet(sprite)
-    for scene in scenes - known:
-        assert engine.game
-        try:
-            find(str(scene), engine.game.folder, "Door.scene")
-        except DataError as error:
-            raise (
-                missing_file(folders.name(engine.game.folder / scene)) if folders else error
-            ) from None
-    engine.baseline.sound = looks | scenes
+            raise missing_file(folders.name(min(missing)))
+    baseline.clips = {look: _clips_of(engine, look) for look in looks}
+    if game := engine.game:
+        scenes = {door.scene for door in doors if door.scene}
+        for scene in scenes - baseline.door_scenes:
+            try:
+                find(str(scene), game.folder, "Door.scene")
+            except DataError:
+                if folders:
+                    raise missing_file(folders.name(game.folder / scene)) from None
+                raise
+        baseline.door_scenes = scenes
 
 
 def missing_file(name: str) -> DataError:

@@ -121,7 +121,7 @@ class Game(Sealed):
         self._state.restore(snapshot)
 
     def digest(self) -> str:
-        """A hash of the state, but for the input."""
+        """A hash of the state, without the input."""
         return self._state.digest()
 
     def go(

@@ -89,7 +89,7 @@ class Reloader:
         if baseline.map.tiles is not world.map:
             replace_map(world.map, baseline.map.tiles)
         engine.unit_types.adopt(baseline.types)
-        baseline.map.tiles, baseline.types, baseline.sound = world.map, engine.unit_types, set()
+        baseline.map.tiles, baseline.types, baseline.clips = world.map, engine.unit_types, {}
         baseline.entities = np.array(merge.spawned, np.int64)
         engine.baseline, engine.scene = baseline, new.scene
         with engine.entities:
@@ -101,7 +101,7 @@ class Reloader:
         self._bindings[world] = new.bindings
         with suppress(DataError):  # A file has changed yet again, and another reload is due.
             world.warm_up()
-            end_lost_clips(engine.entities)
+            end_lost_clips(engine)
 
     def _read(self, world: World) -> LoadedScene:
         return LoadedScene.read(world, self._is_visited(world))

@@ -88,6 +88,14 @@ def test_components_need_not_be_dataclasses():
     assert not hasattr(world.get(1, Slotted), "unset")
 
 
+def test_a_field_that_has_not_been_set_yet_stays_so():
+    @dataclass
+    class Lazy:
+        total: int = field(init=False)
+
+    assert vars(carried_over(Lazy()).get(1, Lazy)) == {}
+
+
 def circular():
     items = []
     items.append(items)

@@ -299,6 +299,24 @@ def test_a_system_of_ones_own_can_keep_state():
         pair().restore(moment)
 
 
+def test_a_system_s_state_may_begin_empty():
+    class Roll(esper.Processor):
+        called = ()
+
+        def state(self):
+            return {"called": np.array(self.called)}
+
+        def restore(self, state):
+            self.called = state["called"].tolist()
+
+    world, other = pair(), pair()
+    for each in world, other:
+        each.add_system(Roll())
+    world.system(Roll).called = [(1, 2)]
+    other.restore(world.snapshot())
+    assert other.system(Roll).called == [[1, 2]]
+
+
 def test_restoring_ends_a_loop_and_is_refused_in_an_arrays_block():
     world = pair()
     moment = world.snapshot()
@@ -357,6 +375,7 @@ def test_a_save_is_written_though_the_system_then_quits(tmp_path, leave):
         (lambda world: world.add(1, Sprite("nowhere.png")), "nowhere.png"),
         (lambda world: world.map.layer("Snow").tiles.fill(9), "gid 9"),
         (lambda world: setattr(world.map.layer("Snow"), "opacity", np.nan), "opacity"),
+        (lambda world: setattr(world.clock, "time", -1.0), "clock"),
         (lambda world: world.map.properties.update(bell=print), "cannot be saved"),
     ],
 )

@@ -78,7 +78,7 @@ def test_handlers_may_spawn_and_despawn(world, despawn):
     assert heard == [EnteredCell(entity, (0, 0)) for entity in [first, *born]]
 
 
-def test_rows_that_close_up_after_despawns_make_no_events(world):
+def test_slots_that_close_up_after_despawns_make_no_events(world):
     units = world.spawn_many(at=[(index % 9, index % 4) for index in range(400)])
     heard = listen(world)
     world.step()
