@@ -116,7 +116,7 @@ class World(Sealed):
         self._entities.sync()
         layer = add_layer(self.map.data, name, tileset, tiles, depth)
         if not self.clock.tick:
-            self._engine.baseline.map.lasting.add(layer)
+            self._engine.baseline.keep(layer)
         return layer
 
     # Entities

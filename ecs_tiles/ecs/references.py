@@ -11,11 +11,20 @@ from ecs_tiles.formats.fields import ENTITY, SEQUENCES, FieldType, annotated_typ
 Change = Callable[[int], int]
 
 
-def change_ids(record: Any, change: Change) -> None:
-    """Apply `change` to each id in a component's fields, at any depth. 0 stays 0."""
-    for name, declared in fields_with_ids(type(record)).items():
-        if hasattr(record, name):
-            object.__setattr__(record, name, with_ids(getattr(record, name), declared, change))
+def change_ids(record: Any, change: Change) -> Any:
+    """A component with `change` applied to each id in its fields, at any depth. 0 stays 0.
+
+    It is the same object, unless it is a named tuple.
+    """
+    fields = fields_with_ids(type(record)).items()
+    values = {
+        n: with_ids(getattr(record, n), its, change) for n, its in fields if hasattr(record, n)
+    }
+    if values and isinstance(record, tuple):
+        return record._replace(**values)  # type: ignore[attr-defined]
+    for name, value in values.items():
+        object.__setattr__(record, name, value)
+    return record
 
 
 def with_ids(value: Any, declared: FieldType, change: Change) -> Any:
@@ -27,8 +36,7 @@ def with_ids(value: Any, declared: FieldType, change: Change) -> Any:
         fitting = (part for part in parts if _is_a(value, part) and _may_hold_ids(part))
         return next((with_ids(value, part, change) for part in fitting), value)
     if hasattr(value, "_fields"):  # A named tuple.
-        types = fields_with_ids(type(value))
-        return value._replace(**{n: with_ids(getattr(value, n), types[n], change) for n in types})
+        return change_ids(value, change)
     if isinstance(value, Mapping) and parts:
         keys = [with_ids(key, parts[0], change) for key in value] if parts[1:] else list(value)
         items = dict(
@@ -40,7 +48,7 @@ def with_ids(value: Any, declared: FieldType, change: Change) -> Any:
         return _refilled(value, [with_ids(*pair, change) for pair in zip(value, each, strict=True)])
     if fields_with_ids(type(value)):
         frozen = getattr(getattr(value, "__dataclass_params__", None), "frozen", False)
-        change_ids(value := copy(value) if frozen else value, change)
+        return change_ids(copy(value) if frozen else value, change)
     return value
 
 

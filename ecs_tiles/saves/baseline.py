@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ecs_tiles.components import Door
+from ecs_tiles.formats.map_data import Layer
 from ecs_tiles.formats.scene_file import CameraSettings
 from ecs_tiles.jit.types import Ints
 from ecs_tiles.saves.blueprints import Blueprint, Description
@@ -23,13 +24,20 @@ class Baseline:
         self.entities: Ints = np.zeros(0, np.int64)
         """The one that each spawn has made, or 0."""
         self.camera = CameraSettings()
+        self.retired: set[str] = set()
+        """The types from before any hot reloads. Earlier snapshots may have their units."""
         self.written: tuple[object, bytes] = None, b""
         """The description as a save has it, after what that was made from."""
         self._arrivals: tuple[int, set[object]] = -1, set()
         self.clips: dict[tuple[Any, ...], Container[str]] = {}
         """The clips of each look that was last found to be in order."""
-        self.door_scenes: set[Path] = set()
+        self.door_scenes: set[Path | str] = set()
         """Those that were last found to exist."""
+
+    def keep(self, layer: Layer) -> None:
+        """A layer that is added before any tick, save or load is part of the game, not of play."""
+        if not self.written[1]:
+            self.map.lasting.add(layer)
 
     def arrivals(self) -> set[object]:
         """The `arrive` of each door in the files."""

@@ -195,8 +195,10 @@ class SavedFiles(Struct):
     """Those of the components' classes."""
     needs: dict[str, list[str]]
     """What each of those classes brought along."""
-    loads: Count
-    """How often `load_units` had been called."""
+    loads: list[Value]
+    """What `load_units` had been given."""
+    sources: dict[str, int]
+    """For each type, a checksum of which files it and its bases came from."""
 
 
 class SavedWorld(Struct):

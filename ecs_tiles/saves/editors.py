@@ -8,7 +8,7 @@ from typing import Any
 from ecs_tiles.formats.names import fold
 from ecs_tiles.saves.document import SavedFiles, SavedTable, SavedWorld, Value, pack, unpack
 from ecs_tiles.saves.folders import Folders
-from ecs_tiles.saves.labels import same_name, short
+from ecs_tiles.saves.labels import label_for_path, same_name, short
 from ecs_tiles.saves.reader import MAPPINGS, SEQUENCES
 from ecs_tiles.saves.tables import rows
 from ecs_tiles.saves.unit_merge import ADDED
@@ -77,7 +77,7 @@ class Editor:
         if labels and dot:
             self._change_part(labels, part, new and new.rpartition(".")[2])
         elif labels:
-            self._change_label(labels, new)
+            self._change_label(labels, label_for_path(new) if new and ":" in new else new)
 
     def change_file(self, old: Path, new: Path | None) -> None:
         for node in self._nodes():

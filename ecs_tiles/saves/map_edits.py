@@ -18,6 +18,10 @@ Renames = list[tuple[str, str | None]]
 def write_edits(edits: MapEdits, original: MapBaseline, writer: Writer) -> MapEdits:
     settings = {}
     for key, changes in original.checked_settings(edits).items():
+        if "properties" in changes:
+            changes["properties"] = {
+                k: v for k, v in changes["properties"].items() if not callable(v)
+            }
         with error_context(key):
             settings[key] = writer.aside(dict(sorted(changes.items())))
     pictures = {name: writer.value(path) for name, path in edits.tilesets.items()}

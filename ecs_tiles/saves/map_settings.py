@@ -83,7 +83,9 @@ class Settings:
         for name in original.keys() - NOT_SETTINGS:
             if not same(getattr(owner, name), value := changes.get(name, original[name])):
                 setattr(owner, name, value)
-        properties = deepcopy(original["properties"]) | changes.get("properties", {})
+        # A function is code, like a handler, so a save neither holds it nor takes it away.
+        functions = {key: value for key, value in owner.properties.items() if callable(value)}
+        properties = deepcopy(original["properties"]) | functions | changes.get("properties", {})
         lost = changes.get("lost_properties", ())
         owner.properties.clear()
         owner.properties.update(

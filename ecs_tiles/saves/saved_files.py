@@ -1,8 +1,10 @@
 """A scene's description in a save, so that a load can tell what the files said back then."""
 
 import dataclasses
+import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from ecs_tiles.ecs.component import NAMED, name_of, needs_of
@@ -14,7 +16,7 @@ from ecs_tiles.saves.folders import Folders
 from ecs_tiles.saves.reader import Reader
 from ecs_tiles.saves.unit_merge import Outdated, same
 from ecs_tiles.saves.writer import Writer
-from ecs_tiles.scenes.unit_types import Parts
+from ecs_tiles.scenes.unit_types import Parts, UnitTypes
 
 
 def write_files(baseline: Baseline, folders: Folders) -> bytes:
@@ -41,8 +43,14 @@ def _saved(baseline: Baseline, writer: Writer) -> SavedFiles:
         ],
         defaults=_write_parts(defaults, writer),
         needs=dict(sorted((name_of(k), list(map(name_of, needs_of(k)))) for k in kinds)),
-        loads=len(baseline.types.loaded),
+        loads=list(map(writer.value, baseline.types.loaded)),
+        sources={name: _sources(baseline.types, name, writer) for name in sorted(types)},
     )
+
+
+def _sources(types: UnitTypes, name: str, writer: Writer) -> int:
+    files = (Path(types[each].place.file) for each in (name, *types[name].ancestors))
+    return zlib.crc32(pack(list(map(writer.value, files))))
 
 
 def _defaults(kind: type[Any]) -> dict[str, Any]:

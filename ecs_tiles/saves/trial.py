@@ -16,7 +16,7 @@ from ecs_tiles.saves.editors import Pending
 from ecs_tiles.saves.map_baseline import geometry_of
 from ecs_tiles.saves.population import LoadedEntities, admit, read_entities, write_entities
 from ecs_tiles.saves.reader import Reader
-from ecs_tiles.saves.saved_files import read_files, read_parts
+from ecs_tiles.saves.saved_files import read_files, read_parts, write_files
 from ecs_tiles.saves.scene_merge import SceneMerge, SceneVersion
 from ecs_tiles.saves.validation import files_of
 from ecs_tiles.saves.world_state import folders_of
@@ -36,9 +36,15 @@ class Trial:
         spawned = saved.spawned.read_ids(len(files.spawns)).tolist()
         self.merge = SceneMerge(entities, old, new, spawned, visited)
         self.merge.may_be_in_walls = set(saved.walled_in.read_ids().tolist())
-        self._lost_types = old.units.types.keys() - new.units.types.keys() - pending.types
-        if files.loads > len(engine.unit_types.loaded):  # The game has yet to load some types.
-            self._lost_types.clear()
+        today = unpack(write_files(engine.baseline, self._folders), SavedFiles)
+        for name, source in files.sources.items() if files.loads != today.loads else ():
+            if source != today.sources.get(name):  # The game has loaded other units, not a patch.
+                old.units.types.pop(name, None)
+                old.units.types.update(
+                    {name: new.units.types[name]} if name in new.units.types else {}
+                )
+        excused = pending.types | engine.baseline.retired
+        self._lost_types = old.units.types.keys() - new.units.types.keys() - excused
 
     def admit(self, loaded: LoadedEntities) -> None:
         with self._entities:

@@ -18,10 +18,12 @@ from ecs_tiles.formats.names import fold
 from ecs_tiles.saves.blueprints import Blueprint
 from ecs_tiles.saves.classes import without_modules
 from ecs_tiles.saves.document import Array, Heading, SavedGame, SavedWorld, pack, unpack
+from ecs_tiles.saves.labels import label_for_path
 from ecs_tiles.saves.map_baseline import geometry_of
 from ecs_tiles.saves.map_settings import keyed, layers_of
 from ecs_tiles.saves.tile_names import names_of
 from ecs_tiles.saves.values import nodes
+from ecs_tiles.tilemap.area_shapes import areas_of
 
 S = TypeVar("S", SavedWorld, SavedGame)
 
@@ -58,6 +60,11 @@ def complete(
     edits.added = [
         n for n in edits.layers if n in layers and not engine.baseline.map.layer_named(n)
     ]
+    if areas := saved.systems.get("AreaSystem"):  # They were numbered in the order of the map.
+        entities, numbers = areas["contacts"].read(np.int64).T
+        names = [engine.map.objects[i].name for i in dict.fromkeys(areas_of(engine.map).area)]
+        areas["contacts"] = Array.of(entities)
+        areas["names"] = Array.of(np.array([*names, ""]).take(numbers, mode="clip"))
     guesses = (
         _spawned(engine.baseline.spawns, population, last) for last in sorted({0, *visitors})
     )
@@ -99,13 +106,15 @@ def _world(old: dict[str, Any]) -> dict[str, Any]:
     shared = [
         v for table in entities["tables"] for fields in table["shared"] for v in fields.values()
     ]
-    _respell(old, [*shared, *(value for _, value in entities["plain"])])
+    members = [
+        m for table in entities["tables"] for each in table["members"].values() for m in each
+    ]
+    for table in entities["tables"]:
+        table["kind"] = label_for_path(table["kind"])
+    _respell(old, [old["clock"], *members, *shared, *(value for _, value in entities["plain"])])
     entities["side_tables"] = {"last_move": entities["notes"].get("trail", {})}
-    for name in systems.keys() & TRIGGERS:  # Their contacts are found again from the units.
-        del systems[name]["facts"]
-        none = np.zeros((0,) if name == "AreaSystem" else (0, 2), np.int64)
-        systems[name] |= {"awake": Array.of(np.array([False])), "contacts": Array.of(none)}
-        systems[name] |= {"names": Array.of(np.array([], np.str_))} if name == "AreaSystem" else {}
+    for name in systems.keys() & TRIGGERS:
+        systems[name]["contacts"] = systems[name].pop("facts")
     lists = dict.fromkeys(("spawned", "unplaced", "toggled", "walled_in"), NOBODY)
     return old | lists | {"files": b"", "map": _map(old["map"])}
 
@@ -114,8 +123,12 @@ def _respell(old: dict[str, Any], values: list[Any]) -> None:
     for node in nodes(values):
         if node[0] in ("file", "path"):
             node[:] = "file", "scene" if node[0] == "file" else "", node[1], False
-    for fields in old["annotations"].values():
-        fields |= {name: without_modules(hint) for name, hint in fields.items()}
+        elif node[0] in ("object", "enum"):
+            node[1] = label_for_path(node[1])
+    old["annotations"] = {
+        label_for_path(path): {name: without_modules(hint) for name, hint in fields.items()}
+        for path, fields in old["annotations"].items()
+    }
     old |= {"format": 2, "version": 0}
 
 

@@ -59,8 +59,7 @@ class Writer:
 
     def label(self, kind: type[Any]) -> str:
         if kind not in self._labels:
-            taken = self._labels.values()
-            self._labels[kind] = kind.__name__ if self.for_digest else label_of(kind, taken)
+            self._labels[kind] = kind.__name__ if self.for_digest else label_of(kind)
             if not self.for_digest and not issubclass(kind, Enum):
                 self.annotations[self._labels[kind]] = classes.annotations(kind)
         return self._labels[kind]

@@ -84,16 +84,16 @@ def carry(
             ids[target_name] = new
     if any(replaced):  # Those who came earlier know these travellers by a stand-in id.
         for kind in list(filter(fields_with_ids, entities.context.owners)):
-            for _, (part,) in target.query(kind):
-                change_ids(part, lambda held: replaced.get(held, held))
+            for holder, (part,) in target.query(kind):
+                target.add(holder, change_ids(part, lambda held: replaced.get(held, held)))
 
     arrived = [known[entity][target_name] for entity in travellers]
     for entity, there in zip(travellers, arrived, strict=True):
         parts = [
             origin.remove(entity, type(p)) for p in engine_of(origin).entities.components(entity)
         ]
-        for part in () if entity in verbatim else parts:
-            change_ids(part, translate)
+        if entity not in verbatim:
+            parts = [change_ids(part, translate) for part in parts]
         target.add(there, *parts)
         if at := entities.find(there, Position):
             at.x, at.y = position

@@ -88,6 +88,7 @@ class Reloader:
         engine, baseline = engine_of(world), new.baseline
         if baseline.map.tiles is not world.map:
             replace_map(world.map, baseline.map.tiles)
+        baseline.retired = engine.baseline.retired | merge.old.units.types.keys()
         engine.unit_types.adopt(baseline.types)
         baseline.map.tiles, baseline.types, baseline.clips = world.map, engine.unit_types, {}
         baseline.entities = np.array(merge.spawned, np.int64)

@@ -167,8 +167,8 @@ def release(request, monkeypatch):
     return declare
 
 
-def publish(monkeypatch, kind):
-    monkeypatch.setattr(sys.modules[__name__], kind.__name__, kind, raising=False)
+def publish(monkeypatch, kind, module=__name__):
+    monkeypatch.setattr(sys.modules[module], kind.__name__, kind, raising=False)
     return kind
 
 
@@ -244,6 +244,25 @@ def test_flags_may_be_reordered(release, monkeypatch):
     assert world.get(1, stats).perks == perks.SWIM | perks.CLIMB
 
 
+class Guard:
+    class State(Enum):
+        IDLE = 0
+
+
+class Chest:
+    class State(Enum):
+        IDLE = 0
+
+
+def test_namesakes_are_told_apart_even_if_one_comes_after_the_save(monkeypatch):
+    states = [Guard.State.IDLE, Chest.State.IDLE]
+    assert carried_over(Box(states)).get(1, Box).value == states
+    moment, world = saved(Box([Handmade(1)])), scene(".")
+    publish(monkeypatch, type("Handmade", (), {"__module__": "json"}), "json")
+    world.restore(moment)
+    assert type(world.get(1, Box).value[0]) is Handmade
+
+
 def test_a_class_declared_in_a_function_is_found():
     @dataclass
     class Local:
@@ -255,9 +274,9 @@ def test_a_class_declared_in_a_function_is_found():
 @pytest.mark.parametrize(
     "label, fault",
     [
-        ("this:Zen", 'no component or class "Zen"'),
-        ("threading:Thread", "cannot hold a Thread"),
-        ("os:system", 'no component or class "system"'),
+        ("Zen", 'no component or class "Zen"'),
+        ("Thread", "cannot hold a Thread"),
+        ("system", 'no component or class "system"'),
     ],
 )
 def test_a_save_imports_nothing_and_makes_only_data(label, fault):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from ecs_tiles import Game, Recorder, load_scene, play_back
+from ecs_tiles import Game, LeftArea, Recorder, load_scene, play_back
 from ecs_tiles.assets import rules
 from ecs_tiles.components import (
     Chase,
@@ -20,7 +20,7 @@ from ecs_tiles.components import (
     Sprite,
 )
 from ecs_tiles.ecs.component import NAMED
-from ecs_tiles.testing import as_text, assert_replay, until
+from ecs_tiles.testing import as_text, assert_replay, collect, until
 from ecs_tiles.tools.cli import main
 
 FIXTURES = Path(__file__).with_name("fixtures") / "version-1"
@@ -70,6 +70,15 @@ def test_a_game_has_every_unit_field_tile_and_flag(town):
     porter = world.find("porter")
     until(game, lambda: not world.has(porter, Sent))
     assert world.get(porter, Position) == Position(5 * 16, 2 * 16)
+
+
+def test_the_hero_leaves_the_area_that_it_stood_in(town):
+    game = town.start()
+    left = collect(game, LeftArea)
+    game.load(FIXTURES / "town.save")
+    game.go("town.toml", (7, 0))
+    game.step(2)
+    assert LeftArea(game.world.find("hero"), "square") in left
 
 
 def test_a_traveller_s_ids_mean_what_they_did_when_it_comes_home(town):

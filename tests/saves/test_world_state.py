@@ -376,7 +376,7 @@ def test_a_save_is_written_though_the_system_then_quits(tmp_path, leave):
         (lambda world: world.map.layer("Snow").tiles.fill(9), "gid 9"),
         (lambda world: setattr(world.map.layer("Snow"), "opacity", np.nan), "opacity"),
         (lambda world: setattr(world.clock, "time", -1.0), "clock"),
-        (lambda world: world.map.properties.update(bell=print), "cannot be saved"),
+        (lambda world: world.map.properties.update(bell=range(3)), "cannot be saved"),
     ],
 )
 def test_what_could_not_be_loaded_and_played_is_not_saved(tmp_path, spoil, fault):
@@ -388,10 +388,32 @@ def test_what_could_not_be_loaded_and_played_is_not_saved(tmp_path, spoil, fault
         world.save(tmp_path / "slot")
 
 
+def test_a_function_in_the_map_s_properties_stays():
+    world = pair()
+    moment = world.snapshot()
+    world.map.properties.update(on_enter=print, visits=1)
+    assert world.digest() != pair().digest()
+    world.restore(moment)
+    assert world.map.properties == {"on_enter": print}
+
+
+def test_loading_other_units_is_not_a_patch(tmp_path):
+    for name, speed in ("easy", 10), ("hard", 99):
+        (tmp_path / f"{name}.toml").write_text(f"[orc]\nwander.speed = {speed}")
+    world, bare = scene("..."), scene("...")
+    world.load_units(tmp_path / "easy.toml")
+    world.spawn("orc")
+    world.step()
+    moment, digest = world.snapshot(), world.digest()
+    world.load_units(tmp_path / "hard.toml")
+    for each in world, bare:
+        each.restore(moment)
+        assert (each.get(1, Wander).speed, each.digest()) == (10, digest)
+
+
 def test_layers_that_play_adds_come_and_go_with_their_pictures(tmp_path):
     pygame.image.save(pygame.Surface((64, 32)), tmp_path / "snow.png")
     world, other = pair(), pair()
-    world.step()
     before = world.snapshot()
     snow = world.add_layer("Snow", tmp_path / "snow.png", -1, "above")
     snow.tiles = np.where(world.map.solid, 2, 0)

@@ -1,4 +1,5 @@
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pytest
 
@@ -162,3 +163,17 @@ def test_a_travellers_references_name_nobody_away_from_their_units_and_the_same_
     game.go("farm.toml", (0, 0), []), game.step()
     assert travel("palace.toml", "dog") == ["dog", "cat", "dog", "cat", "cat", "dog"]
     assert (list(bonds.debts.values()), bonds.count) == ([5, 6], 1)
+
+
+def test_a_named_tuple_s_ids_are_translated_too(tmp_path):
+    class Leash(NamedTuple):
+        pet: Entity
+
+    for name, spawns in ("a", "{ controlled = {} }, { name = 'dog' }"), ("b", "{ name = 'king' }"):
+        (tmp_path / f"{name}.toml").write_text(f"map.rows = '..'\nspawn = [{spawns}]")
+    game = Game(tmp_path / "a.toml")
+    game.world.add(1, Leash(2))
+    for scene, is_there in ("b.toml", False), ("a.toml", True):
+        game.go(scene, (0, 0))
+        game.step()
+        assert game.world.exists(game.world.get(1, Leash).pet) == is_there

@@ -167,6 +167,17 @@ def test_a_tile_step_under_way_ends_on_a_cell_of_the_new_size(world, reloader):
     assert world.get(2, Position) == Position(16, 16)
 
 
+def test_a_snapshot_from_before_a_reload_follows_it(world, reloader):
+    chick = world.spawn("hen", at=(0, 1))
+    moment = world.snapshot()
+    edit("units.toml", "[hen]", "[duck]")
+    edit("farm.toml", '"hen"', '"duck"')
+    reloader.reload()
+    world.restore(moment)
+    assert (cast(world)[0], cast(world)[2:]) == (("hero", 0, 0), [("duck", 1, 1), ("duck", 2, 1)])
+    assert world.get(chick, Identity).type == "hen"
+
+
 def test_components_come_and_go_with_the_type_but_those_that_play_removed_stay_off(world, reloader):
     world.remove(2, Vigour)
     edit("units.toml", "rank.level = 1", "wander.speed = 3")
