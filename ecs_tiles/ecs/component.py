@@ -8,7 +8,7 @@ from typing import Any, TypeVar, dataclass_transform, overload
 from weakref import WeakSet
 
 from ecs_tiles.ecs.packing import packed_class
-from ecs_tiles.formats.names import fold
+from ecs_tiles.formats.names import bare, fold
 
 C = TypeVar("C")
 Kinds = tuple[type[Any], ...]
@@ -62,8 +62,8 @@ def named(name: str) -> type[Any] | None:
     """The component that a name in data means, whatever its letter case and underscores."""
     if name in NAMED:
         return NAMED[name]
-    bare = fold(name).replace("_", "")
-    return next((kind for known, kind in NAMED.items() if known.replace("_", "") == bare), None)
+    wanted = bare(name)
+    return next((kind for known, kind in NAMED.items() if known.replace("_", "") == wanted), None)
 
 
 def copies(model: Any, count: int) -> list[Any]:

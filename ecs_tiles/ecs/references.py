@@ -6,7 +6,7 @@ from copy import copy
 from numbers import Integral
 from typing import Any
 
-from ecs_tiles.formats.fields import ENTITY, SEQUENCES, FieldType, annotated_types, remembered
+from ecs_tiles.formats.fields import ENTITY, SEQUENCES, FieldType, known_types, remembered
 
 Change = Callable[[int], int]
 
@@ -54,10 +54,7 @@ def with_ids(value: Any, declared: FieldType, change: Change) -> Any:
 
 @remembered
 def fields_with_ids(kind: Any) -> dict[str, FieldType]:
-    try:
-        return {name: its for name, its in annotated_types(kind).items() if _may_hold_ids(its)}
-    except (NameError, TypeError):  # Its annotations name what only a type checker can see.
-        return {}
+    return {name: its for name, its in known_types(kind).items() if _may_hold_ids(its)}
 
 
 def _may_hold_ids(declared: FieldType) -> bool:

@@ -137,6 +137,15 @@ def annotated_types(owner: Any) -> dict[str, FieldType]:
 
 
 @remembered
+def known_types(kind: Any) -> dict[str, FieldType]:
+    """`annotated_types`, or none if they name something that only a type checker can see."""
+    try:
+        return annotated_types(kind)
+    except (NameError, TypeError):
+        return {}
+
+
+@remembered
 def field_types(kind: Any) -> dict[str, FieldType]:
     """The fields of a dataclass that data can set."""
     types = annotated_types(kind)

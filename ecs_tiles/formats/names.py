@@ -10,6 +10,15 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip().casefold()
 
 
+def bare(name: str) -> str:
+    """`fold` without underscores, in which `GridCell` and `grid_cell` are equal."""
+    return fold(name).replace("_", "")
+
+
+def same_name(one: str, other: str) -> bool:
+    return bare(one) == bare(other)
+
+
 def meant(name: str, known: Iterable[str], likeness: float = 0.6) -> str:
     """The known name that `name` is, or is most like, folded. Empty if it is like none."""
     return next(iter(get_close_matches(fold(name), map(fold, known), 1, likeness)), "")

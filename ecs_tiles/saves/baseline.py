@@ -22,20 +22,20 @@ class Baseline:
         self.map = MapBaseline(tiles)
         self.spawns: list[Blueprint] = []
         self.entities: Ints = np.zeros(0, np.int64)
-        """The one that each spawn has made, or 0."""
+        """For each of `spawns`, the entity that it made, or 0."""
         self.camera = CameraSettings()
         self.retired: set[str] = set()
         """The types from before any hot reloads. Earlier snapshots may have their units."""
         self.written: tuple[object, bytes] = None, b""
-        """The description as a save has it, after what that was made from."""
+        """The cache of `write_files`: its key, and the packed description."""
         self._arrivals: tuple[int, set[object]] = -1, set()
         self.clips: dict[tuple[Any, ...], Container[str]] = {}
-        """The clips of each look that was last found to be in order."""
+        """A cache for validation: the clip names of each sprite sheet that has been read."""
         self.door_scenes: set[Path | str] = set()
-        """Those that were last found to exist."""
+        """A cache for validation: the doors' scene files that were found to exist."""
 
     def keep(self, layer: Layer) -> None:
-        """A layer that is added before any tick, save or load is part of the game, not of play."""
+        """Have loads leave a layer in place, if no save or load has come before it was added."""
         if not self.written[1]:
             self.map.lasting.add(layer)
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.errors import DataError
-from ecs_tiles.formats.fields import SEQUENCES, FieldType, annotated_types, remembered
+from ecs_tiles.formats.fields import SEQUENCES, FieldType, known_types, remembered
 
 
 def is_built_in(kind: type[Any]) -> bool:
@@ -102,17 +102,9 @@ def default(kind: type[Any], name: str) -> Any:
 
 
 @remembered
-def hints(kind: Any) -> dict[str, FieldType]:
-    try:
-        return annotated_types(kind)
-    except (NameError, TypeError):  # They name something that only a type checker can see.
-        return {}
-
-
-@remembered
 def mentioned(kind: Any) -> frozenset[type[Any]]:
     """The classes that a record's annotations name, at any depth."""
-    types = list(hints(kind).values())
+    types = list(known_types(kind).values())
     for each in types:
         types += each.parts
     return frozenset(each.kind for each in types if isinstance(each.kind, type))
@@ -121,7 +113,7 @@ def mentioned(kind: Any) -> frozenset[type[Any]]:
 @remembered
 def path_fields(kind: Any) -> frozenset[str]:
     """The fields that are declared to hold a file, and so may hold one as a `str`."""
-    options = ((name, (hint, *hint.parts)) for name, hint in hints(kind).items())
+    options = ((name, (hint, *hint.parts)) for name, hint in known_types(kind).items())
     return frozenset(name for name, parts in options if any(p.form == "path" for p in parts))
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ecs_tiles.formats.names import fold
+from ecs_tiles.formats.names import fold, same_name
 from ecs_tiles.saves.document import SavedFiles, SavedTable, SavedWorld, Value, pack, unpack
 from ecs_tiles.saves.folders import Folders
-from ecs_tiles.saves.labels import label_for_path, same_name, short
+from ecs_tiles.saves.labels import label_for_path, short
 from ecs_tiles.saves.reader import MAPPINGS, SEQUENCES
 from ecs_tiles.saves.tables import rows
 from ecs_tiles.saves.unit_merge import ADDED
@@ -52,7 +52,7 @@ class Editor:
         writer = DictWriter(self._folders)
         for node, value in self._open.values():
             before = _forms(node)
-            node[:] = unpack(pack(writer.aside(value)), list[Any])
+            node[:] = unpack(pack(writer.copy_of(value)), list[Any])
             # Without its annotation, a field is held to today's type.
             for label, name, _ in before ^ _forms(node):
                 self._annotations.get(label, {}).pop(name, None)

@@ -42,7 +42,7 @@ class GameState:
         game, writer = self._game, Writer(Folders(self.folder))
         with error_context(where):
             with error_context("flags"):
-                flags, defaults = writer.value(game.flags), writer.aside(self._default_flags)
+                flags, defaults = writer.value(game.flags), writer.copy_of(self._default_flags)
             saved = SavedGame(
                 format=2,
                 version=len(game.migrations),
@@ -98,10 +98,10 @@ class GameState:
         engine.between_ticks(apply)
 
     def _each_world(self, take: Callable[[Engine], Any]) -> dict[str, Any]:
-        game, found = self._game, {}
-        for name in sorted(game.worlds, key=lambda name: name == game.scene):
+        found = {}
+        for name, world in self._game.running_last().items():
             with error_context(name):
-                found[name] = take(engine_of(game.worlds[name]))
+                found[name] = take(engine_of(world))
         return dict(sorted(found.items()))
 
     def _id_maps(self) -> list[dict[str, int]]:

@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 from ecs_tiles.ecs.component import NAMED, name_of, named
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.fields import remembered
-from ecs_tiles.formats.names import fold
+from ecs_tiles.formats.names import same_name
 from ecs_tiles.saves.classes import declared, is_built_in, is_record
 from ecs_tiles.saves.document import needs_migration
 
@@ -39,11 +39,6 @@ def label_for_path(path: str) -> str:
 
 def short(label: str) -> str:
     return label.partition("#")[0]
-
-
-def same_name(one: str, other: str) -> bool:
-    """Whether two names differ only in letter case and underscores."""
-    return fold(one).replace("_", "") == fold(other).replace("_", "")
 
 
 def find(

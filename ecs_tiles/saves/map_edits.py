@@ -23,7 +23,7 @@ def write_edits(edits: MapEdits, original: MapBaseline, writer: Writer) -> MapEd
                 k: v for k, v in changes["properties"].items() if not callable(v)
             }
         with error_context(key):
-            settings[key] = writer.aside(dict(sorted(changes.items())))
+            settings[key] = writer.copy_of(dict(sorted(changes.items())))
     pictures = {name: writer.value(path) for name, path in edits.tilesets.items()}
     return replace(edits, settings=settings, tilesets=pictures)
 

@@ -9,6 +9,7 @@ from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.jit.types import Ints, Slots
 from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.saves.document import Geometry
+from ecs_tiles.tilemap.axes import Axis, tiles_under
 from ecs_tiles.tilemap.map import TileMap, axes_of, closed_to, crossing_mask
 
 
@@ -25,13 +26,14 @@ def relocate_all(entities: Entities, old: Geometry, new: Geometry) -> None:
     slots, at = entities.slots(Position), entities.table(Position).records
     stepping = entities.slots(Position, TileStep)
     stepping = stepping[entities.table(TileStep).records["col"][stepping] >= 0]
-    for axis, side in zip("xy", old.tile_size, strict=True):  # Their steps will be called off.
-        at[axis][stepping] = np.floor(at[axis][stepping] / side + 0.5) * side
+    for name, side, count in zip("xy", old.tile_size, old.size, strict=True):
+        # Their steps will be called off, so they must not be left between two cells.
+        at[name][stepping] = tiles_under(Axis(side, count, 1), at[name][stepping]) * side
     places = np.column_stack([at["x"][slots], at["y"][slots]])
     at["x"][slots], at["y"][slots] = relocated(places, old, new).T
     wanders = entities.table(Wander).records
-    homely = wanders["home"][:, 0] >= 0
-    wanders["home"][homely] = relocated(wanders["home"][homely], old, new)
+    has_home = wanders["home"][:, 0] >= 0
+    wanders["home"][has_home] = relocated(wanders["home"][has_home], old, new)
     entities.table(Sent).records["cell"][entities.slots(Sent)] += np.subtract(
         old.origin, new.origin
     )
@@ -70,11 +72,8 @@ def move_out_of_walls(entities: Entities, tiles: TileMap, slots: Slots) -> None:
 
 def _cells(entities: Entities, tiles: TileMap, slots: Slots) -> Ints:
     """By Position, since a GridCell may be waiting for the next tick."""
-    at = entities.table(Position).records
-    cols, rows = (
-        np.fmin(np.fmax(at[name][slots] / axis.tile + 0.5, 0), axis.tiles - 1).astype(np.int64)
-        for name, axis in zip("xy", axes_of(tiles), strict=True)
-    )
+    at, (across, down) = entities.table(Position).records, axes_of(tiles)
+    cols, rows = tiles_under(across, at["x"][slots]), tiles_under(down, at["y"][slots])
     cells: Ints = rows * tiles.width + cols
     return cells
 

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ecs_tiles.errors import DataError
+from ecs_tiles.formats.fields import known_types
 from ecs_tiles.formats.map_data import Depth, Layer, MapData, ObjectLayer, Tileset
 from ecs_tiles.render.blending import MODES
 from ecs_tiles.render.pictures import measure
@@ -97,7 +98,7 @@ class Settings:
 
     def checked(self, changes: Fields) -> Fields:
         """The changes in their declared types, or a `DataError`."""
-        hints, found = classes.hints(type(self.owner)), dict(changes)
+        hints, found = known_types(type(self.owner)), dict(changes)
         for name, value in changes.items():
             if name in ("tint", "background") and value is not None:
                 value = found[name] = tuple(map(int, (*value, 255)[:4]))

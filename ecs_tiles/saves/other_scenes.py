@@ -24,7 +24,7 @@ def played_arrivals(
     doors: Mapping[str, tuple[Baseline, list[Door]]],
     trip: tuple[str, Any, Any] | None,
 ) -> set[Arrival]:
-    """Where the trip that is due leads, and each scene's doors, unless its files say so."""
+    """The places that the pending trip leads to, and the doors that play has made or changed."""
     names, found = Folders(folder), {trip[:2]} if trip else set()
     for scene, (baseline, own) in doors.items():
         for door in own:

@@ -13,7 +13,7 @@ import pygame
 
 from ecs_tiles.ecs.component import NAMED, PACKED, name_of
 from ecs_tiles.errors import DataError
-from ecs_tiles.formats.fields import FieldType
+from ecs_tiles.formats.fields import FieldType, known_types
 from ecs_tiles.saves import classes, labels, writer
 from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, needs_migration, pack
 from ecs_tiles.saves.folders import Folders
@@ -51,7 +51,7 @@ class Reader:
                 # A game's own fields may hold what they like, while their types stay the same.
                 self._suspect[kind] = {
                     name: hint
-                    for name, hint in classes.hints(kind).items()
+                    for name, hint in known_types(kind).items()
                     if classes.is_built_in(kind) or then.get(name) != now.get(name)
                 }
             self._kinds[label] = kind

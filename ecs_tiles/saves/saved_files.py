@@ -20,10 +20,10 @@ from ecs_tiles.scenes.unit_types import Parts, UnitTypes
 
 
 def write_files(baseline: Baseline, folders: Folders) -> bytes:
-    """It is written once for each version of the files."""
-    sources = baseline.types.revision, baseline.map, folders.roots
-    if baseline.written[0] != sources:
-        baseline.written = sources, pack(_saved(baseline, Writer(folders)))
+    """The packed `SavedFiles`. It is worked out once for each version of the files."""
+    key = baseline.types.revision, baseline.map, folders.roots
+    if baseline.written[0] != key:
+        baseline.written = key, pack(_saved(baseline, Writer(folders)))
     return baseline.written[1]
 
 
@@ -54,7 +54,7 @@ def _sources(types: UnitTypes, name: str, writer: Writer) -> int:
 
 
 def _defaults(kind: type[Any]) -> dict[str, Any]:
-    """A default's factory is the game's own code, which saving must not run."""
+    """The plain defaults. A factory is the game's own code, which saving must not run."""
     fields = (field for field in dataclasses.fields(kind) if field.init)
     return {f.name: f.default for f in fields if f.default is not dataclasses.MISSING}
 
@@ -66,7 +66,7 @@ def _write_parts(parts: Mapping[type[Any], dict[str, Any] | None], writer: Write
         values = {}
         for name in sorted(fields or ()):
             with suppress(*SYMPTOMS):
-                values[name] = writer.aside((fields or {})[name])
+                values[name] = writer.copy_of((fields or {})[name])
         written.append(["without" if fields is None else "object", writer.label(kind), values])
     return sorted(written, key=lambda part: part[1])
 

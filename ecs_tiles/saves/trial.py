@@ -1,4 +1,4 @@
-"""Merging a save's entities into today's files, apart from any world, so that it can fail."""
+"""Merging a save's entities into today's files outside any world, so that it can fail safely."""
 
 from ecs_tiles.components import Door, Identity, Sprite
 from ecs_tiles.ecs.entities import Entities
@@ -24,7 +24,7 @@ from ecs_tiles.saves.writer import Writer
 
 
 class Trial:
-    """One scene's. Run `merge_units` on its `merge`, and then take the `result`."""
+    """The merge of one saved scene. Call `admit`, then `merge_units`, then `result`."""
 
     def __init__(
         self, engine: Engine, saved: SavedWorld, pending: Pending, entities: Entities, visited: bool
@@ -37,12 +37,14 @@ class Trial:
         self.merge = SceneMerge(entities, old, new, spawned, visited)
         self.merge.may_be_in_walls = set(saved.walled_in.read_ids().tolist())
         today = unpack(write_files(engine.baseline, self._folders), SavedFiles)
-        for name, source in files.sources.items() if files.loads != today.loads else ():
-            if source != today.sources.get(name):  # The game has loaded other units, not a patch.
+        if files.loads != today.loads:
+            # A type that now comes from other files was replaced by `load_units`, not patched.
+            for name in (
+                n for n, source in files.sources.items() if source != today.sources.get(n)
+            ):
                 old.units.types.pop(name, None)
-                old.units.types.update(
-                    {name: new.units.types[name]} if name in new.units.types else {}
-                )
+                if name in new.units.types:
+                    old.units.types[name] = new.units.types[name]
         excused = pending.types | engine.baseline.retired
         self._lost_types = old.units.types.keys() - new.units.types.keys() - excused
 
@@ -68,7 +70,7 @@ class Trial:
         return read_entities(merged, self._engine.entities, reader)
 
     def _remove_dropped(self) -> None:
-        """That is, what the merge has not given another type or file."""
+        """Remove the units, sprites and doors that still use what a migration has dropped."""
         entities, types, files = self._entities, self._pending.types, self._pending.files
         for entity, (identity,) in entities.query((Identity,)) if types else ():
             if fold(identity.type) in types:

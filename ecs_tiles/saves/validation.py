@@ -81,9 +81,8 @@ def end_lost_clips(engine: Engine) -> None:
         return
     pairs = sprites.records["shared"][slots].astype(np.int64) << 32 | clips.records["shared"][slots]
     for pair, first in zip(*np.unique(pairs, return_index=True), strict=True):
-        if fold(clips.handles[slots[first]].name) not in _clips_of(
-            engine, sprites.shared[slots[first]]
-        ):
+        slot = slots[first]
+        if fold(clips.handles[slot].name) not in _clips_of(engine, sprites.shared[slot]):
             for entity in entities.ids[slots[pairs == pair]].tolist():
                 entities.remove(entity, Clip)
 

@@ -16,7 +16,7 @@ import pygame
 from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
-from ecs_tiles.formats.fields import Named
+from ecs_tiles.formats.fields import Named, known_types
 from ecs_tiles.formats.map_data import ObjectId
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, pack
@@ -84,7 +84,7 @@ class Writer:
     def fields(self, kind: type[Any], values: Mapping[str, Any], depth: int = 0) -> Value:
         written = {}
         # WorldLoad holds built-in fields to their types, and by then it is too late to mend one.
-        hints = classes.hints(kind) if classes.is_built_in(kind) and not self.for_digest else {}
+        hints = known_types(kind) if classes.is_built_in(kind) and not self.for_digest else {}
         paths = classes.path_fields(kind)
         for name in sorted(values):
             try:
@@ -98,8 +98,8 @@ class Writer:
                 raise fault(f"{kind.__name__}.{name}", error) from None
         return written
 
-    def aside(self, value: Any) -> Value:
-        """A value that is not part of the state, and so may share objects with anything."""
+    def copy_of(self, value: Any) -> Value:
+        """Like `value`, but it may hold objects that are also kept elsewhere. They are copied."""
         seen, self._seen = self._seen, {}
         try:
             return self.value(value)

@@ -93,7 +93,7 @@ class Game(Sealed):
 
     def every_scene(self, setup: Callable[[World], object]) -> None:
         """Call `setup` with each scene's World, now and to come, even one that a load opens."""
-        for world in self._scenes.running_last():
+        for world in self._scenes.running_last().values():
             setup(world)
         self._scenes.setups.append(setup)
 

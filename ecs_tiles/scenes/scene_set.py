@@ -30,8 +30,8 @@ class SceneSet:
         self.flags: dict[str, Any] = {}
         self.id_maps: IdMaps = []
         self.untranslated: set[int] = set()
-        """The travellers of a version 1 save, by their ids in the first scene. Until they next
-        leave or reach that scene, the ids that they hold are its."""
+        """Travellers from a version 1 save, by their ids in the first scene. That version did not
+        translate ids at doors, so the ids that they hold stay as they are until they are back."""
         self.trip: tuple[str, str | Cell, list[int]] | None = None
         """The change of scene that will follow this tick."""
         self.setups: list[Callable[[World], object]] = []
@@ -44,9 +44,9 @@ class SceneSet:
     def world(self) -> World:
         return self.worlds[self.scene]
 
-    def running_last(self) -> list[World]:
-        """The worlds, in an order that leaves the running one as esper's current context."""
-        return sorted(self.worlds.values(), key=lambda world: world is self.world)
+    def running_last(self) -> dict[str, World]:
+        """The worlds by name, in an order that leaves the running one current in esper."""
+        return dict(sorted(self.worlds.items(), key=lambda item: item[0] == self.scene))
 
     def step(self) -> None:
         with self.ticks:

@@ -43,6 +43,12 @@ def cell_under_feet(axes: tuple[Axis, Axis], x: float, y: float) -> Cell:
     return col, row
 
 
+def tiles_under(axis: Axis, positions: NDArray[np.float64]) -> NDArray[np.int64]:
+    """`tile_under` for an array of any positions."""
+    tiles: NDArray[np.float64] = np.fmin(np.fmax(positions / axis.tile + 0.5, 0), axis.tiles - 1)
+    return tiles.astype(np.int64)
+
+
 def as_cell(name: str, cell: Cell) -> Cell:
     """`cell` as two plain ints, or an error that says what `name` should be."""
     try:

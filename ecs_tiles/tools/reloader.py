@@ -112,11 +112,8 @@ class Reloader:
         return bool(scenes and world is not scenes.worlds.get(scenes.first_scene))
 
     def _worlds(self) -> dict[str, World]:
-        """The one that is running comes last, so that it is left as esper's current one."""
-        if isinstance(self._game, World):
-            return {"": self._game}
-        worlds, running = scenes_of(self._game).worlds, self._game.scene
-        return {name: worlds[name] for name in sorted(worlds, key=lambda name: name == running)}
+        game = self._game
+        return {"": game} if isinstance(game, World) else scenes_of(game).running_last()
 
     @contextmanager
     def _reading(self, world: World) -> Iterator[None]:
