@@ -16,6 +16,11 @@ from ecs_tiles.scenes.unit_types import UnitTypes
 from ecs_tiles.tilemap.map import TileMap
 
 
+def place_name(arrive: Any) -> str:
+    """A door's `arrive` as text. A cell is `col,row`."""
+    return arrive if isinstance(arrive, str) else ",".join(str(int(number)) for number in arrive)
+
+
 class Baseline:
     def __init__(self, tiles: TileMap, types: UnitTypes) -> None:
         self.types = types
@@ -28,7 +33,7 @@ class Baseline:
         """The types from before any hot reloads. Earlier snapshots may have their units."""
         self.written: tuple[object, bytes] = None, b""
         """The cache of `write_files`: its key, and the packed description."""
-        self._arrivals: tuple[int, set[object]] = -1, set()
+        self._arrivals: tuple[int, set[str]] = -1, set()
         self.clips: dict[tuple[Any, ...], Container[str]] = {}
         """A cache for validation: the clip names of each sprite sheet that has been read."""
         self.door_scenes: set[Path | str] = set()
@@ -39,12 +44,12 @@ class Baseline:
         if not self.written[1]:
             self.map.lasting.add(layer)
 
-    def arrivals(self) -> set[object]:
+    def arrivals(self) -> set[str]:
         """The `arrive` of each door in the files."""
         if self._arrivals[0] != self.types.revision:
             every = (*self.types.parts().values(), *(spawn.parts for spawn in self.spawns))
             doors = filter(None, (parts.get(Door) for parts in every))
-            self._arrivals = self.types.revision, {door.get("arrive") for door in doors}
+            self._arrivals = self.types.revision, {place_name(d.get("arrive", "")) for d in doors}
         return self._arrivals[1]
 
     def description(self) -> Description:

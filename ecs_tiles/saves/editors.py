@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ecs_tiles.formats.names import fold, same_name
+from ecs_tiles.saves.baseline import place_name
 from ecs_tiles.saves.document import SavedFiles, SavedTable, SavedWorld, Value, pack, unpack
 from ecs_tiles.saves.folders import Folders
 from ecs_tiles.saves.labels import label_for_path, short
@@ -154,7 +155,8 @@ class WorldEditor(Editor):
 
     def change_arrival(self, old: str, new: str | None) -> None:
         for door in self._fields_of("door"):
-            if door.get("arrive") == old:
+            arrive = door.get("arrive", "")
+            if place_name(DictReader(self._folders).value(arrive)) == old:
                 door["arrive"] = new or ""
 
     def change_file(self, old: Path, new: Path | None) -> None:

@@ -8,6 +8,7 @@ from ecs_tiles.ecs.component import named
 from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.names import fold
+from ecs_tiles.saves.baseline import place_name
 from ecs_tiles.saves.classes import is_built_in
 from ecs_tiles.saves.document import SYMPTOMS, SavedGame, SavedWorld
 from ecs_tiles.saves.editors import Editor, Pending, WorldEditor
@@ -79,7 +80,11 @@ class Save:
             world.change_other_names(old, new)
             if sort == "arrive":
                 world.change_arrival(old, new)
-        if (game := self._game) and game.trip and (sort, game.trip[1]) == ("arrive", old):
+        if (
+            (game := self._game)
+            and game.trip
+            and (sort, place_name(game.trip[1])) == ("arrive", old)
+        ):
             game.trip = game.trip[0], new or "", game.trip[2]
         self._change_scene(self._path(old), self._path(new) if new else None)
         for editor in self._editors():

@@ -1,5 +1,6 @@
 """What a save needs to know of a game's scenes, from their files, without opening them."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -10,13 +11,13 @@ from ecs_tiles.errors import DataError, ErrorList
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.scene_file import SceneFile, read_scene
-from ecs_tiles.saves.baseline import Baseline
+from ecs_tiles.saves.baseline import Baseline, place_name
 from ecs_tiles.saves.folders import Folders
 from ecs_tiles.scenes.loading import read_tiles
 from ecs_tiles.scenes.unit_types import UnitTypes
 
 Arrival = tuple[str, str]
-"""A scene, by its path from the game's folder, and the name of a place in it."""
+"""A scene, by its path from the game's folder, and the `place_name` of a place in it."""
 
 
 def played_arrivals(
@@ -25,12 +26,12 @@ def played_arrivals(
     trip: tuple[str, Any, Any] | None,
 ) -> set[Arrival]:
     """The places that the pending trip leads to, and the doors that play has made or changed."""
-    names, found = Folders(folder), {trip[:2]} if trip else set()
+    names, found = Folders(folder), {(trip[0], place_name(trip[1]))} if trip else set()
     for scene, (baseline, own) in doors.items():
         for door in own:
-            if isinstance(door.arrive, str) and door.arrive not in baseline.arrivals():
-                found.add((names.name(folder / (door.scene or scene)), door.arrive))
-    return {(scene, place) for scene, place in found if place and isinstance(place, str)}
+            if (place := place_name(door.arrive)) not in baseline.arrivals():
+                found.add((names.name(folder / (door.scene or scene)), place))
+    return {(scene, place) for scene, place in found if place}
 
 
 class OtherScenes:
@@ -38,7 +39,8 @@ class OtherScenes:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._places: dict[str, set[str]] = {}
+        self._places: dict[str, tuple[set[str], int, int]] = {}
+        """For each scene: the names in it, and its map's width and height."""
 
     def unit_types(self, scenes: Iterable[str]) -> Iterator[str]:
         for name in scenes:
@@ -46,16 +48,18 @@ class OtherScenes:
                 yield from self._read(name)[1]
 
     def has_place(self, scene: str, place: str) -> bool:
-        """Whether a map object or a spawn has that name."""
+        """Whether a map object or a spawn has that name, or that cell is on the map."""
         if scene not in self._places:
-            self._places[scene] = set()
+            self._places[scene] = set(), 0, 0
             with suppress(DataError):
                 file, types = self._read(scene)
-                objects = read_tiles(file, types)[0].objects if file.map else ()
-                self._places[scene] = {fold(o.name) for o in objects} | {
-                    fold(s.name) for s in file.spawn
-                }
-        return fold(place) in self._places[scene]
+                if file.map:
+                    tiles, _ = read_tiles(file, types)
+                    names = [item.name for item in tiles.objects] + [s.name for s in file.spawn]
+                    self._places[scene] = set(map(fold, names)), tiles.width, tiles.height
+        known, width, height = self._places[scene]
+        cell = re.fullmatch(r"([0-9]+),([0-9]+)", place)
+        return fold(place) in known or bool(cell and int(cell[1]) < width and int(cell[2]) < height)
 
     def _read(self, scene: str) -> tuple[SceneFile, UnitTypes]:
         file = read_scene(find(scene, self._folder, "scene"), errors := ErrorList())

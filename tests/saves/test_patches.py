@@ -282,6 +282,21 @@ def test_a_place_that_play_has_made_a_way_to(patch, by_door):
     assert (game.scene, cell(game.world, "hero")) == ("vault.toml", (3, 0))
 
 
+@pytest.mark.parametrize("by_door", [True, False])
+def test_a_cell_that_play_has_made_a_way_to_is_off_the_new_map(patch, by_door):
+    game = patch.load()
+    if by_door:
+        game.world.spawn(Door(patch.folder / "vault.toml", (3, 1)), at=(0, 0))
+    else:
+        game.go("vault.toml", (3, 1))
+    game.save(patch.folder / "slot")
+    patch.edit("vault.toml", '"....", ".#.."', '"...."')
+    refused(patch, 'save.rename("arrive:3,1", ')
+    game = patch.load(lambda save: save.rename("arrive:3,1", "stray"))
+    game.step()
+    assert (game.scene, cell(game.world, "hero")) == ("vault.toml", (3, 0))
+
+
 def test_layers_that_play_has_hidden_moved_or_removed(patch):
     game = patch.load()
     game.world.map.layer("Things").visible = False
