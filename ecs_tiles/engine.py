@@ -128,6 +128,7 @@ class Engine:
         self.resources = resources = Resources(entities)
         walls = WallEdits(tiles)
         resources.add(tiles, walls, clock, input, placement, self.grid, camera, self.pipeline)
+        resources.add(self.spawner)
         resources.add(
             weakref.proxy(self.events), Commands(entities), MovementCache(entities, walls)
         )

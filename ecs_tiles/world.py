@@ -226,7 +226,7 @@ class World(Sealed):
         Its other parameters take `args` and `keywords`. `dt` defaults to a tick, and one annotated
         `Entity` is the id.
         """
-        each(self._entities, function, args, keywords, without, self.clock.dt)
+        each(self, self._engine.resources, function, args, keywords, without)
 
     # Paths
 

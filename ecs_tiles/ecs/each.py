@@ -10,8 +10,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.component import NAMED, PACKED
 from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.system import Resources
 from ecs_tiles.formats.fields import ENTITY, Entity, FieldType, describe
 from ecs_tiles.jit.kernel import COMPILED
 from ecs_tiles.jit.loops import Kinds, loop_for, title_of
@@ -35,13 +37,14 @@ _signatures: WeakKeyDictionary[FunctionType, Signature] = WeakKeyDictionary()
 
 
 def each(
-    entities: Entities,
+    world: object,
+    resources: Resources,
     function: Callable[..., object],
     args: tuple[Any, ...],
     keywords: Mapping[str, Any],
     without: Iterable[type[Any]],
-    dt: float,
 ) -> None:
+    entities, dt = resources[Entities], resources[Clock].dt
     if not isinstance(function, FunctionType) or function.__code__.co_flags & inspect.CO_GENERATOR:
         raise TypeError(f"each() takes a plain function, not {function!r}.")
     if (signature := _signatures.get(function)) is None:

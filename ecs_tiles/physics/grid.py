@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ecs_tiles.components import Direction, Position
+from ecs_tiles.components import Body, Direction, Position
 from ecs_tiles.physics.movers import not_finite
 from ecs_tiles.physics.nearby import Nearby, Region
 from ecs_tiles.physics.placement import Placement
+from ecs_tiles.physics.sweeps import DEFAULT_SIZE
 from ecs_tiles.sealed import Sealed
 from ecs_tiles.tilemap.axes import Cell, cell_under_feet
 from ecs_tiles.tilemap.map import axes_of
@@ -50,6 +51,22 @@ class Grid(Sealed):
         return self._nearby.within(
             Region(min(x, right), min(y, bottom), max(x, right), max(y, bottom)), kinds
         )
+
+    def overlapping(self, x: float, y: float, w: float, h: float, *kinds: type[Any]) -> list[int]:
+        """The entities whose boxes overlap a rectangle. Without a Body, that is the default box."""
+        bodies, tile = self._entities.table(Body), np.array(self._tiles.data.tile_size)
+        (left, right), (top, bottom) = sorted((x, x + w)), sorted((y, y + h))
+        reach = np.fmax(bodies.records["size"][self._entities.slots(Body)], tile).max(initial=1)
+        reach = max(reach, *tile)
+        found = []
+        for entity in self.in_rect(
+            left - reach, top - reach, right - left + 2 * reach, bottom - top + 2 * reach, *kinds
+        ):
+            size = np.array((self._entities.find(entity, Body) or Body()).size)
+            half, feet = np.where(size > 0, size, DEFAULT_SIZE * tile) / 2, self.feet(entity)
+            if (feet - half < (right, bottom)).all() and (feet + half > (left, top)).all():
+                found.append(entity)
+        return found
 
     def in_radius(self, x: float, y: float, r: float, *kinds: type[Any]) -> list[int]:
         """The entities no further than `r` from a point."""

@@ -142,3 +142,12 @@ def test_in_a_dense_crowd_the_nearest_to_a_unit_is_its_neighbour():
     world = World(TileMap.blank(9, 9))
     first, second, *_ = (world.spawn(Position(x / 2, 0)) for x in range(100))
     assert world.grid.nearest(first) == second
+
+
+def test_overlapping_goes_by_the_boxes_and_touching_is_not_overlap():
+    world = World(TileMap.blank(9, 9, 10))
+    boss, coin = world.spawn(Body((50, 6)), at=(4, 4)), world.spawn(Prey(), at=(1, 4))
+    assert world.grid.overlapping(18, 40, 3, 3) == [boss, coin]
+    assert world.grid.overlapping(21, 43, -3, -3, Prey) == [coin]
+    assert world.grid.overlapping(18.75, 40, 1.25, 9) == []
+    assert world.grid.overlapping(20, 48, 50, 9) == []
