@@ -1,7 +1,7 @@
 """The built-in components: data only."""
 
 from ecs_tiles.components.behaviours import Chase, Patrol, Sent, Wander
-from ecs_tiles.components.body import Body, TileStep
+from ecs_tiles.components.body import Body, Shape, TileStep
 from ecs_tiles.components.controlled import Controlled
 from ecs_tiles.components.door import Door
 from ecs_tiles.components.identity import Identity
@@ -27,6 +27,7 @@ __all__ = [
     "Patrol",
     "Position",
     "Sent",
+    "Shape",
     "Sprite",
     "Steered",
     "TileStep",

@@ -1,20 +1,34 @@
 """What makes a unit collide, and move tile by tile."""
 
+from enum import IntEnum
+
 from ecs_tiles.components.position import Position, Velocity
 from ecs_tiles.ecs.component import component
 from ecs_tiles.formats.fields import Internal, NonNegative, Shared
 
 
+class Shape(IntEnum):
+    """How a Body meets other units. Walls always meet its box."""
+
+    CELL = 0
+    BOX = 1
+    ROUND = 2
+
+
 @component(packed=True)
 class Body:
-    """A box, centred on the feet, that solid tiles stop."""
+    """A box, centred on the feet, that walls stop."""
 
     size: tuple[NonNegative, NonNegative] = (0.0, 0.0)
     """Width and height in pixels. 0 means three quarters of a tile."""
     blocks: bool = True
-    """Whether it holds its cell against other blocking bodies, and is stopped by theirs."""
+    """Whether it is in the way of other blocking bodies, and they in its way."""
     crosses: Shared[tuple[str, ...]] = ("ground",)
     """Where it can be: "ground" (any cell that is not solid), "wall", or the map's own kinds."""
+    shape: Shape = Shape.CELL
+    """Two `cell` bodies meet by cells, and any other pair by outlines. `round` has round ends."""
+    mass: NonNegative = 0.0
+    """Where outlines meet, the lighter gives way more. With 0 it is moved by nobody."""
 
 
 @component(packed=True, needs=[Position, Velocity])

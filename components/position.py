@@ -51,7 +51,7 @@ class Facing(IntEnum):
 
 @component(packed=True)
 class Direction:
-    """Which way a unit looks. It follows the faster axis of its Velocity."""
+    """Which way a unit looks. It turns to the clearly faster axis of its Velocity."""
 
     facing: Facing = Facing.DOWN
     """Up, right, down or left."""

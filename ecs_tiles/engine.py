@@ -13,7 +13,7 @@ from typing import Any, Protocol, TypeVar, cast
 import numpy as np
 
 from ecs_tiles import systems
-from ecs_tiles.components import Sprite
+from ecs_tiles.components import Body, Shape, Sprite
 from ecs_tiles.ecs.clock import Clock, check_dt
 from ecs_tiles.ecs.commands import Commands
 from ecs_tiles.ecs.dispatch import Events
@@ -26,9 +26,10 @@ from ecs_tiles.input import Input, begin_tick
 from ecs_tiles.jit.warmup import load_kernels
 from ecs_tiles.navigation.paths import Pathfinder
 from ecs_tiles.navigation.steering import Steering
+from ecs_tiles.physics.collisions import OUTLINES
 from ecs_tiles.physics.grid import Grid
 from ecs_tiles.physics.ground import Ground
-from ecs_tiles.physics.invalidation import MovementCache
+from ecs_tiles.physics.motion import Motion
 from ecs_tiles.physics.movers import Movers
 from ecs_tiles.physics.placement import Placement
 from ecs_tiles.render.camera import Camera, track
@@ -36,7 +37,7 @@ from ecs_tiles.render.tracking import locator
 from ecs_tiles.saves.baseline import Baseline
 from ecs_tiles.scenes.spawning import Spawner
 from ecs_tiles.scenes.unit_types import UnitTypes
-from ecs_tiles.tilemap.map import TileMap
+from ecs_tiles.tilemap.map import TileMap, forms_of
 from ecs_tiles.tilemap.wall_edits import WallEdits
 
 S = TypeVar("S", bound=BuiltInSystem)
@@ -129,9 +130,8 @@ class Engine:
         walls = WallEdits(tiles)
         resources.add(tiles, walls, clock, input, placement, self.grid, camera, self.pipeline)
         resources.add(self.spawner)
-        resources.add(
-            weakref.proxy(self.events), Commands(entities), MovementCache(entities, walls)
-        )
+        self.motion = motion = Motion(placement, walls, clock)
+        resources.add(weakref.proxy(self.events), Commands(entities), motion, motion.pushes)
         resources.provide(Ground, placement.ground)
         resources.provide(Movers, placement.movers)
         resources.provide(Pathfinder, self.paths)
@@ -153,11 +153,20 @@ class Engine:
     def warm_up(self) -> None:
         """Load the kernels, and decode the sheets of the unit types."""
         self.entities.sync()
-        load_kernels()
+        load_kernels(*self._features())
         looks = (unit.parts.get(Sprite) for unit in self.unit_types.values())
         sprites = [Sprite(**fields) for fields in looks if fields and fields.get("sheet")]
         self.built_in(systems.RenderSystem).preload(*sprites)
         self.warm = True
+
+    def _features(self) -> list[str]:
+        """The optional kernels that its map, its units and its unit types call for."""
+        bodies = [unit.parts.get(Body) or {} for unit in self.unit_types.values()]
+        shapes = self.entities.table(Body).records["shape"][self.entities.slots(Body)]
+        outlines = shapes.any() or any(
+            body.get("shape", Shape.CELL) != Shape.CELL for body in bodies
+        )
+        return ["shapes"] * bool(forms_of(self.map).shapes()) + [OUTLINES] * bool(outlines)
 
 
 def _refit(camera: Camera) -> None:

@@ -184,6 +184,11 @@ def pending_changes(input: Input) -> list[tuple[str, bool]]:
     return input._changes
 
 
+def presses(input: Input) -> list[str]:
+    """The actions that went down just before this tick, in order."""
+    return [action for action, down in input._this_tick if down]
+
+
 def begin_tick(input: Input) -> None:
     if input._changes or input._this_tick:
         input._this_tick, input._changes = input._changes, []

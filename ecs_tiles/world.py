@@ -15,6 +15,7 @@ from ecs_tiles.ecs.arrays import Arrays
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.dispatch import Filter
 from ecs_tiles.ecs.each import each
+from ecs_tiles.ecs.ids import OneOrMany
 from ecs_tiles.ecs.pipeline import Stage, System
 from ecs_tiles.ecs.turns import Turns
 from ecs_tiles.engine import Engine
@@ -169,6 +170,12 @@ class World(Sealed):
     def move_to(self, entity: int, x: float, y: float) -> bool:
         """Teleport, clamp and register now. False, and no change, if its Body is refused there."""
         return self._engine.placement.move_to(entity, x, y)
+
+    def push(
+        self, entities: OneOrMany, vx: ArrayLike, vy: ArrayLike, seconds: ArrayLike = 0.2
+    ) -> None:
+        """Add a velocity that fades evenly to nothing. Each number is for all, or one for each."""
+        self._engine.motion.pushes.add(entities, vx, vy, seconds)
 
     def unit_at(self, screen_point: tuple[float, float] | None = None) -> int | None:
         """The unit that is drawn at a point of the screen, or under the mouse."""

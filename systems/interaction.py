@@ -17,8 +17,9 @@ class InteractionSystem(BuiltInSystem):
         return Interacted in self._events.handlers and self._input.pressed("interact")
 
     def _run(self, dt: float, grid: Grid) -> None:
-        for entity, _ in self._entities.query((Controlled, Position, Direction)):
-            self._events.emit(interaction(grid, entity))
+        for entity, (controlled, *_) in self._entities.query((Controlled, Position, Direction)):
+            if controlled.enabled:
+                self._events.emit(interaction(grid, entity))
 
 
 def interaction(grid: Grid, entity: int) -> Interacted:

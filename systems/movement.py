@@ -1,61 +1,88 @@
 """MovementSystem: applies Velocity, and keeps every unit on the map and in the grid."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from ecs_tiles.components import Facing
+from numpy.typing import NDArray
+
 from ecs_tiles.ecs.system import BuiltInSystem
 from ecs_tiles.jit.kernel import inline
-from ecs_tiles.physics.ground import Ground, crossing_of
-from ecs_tiles.physics.invalidation import MovementCache
-from ecs_tiles.physics.movers import Movers, not_finite, velocity_of
+from ecs_tiles.physics.boxes import extents, moved
+from ecs_tiles.physics.facing import face
+from ecs_tiles.physics.ground import Ground
+from ecs_tiles.physics.motion import Motion, moving_by
+from ecs_tiles.physics.movers import Movers, velocity_of
+from ecs_tiles.physics.outlines import Obstacles
+from ecs_tiles.physics.overlaps import overlaps_wall
 from ecs_tiles.physics.placement import put
-from ecs_tiles.physics.rounds import in_two_rounds
-from ecs_tiles.physics.tile_steps import take_steps
-from ecs_tiles.physics.walking import Walk, slide
+from ecs_tiles.physics.pushes import Pushes
+from ecs_tiles.physics.tile_steps import step_to_nearest, take_steps
+from ecs_tiles.physics.walking import Walk, mover_of, slide, walk_out
 from ecs_tiles.tilemap.axes import clamp
-
-UP, RIGHT, DOWN, LEFT = map(int, Facing)
+from ecs_tiles.tilemap.forms import Shapes
 
 
 @inline
-def move(ground: Ground, units: Movers, slot: Any, dt: float) -> None:
+def move(
+    ground: Ground,
+    shapes: Shapes | None,
+    others: Obstacles | None,
+    units: Movers,
+    slot: Any,
+    dt: float,
+) -> Walk:
     """The rule for one unit: walk, then leave the old cell of the grid and register in the new."""
-    if units.has_tile_step[slot]:
-        end, heading_x, heading_y = take_steps(ground, units, slot, dt)
-        face(units.direction[slot], heading_x, heading_y)
-    else:
-        end = walk(ground, units, slot, dt)
-    units.last_move[slot].bump_x, units.last_move[slot].bump_y = end.bump_x, end.bump_y
+    position, push, mover = (
+        units.position[slot],
+        units.push[slot],
+        mover_of(ground, units, slot, True),
+    )
+    (x, y), wish = extents(ground, units, slot, position.x, position.y), velocity_of(units, slot)
+    speed_x, speed_y, tiled = wish[0] + push.x, wish[1] + push.y, units.has_tile_step[slot]
+    pushed, free = push.x != 0 or push.y != 0, True
+    if (speed_x or speed_y) and overlaps_wall(ground, shapes, x, y, mover.crossing):
+        end, free = walk_out(ground, shapes, mover, x, y, speed_x * dt, speed_y * dt), False
+    elif tiled and not pushed:
+        end, wish, free = take_steps(
+            ground, shapes, others, mover, units.tile_step[slot], x, y, wish, dt
+        )
+    if free:
+        end = walk(ground, shapes, others, units, slot, speed_x * dt, speed_y * dt)
+    face(units.direction[slot], wish[0], wish[1])
+    if tiled and pushed:
+        step_to_nearest(units.tile_step[slot], moved(x, end.x), moved(y, end.y))
     put(ground, units, slot, end.x, end.y)
+    return end
 
 
 @inline
-def walk(ground: Ground, units: Movers, slot: Any, dt: float) -> Walk:
-    """Where a unit's Velocity takes it: clamped to the map and, with a Body, stopped short."""
+def walk(
+    ground: Ground,
+    shapes: Shapes | None,
+    others: Obstacles | None,
+    units: Movers,
+    slot: Any,
+    dx: float,
+    dy: float,
+) -> Walk:
+    """Where a step takes a unit: clamped to the map and, with a Body, stopped short."""
     position = units.position[slot]
-    speed_x, speed_y = velocity_of(units, slot)
-    face(units.direction[slot], speed_x, speed_y)
-    x = clamp(ground.x, position.x + speed_x * dt)
-    y = clamp(ground.y, position.y + speed_y * dt)
-    if units.has_body[slot]:
-        return slide(ground, units.body[slot], crossing_of(ground, units, slot), position, x, y)
-    return Walk(x, y, 0, 0)
+    to_x, to_y = clamp(ground.x, position.x + dx), clamp(ground.y, position.y + dy)
+    if not units.has_body[slot]:
+        return Walk(to_x, to_y, 0, 0)
+    x, y = extents(ground, units, slot, position.x, position.y)
+    return slide(ground, shapes, others, mover_of(ground, units, slot, True), x, y, to_x, to_y)
 
 
-@inline
-def face(direction: Any, x: float, y: float) -> None:
-    """Turn along the faster axis. On a tie, keep a facing that still fits."""
-    sideways, upright = RIGHT if x > 0 else LEFT, DOWN if y > 0 else UP
-    if abs(x) != abs(y):
-        direction.facing = sideways if abs(x) > abs(y) else upright
-    elif x != 0 and direction.facing != upright:
-        direction.facing = sideways
-
-
-move_all = in_two_rounds(walk, move)
+RULE = moving_by(walk, move)
 
 
 class MovementSystem(BuiltInSystem):
-    def _run(self, dt: float, units: Movers, ground: Ground, cache: MovementCache) -> None:
-        if slot := move_all(ground, units, *cache.begin_tick(ground, units, dt), dt):
-            raise not_finite(self._entities, slot)
+    def _run(self, dt: float, units: Movers, ground: Ground, motion: Motion) -> None:
+        motion.move_all(RULE, ground, units, dt)
+
+    def state(self) -> dict[str, NDArray[Any]]:
+        return self._resources[Pushes].state()
+
+    def restore(self, state: Mapping[str, NDArray[Any]]) -> None:
+        self._resources[Pushes].restore(state)

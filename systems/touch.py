@@ -6,15 +6,20 @@ from typing import NamedTuple
 from ecs_tiles.events import Touched
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import Ints, Slots
+from ecs_tiles.physics.boxes import CONTACT
 from ecs_tiles.physics.broad_phase import cells_between, first_unit, next_unit
 from ecs_tiles.physics.contacts import UNIT, Colliders, add_contact, find_bumps
 from ecs_tiles.physics.ground import Ground
-from ecs_tiles.physics.sweeps import CONTACT, half_size
+from ecs_tiles.physics.outlines import combined, meet_by_outlines, outline_of
+from ecs_tiles.physics.passing import passes_through
 from ecs_tiles.physics.triggers import Change, Trigger
+
+SKIN = 0.1
+"""Outlines that keep each other out never overlap. They touch when this many pixels apart."""
 
 
 class TouchSystem(Trigger):
-    """Two units touch if their boxes overlap at any moment of a tick, or one is in the other's way.
+    """Two units touch if their outlines overlap at any moment of a tick, or one is in the other's way.
 
     A unit without a Body has the box of a default one.
     """
@@ -64,7 +69,7 @@ def find_overlaps(
         if not units.link[slot].registered:
             continue
         own = sweep(ground, units, slot)
-        reach = max(own.reach, longest)
+        reach = max(own.reach, longest) + SKIN
         far_x, far_y = own.half_x + abs(own.back_x) + reach, own.half_y + abs(own.back_y) + reach
         block = cells_between(ground, own.x - far_x, own.y - far_y, own.x + far_x, own.y + far_y)
         at = first_unit(ground, units.link, block)
@@ -73,32 +78,24 @@ def find_overlaps(
             if (abs(last.x - own.x) <= far_x) & (abs(last.y - own.y) <= far_y) & (other != slot):
                 its = sweep(ground, units, other)
                 finder = own.reach > its.reach or (own.reach == its.reach and slot < other)
-                if (finder or longest > 0) and overlap(own, its):
+                if (finder or longest > 0) and touch(ground, units, slot, other, own, its):
                     add_contact(buffer, min(slot, other), UNIT + max(slot, other))
             at = next_unit(ground, units.link, block, at)
 
 
 @inline
 def sweep(ground: Ground, units: Colliders, slot: int) -> Sweep:
-    last, size, has_body = units.last_move[slot], units.body[slot]["size"], units.has_body[slot]
-    half_x = half_size(ground.x, size[0] if has_body else 0.0)
-    half_y = half_size(ground.y, size[1] if has_body else 0.0)
+    last, outline = units.last_move[slot], outline_of(ground, units, slot)
+    half_x, half_y = outline.core_x + outline.radius, outline.core_y + outline.radius
     back_x, back_y = last.from_x - last.x, last.from_y - last.y
     reach = max(half_x + abs(back_x), half_y + abs(back_y))
     return Sweep(last.x, last.y, back_x, back_y, half_x, half_y, reach)
 
 
 @inline
-def overlap(a: Sweep, b: Sweep) -> bool:
-    start_x, stop_x = closer_than(a.half_x + b.half_x - CONTACT, a.x - b.x, a.back_x - b.back_x)
-    start_y, stop_y = closer_than(a.half_y + b.half_y - CONTACT, a.y - b.y, a.back_y - b.back_y)
-    return max(max(start_x, start_y), 0.0) < min(min(stop_x, stop_y), 1.0)
-
-
-@inline
-def closer_than(limit: float, gap: float, change: float) -> tuple[float, float]:
-    """The interval of `t` in which `abs(gap + t * change) < limit`."""
-    if change == 0:
-        return 0.0, 1.0 if abs(gap) < limit else 0.0
-    middle, half = -gap / change, limit / abs(change)
-    return middle - half, middle + half
+def touch(ground: Ground, units: Colliders, slot: int, other: int, a: Sweep, b: Sweep) -> bool:
+    pair = combined(outline_of(ground, units, slot), outline_of(ground, units, other))
+    margin = SKIN if meet_by_outlines(units, slot, other) else -CONTACT
+    return passes_through(
+        pair, margin, a.x - b.x, a.y - b.y, a.back_x - b.back_x, a.back_y - b.back_y
+    )

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import dedent
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta
@@ -50,6 +50,8 @@ class Symbol:
     """A plain colour: "#rrggbb"."""
     solid: bool | str = False
     """True for a wall, or another kind of obstacle, such as "water"."""
+    one_way: Literal["up", "right", "down", "left"] | None = None
+    """The only way in which a Body can enter it, such as "down" for a ledge."""
     depth: Depth = Depth.BELOW
     """Whether it is drawn below units, sorted with them, or above them."""
     stands: Count = 0
@@ -168,6 +170,7 @@ def _tile(
     else:
         tile = Tile(color=_color(symbol.color, place.at("color")))
     tile.properties = {"solid": symbol.solid} if symbol.solid else {}
+    tile.properties |= {"one_way": symbol.one_way} if symbol.one_way else {}
     tile.properties["stands"] = symbol.stands
     return tile
 

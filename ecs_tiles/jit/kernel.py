@@ -5,9 +5,10 @@ counting, which otherwise costs as much as the work whenever an array is passed 
 They check no bounds either, so every index must be proved before use.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import wraps
+from types import FunctionType, NoneType, UnionType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -29,11 +30,18 @@ OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 class Kernel:
     """A function that is compiled for one signature, which its annotations give."""
 
-    def __init__(self, function: Callable[..., Any], holds_gil: bool) -> None:
+    def __init__(
+        self, function: Callable[..., Any], holds_gil: bool, features: dict[str, bool]
+    ) -> None:
         self.function = function
+        self.features = features
+        """It serves only worlds that have (True) or lack each of these optional features."""
         self.run: Callable[..., Any] | None = None
         """The machine code, once it has been loaded."""
         self._holds_gil = holds_gil
+
+    def serves(self, features: Collection[str]) -> bool:
+        return all((name in features) == wanted for name, wanted in self.features.items())
 
     def load(self, before_compiling: Callable[[], None] = lambda: None) -> Callable[..., Any]:
         """Read the machine code from the cache on disk, or else compile it and write it there."""
@@ -42,8 +50,13 @@ class Kernel:
             with suppress(RuntimeError):  # There is no folder to keep a cache in.
                 dispatcher._cache = KernelCache(self.function, before_compiling)
             with interruptible():
-                types = annotated_types(self.function).values()
-                entry_point = dispatcher.compile(tuple(map(_numba_type, types)))
+                types = [
+                    _numba_type(
+                        each.parts[not self.features[name]] if name in self.features else each
+                    )
+                    for name, each in annotated_types(self.function).items()
+                ]
+                entry_point = dispatcher.compile(tuple(types))
             dispatcher.disable_compile()
             self._dispatcher = dispatcher  # It owns the machine code.
             # Going through numba's dispatcher checks the arguments' types, but takes microseconds.
@@ -55,22 +68,47 @@ KERNELS: list[Kernel] = []
 """Every kernel in the modules imported so far."""
 
 
-def kernel(function: F, holds_gil: bool = False) -> F:
-    """Compile `function` on its first call. Arrays must be contiguous, and just as annotated."""
+def kernel(function: F, holds_gil: bool = False, feature: str = "") -> F:
+    """Compile `function` on its first call. Arrays must be contiguous, and just as annotated.
+
+    One parameter may be annotated `X | None`, and is then a feature. The kernel is compiled once
+    with it and once without, and the second leaves out all under `if x is not None`.
+    """
     if not COMPILED:
         return function
-    KERNELS.append(own := Kernel(function, holds_gil))
+    features = {feature: True} if feature else {}
+    hints = function.__annotations__
+    optional = next((name for name, hint in hints.items() if isinstance(hint, UnionType)), "")
+    KERNELS.append(own := Kernel(function, holds_gil, features))
+    if not optional:
+        return cast(F, wraps(function)(lambda *arguments: (own.run or own.load())(*arguments)))
+
+    own.features, place = features | {optional: False}, list(hints).index(optional)
+    twin = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    wraps(function, updated=())(twin).__name__ += f"_with_{optional}"
+    KERNELS.append(full := Kernel(twin, holds_gil, features | {optional: True}))
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
-        return (own.run or own.load())(*arguments)
+        version = own if arguments[place] is None else full
+        return (version.run or version.load())(*arguments)
 
     return cast(F, call)
+
+
+def kernel_for(feature: str) -> Callable[[F], F]:
+    """`@kernel`, for one that a game without this feature should not have to load."""
+    return lambda function: kernel(function, feature=feature)
 
 
 def inline(function: F) -> F:
     """A helper that is compiled into the kernels that call it. Python must not call it."""
     return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)(function))
+
+
+def subroutine(function: F) -> F:
+    """Like `inline`, for a large helper that is seldom called. Copies would slow the compiling."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, **OPTIONS)(function))
 
 
 def uncompiled(helper: F) -> F:
@@ -87,4 +125,5 @@ def _numba_type(declared: FieldType) -> Any:
     if hasattr(declared.kind, "_fields"):
         fields = map(_numba_type, annotated_types(declared.kind).values())
         return numba.types.BaseTuple.from_types(list(fields), declared.kind)
-    return {int: numba.int64, float: numba.float64, bool: numba.boolean}[declared.kind]
+    plain = {int: numba.int64, float: numba.float64, bool: numba.boolean, NoneType: numba.none}
+    return plain[declared.kind]

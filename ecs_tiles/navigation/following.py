@@ -16,8 +16,8 @@ from ecs_tiles.navigation.heading import (
     is_taken,
     stance,
 )
+from ecs_tiles.physics.boxes import half_size
 from ecs_tiles.physics.ground import Ground, on_map
-from ecs_tiles.physics.sweeps import half_size
 from ecs_tiles.tilemap.axes import Axis
 
 ORDER = record(

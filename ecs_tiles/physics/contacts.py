@@ -5,15 +5,15 @@ Each is a unit and a number, its *subject*. Kernels write them to a buffer, as o
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ecs_tiles.components import Body
 from ecs_tiles.ecs.access import Has, Ids, Read
+from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import Ints, Ints2D, Slots
+from ecs_tiles.physics.boxes import extents, held_tiles
 from ecs_tiles.physics.broad_phase import cells_around, first_unit, next_unit
-from ecs_tiles.physics.ground import GridLink, Ground, cell_under
-from ecs_tiles.physics.movers import LastMove
+from ecs_tiles.physics.ground import GridLink, Ground, in_block
+from ecs_tiles.physics.movers import OUTLINE, Blocker, LastMove
 
 UNIT = 2**31
 """A subject from here up is another unit: this plus its slot in a buffer, and plus its id after."""
@@ -23,6 +23,7 @@ class Colliders(NamedTuple):
     ids: Ids
     link: Read[GridLink]
     last_move: Read[LastMove]
+    blocker: Read[Blocker]
     has_body: Has[Body]
     body: Read[Body]
 
@@ -41,30 +42,54 @@ def find_bumps(ground: Ground, units: Colliders, slots: Slots, walls: bool, buff
     for slot in slots:
         last = units.last_move[slot]
         if (last.bump_x | last.bump_y) and units.link[slot].registered:
-            for bump in (np.int64(last.bump_x), np.int64(last.bump_y)):
+            blocker = units.blocker[slot]
+            for bump, entity in ((i64(last.bump_x), blocker.x), (i64(last.bump_y), blocker.y)):
                 if bump > 0 and walls:
                     add_contact(buffer, slot, bump - 1)
                 elif bump < 0:
-                    for reach in range(2):  # The holder is nearly always in that very cell.
-                        other = holder(ground, units, -bump - 1, reach, slot)
-                        if other < UNIT:
-                            add_contact(buffer, slot, UNIT + other)
-                            break
+                    other = (
+                        slot_of(units, entity)
+                        if bump == OUTLINE
+                        else holder(ground, units, -bump - 1, slot)
+                    )
+                    if other < UNIT:
+                        add_contact(buffer, slot, UNIT + other)
 
 
 @inline
-def holder(ground: Ground, units: Colliders, cell: Any, reach: int, walker: int) -> int:
+def holder(ground: Ground, units: Colliders, cell: int, walker: int) -> int:
     """The first slot that holds a cell, or that held it as the tick began; or else UNIT."""
-    first, block = UNIT, cells_around(ground, cell, reach)
-    at = first_unit(ground, units.link, block)
-    while at.slot:
-        link, last = units.link[at.slot], units.last_move[at.slot]
-        began = cell_under(ground, last.from_x, last.from_y)
-        there = (link.cell == cell) | (link.reserved == cell) | (began == cell)
-        if there & link.holds & (at.slot != walker):
-            first = min(first, at.slot)
-        at = next_unit(ground, units.link, block, at)
+    first, reach, (row, col) = UNIT, 0, divmod(cell, ground.y.stride)
+    # The holder is nearly always in that very cell. If it is far off, it is large and still there.
+    while (
+        first == UNIT
+        and reach < (max(ground.x.tiles, ground.y.tiles) if ground.held[cell] else 0) + 5
+    ):
+        block = cells_around(ground, cell, reach)
+        at, reach = first_unit(ground, units.link, block), max(2 * reach, 1)
+        while at.slot:
+            link, last = units.link[at.slot], units.last_move[at.slot]
+            x, y = extents(ground, units, at.slot, last.from_x, last.from_y)
+            (left, right), (top, bottom) = held_tiles(x), held_tiles(y)
+            began = left <= col <= right and top <= row <= bottom
+            if (began or in_block(ground, link, cell)) and link.holds and at.slot != walker:
+                first = min(first, at.slot)
+            at = next_unit(ground, units.link, block, at)
     return first
+
+
+@inline
+def slot_of(units: Colliders, entity: int) -> int:
+    """A binary search, which steps over the holes. UNIT if the entity is not on the map."""
+    low, high = 1, len(units.ids)
+    while low < high:
+        middle = slot = (low + high) // 2
+        while slot < high - 1 and units.ids[slot] == 0:
+            slot += 1
+        if units.ids[slot] == entity:
+            return slot if units.link[slot].registered else UNIT
+        low, high = (slot + 1, high) if 0 < units.ids[slot] < entity else (low, middle)
+    return UNIT
 
 
 @kernel

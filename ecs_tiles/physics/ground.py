@@ -1,7 +1,7 @@
 """The map and the grid as kernels see them. A cell's units are a linked list of their slots.
 
-So changing cell takes constant time. Slot 0 ends a list. A blocking Body *holds* its cell, which
-keeps other blocking bodies out.
+So changing cell takes constant time. Slot 0 ends a list. A blocking Body of the `cell` shape
+*holds* cells, which keeps others like it out: its own, or a block if it is large or between tiles.
 """
 
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.ecs.table import SideTable
+from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.types import Bytes, Flags, Int32s, Ints, record
 from ecs_tiles.tilemap.axes import Axis, tile_under
@@ -27,7 +28,8 @@ class GridLink(SideTable):
         ("cell", np.int32),
         ("before", np.int32),
         ("after", np.int32),
-        ("reserved", np.int32),  # A cell that it holds besides its own, or NOWHERE.
+        ("low", np.int32),  # The top-left and bottom-right cells of the block that it holds.
+        ("high", np.int32),
         ("registered", np.bool_),  # Without this, the other fields mean nothing.
         ("holds", np.bool_),
     )
@@ -87,50 +89,60 @@ def stops(ground: Ground, cell: int, crossing: int) -> bool:
 
 
 @inline
-def register(ground: Ground, links: NDArray[Any], slot: Any, cell: int, holds: bool) -> None:
+def register(
+    ground: Ground, links: NDArray[Any], slot: Any, cell: int, holds: bool, low: int, high: int
+) -> None:
     link = links[slot]
-    link.cell = cell
+    link.cell, link.low, link.high = cell, low, high
     link.before = 0
     link.after = ground.first[cell]
-    link.reserved = NOWHERE
     link.registered = True
     link.holds = holds
     links[link.after].before = slot
     ground.first[cell] = slot
-    hold(ground, cell, int(holds))
+    hold(ground, link, 1)
 
 
 @inline
 def unregister(ground: Ground, links: NDArray[Any], slot: Any) -> None:
     link = links[slot]
     if link.registered:
-        reserve(ground, link, NOWHERE)
         if link.before:
             links[link.before].after = link.after
         else:
             ground.first[link.cell] = link.after
         links[link.after].before = link.before
-        hold(ground, link.cell, -int(link.holds))
+        hold(ground, link, -1)
         link.registered = False
 
 
 @inline
-def reserve(ground: Ground, link: Any, cell: int) -> None:
-    """Hold `cell`, in place of any cell reserved before."""
-    if link.reserved != NOWHERE:
-        hold(ground, link.reserved, -1)
-    link.reserved = cell if link.holds else NOWHERE
-    if link.reserved != NOWHERE:
-        hold(ground, link.reserved, 1)
+def hold(ground: Ground, link: Any, change: int) -> None:
+    """Add `change` to the count of holders in each cell of a link's block."""
+    cell, stride, more = i64(link.low), ground.y.stride, link.holds
+    while more:
+        ground.held[cell] += change
+        byte, bit = (cell + stride) >> 3, (cell + stride) & 7
+        others = int(ground.held_bits[byte]) & ~(1 << bit)
+        ground.held_bits[byte] = others | int(ground.held[cell] > 0) << bit
+        more = cell != link.high
+        if more:
+            ends_row = (link.high - cell) % stride == 0
+            cell += stride - (link.high - link.low) % stride if ends_row else 1
 
 
 @inline
-def hold(ground: Ground, cell: int, change: int) -> None:
-    if change:
-        ground.held[cell] += change
-        byte, bit = (cell + ground.y.stride) >> 3, int(cell + ground.y.stride) & 7
-        others = int(ground.held_bits[byte]) & ~(1 << bit)
-        ground.held_bits[byte] = others | int(ground.held[cell] > 0) << bit
+def in_block(ground: Ground, link: Any, cell: int) -> bool:
+    """Whether a unit holds a cell."""
+    stride = ground.y.stride
+    if not (link.holds and link.low <= cell <= link.high):
+        return False
+    return bool(link.low % stride <= cell % stride <= link.high % stride)
+
+
+@inline
+def held_by_another(ground: Ground, link: Any, cell: int) -> bool:
+    return is_held(ground, cell) and bool(ground.held[cell] > in_block(ground, link, cell))
 
 
 @inline

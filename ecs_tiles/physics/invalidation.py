@@ -41,7 +41,7 @@ class MovementCache:
             invalidate_near(ground, units, self._walls.cells)
         elif edits:
             valid = False
-        self.now, self._dt = self.now + (1 if valid else 1 + LONGEST), dt
+        self.now, self._dt = self.now + (1 if valid else 2 + LONGEST), dt
         if len(self._queue) < end:
             self._queue = np.zeros(len(units.position), TURN)
         return self._queue[:end], self.now
@@ -50,7 +50,7 @@ class MovementCache:
 @kernel
 def invalidate_near(ground: Ground, units: Movers, cells: Ints) -> None:
     for cell in cells:
-        block = cells_around(ground, cell, 1)
+        block = cells_around(ground, cell, 2)  # A shape may overhang the cell that owns it.
         at = first_unit(ground, units.link, block)
         while at.slot:
             units.sweep[at.slot].until = 0

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ecs_tiles.components import Body, Direction, GridCell, Position, TileStep, Velocity
+from ecs_tiles.components import Body, Controlled, Direction, GridCell, Position, TileStep, Velocity
 from ecs_tiles.ecs.access import Has, Read, Write
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.table import SideTable
@@ -13,6 +13,11 @@ from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.types import record
 from ecs_tiles.physics.ground import GridLink, Ground
 from ecs_tiles.tilemap.axes import clamp
+
+OUTLINE = -(2**30)
+"""The bump of a unit that another's outline has stopped. `Blocker` says whose."""
+FIRST, IN_TURN, LAST = range(3)
+"""When a unit moves: with the crowd, in its turn after those, or among the outlines."""
 
 
 class LastMove(SideTable):
@@ -24,10 +29,31 @@ class LastMove(SideTable):
         # Where that move began, for drawing between ticks.
         ("from_x", np.float64),
         ("from_y", np.float64),
-        # What stopped it on each axis: 0, a solid cell's index + 1, or -(a held cell's + 1).
+        # What stopped it on each axis: 0, a solid cell's index + 1, -(a held cell's + 1),
+        # or OUTLINE.
         ("bump_x", np.int32),
         ("bump_y", np.int32),
     )
+
+
+class Blocker(SideTable):
+    """For each axis whose bump is OUTLINE, the entity that was in the way."""
+
+    saved_as = "blocker"
+    dtype = record(("x", np.int64), ("y", np.int64))
+
+
+class Gait(SideTable):
+    """One more than the clock's time as a unit began to walk, or 0 while it stands."""
+
+    saved_as = "gait"
+    dtype = record(("began", np.float64))
+
+
+class Push(SideTable):
+    """The velocity that pushes add in this tick."""
+
+    dtype = record(("x", np.float64), ("y", np.float64))
 
 
 class SweepCache(SideTable):
@@ -45,6 +71,7 @@ class SweepCache(SideTable):
         ("free_y", np.bool_),
         ("blocks", np.bool_),
         ("facing", np.uint8),
+        ("when", np.uint8),  # FIRST, unless it has been set aside for this tick.
     )
 
 
@@ -53,6 +80,7 @@ class Movers(NamedTuple):
     has_velocity: Has[Velocity]
     has_body: Has[Body]
     has_tile_step: Has[TileStep]
+    has_controlled: Has[Controlled]
     position: Write[Position]
     velocity: Read[Velocity]
     body: Read[Body]
@@ -62,12 +90,27 @@ class Movers(NamedTuple):
     link: Write[GridLink]
     last_move: Write[LastMove]
     sweep: Write[SweepCache]
+    gait: Write[Gait]
+    push: Write[Push]
 
 
 @inline
 def velocity_of(units: Movers, slot: Any) -> tuple[float, float]:
     velocity = units.velocity[slot]
     return (velocity.x, velocity.y) if units.has_velocity[slot] else (0.0, 0.0)
+
+
+@inline
+def note_gait(units: Movers, slot: Any, time: float) -> None:
+    speed_x, speed_y = velocity_of(units, slot)
+    stepping = units.has_tile_step[slot] and units.tile_step[slot].col >= 0
+    gait = units.gait[slot]
+    gait.began = gait.began or 1 + time if speed_x or speed_y or stepping else 0.0
+
+
+@inline
+def set_aside(units: Movers, slot: Any, when: int) -> None:
+    units.sweep[slot].when, units.sweep[slot].until = max(units.sweep[slot].when, when), 0
 
 
 @inline

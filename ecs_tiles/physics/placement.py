@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ecs_tiles.components import Body, GridCell, Position, TileStep
+from ecs_tiles.components import Body, GridCell, Position, Shape, TileStep
 from ecs_tiles.ecs.access import Access
 from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.entities import Entities
@@ -15,21 +15,22 @@ from ecs_tiles.ecs.shared import Derived
 from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import Slots
+from ecs_tiles.physics.boxes import at_node, extents, held_tiles
+from ecs_tiles.physics.census import BodyCensus
 from ecs_tiles.physics.ground import (
     NOWHERE,
     GridLink,
     Ground,
-    cell_under,
-    crossing_of,
     register,
-    reserve,
     unregister,
 )
 from ecs_tiles.physics.movers import LastMove, Movers, SweepCache, not_finite
-from ecs_tiles.physics.sweeps import extents, overlaps_wall
-from ecs_tiles.physics.tile_steps import step_under_way
+from ecs_tiles.physics.outlines import holds_cells
+from ecs_tiles.physics.room import has_room
+from ecs_tiles.physics.tile_steps import is_stepping
 from ecs_tiles.tilemap.axes import clamp, tile_under
-from ecs_tiles.tilemap.map import TileMap, crossing_mask
+from ecs_tiles.tilemap.forms import Shapes
+from ecs_tiles.tilemap.map import TileMap, crossing_mask, forms_of
 
 
 class Placement:
@@ -51,6 +52,7 @@ class Placement:
             np.int64,
         )
         self._obstacles = list(tiles.obstacles)
+        self.census = BodyCensus(entities)
         entities.hooks.compacting.append(self._unregister)
         entities.hooks.relocated.append(self._on_relocated)
         entities.hooks.map_changed.append(self._rebuild)
@@ -99,7 +101,9 @@ class Placement:
             if not (math.isfinite(x) and math.isfinite(y)):
                 raise ValueError(f"Entity {entity} cannot move to ({x}, {y}): that is not finite.")
             slot = entities.slot_of[entity]
-            if moved := teleport(self.ground(), self._movers(), slot, float(x), float(y)):
+            ground, units = self.ground(), self._movers()
+            shapes, reach = forms_of(self.tiles).shapes(), self.census.take(ground).reach
+            if moved := teleport(ground, shapes, units, slot, float(x), float(y), reach):
                 entities.hooks.relocated(np.array([slot]), "teleport")
             return moved
 
@@ -118,7 +122,9 @@ class Placement:
         waiting[self._changed] = True
         has_position = entities.table(Position).has[:end]
         holds = entities.side_table(GridLink).records["holds"][:end]
-        toggled = (holds != bodies.records["blocks"][:end]) & bodies.has[:end] & ~waiting
+        records = bodies.records[:end]
+        toggled = (holds != records["blocks"]) & (records["shape"] == Shape.CELL)
+        toggled &= bodies.has[:end] & ~waiting
         return np.flatnonzero(waiting & has_position), np.flatnonzero(toggled & has_position)
 
     def resume(self, unplaced: Slots, toggled: Slots) -> None:
@@ -174,12 +180,25 @@ def put(ground: Ground, units: Movers, slot: Any, x: float, y: float) -> None:
     position.x = last.x = x
     position.y = last.y = y
     cell = show_cell(ground, units, slot)
-    holds = units.has_body[slot] and units.body[slot].blocks
-    if not link.registered or link.cell != cell or link.holds != holds:
+    holds, (low, high) = holds_cells(units, slot), block_to_hold(ground, units, slot, x, y)
+    same = (link.cell == cell) & (link.holds == holds) & (link.low == low) & (link.high == high)
+    if not (link.registered & same):
         unregister(ground, units.link, slot)
-        register(ground, units.link, slot, cell, holds)
-    if units.has_tile_step[slot]:
-        reserve(ground, link, step_under_way(ground, units.tile_step[slot], x, y))
+        register(ground, units.link, slot, cell, holds, low, high)
+
+
+@inline
+def block_to_hold(
+    ground: Ground, units: Movers, slot: Any, at_x: float, at_y: float
+) -> tuple[int, int]:
+    """Its first and last cells. A tile step holds the cells that it leads to from the start."""
+    x, y = extents(ground, units, slot, at_x, at_y)
+    (left, right), (top, bottom), step = held_tiles(x), held_tiles(y), units.tile_step[slot]
+    if units.has_tile_step[slot] and is_stepping(ground, step, x, y):
+        cols, rows = held_tiles(at_node(x, step.col)), held_tiles(at_node(y, step.row))
+        left, right = min(left, cols[0]), max(right, cols[1])
+        top, bottom = min(top, rows[0]), max(bottom, rows[1])
+    return top * ground.y.stride + left, bottom * ground.y.stride + right
 
 
 @inline
@@ -209,7 +228,7 @@ def place_afresh(ground: Ground, units: Movers, slots: Slots) -> int:
     """Gives a slot whose Position is not finite, or 0."""
     invalid = 0
     for index in range(len(slots)):
-        slot = np.uint64(slots[index])
+        slot = slots[index]
         unregister(ground, units.link, slot)
         position, cell = units.position[slot], units.grid_cell[slot]
         cell.col = cell.row = cell.index = NOWHERE
@@ -225,10 +244,12 @@ def place_teleported(ground: Ground, units: Movers, moved: Slots) -> tuple[int, 
     Lists those with a new Position. Gives their number, and a slot with one that is not finite.
     """
     count = invalid = 0
-    for slot in range(np.uint64(len(moved))):
+    for slot in range(len(moved)):
         position, last, link = units.position[slot], units.last_move[slot], units.link[slot]
         elsewhere = (position.x != last.x) | (position.y != last.y)
-        stale = link.holds != (units.has_body[slot] & units.body[slot].blocks)
+        size = units.body[slot]["size"]
+        large = (size[0] > ground.x.tile) | (size[1] > ground.y.tile) | (link.low != link.high)
+        stale = (link.holds != holds_cells(units, slot)) | (link.holds & large)
         stale |= (not link.registered) | units.has_tile_step[slot]
         if units.has_position[slot] & (elsewhere | stale):
             if not place(ground, units, slot, position.x, position.y):
@@ -239,17 +260,18 @@ def place_teleported(ground: Ground, units: Movers, moved: Slots) -> tuple[int, 
 
 
 @kernel
-def teleport(ground: Ground, units: Movers, index: int, x: float, y: float) -> bool:
-    slot, x, y = np.uint64(index), clamp(ground.x, x), clamp(ground.y, y)
-    if units.has_body[slot]:
-        body, link = units.body[slot], units.link[slot]
-        along, across = extents(ground, body, x, y)
-        if overlaps_wall(ground, along, across, crossing_of(ground, units, slot)):
-            return False
-        cell = cell_under(ground, x, y)
-        own = int(link.cell == cell) + int(link.reserved == cell)
-        if body.blocks and ground.held[cell] > own * (link.registered and link.holds):
-            return False
+def teleport(
+    ground: Ground,
+    shapes: Shapes | None,
+    units: Movers,
+    slot: int,
+    x: float,
+    y: float,
+    reach: tuple[float, float],
+) -> bool:
+    x, y = clamp(ground.x, x), clamp(ground.y, y)
+    if units.has_body[slot] and not has_room(ground, shapes, units, slot, x, y, reach):
+        return False
     units.tile_step[slot].col = -1
     return place(ground, units, slot, x, y)
 

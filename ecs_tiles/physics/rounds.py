@@ -2,12 +2,12 @@
 
 In the first round each unit walks by itself, on either core, against the cells that were held as
 the tick began. In the second, those that left their cell take turns, lowest id first; one whose new
-cell has been taken moves again. A large crowd lies far outside the processor's cache, so both
+cell has been taken moves again, and so does any whose move is more than a plain walk. A large crowd lies far outside the processor's cache, so both
 rounds ask for memory before they need it.
 """
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -15,12 +15,16 @@ from ecs_tiles.jit.intrinsics import i64, prefetch
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.threads import in_parallel
 from ecs_tiles.jit.types import ArrayOf, Records, record
-from ecs_tiles.physics.ground import NOWHERE, Ground, is_held, register, unregister
-from ecs_tiles.physics.movers import Movers, is_valid
+from ecs_tiles.physics.boxes import extents, is_large
+from ecs_tiles.physics.facing import face
+from ecs_tiles.physics.ground import NOWHERE, Ground, crossing_of, is_held, register, unregister
+from ecs_tiles.physics.movers import FIRST, LAST, Movers, is_valid, note_gait, velocity_of
+from ecs_tiles.physics.overlaps import overlaps_wall
 from ecs_tiles.physics.placement import show_cell
 from ecs_tiles.physics.sweep_cache import cache_step, repeat_step
 from ecs_tiles.physics.walking import Walk
 from ecs_tiles.tilemap.axes import tile_under
+from ecs_tiles.tilemap.forms import Shapes
 
 TURN = record(("slot", np.int32), ("cell", np.int32))
 """A unit in a queue, and the cell that it has walked to, or NOWHERE."""
@@ -32,10 +36,17 @@ AHEAD = 8
 """How many turns early a unit's memory is asked for."""
 
 
+class Tick(NamedTuple):
+    dt: float
+    time: float
+    """The clock's, as the tick began."""
+    now: int
+    """What the sweep cache counts ticks by."""
+
+
 def in_two_rounds(
-    walk: Callable[[Ground, Movers, Any, float], Walk],
-    move: Callable[[Ground, Movers, Any, float], None],
-) -> Callable[[Ground, Movers, Queue, int, float], int]:
+    walk: Callable[..., Walk], move: Callable[..., Walk]
+) -> Callable[[Ground, Shapes | None, Movers, Queue, Tick], int]:
     """From the rule for one unit, a function that moves as many slots as its queue has room for.
 
     `walk` only says where a unit would end, and `move` also puts it there. The function gives a
@@ -44,22 +55,33 @@ def in_two_rounds(
 
     @kernel
     def first_round(
-        ground: Ground, units: Movers, start: int, queue: Queue, now: int, dt: float
+        ground: Ground, shapes: Shapes | None, units: Movers, start: int, queue: Queue, tick: Tick
     ) -> int:
-        queued, stop = 0, start + len(queue)
+        queued, stop, (dt, _, now) = 0, start + len(queue), tick
         for batch in range(start, stop, BATCH):
             walkers = queue[queued:]
             for index in range(repeat_steps(ground, units, batch, stop, walkers, now, dt)):
                 slot, turn = np.uint64(walkers[index].slot), queue[np.uint64(queued)]
-                turn.slot, turn.cell = slot, NOWHERE
-                if not units.has_tile_step[slot] and is_valid(ground, units, slot):
-                    turn.cell = finish_walk(ground, units, slot, walk(ground, units, slot, dt))
-                    cache_step(ground, units, slot, now, dt)
+                turn.slot, turn.cell, cache = slot, NOWHERE, units.sweep[slot]
+                if cache.when == LAST:
+                    continue
+                if walks_plainly(ground, shapes, units, slot, now):
+                    speed_x, speed_y = velocity_of(units, slot)
+                    if not (
+                        (speed_x or speed_y) and (cache.speed_x or cache.speed_y) and cache.until
+                    ):
+                        note_gait(units, slot, tick.time)
+                    face(units.direction[slot], speed_x, speed_y)
+                    end = walk(ground, shapes, None, units, slot, speed_x * dt, speed_y * dt)
+                    turn.cell = finish_walk(ground, units, slot, end)
+                    cache_step(ground, shapes, units, slot, now, dt)
                 queued += turn.cell != units.link[slot].cell or turn.cell == NOWHERE
         return queued
 
     @kernel
-    def second_round(ground: Ground, units: Movers, queue: Queue, dt: float) -> int:
+    def second_round(
+        ground: Ground, shapes: Shapes | None, units: Movers, queue: Queue, tick: Tick
+    ) -> int:
         invalid = 0
         for index in range(len(queue)):
             prefetch_turns(ground, units, queue, index)
@@ -67,25 +89,47 @@ def in_two_rounds(
             holds = units.link[slot].holds
             if cell != NOWHERE and not (holds & is_held(ground, cell)):
                 unregister(ground, units.link, slot)
-                register(ground, units.link, slot, cell, holds)
+                register(ground, units.link, slot, cell, holds, cell, cell)
             elif is_valid(ground, units, slot):
                 position, last = units.position[slot], units.last_move[slot]
                 position.x, position.y, units.sweep[slot].until = last.from_x, last.from_y, 0
-                move(ground, units, slot, dt)
+                _, _, last.bump_x, last.bump_y = move(
+                    ground, shapes, None, units, i64(slot), tick.dt
+                )
+                note_gait(units, slot, tick.time)
             else:
                 invalid = i64(slot)
         return invalid
 
-    def move_all(ground: Ground, units: Movers, queue: Queue, now: int, dt: float) -> int:
+    def move_all(
+        ground: Ground, shapes: Shapes | None, units: Movers, queue: Queue, tick: Tick
+    ) -> int:
         def leavers(start: int, stop: int) -> Queue:
             own = queue[start:stop]
-            return own[: first_round(ground, units, start, own, now, dt)]
+            return own[: first_round(ground, shapes, units, start, own, tick)]
 
+        parts = in_parallel(leavers, len(queue))
         return max(
-            [second_round(ground, units, own, dt) for own in in_parallel(leavers, len(queue))]
+            [second_round(ground, shapes, units, own, tick) for own in parts if len(own)] or [0]
         )
 
     return move_all
+
+
+@inline
+def walks_plainly(
+    ground: Ground, shapes: Shapes | None, units: Movers, slot: Any, now: int
+) -> bool:
+    """Whether `walk` is all that there is to a unit's move."""
+    cache, position = units.sweep[slot], units.position[slot]
+    if units.has_tile_step[slot] | (cache.when != FIRST) | (not is_valid(ground, units, slot)):
+        return False
+    x, y = extents(ground, units, slot, position.x, position.y)
+    if is_large(x) | is_large(y):
+        return False
+    if cache.until >= now - 1:  # It was clear of walls then, and they have not changed.
+        return True
+    return not overlaps_wall(ground, shapes, x, y, crossing_of(ground, units, slot))
 
 
 @inline

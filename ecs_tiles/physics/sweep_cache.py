@@ -9,11 +9,15 @@ from typing import Any
 
 from ecs_tiles.jit.intrinsics import fmax, fmin
 from ecs_tiles.jit.kernel import inline
+from ecs_tiles.physics.boxes import CONTACT, Extent, edge_tile, extents, swept, touching
+from ecs_tiles.physics.broad_phase import cells_around
+from ecs_tiles.physics.cell_walls import is_shaped
 from ecs_tiles.physics.ground import Ground, cell_under, crossing_of, is_held
 from ecs_tiles.physics.movers import Movers, velocity_of
-from ecs_tiles.physics.sweeps import CONTACT, Extent, edge_tile, extents, sweep_walls, touching
+from ecs_tiles.physics.sweeps import sweep_walls
 from ecs_tiles.physics.walking import is_still
 from ecs_tiles.tilemap.axes import clamp, tile_under
+from ecs_tiles.tilemap.forms import Shapes
 
 LONGEST = 1000
 """The most ticks a step is cached for, so that rounding stays within `cache_step`'s margin."""
@@ -35,12 +39,14 @@ def repeat_step(ground: Ground, units: Movers, slot: Any, now: int, dt: float) -
 
 
 @inline
-def cache_step(ground: Ground, units: Movers, slot: Any, now: int, dt: float) -> None:
+def cache_step(
+    ground: Ground, shapes: Shapes | None, units: Movers, slot: Any, now: int, dt: float
+) -> None:
     """Work out for how long the step that a unit has just taken can be repeated."""
-    last, cache, body = units.last_move[slot], units.sweep[slot], units.body[slot]
+    last, cache = units.last_move[slot], units.sweep[slot]
     speed_x, speed_y = velocity_of(units, slot)
     steady = (speed_x == cache.speed_x) & (speed_y == cache.speed_y)
-    cache.speed_x, cache.speed_y, cache.until = speed_x, speed_y, 0
+    cache.speed_x, cache.speed_y, cache.until = speed_x, speed_y, now
     step_x, step_y = speed_x * dt, speed_y * dt
     cache.free_x, cache.free_y = last.x != last.from_x, last.y != last.from_y
     cut_short = cache.free_x & (last.x != last.from_x + step_x)
@@ -53,15 +59,15 @@ def cache_step(ground: Ground, units: Movers, slot: Any, now: int, dt: float) ->
     # The obstacle was found by a sweep from the step's start, so measure a stopped unit from there.
     stopped = (last.bump_x | last.bump_y) != 0
     start_x, start_y = (last.from_x, last.from_y) if stopped else (last.x, last.y)
-    x, y = extents(ground, body, start_x, start_y)
+    x, y = extents(ground, units, slot, start_x, start_y)
     if not units.has_body[slot]:
         x, y = Extent(x.axis, start_x, CONTACT), Extent(y.axis, start_y, CONTACT)
-    if 2 * x.half > x.axis.tile or 2 * y.half > y.axis.tile:
-        return
     side_x, side_y = 2 * int(step_x > 0) - 1, 2 * int(step_y > 0) - 1
     cell = cell_under(ground, start_x, start_y)
+    if shapes is not None and any_shaped(ground, shapes, cell):
+        return
     cache.facing = units.direction[slot].facing
-    cache.blocks = units.has_body[slot] & body.blocks
+    cache.blocks = units.link[slot].holds
     cache.ahead_x, cache.ahead_y = cell + side_x, cell + side_y * y.axis.stride
     cache.held_x = cache.blocks & is_held(ground, cache.ahead_x)
     cache.held_y = cache.blocks & is_held(ground, cache.ahead_y)
@@ -70,10 +76,10 @@ def cache_step(ground: Ground, units: Movers, slot: Any, now: int, dt: float) ->
     end_y = last_place(y, side_y, cache.held_y, last.bump_x > 0) if cache.free_y else start_y
     crossing, ticks = crossing_of(ground, units, slot), float(LONGEST)
     if cache.free_x:
-        reach, _ = sweep_walls(ground, x, swept(y, end_y), end_x, crossing)
+        reach, _ = sweep_walls(ground, None, x, swept(y, end_y), end_x, crossing)
         ticks = fmin(ticks, ((reach - last.x) * side_x - 2 * CONTACT) / abs(step_x))
     if cache.free_y:
-        reach, _ = sweep_walls(ground, y, swept(x, end_x), end_y, crossing)
+        reach, _ = sweep_walls(ground, None, y, swept(x, end_x), end_y, crossing)
         ticks = fmin(ticks, ((reach - last.y) * side_y - 2 * CONTACT) / abs(step_y))
     cache.until = now + int(fmax(ticks, 0.0))
 
@@ -91,7 +97,10 @@ def last_place(extent: Extent, side: int, held_ahead: bool, sliding: bool) -> fl
 
 
 @inline
-def swept(extent: Extent, end: float) -> Extent:
-    """The box that covers this one on its way to `end`."""
-    half = extent.half + abs(end - extent.position) / 2
-    return Extent(extent.axis, (extent.position + end) / 2, half)
+def any_shaped(ground: Ground, shapes: Shapes, cell: int) -> bool:
+    """Whether a cell, or one beside it, is not plain."""
+    block, found = cells_around(ground, cell, 1), False
+    for row in range(block.top, block.bottom + 1):
+        for col in range(block.left, block.right + 1):
+            found |= is_shaped(shapes, row * ground.y.stride + col)
+    return found

@@ -1,90 +1,117 @@
-"""Movement tile by tile."""
+"""Movement tile by tile, from node to node."""
 
 import math
 from typing import Any
 
-from ecs_tiles.jit.kernel import inline
-from ecs_tiles.physics.ground import NOWHERE, Ground, cell_under, crossing_of, on_map, stops
-from ecs_tiles.physics.movers import Movers, velocity_of
-from ecs_tiles.physics.walking import Walk
-from ecs_tiles.tilemap.axes import tile_under
+from ecs_tiles.jit.kernel import inline, subroutine
+from ecs_tiles.physics.boxes import Extent, at_node, first_node, moved, nearest_node
+from ecs_tiles.physics.ground import Ground, on_map
+from ecs_tiles.physics.outlines import Obstacles
+from ecs_tiles.physics.walking import Mover, Walk, go
+from ecs_tiles.tilemap.forms import Shapes
 
 FREE, EDGE = 0, 2**31 - 1
 ARRIVED = 1e-6
 """A step with fewer pixels than this to go is over: rounding must not cost it a tick."""
+RECOVERY = 4
+"""In tiles a second: how fast a unit that a push has left between cells steps onto the nearest."""
 
 
 @inline
-def step_under_way(ground: Ground, tile_step: Any, x: float, y: float) -> int:
-    """The cell that a unit at (x, y) is stepping to. A step that a teleport broke is called off."""
+def is_stepping(ground: Ground, tile_step: Any, x: Extent, y: Extent) -> bool:
+    """Whether a step is under way. One that a teleport or the game has broken is called off."""
     col, row = tile_step.col, tile_step.row
-    if 0 <= col < ground.x.tiles and 0 <= row < ground.y.tiles and tile_step.speed > 0:
-        dx, dy = abs(col * ground.x.tile - x), abs(row * ground.y.tile - y)
-        inside = col == tile_under(ground.x, x) and row == tile_under(ground.y, y)
-        if inside or (dx == 0 and dy <= ground.y.tile) or (dy == 0 and dx <= ground.x.tile):
-            return int(row * ground.y.stride + col)
+    if on_map(ground, col - first_node(x), row - first_node(y)) and on_map(ground, col, row):
+        dx, dy = (
+            abs(at_node(x, col).position - x.position),
+            abs(at_node(y, row).position - y.position),
+        )
+        inside = col == nearest_node(x) and row == nearest_node(y)
+        in_line = (dx == 0 and dy <= ground.y.tile) or (dy == 0 and dx <= ground.x.tile)
+        if tile_step.speed > 0 and (inside or in_line):
+            return True
     tile_step.col = tile_step.row = -1
-    return NOWHERE
+    return False
 
 
 @inline
-def take_steps(ground: Ground, units: Movers, slot: Any, dt: float) -> tuple[Walk, float, float]:
+def step_to_nearest(tile_step: Any, x: Extent, y: Extent) -> None:
+    tile_step.col, tile_step.row = nearest_node(x), nearest_node(y)
+    tile_step.speed = RECOVERY * x.axis.tile
+
+
+@subroutine
+def take_steps(
+    ground: Ground,
+    shapes: Shapes | None,
+    others: Obstacles | None,
+    mover: Mover,
+    tile_step: Any,
+    x: Extent,
+    y: Extent,
+    wish: tuple[float, float],
+    dt: float,
+) -> tuple[Walk, tuple[float, float], bool]:
     """Finish the step under way, and begin more while the Velocity and the tick last.
 
-    Also gives the way that the unit should now face, as a vector.
+    A step is called off if something has come in its way. Also gives the way that the unit should
+    now face, and whether it is stuck between nodes, and so has to walk freely.
     """
-    tile_step, start, blocks = units.tile_step[slot], units.position[slot], units.link[slot].holds
-    x, y, crossing = start.x, start.y, crossing_of(ground, units, slot)
-    wish_x, wish_y = velocity_of(units, slot)
-    sideways = abs(wish_x) >= abs(wish_y)
-    heading_x, heading_y = 0.0, 0.0
-    step_under_way(ground, tile_step, x, y)  # The game may have written anything to it.
+    (wish_x, wish_y), heading, began_x, began_y = wish, (0.0, 0.0), x.position, y.position
+    mover = Mover(mover.crossing, mover.holds, mover.low, mover.high, False)
     while dt > 0:
-        if tile_step.col < 0:
+        if not is_stepping(ground, tile_step, x, y):
             if wish_x == 0 and wish_y == 0:
                 break
-            col, row = tile_under(ground.x, x), tile_under(ground.y, y)
-            if x == col * ground.x.tile and y == row * ground.y.tile:  # Or it steps there first.
-                own = cell_under(ground, start.x, start.y)
-                across = obstacle(ground, col + sign(wish_x), row, wish_x, crossing, blocks, own)
-                down = obstacle(ground, col, row + sign(wish_y), wish_y, crossing, blocks, own)
+            col, row = nearest_node(x), nearest_node(y)
+            # A unit that is off its node steps there first.
+            if x.position == at_node(x, col).position and y.position == at_node(y, row).position:
+                across = obstacle(ground, shapes, others, mover, x, y, wish_x)
+                down = obstacle(ground, shapes, others, mover, y, x, wish_y)
                 if across != FREE and down != FREE:
                     bump_x, bump_y = across * (across != EDGE), down * (down != EDGE)
-                    return Walk(x, y, bump_x, bump_y), wish_x, wish_y
-                if across == FREE and (sideways or down != FREE):
+                    return Walk(x.position, y.position, bump_x, bump_y), wish, False
+                if across == FREE and (abs(wish_x) >= abs(wish_y) or down != FREE):
                     col += sign(wish_x)
                 else:
                     row += sign(wish_y)
             tile_step.col, tile_step.row = col, row
             tile_step.speed = math.sqrt(wish_x * wish_x + wish_y * wish_y)
 
-        dx, dy = tile_step.col * ground.x.tile - x, tile_step.row * ground.y.tile - y
-        heading_x, heading_y = dx, dy
+        to_x, to_y = at_node(x, tile_step.col).position, at_node(y, tile_step.row).position
+        heading = dx, dy = to_x - x.position, to_y - y.position
         reach, rest = tile_step.speed * dt, abs(dx) + abs(dy)
-        if reach < rest - ARRIVED:
-            x = x + sign(dx) * reach if reach < abs(dx) else tile_step.col * ground.x.tile
-            y += sign(dy) * max(reach - abs(dx), 0.0)
-            break
-        x, y = tile_step.col * ground.x.tile, tile_step.row * ground.y.tile
+        finishes = reach >= rest - ARRIVED
+        if not finishes:
+            to_x = x.position + sign(dx) * reach if reach < abs(dx) else to_x
+            to_y = y.position + sign(dy) * max(reach - abs(dx), 0.0)
+        end_x, bump_x = go(ground, shapes, others, mover, x, y, to_x)
+        end_y, bump_y = go(ground, shapes, others, mover, y, moved(x, end_x), to_y)
+        x, y = moved(x, end_x), moved(y, end_y)
         dt = dt - rest / tile_step.speed if reach > rest + ARRIVED else 0.0
-        tile_step.col = tile_step.row = -1
-    return Walk(x, y, 0, 0), heading_x, heading_y
+        if finishes or bump_x or bump_y:
+            tile_step.col = tile_step.row = -1
+        if bump_x or bump_y:
+            stuck = end_x == began_x and end_y == began_y
+            return Walk(end_x, end_y, bump_x, bump_y), wish if stuck else heading, stuck
+    return Walk(x.position, y.position, 0, 0), heading, False
 
 
 @inline
 def obstacle(
-    ground: Ground, col: int, row: int, wish: float, crossing: int, blocks: bool, own: int
+    ground: Ground,
+    shapes: Shapes | None,
+    others: Obstacles | None,
+    mover: Mover,
+    along: Extent,
+    across: Extent,
+    wish: float,
 ) -> int:
-    """FREE, EDGE if there is no such step, or else a bump as `LastMove` has it.
-
-    The unit holds the cell `own`, which a fast one can leave and turn back to within a tick.
-    """
-    if wish == 0 or not on_map(ground, col, row):
+    """FREE, EDGE if there is no such step, or else the bump that it would end in."""
+    node = nearest_node(along) + sign(wish)
+    if wish == 0 or not first_node(along) <= node < along.axis.tiles:
         return EDGE
-    cell = row * ground.y.stride + col
-    if stops(ground, cell, crossing):
-        return cell + 1
-    return -(cell + 1) if blocks and ground.held[cell] > (cell == own) else FREE
+    return go(ground, shapes, others, mover, along, across, at_node(along, node).position)[1]
 
 
 @inline

@@ -7,6 +7,7 @@ a tick, so that the last contacts of a unit that gains the component can still b
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import takewhile
 from typing import Any, ClassVar, cast
 
 import numpy as np
@@ -73,7 +74,7 @@ class Trigger(BuiltInSystem):
         raise NotImplementedError
 
     def _events_for(self, changes: list[Change], units: Colliders) -> Iterable[Any]:
-        """An event, or None, for each change."""
+        """For each change an event, a list of them, or None."""
         raise NotImplementedError
 
     def _has_work(self) -> bool:
@@ -105,8 +106,11 @@ class Trigger(BuiltInSystem):
         audience = Changes(self._events.subscriptions, *additions)
         audience.take()
         for change, event in zip(changes, self._events_for(changes, units), strict=True):
-            if event and entities.exists(event.entity):
-                if change[2] < UNIT or entities.exists(change[2] - UNIT):
+            if event and entities.exists(change[0]):
+                if type(event) is list:
+                    for each in takewhile(lambda each: entities.exists(each.entity), event):
+                        emit(each)
+                elif change[2] < UNIT or entities.exists(change[2] - UNIT):
                     emit(event)
                 if now.watched is not None and audience.take():
                     slots = self._watched_slots()

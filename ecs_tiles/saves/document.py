@@ -173,6 +173,8 @@ class MapEdits(Struct):
     """The picture of each tileset that code has added."""
     settings: dict[str, Value]
     """For the map and its layers, objects and tiles: the fields that differ."""
+    reshaped: Cells | None = None
+    """The cells whose collision shapes differ, and for each whether `set_obstacle` filled it."""
 
 
 class SavedSpawn(Struct, array_like=True):

@@ -18,7 +18,8 @@ from ecs_tiles.saves.map_settings import (
     tilesets_of,
 )
 from ecs_tiles.saves.tile_names import names_of
-from ecs_tiles.tilemap.map import TileMap
+from ecs_tiles.tilemap.forms import FILLED
+from ecs_tiles.tilemap.map import TileMap, forms_of
 
 Grid = NDArray[Any]
 
@@ -43,6 +44,8 @@ class MapBaseline:
         """The layers that a load leaves there even if the save lacks them."""
         self.obstacles = list(tiles.obstacles)
         self.walls = (tiles.solid.copy(), tiles.obstacle.copy()) if data.source else ()
+        forms = forms_of(tiles).numbers
+        self.forms = None if forms is None else forms.copy()
         self.gids = {
             name: layer.tiles.astype(np.min_scalar_type(layer.tiles.max()))
             for name, layer in self.layers.items()
@@ -111,6 +114,7 @@ class MapBaseline:
             tiles=names_of(data, gids),
             tilesets={name: each.picture.source for name, each in tilesets if each.picture},
             settings=settings,
+            reshaped=self._reshaped(),
         )
 
     def checked_settings(self, edits: MapEdits) -> dict[str, Fields]:
@@ -124,6 +128,14 @@ class MapBaseline:
                 with error_context(key):
                     found[key] = self.settings.get(key, ANY_LAYER).checked(changes)
         return found
+
+    def _reshaped(self) -> Cells | None:
+        grid = forms_of(self.tiles)
+        if not grid.edits or grid.numbers is None:
+            return None
+        if not (edited := (grid.numbers != self.forms) | (grid.numbers >= FILLED)).any():
+            return None
+        return Cells(Array.of(np.packbits(edited)), Array.of(grid.numbers[edited] >= FILLED))
 
     def _edited_walls(self) -> tuple[Cells, Cells] | None:
         solid, obstacle = self.tiles.solid, self.tiles.obstacle

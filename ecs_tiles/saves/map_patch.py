@@ -12,7 +12,8 @@ from ecs_tiles.saves.map_baseline import Grid, MapBaseline, geometry_of
 from ecs_tiles.saves.map_settings import added_layer_settings, tilesets_of
 from ecs_tiles.saves.tile_names import gids_named
 from ecs_tiles.scenes.added_layers import tileset_for
-from ecs_tiles.tilemap.solids import KINDS
+from ecs_tiles.tilemap.forms import KINDS
+from ecs_tiles.tilemap.map import forms_of
 
 NOT_DRAWN = {"properties", "lost_properties"}
 
@@ -42,6 +43,7 @@ class MapPatch:
             _placed(edits.walls[0], np.bool_, *sizes),
             _placed(edits.walls[1], np.uint8, *sizes),
         )
+        self._reshaped = edits.reshaped and _placed(edits.reshaped, np.bool_, *sizes)
 
         trial = replace(data, tilesets=list(data.tilesets))
         added = {name: tileset_for(trial, path) for name, path in edits.tilesets.items()}
@@ -65,6 +67,8 @@ class MapPatch:
         layers = baseline.tile_layers()
         if baseline.walls:
             tiles.solid, tiles.obstacle = baseline.walls
+        if (forms := forms_of(tiles)).edits and baseline.forms is not None:
+            forms.set((slice(None), slice(None)), ..., baseline.forms)
         for name, gids in baseline.gids.items():
             layers[name].tiles = gids
         redraw = self._apply_settings(layers)
@@ -76,6 +80,9 @@ class MapPatch:
             if self._kind_numbers != list(range(len(self._kind_numbers))):
                 kinds = np.array(self._kind_numbers, np.uint8).take(kinds, mode="clip")
             tiles.solid[solid.at], tiles.obstacle[at] = solid.values, kinds
+        if self._reshaped:
+            forms.follow_layers(self._reshaped.at)
+            forms.fill(self._reshaped.at, self._reshaped.values)
         return redraw
 
     def _gather_layers(self) -> None:

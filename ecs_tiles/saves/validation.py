@@ -15,7 +15,7 @@ from ecs_tiles.errors import DataError
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.names import fold
 from ecs_tiles.jit.types import Records
-from ecs_tiles.physics.movers import LastMove
+from ecs_tiles.physics.movers import OUTLINE, LastMove
 from ecs_tiles.render.sheets import read_sheet
 from ecs_tiles.saves.document import MapEdits, needs_migration
 from ecs_tiles.saves.folders import Folders
@@ -98,7 +98,10 @@ def _check_last_moves(moves: Mapping[str, NDArray[Any]], tiles: TileMap) -> None
             if column is not None and not ((column >= 0) & (column < extent)).all():
                 raise DataError(f"Position.{axis}: is off the map.")
         bumps = moves.get(f"bump_{axis}")
-        if bumps is not None and (np.abs(bumps.astype(np.int64)) > tiles.solid.size).any():
+        if (
+            bumps is not None
+            and (np.abs(bumps[bumps != OUTLINE].astype(np.int64)) > tiles.solid.size).any()
+        ):
             raise ValueError("a bump is off the map")
 
 

@@ -150,4 +150,5 @@ def _map(old: dict[str, Any]) -> dict[str, Any]:
         "order": [],
         "tiles": {},
         "tilesets": {},
+        "reshaped": {"where": None, "values": Array.of(np.zeros(old["solid"][1], np.bool_))},
     }

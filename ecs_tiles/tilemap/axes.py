@@ -20,6 +20,8 @@ class Axis(NamedTuple):
     tiles: int
     stride: int
     """What a step along it adds to a cell's index."""
+    number: int = 0
+    """0 for x, and 1 for y."""
 
 
 @inline

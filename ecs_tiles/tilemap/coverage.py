@@ -45,6 +45,40 @@ def covered(corners: Points, closed: bool, start: Cells, stop: Cells) -> Cells:
     return wanted
 
 
+def crossed(corners: Points, closed: bool, start: Cells, stop: Cells) -> Cells:
+    """The cells from `start` up to `stop` that a shape's outline passes through, row by row.
+
+    Running along a cell's border counts only for a line, and for the cell below or to the right.
+    """
+    tails = corners if closed else corners[:-1]
+    heads = np.roll(corners, -1, axis=0)[: len(tails)]
+
+    def between(ends: Points, axis: int) -> tuple[Cells, Cells]:
+        first, last = np.floor(ends.min(axis=0)), np.ceil(ends.max(axis=0))
+        last = last if closed else np.maximum(last, first + 1)
+        first, last = np.clip([first, last], start[axis], stop[axis]).astype(np.int64)
+        owner, step = _ranges(last - first)
+        return owner, first[owner] + step
+
+    edge, rows = between(np.stack([tails[:, 1], heads[:, 1]]), 1)
+    tail, run = tails[edge], (heads - tails)[edge]
+    level = run[:, 1] == 0
+    shares = (np.stack([rows, rows + 1]) - tail[:, 1]) / np.where(level, 1, run[:, 1])
+    shares = np.where(level, [[0], [1]], shares.clip(0, 1))
+    stretch, cols = between((tail[:, 0] + shares * run[:, 0]).round(9), 0)
+    pairs = sorted(set(zip(rows[stretch].tolist(), cols.tolist(), strict=True)))
+    return np.array(pairs, np.int64).reshape(-1, 2)[:, ::-1]
+
+
+def encloses(corners: Points, cells: Cells) -> NDArray[np.bool_]:
+    """Whether the centre of each cell is inside a polygon."""
+    first = cells.min(axis=0, initial=1 << 32)
+    tails, (cols, rows) = corners - first, (cells - first).T
+    size = (cells - first).max(axis=0, initial=0) + 1
+    inside: NDArray[np.bool_] = _centres_inside(tails, np.roll(tails, -1, axis=0), size)[rows, cols]
+    return inside
+
+
 def _centres_inside(tails: Points, heads: Points, size: Cells) -> NDArray[np.bool_]:
     """A centre is inside if an odd number of edges pass to its left."""
     rows = np.clip(np.ceil(np.stack([tails[:, 1], heads[:, 1]]) - 0.5), 0, size[1]).astype(np.int64)

@@ -23,7 +23,9 @@ from ecs_tiles.sealed import Sealed
 from ecs_tiles.tilemap import lookup, shapes
 from ecs_tiles.tilemap.axes import Axis
 from ecs_tiles.tilemap.coverage import covered
-from ecs_tiles.tilemap.solids import GROUND, OPEN, WALL, Solids
+from ecs_tiles.tilemap.form_grid import FormGrid
+from ecs_tiles.tilemap.forms import OPEN
+from ecs_tiles.tilemap.solids import GROUND, WALL, Solids
 
 
 class TileMap(Sealed):
@@ -68,7 +70,8 @@ class TileMap(Sealed):
                 with errors.caught():
                     depths |= dict.fromkeys(lookup.layers_named(data, name, "depth"), Depth(level))
         self._solids = Solids(data, kinds, set(map(fold, units)))
-        codes = self._solids.codes((slice(0, data.height), slice(0, data.width)))
+        forms = self._solids.forms_in((slice(0, data.height), slice(0, data.width)))
+        self._forms, codes = FormGrid(self._solids, forms), self._solids.forms.codes(forms)
         self._solid: NDArray[np.bool_] = codes != OPEN
         self._obstacle: NDArray[np.uint8] = codes - self._solid
         self._tile_size = index(data.tile_size[0]), index(data.tile_size[1])
@@ -144,10 +147,11 @@ class TileMap(Sealed):
         self._obstacle[...] = cells
 
     def set_obstacle(self, col: int, row: int, name: str) -> None:
-        """Make a cell solid, as the kind of obstacle called `name`. "ground" opens it."""
+        """Make a whole cell solid, as the kind of obstacle called `name`. "ground" opens it."""
         self._check_cell(col, row)
         code = self._solids.code_of(name)
         self._solid[row, col], self._obstacle[row, col] = code != OPEN, max(code - 1, 0)
+        self._forms.fill((row, col), code != OPEN)
 
     def blocked(self, names: Iterable[str]) -> NDArray[np.bool_]:
         """The cells closed to a Body that crosses `names`. For the ground alone, it is `solid`."""
@@ -186,11 +190,13 @@ class TileMap(Sealed):
                 f'{lookup.title(self.data)}: layer "{target.name}": no tileset has gid {gid}.'
             )
         window = self._solids.around(target, index(col), index(row), gid)
-        before = self._solids.codes(window)
+        old = self._solids.forms_in(window)
         target.tiles[row, col] = gid
-        after = self._solids.codes(window)
+        new = self._solids.forms_in(window)
         # Only the difference is applied, so that what the game wrote into `solid` nearby stays.
-        changed = after != before
+        self._forms.set(window, new != old, new)
+        after = self._solids.forms.codes(new)
+        changed = after != self._solids.forms.codes(old)
         self._solid[window][changed] = after[changed] != OPEN
         self._obstacle[window][changed] = np.maximum(after[changed], 1) - 1
 
@@ -239,7 +245,11 @@ class TileMap(Sealed):
 
 def axes_of(tiles: TileMap) -> tuple[Axis, Axis]:
     (height, width), (across, down) = tiles.solid.shape, tiles._tile_size
-    return Axis(float(across), width, 1), Axis(float(down), height, width)
+    return Axis(float(across), width, 1), Axis(float(down), height, width, 1)
+
+
+def forms_of(tiles: TileMap) -> FormGrid:
+    return tiles._forms
 
 
 def crossing_mask(tiles: TileMap, names: Iterable[str]) -> int:

@@ -1,36 +1,36 @@
-"""Works out from a map's layers, properties and collision shapes which cells are solid.
-
-A cell's *code* is 0 where it is open, or else 1 + the index of its kind of obstacle.
-"""
+"""Works out from a map's layers, properties and collision shapes the form of each cell."""
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.errors import DataError
+from ecs_tiles.errors import DataError, hint
 from ecs_tiles.formats.map_data import (
+    FLIP_DIAGONAL,
+    FLIP_X,
+    FLIP_Y,
     GID_MASK,
     Layer,
     MapData,
     MapObject,
     ObjectLayer,
     Properties,
+    Tile,
     TileLayer,
     property_named,
 )
 from ecs_tiles.formats.names import fold
 from ecs_tiles.tilemap import shapes
-from ecs_tiles.tilemap.coverage import Cells, covered
+from ecs_tiles.tilemap.coverage import Cells
+from ecs_tiles.tilemap.forms import KINDS, OPEN, SIDES, Form, Forms, Marks
 from ecs_tiles.tilemap.lookup import full_name, title
 
 GROUND = "ground"
 WALL = "wall"
-KINDS = 30
-"""With the ground, as many as a bit mask in an int32 can tell apart."""
-
-OPEN, WALL_CODE = 0, 1
+WALL_CODE = 1
 SHAPE_REACH = 8
 """How many cells past its tile's picture a collision shape still counts."""
 
@@ -39,23 +39,27 @@ BAND = 128
 
 Window = tuple[slice, slice]
 """Rows, then columns."""
-Footprint = list[tuple[Cells, int]]
-"""What a tile blocks: cells counted from its own, and their code."""
 
 
 class Solids:
-    """The codes that the map's data gives its cells. Objects lie over tiles, later over earlier."""
+    """The forms that the map's data gives its cells. Objects lie over tiles, later over earlier."""
 
     def __init__(self, data: MapData, named: Mapping[Layer, str], units: Collection[str]) -> None:
         self.kinds = [WALL]
         self.warnings: list[str] = []
         self._data = data
         self._size = np.array([data.width, data.height])
-        self._footprints: dict[tuple[Layer, int], Footprint] = {}
+        self.forms = Forms(data.tile_size)
+        self._footprints: dict[tuple[Layer, int], Marks] = {}
+        """What each tile blocks, in cells that are counted from its own."""
         self._reach = 0
         self._layer_codes = {layer: self.code_of(kind) for layer, kind in named.items()}
         self._marked_gids = np.array(list(self._survey_tiles()), np.uint32)
-        self._object_codes = np.zeros((data.height, data.width), np.uint8)
+        tiles = (tile for tileset in data.tilesets for tile in tileset.tiles.values())
+        may_be_shaped = any(tile.shapes or self._one_way(tile, "") for tile in tiles) or any(
+            isinstance(layer, ObjectLayer) and layer.objects for layer in data.layers
+        )
+        self._objects = np.zeros((data.height, data.width), np.int32 if may_be_shaped else np.uint8)
         for layer in data.layers:
             where = f'layer "{full_name(layer)}"'
             stated = self._stated(layer.properties, where)
@@ -80,35 +84,36 @@ class Solids:
         return 1 + self.kinds.index(kind)
 
     def around(self, layer: TileLayer, col: int, row: int, gid: int) -> Window:
-        """A window that holds every cell whose code can change when `gid` is put there."""
+        """A window that holds every cell whose form can change when `gid` is put there."""
         self._footprint(layer, gid)
         self._footprint(layer, int(layer.tiles[row, col]))
         return self._grown((slice(row, row + 1), slice(col, col + 1)))
 
-    def codes(self, window: Window) -> NDArray[np.uint8]:
-        """The codes in a window of the map, from the layers as they are now."""
-        objects = self._object_codes[window]
-        codes = np.zeros_like(objects)
+    def forms_in(self, window: Window) -> NDArray[Any]:
+        """The forms in a window of the map, from the layers as they are now."""
+        objects = self._objects[window]
+        forms = np.zeros_like(objects)
         rows, cols = self._grown(window)
         for layer in self._data.layers:
             if isinstance(layer, TileLayer) and self._layer_codes.get(layer) != OPEN:
                 for top in range(rows.start, rows.stop, BAND):
                     band = layer.tiles[top : min(top + BAND, rows.stop), cols]
                     corner = cols.start - window[1].start, top - window[0].start
-                    self._mark_band(codes, layer, band, corner)
-        np.copyto(codes, objects, where=objects != OPEN)
-        return codes
+                    self._mark_band(forms, layer, band, corner)
+        under_objects = objects != OPEN
+        forms[under_objects] = self.forms.over(forms[under_objects], objects[under_objects])
+        return forms
 
     def _grown(self, window: Window) -> Window:
         rows, cols = (
             slice(max(part.start - self._reach, 0), min(part.stop + self._reach, side))
-            for part, side in zip(window, self._object_codes.shape, strict=True)
+            for part, side in zip(window, self._objects.shape, strict=True)
         )
         return rows, cols
 
     def _mark_band(
         self,
-        codes: NDArray[np.uint8],
+        forms: NDArray[Any],
         layer: TileLayer,
         band: NDArray[np.uint32],
         corner: tuple[int, int],
@@ -125,13 +130,17 @@ class Solids:
         rows, cols = np.divmod(pairs.astype(np.uint32), band.shape[1])
         starts = [0, *(np.flatnonzero(gids[1:] != gids[:-1]) + 1)] if len(gids) else []
         for start, stop in zip(starts, [*starts[1:], len(gids)], strict=False):
-            for cells, code in self._footprint(layer, int(gids[start])):
+            for cells, form in self._footprint(layer, int(gids[start])):
                 col = cols[start:stop, None] + (cells[:, 0] + corner[0])
                 row = rows[start:stop, None] + (cells[:, 1] + corner[1])
-                inside = (col >= 0) & (col < codes.shape[1]) & (row >= 0) & (row < codes.shape[0])
-                codes[row[inside], col[inside]] = code
+                inside = (col >= 0) & (col < forms.shape[1]) & (row >= 0) & (row < forms.shape[0])
+                self._mark(forms, row[inside], col[inside], form)
 
-    def _footprint(self, layer: TileLayer, gid: int) -> Footprint:
+    def _mark(self, forms: NDArray[Any], rows: Cells, cols: Cells, form: int) -> None:
+        all_plain = len(self.forms.all) <= KINDS + 1
+        forms[rows, cols] = form if all_plain else self.forms.over(forms[rows, cols], form)
+
+    def _footprint(self, layer: TileLayer, gid: int) -> Marks:
         if (layer, gid) not in self._footprints:
             footprint = [part for part in self._tile_parts(layer, gid) if len(part[0])]
             self._reach = max([self._reach, *(int(np.abs(cells).max()) for cells, _ in footprint)])
@@ -142,11 +151,16 @@ class Solids:
         data, tile = self._data, self._data.tile(gid)
         located = data.locate(gid)
         stated = self._stated(tile.properties, f"gid {gid & GID_MASK}")
+        own = np.floor(np.array([layer.offset]) / data.tile_size + 0.5).astype(np.int64)
+        if one_way := self._one_way(tile, f"gid {gid & GID_MASK}"):
+            yield own, self.forms.number(Form(one_way=_flipped(one_way, gid)))
         if located is None or stated == OPEN:
             return
-        if code := stated or self._layer_codes.get(layer, OPEN):
-            yield np.floor(np.array([layer.offset]) / data.tile_size + 0.5).astype(np.int64), code
-        for shape, shape_code in self._blocking_shapes(tile.shapes, code or WALL_CODE):
+        code = stated or self._layer_codes.get(layer, OPEN)
+        drawn = list(self._blocking_shapes(tile.shapes, code or WALL_CODE))
+        if code:  # Its cell counts as solid, but if it has shapes then only those block.
+            yield own, self.forms.number(Form(code, OPEN if drawn else code))
+        for shape, shape_code in drawn:
             box = shapes.BOX * located[0].size_of(located[1])
             # The slight pull inward keeps a line along the tile's edge in the tile's own cell.
             points = shapes.outline(data, shape) * (1 - 1e-7) + box[2] * 0.5e-7
@@ -157,7 +171,7 @@ class Solids:
             start = np.floor(bounds.min(axis=0)).astype(np.int64) - SHAPE_REACH
             stop = np.ceil(bounds.max(axis=0)).astype(np.int64) + SHAPE_REACH
             window = np.maximum(start, -self._size), np.minimum(stop, self._size)
-            yield covered(corners, shape.shape != "polyline", *window), shape_code
+            yield from self.forms.marks(corners, shape.shape != "polyline", shape_code, *window)
 
     def _add_object(self, layer: ObjectLayer, item: MapObject, where: str) -> None:
         data = self._data
@@ -179,9 +193,11 @@ class Solids:
             parts = [(shapes.outline(data, item), item, code)]
         for points, shape, shape_code in parts:
             corners = (points + layer.offset) / data.tile_size
-            cells = covered(corners, shape.shape != "polyline", 0 * self._size, self._size)
-            self._object_codes[cells[:, 1], cells[:, 0]] = shape_code
-            if not len(cells):
+            closed, size = shape.shape != "polyline", self._size
+            marks = self.forms.marks(corners, closed, shape_code, 0 * size, size)
+            for cells, form in marks:
+                self._mark(self._objects, cells[:, 1], cells[:, 0], form)
+            if not any(len(cells) for cells, _ in marks):
                 self._warn(where, "lies outside the map")
 
     def _blocking_shapes(
@@ -201,7 +217,8 @@ class Solids:
                     place = f"{where}: collision shape {shape.id}"
                     if self._stated(shape.properties, place) != OPEN and (flaw := _flaw(shape)):
                         self._warn(place, flaw)
-                if self._stated(tile.properties, where) or tile.shapes:
+                marked = self._stated(tile.properties, where), self._one_way(tile, where)
+                if any(marked) or tile.shapes:
                     yield tileset.first_gid + tile_id
 
     def _stated(self, properties: Properties, where: str) -> int | None:
@@ -223,8 +240,23 @@ class Solids:
             case kind:
                 return self.code_of(kind)
 
+    def _one_way(self, tile: Tile, where: str) -> int:
+        if not (side := property_named(tile.properties, "one_way")):
+            return 0
+        if fold(str(side)) not in SIDES:
+            wanted = f'"up", "right", "down" or "left", not "{side}".{hint(str(side), SIDES)}'
+            raise DataError(f"{title(self._data)}: {where}: one_way: expected {wanted}")
+        return SIDES[fold(str(side))]
+
     def _warn(self, where: str, flaw: str) -> None:
         self.warnings.append(f"{title(self._data)}: {where}: {flaw}, so it blocks nothing.")
+
+
+def _flipped(one_way: int, gid: int) -> int:
+    """A one-way tile's way turns with its picture."""
+    if gid & FLIP_DIAGONAL:
+        one_way = (3 - abs(one_way)) * (1 if one_way > 0 else -1)
+    return -one_way if gid & (FLIP_X if abs(one_way) == 1 else FLIP_Y) else one_way
 
 
 def _flaw(item: MapObject) -> str | None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ecs_tiles.jit.types import Ints
-from ecs_tiles.tilemap.map import TileMap
+from ecs_tiles.tilemap.map import TileMap, forms_of
 
 
 class WallEdits:
@@ -16,20 +16,27 @@ class WallEdits:
         self._count = 0
         self._known: object = None
         self._copies: list[bytearray] = []
+        self._form_edits, self._forms = 0, np.zeros(0, np.int32)
 
     def read(self) -> int:
-        tiles = self._tiles
+        tiles, forms = self._tiles, forms_of(self._tiles)
         layers = [tiles.solid.view(np.uint8), tiles.obstacle][: len(tiles.obstacles)]
-        if self._known != (tiles.solid.shape, tiles.obstacles):
-            self._known, self.cells = (tiles.solid.shape, [*tiles.obstacles]), None
-        elif self._copies != [layer.data for layer in layers]:
+        reshaped = forms.edits != self._form_edits
+        if self._known != (forms, tiles.obstacles):
+            self._known, self.cells, reshaped = (forms, [*tiles.obstacles]), None, True
+        elif reshaped or self._copies != [layer.data for layer in layers]:
             pairs = zip(self._copies, layers, strict=True)
             edited = [
                 np.flatnonzero(np.frombuffer(old, np.uint8) != new.ravel()) for old, new in pairs
             ]
+            if reshaped:
+                edited.append(np.flatnonzero(self._forms != forms.numbers))
             self.cells = np.concatenate(edited)
         else:
             return self._count
         self._copies = [bytearray(layer.data) for layer in layers]
+        if reshaped and forms.numbers is not None:
+            self._forms = forms.numbers.copy()
+        self._form_edits = forms.edits
         self._count += 1
         return self._count

@@ -13,8 +13,8 @@ from ecs_tiles.components import Body, Chase, Course, GridCell, Patrol, Position
 from ecs_tiles.errors import DataError
 from ecs_tiles.jit.types import Ints, Slots
 from ecs_tiles.navigation.routes import waypoints
+from ecs_tiles.physics.boxes import DEFAULT_SIZE
 from ecs_tiles.physics.movers import LastMove
-from ecs_tiles.physics.sweeps import DEFAULT_SIZE
 from ecs_tiles.tilemap.axes import Cell
 from ecs_tiles.tools.pen import CYAN, GOLD, GREEN, INK, RED, WHITE, Color
 from ecs_tiles.world import World, engine_of

@@ -14,7 +14,7 @@ from ecs_tiles.errors import DataError, printable
 from ecs_tiles.formats import limits
 from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.files import find
-from ecs_tiles.physics.sweeps import DEFAULT_SIZE
+from ecs_tiles.physics.boxes import DEFAULT_SIZE
 from ecs_tiles.render.sheets import clip_frames
 from ecs_tiles.scenes.unit_types import UnitType, UnitTypes
 from ecs_tiles.tools.declarations import as_data, as_toml, fields_of
