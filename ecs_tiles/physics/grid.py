@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ecs_tiles.components import Body, Direction, Position
+from ecs_tiles.components import Direction, Position
+from ecs_tiles.jit.kernel import uncompiled
 from ecs_tiles.physics.movers import not_finite
-from ecs_tiles.physics.nearby import Nearby, Region
+from ecs_tiles.physics.nearby import Nearby
 from ecs_tiles.physics.placement import Placement
-from ecs_tiles.physics.sweeps import DEFAULT_SIZE
+from ecs_tiles.physics.regions import Region, circle, foot, is_rectangle, rectangle
 from ecs_tiles.sealed import Sealed
 from ecs_tiles.tilemap.axes import Cell, cell_under_feet
 from ecs_tiles.tilemap.map import axes_of
@@ -21,6 +22,9 @@ Point = tuple[float, float]
 
 REACH_AHEAD, REACH_ASIDE = 1.5, 0.75
 """How far from its feet, in tiles, a unit faces something that is not in the cell ahead."""
+
+_circle, _rectangle, _foot = uncompiled(circle), uncompiled(rectangle), uncompiled(foot)
+_is_rectangle = uncompiled(is_rectangle)
 
 
 class Grid(Sealed):
@@ -44,33 +48,15 @@ class Grid(Sealed):
 
     def in_rect(self, x: float, y: float, w: float, h: float, *kinds: type[Any]) -> list[int]:
         """The entities in a rectangle, without its right and bottom edges. It may be inside out."""
-        x, y = float(x), float(y)
-        right, bottom = x + float(w), y + float(h)
-        if math.isnan(right + bottom - x - y):
-            raise ValueError(f"({x}, {y}, {w}, {h}) is not a rectangle.")
-        return self._nearby.within(
-            Region(min(x, right), min(y, bottom), max(x, right), max(y, bottom)), kinds
-        )
+        return self._nearby.within(_box(x, y, w, h), kinds)
 
     def overlapping(self, x: float, y: float, w: float, h: float, *kinds: type[Any]) -> list[int]:
         """The entities whose boxes overlap a rectangle. Without a Body, that is the default box."""
-        bodies, tile = self._entities.table(Body), np.array(self._tiles.data.tile_size)
-        (left, right), (top, bottom) = sorted((x, x + w)), sorted((y, y + h))
-        reach = np.fmax(bodies.records["size"][self._entities.slots(Body)], tile).max(initial=1)
-        reach = max(reach, *tile)
-        found = []
-        for entity in self.in_rect(
-            left - reach, top - reach, right - left + 2 * reach, bottom - top + 2 * reach, *kinds
-        ):
-            size = np.array((self._entities.find(entity, Body) or Body()).size)
-            half, feet = np.where(size > 0, size, DEFAULT_SIZE * tile) / 2, self.feet(entity)
-            if (feet - half < (right, bottom)).all() and (feet + half > (left, top)).all():
-                found.append(entity)
-        return found
+        return self._nearby.overlapping(_box(x, y, w, h), kinds)
 
     def in_radius(self, x: float, y: float, r: float, *kinds: type[Any]) -> list[int]:
         """The entities no further than `r` from a point."""
-        return self._nearby.within(Region.circle(*_point(x, y), _radius(r)), kinds)
+        return self._nearby.within(_circle(*_point(x, y), _radius(r)), kinds)
 
     def nearest(
         self, origin: int | Point, *kinds: type[Any], within: float | None = None
@@ -106,14 +92,11 @@ class Grid(Sealed):
 
     def feet(self, entity: int) -> Point:
         """The point at which a unit stands: its Position, on the map, plus half a tile."""
-        position, tiles = self._entities.get(entity, Position), self._tiles
-        x, y, width, height = position.x, position.y, tiles.tile_width, tiles.tile_height
+        position, (across, down) = self._entities.get(entity, Position), axes_of(self._tiles)
+        x, y = position.x, position.y
         if not (math.isfinite(x) and math.isfinite(y)):
             raise not_finite(self._entities, self._entities.slot(entity))
-        return (
-            min(max(x, 0.0), (tiles.width - 1) * width) + width / 2,
-            min(max(y, 0.0), (tiles.height - 1) * height) + height / 2,
-        )
+        return _foot(across, x), _foot(down, y)
 
     def cell_at(self, x: float, y: float) -> Cell | None:
         """The cell that holds a point, or None off the map."""
@@ -133,6 +116,18 @@ class Grid(Sealed):
 
     def _on_map(self, col: float, row: float) -> bool:
         return 0 <= col < self._tiles.width and 0 <= row < self._tiles.height
+
+
+def nearby_of(grid: Grid) -> Nearby:
+    """What is behind a Grid, for the rest of the engine."""
+    return grid._nearby
+
+
+def _box(x: float, y: float, w: float, h: float) -> Region:
+    x, y, w, h = float(x), float(y), float(w), float(h)
+    if not _is_rectangle(x, y, w, h):
+        raise ValueError(f"({x}, {y}, {w}, {h}) is not a rectangle.")
+    return _rectangle(x, y, w, h)
 
 
 def _point(x: float, y: float) -> Point:

@@ -1,19 +1,31 @@
 """Finding the units in a region, by scanning its cells or all candidates, whichever is quicker."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ecs_tiles.components import Position
-from ecs_tiles.ecs.access import Access, Read
+from ecs_tiles.components import Body, Position
+from ecs_tiles.ecs.access import Access
+from ecs_tiles.ecs.changes import Changes, Counter
 from ecs_tiles.ecs.component import PACKED, Kinds
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import kernel, uncompiled
 from ecs_tiles.jit.types import Flags, Floats, Slots
-from ecs_tiles.physics.broad_phase import cells_between, first_unit, next_unit
-from ecs_tiles.physics.ground import GridLink, Ground
-from ecs_tiles.physics.movers import LastMove
+from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.placement import Placement
+from ecs_tiles.physics.regions import (
+    Boxes,
+    Region,
+    Standing,
+    cell_count,
+    circle,
+    find_among,
+    find_by_cells,
+    keep_overlapping,
+    widened,
+)
+
+__all__ = ["Nearby", "Region"]
 
 FEW = 64
 """Up to this many candidates, measuring to each is quicker than searching outward."""
@@ -22,26 +34,7 @@ CELLS_PER_PACKED, CELLS_PER_PLAIN = 2, 64
 """How many cells can be scanned in the time that checking one candidate takes."""
 
 
-class Region(NamedTuple):
-    """What lies in both a box and a circle, in world pixels. The box's far edges are outside."""
-
-    left: float
-    top: float
-    right: float
-    bottom: float
-    x: float = 0.0
-    y: float = 0.0
-    radius: float = math.inf
-
-    @classmethod
-    def circle(cls, x: float, y: float, radius: float) -> "Region":
-        reach = radius + 1
-        return cls(x - reach, y - reach, x + reach, y + reach, x, y, radius)
-
-
-class Standing(NamedTuple):
-    link: Read[GridLink]
-    last_move: Read[LastMove]
+_circle, _cell_count = uncompiled(circle), uncompiled(cell_count)
 
 
 class Nearby:
@@ -50,7 +43,12 @@ class Nearby:
         self._entities = placement.entities
         self._positions = placement.entities.table(Position)
         self._units = Access(placement.entities, Standing)
+        self._boxes = Access(placement.entities, Boxes)
         self._room = np.zeros(0, np.int64), np.zeros(0)
+        additions = placement.entities.additions.setdefault(Body, Counter())
+        self._resizings = Changes(placement.entities.table(Body).writes, additions)
+        self._largest, self._newest = 0.0, 0
+        """The longest side of a Body among the entities up to that id, or more."""
 
     def within(self, region: Region, kinds: Kinds) -> list[int]:
         """The entities in a region that have all of `kinds`, by ascending id."""
@@ -63,14 +61,33 @@ class Nearby:
         slots.sort()
         return slots
 
+    def overlapping(self, box: Region, kinds: Kinds) -> list[int]:
+        """The entities whose boxes overlap a rectangle, by ascending id."""
+        slots = self.slots_within(uncompiled(widened)(box, self.reach()), kinds)
+        count = _keep_overlapping(self._placement.last_ground, self._boxes(), box, slots)
+        ids: list[int] = self._entities.ids[slots[:count]].tolist()
+        return ids
+
+    def reach(self) -> float:
+        """No unit's box extends this far from its feet. Spawns cost by their number."""
+        entities, bodies, tiles = self._entities, self._entities.table(Body), self._placement.tiles
+        entities.sync()
+        bodies.reconcile()
+        if self._resizings.take():
+            self._largest, self._newest = 0.0, 0
+        if new := entities.newest - self._newest:
+            slots = slice(max(entities.end - new, 0), entities.end)  # They are in order of id.
+            sizes = bodies.records["size"][slots][bodies.has[slots]]
+            self._largest = float(np.fmax.reduce(sizes, axis=None, initial=self._largest))
+            self._newest = entities.newest
+        return max(self._largest, tiles.tile_width, tiles.tile_height) / 2 + 1
+
     def nearest(self, x: float, y: float, limit: float, kinds: Kinds, but: int) -> int | None:
         """Search ever wider circles, up to a radius of `limit`, for an entity other than `but`."""
         (rarest, size), tiles = self._rarest(kinds), self._placement.tiles
         radius = math.inf if size <= FEW else 3.0 * tiles.tile_width
         while True:
-            slots, squares = self._find(
-                Region.circle(x, y, min(radius, limit)), kinds, rarest, size
-            )
+            slots, squares = self._find(_circle(x, y, min(radius, limit)), kinds, rarest, size)
             if len(slots) > FEW:
                 close = squares <= np.partition(squares, 1)[1]
                 slots, squares = slots[close], squares[close]
@@ -99,14 +116,12 @@ class Nearby:
             self._room = np.zeros(len(entities.ids), np.int64), np.zeros(len(entities.ids))
         (slots, squares), ground, count = self._room, self._placement.ground(), -1
         packed = rarest in PACKED
-        cells = (region.right - region.left) / ground.x.tile + 1
-        cells *= (region.bottom - region.top) / ground.y.tile + 1
-        if cells <= size * (CELLS_PER_PACKED if packed else CELLS_PER_PLAIN):
+        if _cell_count(ground, region) <= size * (CELLS_PER_PACKED if packed else CELLS_PER_PLAIN):
             wanted = entities.table(rarest).has if packed else self._positions.has
-            count = find_by_cells(ground, self._units(), region, wanted, size, slots, squares)
+            count = _find_by_cells(ground, self._units(), region, wanted, size, slots, squares)
         unchecked = [kind for kind in kinds if kind is not rarest or (count >= 0 and not packed)]
         if count < 0:
-            count = find_among(
+            count = _find_among(
                 ground, self._units(), region, entities.slots_with(rarest), slots, squares
             )
         slots, squares = slots[:count], squares[:count]
@@ -128,7 +143,7 @@ class Nearby:
 
 
 @kernel
-def find_by_cells(
+def _find_by_cells(
     ground: Ground,
     units: Standing,
     region: Region,
@@ -137,37 +152,16 @@ def find_by_cells(
     found: Slots,
     squares: Floats,
 ) -> int:
-    """Return the number found, or -1 if the cells hold more than `most` units."""
-    x, y = ground.x.tile / 2, ground.y.tile / 2
-    block = cells_between(
-        ground, region.left - x, region.top - y, region.right - x, region.bottom - y
-    )
-    count, at = 0, first_unit(ground, units.link, block)
-    while at.slot and most > 0:
-        if wanted[at.slot]:
-            inside, square = measure(ground, region, units.last_move[at.slot])
-            found[count], squares[count] = at.slot, square
-            count += inside
-        most, at = most - 1, next_unit(ground, units.link, block, at)
-    return -1 if at.slot else count
+    return find_by_cells(ground, units, region, wanted, most, found, squares)
 
 
 @kernel
-def find_among(
+def _find_among(
     ground: Ground, units: Standing, region: Region, slots: Slots, found: Slots, squares: Floats
 ) -> int:
-    count = 0
-    for slot in slots:
-        inside, square = measure(ground, region, units.last_move[slot])
-        found[count], squares[count] = slot, square
-        count += bool(inside & units.link[slot].registered)
-    return count
+    return find_among(ground, units, region, slots, found, squares)
 
 
-@inline
-def measure(ground: Ground, region: Region, last: Any) -> tuple[bool, float]:
-    """Whether a unit's feet are in a region, and their squared distance from its `(x, y)`."""
-    x, y = last.x + ground.x.tile / 2, last.y + ground.y.tile / 2
-    square = (x - region.x) * (x - region.x) + (y - region.y) * (y - region.y)
-    in_box = (region.left <= x) & (x < region.right) & (region.top <= y) & (y < region.bottom)
-    return bool(in_box & (square <= region.radius * region.radius)), square
+@kernel
+def _keep_overlapping(ground: Ground, units: Boxes, box: Region, slots: Slots) -> int:
+    return keep_overlapping(ground, units, box, slots)

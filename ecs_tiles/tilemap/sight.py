@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ecs_tiles.jit.kernel import kernel
+from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import Flags2D
 from ecs_tiles.tilemap.axes import Cell, as_cell, as_layer
 
@@ -17,11 +17,16 @@ def line_of_sight(blocked: Flags2D, a: Cell, b: Cell) -> bool:
     a, b = as_cell("a", a), as_cell("b", b)
     if not (0 <= a[0] < width and 0 <= b[0] < width and 0 <= a[1] < height and 0 <= b[1] < height):
         return False
-    return bool(_is_clear(as_layer("blocked", blocked, np.bool_, shape), *a, *b))
+    return bool(_look(as_layer("blocked", blocked, np.bool_, shape), *a, *b))
 
 
 @kernel
-def _is_clear(blocked: Flags2D, col: int, row: int, end_col: int, end_row: int) -> bool:
+def _look(blocked: Flags2D, col: int, row: int, end_col: int, end_row: int) -> bool:
+    return is_clear(blocked, col, row, end_col, end_row)
+
+
+@inline
+def is_clear(blocked: Flags2D, col: int, row: int, end_col: int, end_row: int) -> bool:
     """Both cells must be on the map."""
     cols, rows = abs(end_col - col), abs(end_row - row)
     col_step, row_step = 1 if end_col > col else -1, 1 if end_row > row else -1

@@ -151,3 +151,15 @@ def test_overlapping_goes_by_the_boxes_and_touching_is_not_overlap():
     assert world.grid.overlapping(21, 43, -3, -3, Prey) == [coin]
     assert world.grid.overlapping(18.75, 40, 1.25, 9) == []
     assert world.grid.overlapping(20, 48, 50, 9) == []
+
+
+def test_overlapping_notices_bodies_that_come_or_grow():
+    world = World(TileMap.blank(99, 1, 10))
+    grown, given = world.spawn(Body(), at=(10, 0)), world.spawn(at=(20, 0))
+    assert world.grid.overlapping(0, 0, 1, 9) == []
+    world.get(grown, Body).size = 220, 4
+    assert world.grid.overlapping(0, 0, 1, 9) == [grown]
+    world.add(given, Body((420, 4)))
+    assert world.grid.overlapping(0, 0, 1, 9) == [grown, given]
+    spawned, _ = world.spawn(Body((1900, 4)), at=(90, 0)), world.spawn(at=(90, 0))
+    assert world.grid.overlapping(0, 0, 1, 9) == [grown, given, spawned]
