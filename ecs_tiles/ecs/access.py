@@ -68,6 +68,10 @@ class Access(Generic[T]):
         for counter in self._written:
             counter.count += 1
         self._by.seen += self._own
+        return self._arrays if self._built_for is self._storage.ids else self.uncounted()
+
+    def uncounted(self) -> T:
+        """The arrays, for one who may turn out to write nothing. If it does write, it calls too."""
         if self._built_for is not self._storage.ids:
             self._built_for = self._storage.ids
             self._arrays: T = self._make(list(starmap(self._array, self._fields)))

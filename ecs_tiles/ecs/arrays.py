@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.ecs.loans import Loan
+from ecs_tiles.ecs.shared import NO_ID
 from ecs_tiles.ecs.storage import Storage
 from ecs_tiles.ecs.table import Table
 from ecs_tiles.errors import hint
@@ -33,6 +34,10 @@ class Arrays:
         if name not in table.layout.packed_names:
             if name == "entities":
                 return block.ids()
+            if name == table.layout.id_field:
+                ids = table.shared.ids(block.slots) if len(self) else np.zeros(0, np.int64)
+                ids.flags.writeable = False
+                return ids
             near = hint(name, [*table.layout.packed_names, "entities"])
             raise AttributeError(f"{table.kind.__name__} has no array {name!r}.{near}")
         if name in loans:
@@ -48,8 +53,21 @@ class Arrays:
         return loans[name].values
 
     def __setattr__(self, name: str, values: Any) -> None:
-        if values is not (array := getattr(self, name)):
+        array = getattr(self, name)
+        if name == self._table.layout.id_field:
+            self._set_ids(array, values)
+        elif values is not array:
             np.copyto(array, values, casting="same_kind" if array.itemsize > 1 else "unsafe")
+
+    def _set_ids(self, old: Ints, values: Any) -> None:
+        table, ids = self._table, np.empty_like(old)
+        np.copyto(ids, values, casting="same_kind" if len(ids) else "unsafe")
+        if len(changed := np.flatnonzero(ids != old)):
+            if ids[changed].min() <= NO_ID:
+                title = f"{table.kind.__name__}.{table.layout.id_field}"
+                raise ValueError(f"{title} cannot be {ids[changed].min()}. For nobody, give 0.")
+            table.shared.set_ids(self._block.slots[changed], ids[changed])
+            table.writes.count += 1
 
     def _close(self) -> None:
         if self._loans:

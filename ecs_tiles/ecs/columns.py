@@ -81,16 +81,16 @@ class SharedColumn:
 
     def __setitem__(self, slot: Any, value: Any) -> None:
         fields = list(self._tuples[slot])
-        fields[self._index] = value = _frozen(value)
+        fields[self._index] = value = frozen(value)
         hash(value)
         self._tuples[slot] = tuple(fields)
 
 
-def _frozen(value: Any) -> Hashable:
+def frozen(value: Any) -> Hashable:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, list) or type(value) is tuple:
-        return tuple(map(_frozen, value))
+        return tuple(map(frozen, value))
     if isinstance(value, dict):
-        return Named({name: _frozen(item) for name, item in value.items()})
+        return Named({name: frozen(item) for name, item in value.items()})
     return value  # type: ignore[no-any-return]

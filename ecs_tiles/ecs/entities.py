@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
-from itertools import product
+from itertools import product, starmap
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import esper
@@ -30,6 +30,9 @@ C = TypeVar("C")
 P = ParamSpec("P")
 Plan = tuple[list[type[Any]], list[tuple[int, Table]]]
 """For a spawn: the classes to bring along, and each packed component's index and table."""
+
+BULK = 12
+"""From this many entities on, despawning them together is quicker than one by one."""
 
 
 def synced(
@@ -143,8 +146,13 @@ class Entities(Storage):
             plain = [copies(model, count) for model in models if type(model) not in PACKED]
             slots = list(range(self.end, self.end + count))
             packed = [self.table(type(m)).fill(slots, m) for m in models if type(m) in PACKED]
-            entities = list(map(esper.create_entity, *packed, *plain, *ready.values()))
-            self.extend(entities, slots)
+            return self.admit(zip(*packed, *plain, *ready.values(), strict=True), slots)
+
+    def admit(self, components: Iterable[Sequence[Any]], slots: list[int]) -> list[int]:
+        """Tell esper of new entities in the `slots` from `end` on, which their tables have."""
+        entities = list(starmap(esper.create_entity, components))
+        entities = entities or [esper.create_entity() for _ in slots]
+        self.extend(entities, slots)
         self.newest = entities[-1]
         self.context.accept()
         return entities
@@ -163,12 +171,32 @@ class Entities(Storage):
         return missing, tables
 
     @synced
-    def despawn(self, entity: int) -> None:
+    def despawn(self, entity: Any) -> None:
+        """One entity, or any sequence or array of them."""
+        if type(entity) is not int and isinstance(entity, Iterable):
+            self._despawn_many(entity)
         # Deleting one that esper is about to delete would break every later tick.
-        if entity in self.slot_of and entity not in self.context.doomed:
+        elif entity in self.slot_of and entity not in self.context.doomed:
             esper.delete_entity(entity, immediate=True)
-            self.release(entity)
+            self.release(int(entity))  # A query would keep a numpy id as it came.
             self.context.accept()
+
+    def _despawn_many(self, given: Iterable[int]) -> None:
+        if isinstance(given, np.ndarray):
+            if given.size and given.dtype.kind not in "iu":
+                raise TypeError(f"Entity ids are whole numbers, not an array of {given.dtype}.")
+            given = given.ravel().tolist()
+        living, doomed = self.slot_of, self.context.doomed
+        entities = [int(e) for e in dict.fromkeys(given) if e in living and e not in doomed]
+        with collector_paused():
+            for entity in entities:
+                esper.delete_entity(entity, True)
+            if len(entities) >= BULK:
+                self.release_many(entities)
+            else:
+                for entity in entities:
+                    self.release(entity)
+        self.context.accept()
 
     def forget_queries(self) -> None:
         """Drop every answer, and end the loops under way."""

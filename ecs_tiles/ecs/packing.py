@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any, ClassVar, Self
 
 from ecs_tiles.ecs.columns import Column, EnumColumn, LooseColumn, SharedColumn, TupleColumn
-from ecs_tiles.formats.fields import SHARED, Byte, FieldType, PackedField, annotated_types
+from ecs_tiles.formats.fields import ENTITY, SHARED, Byte, FieldType, PackedField, annotated_types
 from ecs_tiles.jit.types import record
 
 CODES = {float: "d", int: "q", bool: "?"}
@@ -31,6 +31,8 @@ class Layout:
         ]
         self.fields = sorted(fields, key=lambda field: -struct.calcsize(field.code))
         self.packed_names = [field.name for field in fields]
+        self.id_field = self.shared[0] if _takes_ids([types[n] for n in self.shared]) else ""
+        """The only `Shared` field, if it may be an entity id. Ids can be assigned to it in bulk."""
 
         parts = [field[:3] for field in self.fields] + [("shared", "i", ())] * bool(self.shared)
         self.dtype = record(*parts or [("unused", "B", ())])
@@ -59,6 +61,11 @@ class Layout:
         for index, name in enumerate(self.shared):
             found[name] = SharedColumn(cells[len(self.blank) - 1], index)
         return [*(found[name] for name in self.names), False]
+
+
+def _takes_ids(shared: list[FieldType]) -> bool:
+    choices = [*shared, *(part for its in shared if its.form == "either" for part in its.parts)]
+    return len(shared) == 1 and any(ENTITY in choice.marks for choice in choices)
 
 
 def _packed_field(kind: type, name: str, declared: FieldType) -> PackedField:

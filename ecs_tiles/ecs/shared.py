@@ -1,15 +1,20 @@
 """The values of `Shared` fields, each stored once, and what systems work out from them."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.ecs.changes import Changes, Counter
+from ecs_tiles.ecs.changes import Counter
+from ecs_tiles.jit.types import Ints, Slots
 
 S = TypeVar("S", bound=np.generic)
 Fields = tuple[Any, ...]
+
+NO_ID = -1
+"""In an array of ids, it stands for a value of another type, such as a name."""
 
 
 class SharedValues:
@@ -21,6 +26,8 @@ class SharedValues:
         """By index. None marks an index that is free for reuse."""
         self.changes = Counter()
         """Counts changes to `values`."""
+        self.stamps: list[int] = []
+        """By index, the count of `changes` once its value had come."""
         self.crowded = False
         """Whether so many values have come that it is time to `keep` only those in use."""
         self.indexes: Any = None
@@ -42,7 +49,24 @@ class SharedValues:
             self.values[index : index + 1] = [fields]
             self.crowded = len(self._known) > self._room
             self.changes.count += 1
+            self.stamps[index : index + 1] = [self.changes.count]
         return index
+
+    def ids(self, slots: Slots) -> Ints:
+        """The values of a `Layout.id_field`."""
+        ids: Ints = self._ids.array()[np.asarray(self.indexes)[slots]]
+        return ids
+
+    def set_ids(self, slots: Slots, ids: Ints) -> None:
+        """Assign to a `Layout.id_field`. Each distinct id costs one look-up."""
+        distinct, which = np.unique(ids, return_inverse=True)
+        indexes = np.fromiter(map(self.index, zip(distinct.tolist())), np.int32, len(distinct))
+        np.asarray(self.indexes)[slots] = indexes[which]
+
+    @cached_property
+    def _ids(self) -> "Derived[np.int64]":
+        name = self.names[0]
+        return Derived(self, lambda its: its[name] if type(its[name]) is int else NO_ID, np.int64)
 
     def keep(self, used: Iterable[int]) -> None:
         """Free every index but these."""
@@ -65,24 +89,19 @@ class Derived(Generic[S]):
     ) -> None:
         self._shared = shared
         self._derive = derive
-        self._changes = Changes(shared.changes)
-        self._sources: dict[int, Fields] = {}
+        self._seen = 0
         self._array = np.zeros(0, dtype)
 
     def array(self) -> NDArray[S]:
         shared = self._shared
-        if self._changes.pending():
+        if self._seen != shared.changes.count:
             self._array = np.resize(self._array, len(shared.values))
-            for index, fields in enumerate(shared.values):
-                if fields is None:
-                    self._sources.pop(index, None)
-                elif self._sources.get(index) is not fields:
+            for index in np.flatnonzero(np.array(shared.stamps) > self._seen).tolist():
+                if (fields := shared.values[index]) is not None:
                     self._array[index] = self._derive(dict(zip(shared.names, fields, strict=True)))
-                    self._sources[index] = fields
-            self._changes.take()
+            self._seen = shared.changes.count
         return self._array
 
     def forget(self) -> None:
         """Work everything out afresh at the next call."""
-        self._changes.seen = -1
-        self._sources.clear()
+        self._seen = 0

@@ -110,6 +110,17 @@ class Storage:
             if table.size and table.handles[slot] is not None:
                 table.detach(slot)
 
+    def release_many(self, entities: list[int]) -> None:
+        for listener in self.hooks.despawning:
+            for entity in entities:
+                listener(entity)
+        slots = np.fromiter(map(self.slot_of.pop, entities), np.int64, len(entities))
+        self.ids[slots] = 0
+        self._new_holes += len(slots)
+        for table in self.tables.values():
+            if table.size:
+                table.detach_many(slots)
+
     def tidy(self) -> bool:
         """Free unused shared values, and close a few holes. True if entities have changed slots."""
         for table in self._sharing:

@@ -168,20 +168,47 @@ class Table(SideTable):
         for log in self.logs:
             log.append(slot)
 
+    def detach_many(self, slots: Slots) -> None:
+        """`detach`, for those of `slots` that have the component."""
+        if not len(slots := slots[self.has[slots]]):
+            return
+        if self.loans:
+            self.reconcile()
+        layout, handles, loose, listed = (
+            self.layout,
+            self.handles,
+            self.layout.loose,
+            slots.tolist(),
+        )
+        plain = self._plain()[slots, : layout.packer.size].tobytes()
+        rows = list(map(list, layout.packer.iter_unpack(plain))) if plain else [[] for _ in listed]
+        for cells in rows if layout.shared else ():
+            cells[-1] = self.shared.values[cells[-1]]
+        for slot, cells in zip(listed, rows, strict=True):
+            handle, handles[slot] = handles[slot], None
+            handle._columns, handle._slot = loose, cells
+        self.has[slots] = False
+        self.size -= len(listed)
+        self._members_changed(listed)
+
     def fill(self, slots: list[int], model: Packed) -> list[Any]:
         """Give a run of fresh slots a copy of the loose component `model`, and list the handles."""
         span = slice(slots[0], slots[-1] + 1)
         self._write(slots[0], model._slot)
         self._plain()[span] = self._plain()[slots[0]].copy()
+        self.has[span] = True
+        return self.adopt(slots, logged=slots)
+
+    def adopt(self, slots: list[int], logged: list[int]) -> list[Any]:
+        """Make handles for fresh slots whose records and flags are already written."""
         handles: list[Any] = list(map(object.__new__, repeat(self.kind, len(slots))))
-        columns = self._columns
+        columns, by_slot = self._columns, self.handles
         for handle, slot in zip(handles, slots, strict=True):
             handle._columns = columns
             handle._slot = slot
-        self.handles[span] = handles
-        self.has[span] = True
+            by_slot[slot] = handle
         self.size += len(slots)
-        self._members_changed(slots)
+        self._members_changed(logged)
         return handles
 
     def take(self, slots: Slots, were: Slots, records: Records, shared: list[Any]) -> bool:

@@ -1,7 +1,7 @@
 """Spawning from unit types, component objects and keyword overrides, one unit or many."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy, deepcopy
 from typing import Any
 
@@ -9,11 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ecs_tiles.components import Identity, Position
+from ecs_tiles.ecs.columns import frozen
 from ecs_tiles.ecs.component import PACKED, name_of
 from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.table import Table
+from ecs_tiles.errors import DataError
 from ecs_tiles.formats.convert import Location, as_table, build, convert, field_named
-from ecs_tiles.formats.fields import PackedField, field_types
-from ecs_tiles.scenes.unit_types import Parts, UnitTypes, component_named, read_parts
+from ecs_tiles.formats.fields import FieldType, PackedField, field_types
+from ecs_tiles.scenes.unit_types import Parts, UnitTypes, component_named, merged, read_parts
 from ecs_tiles.tilemap.map import TileMap
 
 Columns = dict[type[Any], dict[str, Any]]
@@ -62,6 +65,11 @@ class Spawner:
             made.setdefault(Identity, Identity()).name = name
         return made
 
+    def parts(self, name: str, tables: Mapping[str, Any]) -> tuple[Parts, Parts]:
+        """What some keyword overrides say, and what a unit of a type comes to with them."""
+        overrides = read_parts(tables, Location("spawn"))
+        return overrides, merged(self._types[name].parts, overrides)
+
     def _check_cell(self, col: float, row: float, place: Location) -> None:
         width, height = self._tiles.width, self._tiles.height
         if not (0 <= col < width and 0 <= row < height):
@@ -71,6 +79,9 @@ class Spawner:
         self, given: Sequence[Any], count: int | None, at: ArrayLike | None, tables: dict[str, Any]
     ) -> list[int]:
         place = Location("spawn_many")
+        if not isinstance(tables.get("name", {}), Mapping | bool):
+            tables = dict(tables)
+            tables["identity"] = {**tables.get("identity", {}), "name": tables.pop("name")}
         common, columns = _split(tables, place)
         if at is not None:
             cells = np.asarray(at, np.float64).reshape(-1, 2)
@@ -112,9 +123,19 @@ class Spawner:
         start = self._entities.end
         entities = self._entities.spawn_many(count, list(models.values()), ready)
         for kind, fields in columns.items():
-            for name, values in fields.items():
-                self._entities.table(kind).records[name][start : start + count] = values
+            _write(self._entities.table(kind), slice(start, start + count), fields)
         return entities
+
+
+def _write(table: Table, slots: slice, columns: dict[str, Any]) -> None:
+    """Give new units, which all have the same values so far, each its own."""
+    shared = table.layout.shared
+    for name in columns.keys() - shared:
+        table.records[name][slots] = columns[name]
+    if columns.keys() & shared:
+        common = zip(shared, table.shared[slots.start], strict=True)
+        each = [columns.get(name) or [value] * (slots.stop - slots.start) for name, value in common]
+        table.records["shared"][slots] = list(map(table.shared.index, zip(*each, strict=True)))
 
 
 def _split(tables: dict[str, Any], place: Location) -> tuple[dict[str, Any], Columns]:
@@ -138,14 +159,50 @@ def _split(tables: dict[str, Any], place: Location) -> tuple[dict[str, Any], Col
 def _column(kind: Any, name: str, values: Any, place: Location) -> Any:
     """`values` as one for each unit, or None if they are one value for all."""
     wanted = field_types(kind)[name]
-    listed = isinstance(values, list | tuple | range | np.ndarray)
+    if not isinstance(values, list | tuple | range | np.ndarray) or not getattr(values, "ndim", 1):
+        return None
     if kind not in PACKED:
-        several = isinstance(values, np.ndarray) or wanted.hint in (int, float, bool, str)
-        return values if listed and several else None
-    packed = next((packed for packed in kind._layout.fields if packed.name == name), None)
-    if not listed or packed is None or np.ndim(values) <= len(packed.shape):
+        return values if isinstance(values, np.ndarray) or _several(values, wanted, place) else None
+    layout = kind._layout
+    if name == layout.id_field and isinstance(values, np.ndarray) and values.dtype.kind in "iu":
+        return values.tolist() if values.ndim == 1 else None
+    if name in layout.shared:
+        several = _several(values, wanted, place)
+        return _for_each(values, lambda v: frozen(convert(v, wanted, place))) if several else None
+    packed = next(packed for packed in layout.fields if packed.name == name)
+    if packed.enum:
+        order = None if issubclass(packed.enum, int) else list(packed.enum)
+        members = _for_each(values, lambda value: convert(value, wanted, place))
+        return [order.index(member) if order else member.value for member in members]
+    if np.ndim(values) <= len(packed.shape):
         return None
     return _numbers(np.asarray(values), packed, wanted, place)
+
+
+def _several(values: Any, wanted: FieldType, place: Location) -> bool:
+    """Where the field can itself be a list, one that suits it is a single value."""
+    choices = wanted.parts if wanted.form == "either" else (wanted,)
+    if not any(choice.form in ("list", "any") for choice in choices):
+        return True
+    return (
+        not _suits(values, wanted, place) and len(values) > 0 and _suits(values[0], wanted, place)
+    )
+
+
+def _suits(value: Any, wanted: FieldType, place: Location) -> bool:
+    try:
+        convert(value, wanted, place)
+    except DataError:
+        return False
+    return True
+
+
+def _for_each(values: Any, read: Callable[[Any], Any]) -> list[Any]:
+    """`read` of each value, called once for each that is distinct."""
+    values = values.tolist() if isinstance(values, np.ndarray) else values
+    keys = [(type(value), frozen(value)) for value in values]
+    results = {key: read(value) for key, value in dict(zip(keys, values, strict=True)).items()}
+    return [results[key] for key in keys]
 
 
 def _numbers(
@@ -154,11 +211,6 @@ def _numbers(
     """Check a whole array by the values that can show a fault in it."""
     if not len(values):
         return values
-    if packed.enum:
-        distinct, which = np.unique(values, return_inverse=True)
-        members = [convert(value, wanted, place) for value in distinct]
-        order = None if issubclass(packed.enum, int) else list(packed.enum)
-        return np.array([order.index(m) if order else m.value for m in members])[which]
     if values.dtype.kind not in "biuf":
         raise place.fault("expected an array of numbers.")
     convert(values.min(axis=0), wanted, place)

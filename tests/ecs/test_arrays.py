@@ -1,9 +1,10 @@
 """An `arrays` block behaves as a view, whether its entities lie together or have holes between."""
 
+import numpy as np
 import pytest
 
 from ecs_tiles import TileMap, World
-from ecs_tiles.components import Body, Direction, Facing, Position, Velocity
+from ecs_tiles.components import Body, Chase, Direction, Facing, Position, Velocity
 from ecs_tiles.systems import MovementSystem
 from ecs_tiles.testing import run
 
@@ -137,3 +138,19 @@ def test_a_write_reaches_its_unit_after_ticks_that_would_close_up_holes():
         world.step(20)
         velocity.x = 7
     assert world.get(survivor, Velocity).x == 7
+
+
+def test_targets_are_assigned_in_bulk_and_names_are_left_alone():
+    world = World(TileMap.blank(4, 4))
+    units = [world.spawn(Chase(target)) for target in ("hero", 7, "hero")]
+    for turn in range(100):  # Enough ids come and go for the old ones to be freed.
+        with world.arrays(Chase) as (chase,):
+            chase.target = np.where([False, True, True], [0, 100 + turn, 300 + turn], chase.target)
+            assert chase.target.tolist() == [-1, 100 + turn, 300 + turn]
+        world.step()
+    assert [world.get(unit, Chase).target for unit in units] == ["hero", 199, 399]
+    with world.arrays(Chase) as (chase,):
+        with pytest.raises(ValueError, match=r"Chase\.target cannot be -1"):
+            chase.target = -1
+        with pytest.raises(TypeError):
+            chase.target = 1.5

@@ -341,3 +341,30 @@ def test_a_new_shared_value_inherits_nothing_from_those_that_went_out_of_use(wor
     world.get(unit, Velocity).x = 64 * 60
     world.step()
     assert world.get(unit, Position).x == pytest.approx(64)
+
+
+@pytest.mark.parametrize("form", [list, tuple, set, iter, np.array])
+@pytest.mark.parametrize("count", [0, 3, 40])
+def test_despawning_many_is_despawning_each(form, count):
+    digests = []
+    for in_bulk in (True, False):
+        world = World(TileMap.blank(50, 1))
+        units = world.spawn_many(Body(crosses=["wall"]), at=[(col, 0) for col in range(50)])
+        world.step()
+        kept, loop = world.get(units[1], Position), world.query(Position)
+        going = [*units[:count], *units[:count], *([999] if count else [])]
+        for part in [form(going)] if in_bulk else going:
+            world.despawn(part)
+        assert [unit for unit, _ in loop] == world.grid.in_rect(0, 0, 9999, 99) == units[count:]
+        world.spawn_many(Position(), count=200)
+        world.step(9)
+        assert kept == Position(32, 0)
+        digests.append(world.digest())
+    assert digests[0] == digests[1]
+
+
+def test_a_mask_is_not_taken_for_ids():
+    world = World(TileMap.blank(4, 4))
+    world.spawn(Position())
+    with pytest.raises(TypeError, match="not an array of bool"):
+        world.despawn(np.array([True]))
