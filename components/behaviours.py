@@ -37,6 +37,8 @@ class Chase:
     """The unit that it is after now, or 0."""
     lead: Internal[int] = 0
     """How many steps away the quarry was when last in sight."""
+    retry_in: Internal[float] = 0.0
+    """The seconds until it looks again, having found no way to a target."""
 
 
 @component(packed=True, needs=[Course])

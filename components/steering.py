@@ -14,7 +14,7 @@ class Steered:
     y: Internal[float] = 0.0
     """The Velocity.y that it was last given, in pixels a second."""
     sleep: Internal[float] = 0.0
-    """The seconds until Wander next attends to it."""
+    """The seconds until Wander next looks where it is going."""
 
 
 @component(packed=True, needs=[Steered])
@@ -24,7 +24,7 @@ class Course:
     goal: Internal[int] = -1
     """The index of that cell, or -1."""
     col: Internal[int] = -1
-    """The column of the next cell on the way, or -1 without a plan."""
+    """The column of the cell that it is heading straight for, or -1 without a plan."""
     row: Internal[int] = -1
     """The row of that cell."""
     steps: Internal[int] = 0
@@ -41,3 +41,21 @@ class Course:
     """The unit that it is giving way to, or 0."""
     refuge: Internal[int] = -1
     """The index of the cell where it lets that unit pass."""
+    direct: Internal[bool] = False
+    """Whether the straight way to its goal is clear."""
+    complete: Internal[bool] = False
+    """Whether its plan leads all the way."""
+    landing: Internal[bool] = False
+    """Whether its last Velocity was meant to end on the goal."""
+    reviewed_at: Internal[int] = -1
+    """The index of the cell in which it last checked its plan, or -1 to do so again at once."""
+    review_in: Internal[float] = 0.0
+    """The seconds until it does so anyway."""
+    blocker: Internal[Entity] = 0
+    """The unit that is holding it up, or 0."""
+    stalled: Internal[float] = 0.0
+    """The seconds since it, or the queue ahead of it, last moved."""
+    queueing: Internal[bool] = False
+    """Whether its blocker is in a queue that is moving, and that goes the same way."""
+    aside: Internal[int] = -1
+    """The index of a cell that it is stepping to, to get past another unit; or -1."""

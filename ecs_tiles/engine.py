@@ -24,6 +24,7 @@ from ecs_tiles.ecs.turns import Ticks
 from ecs_tiles.formats.scene_file import SceneFile
 from ecs_tiles.input import Input, begin_tick
 from ecs_tiles.jit.warmup import load_kernels
+from ecs_tiles.navigation.graphs import Graphs
 from ecs_tiles.navigation.paths import Pathfinder
 from ecs_tiles.navigation.steering import Steering
 from ecs_tiles.physics.collisions import OUTLINES
@@ -135,6 +136,8 @@ class Engine:
         resources.provide(Ground, placement.ground)
         resources.provide(Movers, placement.movers)
         resources.provide(Pathfinder, self.paths)
+        self.graphs = Graphs(placement, walls)
+        resources.add(self.graphs)
         resources.add(Steering(resources))
         self._systems = {kind: kind(resources) for kinds in STAGES.values() for kind in kinds}
         for stage, kinds in STAGES.items():

@@ -24,6 +24,7 @@ from ecs_tiles.formats.files import find
 from ecs_tiles.formats.map_data import Depth, TileLayer
 from ecs_tiles.input import Input
 from ecs_tiles.navigation.targets import one_named
+from ecs_tiles.navigation.ways import Size, graph_for
 from ecs_tiles.physics.grid import Grid
 from ecs_tiles.render.camera import Camera, drawn_at
 from ecs_tiles.saves import restoring, world_state
@@ -143,8 +144,8 @@ class World(Sealed):
         """Like `spawn`, where `at` and any field may be an array with a value for each unit."""
         return self._engine.spawner.many(parts, count, at, overrides)
 
-    def despawn(self, entity: int) -> None:
-        """Remove an entity now. If it is gone already, nothing happens."""
+    def despawn(self, entity: OneOrMany) -> None:
+        """Remove one entity or many now. Any that is gone already is passed over."""
         self._entities.despawn(entity)
 
     def exists(self, entity: int) -> bool:
@@ -246,11 +247,13 @@ class World(Sealed):
         costs: NDArray[np.float64] | None = None,
         nearest: bool = False,
         crosses: Iterable[str] = ("ground",),
+        size: Size | None = None,
     ) -> list[Cell] | None:
         """The shortest list of cells, without `start`: `[]` if already there, None if no way."""
         self._entities.sync()
+        blocked, barred = graph_for(self._engine.graphs, self.map, crosses, size)
         return self._engine.paths().find_path(
-            self.map.blocked(crosses), start, goal, diagonal=diagonal, costs=costs, nearest=nearest
+            blocked, start, goal, diagonal=diagonal, costs=costs, nearest=nearest, barred=barred
         )
 
     def distance_field(
@@ -260,16 +263,19 @@ class World(Sealed):
         diagonal: bool = False,
         costs: NDArray[np.float64] | None = None,
         crosses: Iterable[str] = ("ground",),
+        size: Size | None = None,
     ) -> NDArray[np.float64]:
         """The walk from each `[row, col]` to `goal`, in tiles; inf where solid or unreachable."""
         self._entities.sync()
-        blocked = self.map.blocked(crosses)
-        return self._engine.paths().distance_field(blocked, goal, diagonal=diagonal, costs=costs)
+        blocked, barred = graph_for(self._engine.graphs, self.map, crosses, size)
+        return self._engine.paths().distance_field(
+            blocked, goal, diagonal=diagonal, costs=costs, barred=barred
+        )
 
     def send(
-        self, entity: int, cell: Cell, speed: float | None = None, *, nearest: bool = False
+        self, entity: OneOrMany, cell: Cell, speed: float | None = None, *, nearest: bool = False
     ) -> None:
-        """Have a unit walk to a cell. An `Arrived` or a `SendFailed` event tells how it ended."""
+        """Have one unit or many walk to a cell. Each ends with an `Arrived` or a `SendFailed`."""
         send(self._entities, entity, cell, speed, nearest)
 
     # Events

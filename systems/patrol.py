@@ -12,7 +12,7 @@ from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.map_data import OBJECT_EDITS
 from ecs_tiles.jit.types import Ints, Ints2D, Slots
-from ecs_tiles.navigation.following import HELD_UP, NO_WAY, THERE
+from ecs_tiles.navigation.orders import HELD_UP, NO_WAY, THERE
 from ecs_tiles.navigation.routes import waypoints
 from ecs_tiles.navigation.steering import Steering
 from ecs_tiles.physics.ground import Ground

@@ -14,7 +14,7 @@ from ecs_tiles.jit.types import Pixels2D, Records
 from ecs_tiles.physics.nearby import Nearby, Region
 from ecs_tiles.physics.placement import Placement
 from ecs_tiles.render.atlas import Atlas
-from ecs_tiles.render.camera import Camera
+from ecs_tiles.render.camera import Camera, skew
 from ecs_tiles.render.canvas import RenderTarget
 from ecs_tiles.render.compositor import DRAW_COMMAND, Compositor
 from ecs_tiles.render.depth import Order, back_to_front
@@ -95,7 +95,10 @@ class RenderSystem(BuiltInSystem):
         camera, (across, down) = self._camera, self.painter.data.tile_size
         area = map(int, (*camera.corner(alpha), *camera.size, across // 2, down // 2))
         reach = self._sprites.reach + max(across, down)
-        return View._make((*area, reach, alpha, float(self._clock.time)))
+        followed = self._entities.slot_of.get(camera.target or 0, 0)
+        return View._make(
+            (*area, reach, alpha, float(self._clock.time), followed, skew(camera, alpha))
+        )
 
     def _paint(self, view: View, canvas: Pixels2D) -> None:
         among = partial(self._paint_units, view, canvas)

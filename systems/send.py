@@ -4,34 +4,48 @@ import math
 
 import numpy as np
 
-from ecs_tiles.components import Chase, Controlled, Course, Patrol, Position, Sent, Wander
+from ecs_tiles.components import Chase, Controlled, Course, GridCell, Patrol, Position, Sent, Wander
 from ecs_tiles.ecs.access import Read
 from ecs_tiles.ecs.dispatch import Events
 from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.ids import OneOrMany, as_ids
 from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.events import Arrived, SendFailed
-from ecs_tiles.navigation.following import HELD_UP, NO_WAY, THERE, WALKING
+from ecs_tiles.navigation.groups import Groups
+from ecs_tiles.navigation.heading import Walkers
+from ecs_tiles.navigation.orders import HELD_UP, NO_WAY, THERE
 from ecs_tiles.navigation.steering import Steering
 from ecs_tiles.physics.ground import Ground
-from ecs_tiles.tilemap.axes import Cell, as_cell
+from ecs_tiles.tilemap.axes import Cell, as_cell, cell_under_feet
 
 TRIES = 20
 """How many detours a blocked unit tries, without getting nearer, before it gives up."""
 
 
-def send(entities: Entities, entity: int, cell: Cell, speed: float | None, nearest: bool) -> None:
-    entities.get(entity, Position)
-    if speed is None:
-        kinds = Controlled, Sent, Patrol, Wander, Chase
-        speeds = (getattr(entities.find(entity, kind), "speed", 0.0) for kind in kinds)
-        speed = next(filter(None, speeds), Sent().speed)
-    if not 0 < speed < math.inf:
-        raise ValueError(f"Entity {entity} cannot be sent at a speed of {speed}.")
-    order = Sent(as_cell("cell", cell), speed, bool(nearest))
-    if (sent := entities.find(entity, Sent)) is None:
-        entities.add(entity, order, Course())
-    else:  # Sending again every tick, as under a held mouse button, must not restart its wait.
-        sent.cell, sent.speed, sent.nearest = order.cell, order.speed, order.nearest
+def send(
+    entities: Entities, units: OneOrMany, cell: Cell, speed: float | None, nearest: bool
+) -> None:
+    ids, cell, nearest = as_ids(units).tolist(), as_cell("cell", cell), bool(nearest)
+    with entities:
+        for entity in ids:
+            entities.get(entity, Position)
+        slots = [entities.slot_of[entity] for entity in ids]
+        own = [entities.table(kind).handles for kind in (Controlled, Sent, Patrol, Wander, Chase)]
+        usual = Sent().speed
+        speeds = [
+            next((each[slot].speed for each in own if each[slot] and each[slot].speed), usual)
+            if speed is None
+            else speed
+            for slot in slots
+        ]
+        for entity, its_speed in zip(ids, speeds, strict=True):
+            if not 0 < its_speed < math.inf:
+                raise ValueError(f"Entity {entity} cannot be sent at a speed of {its_speed}.")
+        for entity, slot, its_speed in zip(ids, slots, speeds, strict=True):
+            if (sent := entities.table(Sent).handles[slot]) is None:
+                entities.add(entity, Sent(cell, its_speed, nearest), Course())
+            else:  # Sending again every tick, as under a held mouse button, must not restart its wait.
+                sent.cell, sent.speed, sent.nearest = cell, its_speed, nearest
 
 
 class SendSystem(BuiltInSystem):
@@ -40,8 +54,11 @@ class SendSystem(BuiltInSystem):
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
         self._steering, self._sent = resources[Steering], self._entities.table(Sent)
+        self._groups = Groups(self._entities, self._steering.planner)
 
-    def _run(self, dt: float, ground: Ground, sent: Read[Sent], events: Events) -> None:
+    def _run(
+        self, dt: float, ground: Ground, walkers: Walkers, sent: Read[Sent], events: Events
+    ) -> None:
         steering = self._steering
         slots = steering.slots(Sent)
         endings: list[Arrived | SendFailed] = [
@@ -49,17 +66,33 @@ class SendSystem(BuiltInSystem):
             for unit in steering.taken_over(Sent).tolist()
         ]
         orders = steering.orders(slots, sent["cell"][slots], sent["speed"][slots])
+        self._groups.settle(ground, walkers, orders, dt)
         if steering.carry_out(orders, dt):
-            yields_to = self._entities.table(Course).records["yields_to"][slots]
+            outcomes, courses = orders["outcome"], walkers.course
+            yields_to = courses["yields_to"][slots]
             yields = yields_to != 0
             yielding = dict(zip(yields_to[yields].tolist(), slots[yields].tolist(), strict=True))
-            for unit, outcome in orders[["unit", "outcome"]][orders["outcome"] != WALKING].tolist():
+            ends = (
+                (outcomes == THERE)
+                | (outcomes == NO_WAY)
+                | ((outcomes == HELD_UP) & (courses["tries"][slots] > 1))
+            )
+            ended, nearest = [], dict[tuple[int, Cell], Cell]()
+            for unit, x, y, goal, outcome in orders[["unit", "x", "y", "goal", "outcome"]][
+                ends
+            ].tolist():
                 other = yielding.get(self._entities.ids.item(unit)) if outcome == THERE else None
-                if other and steering.planner.let_through(unit, other):
+                if other and steering.detours.let_through(unit, other):
                     continue
-                if ending := self._ending(ground, unit, outcome, dt):
-                    steering.stop(np.array([unit]))
-                    endings.append(ending)
+                ending = (
+                    self._arrive(ground, unit, x, y, goal)
+                    if outcome == THERE
+                    else self._give_up(unit, outcome, nearest)
+                )
+                if ending or outcome == NO_WAY:
+                    ended.append(unit)
+                endings += [ending] if ending else []
+            steering.stop(np.array(ended, np.int64))
         # Handlers come last, since they may send units again, or despawn them.
         for ending in endings:
             self._entities.remove(ending.entity, Sent)
@@ -67,27 +100,46 @@ class SendSystem(BuiltInSystem):
             if self._entities.exists(ending.entity):
                 events.emit(ending)
 
-    def _ending(
-        self, ground: Ground, unit: int, outcome: int, dt: float
-    ) -> Arrived | SendFailed | None:
-        steering, table = self._steering, self._entities.table
-        entity, sent = self._entities.ids.item(unit), self._sent.handles[unit]
-        if outcome == NO_WAY and sent.nearest:
-            sent.cell = steering.planner.nearest(unit, sent.cell)
-            orders = steering.orders(np.array([unit]), np.array([sent.cell]), sent.speed)
-            steering.carry_out(orders, dt)
-            outcome = orders["outcome"][0]
+    def _arrive(self, ground: Ground, unit: int, x: float, y: float, goal: int) -> Arrived:
+        """Rounding, or a Velocity that the game scaled, may have left it a little off."""
+        position, cell = self._entities.table(Position).handles[unit], self._sent.handles[unit].cell
+        if (position.x, position.y) != (x, y):
+            position.x, position.y = x, y
+        self._groups.note_arrival(unit, goal)
+        on_goal = abs(x / ground.x.tile - cell[0]) <= 0.5 >= abs(y / ground.y.tile - cell[1])
+        return Arrived(
+            self._entities.ids.item(unit),
+            cell if on_goal else cell_under_feet((ground.x, ground.y), x, y),
+        )
+
+    def _give_up(
+        self, unit: int, outcome: int, nearest: dict[tuple[int, Cell], Cell]
+    ) -> SendFailed | None:
+        """One that will settle for the nearest cell gets that as its goal. `nearest` has those found."""
+        around, table = self._steering.around, self._entities.table
+        entity, sent, here = (
+            self._entities.ids.item(unit),
+            self._sent.handles[unit],
+            around.node(unit),
+        )
+        if outcome == NO_WAY and sent.nearest and here[0] >= 0:
+            key = id(around.graph(unit)), sent.cell
+            if key not in nearest:
+                nearest[key] = around.way(unit, here, sent.cell, nearest=True)[-1]
+            sent.cell = nearest[key]
+            return None
         if outcome == NO_WAY:
             return SendFailed(entity, sent.cell, "unreachable")
-        if outcome == THERE:  # Rounding may have left it a hair short.
-            position = table(Position).handles[unit]
-            position.x, position.y = sent.cell[0] * ground.x.tile, sent.cell[1] * ground.y.tile
-            return Arrived(entity, sent.cell)
         course = table(Course).handles[unit]
-        if outcome == HELD_UP:
-            here, occupied = steering.planner.cell(unit), (course.col, course.row) == sent.cell
-            if sent.nearest and here != sent.cell and course.tries > (1 if occupied else TRIES):
-                sent.cell = here
-            elif course.tries > TRIES:
-                return SendFailed(entity, sent.cell, "blocked")
+        blocker = self._entities.find(course.blocker, GridCell)
+        occupied = blocker and (blocker.col, blocker.row) == sent.cell
+        if (
+            sent.nearest
+            and here != sent.cell
+            and here[0] >= 0
+            and (occupied or course.tries > TRIES)
+        ):
+            sent.cell = here
+        elif course.tries > TRIES:
+            return SendFailed(entity, sent.cell, "blocked")
         return None

@@ -5,33 +5,37 @@ from typing import Any
 
 import numpy as np
 
-from ecs_tiles.components import Controlled, Steered, Wander
+from ecs_tiles.components import Steered, Velocity, Wander
 from ecs_tiles.ecs.access import Write
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.system import BuiltInSystem
 from ecs_tiles.jit.intrinsics import prefetch
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import Slots
+from ecs_tiles.navigation.clearance import is_clear
+from ecs_tiles.navigation.fixtures import BY_CELLS, Fixtures
+from ecs_tiles.navigation.graphs import Graphs
 from ecs_tiles.navigation.heading import (
     NEAR,
     Stance,
     Walkers,
     drive,
     head_for,
-    is_open,
-    is_taken,
     stance,
 )
 from ecs_tiles.navigation.steering import Steering
-from ecs_tiles.physics.ground import Ground
+from ecs_tiles.physics.boxes import moved
+from ecs_tiles.physics.ground import Ground, held_by_another
+from ecs_tiles.physics.overlaps import overlaps_wall, way_out
 from ecs_tiles.tilemap.axes import clamp, tile_under
+from ecs_tiles.tilemap.forms import Shapes
 
 STROLL = 5
 """The longest stroll, in tiles."""
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.4, 2.0
 """In seconds."""
 LONGEST_SLEEP = 0.25
-"""The most seconds between updates of a walking unit. Skipping ticks is what makes crowds cheap."""
+"""The most seconds between a walking unit's looks ahead. Skipping ticks is what makes crowds cheap."""
 ATTEMPTS = 6
 AHEAD = 6
 """Records are prefetched this many units ahead, since they lie far apart in memory."""
@@ -49,22 +53,35 @@ class WanderSystem(BuiltInSystem):
         wanders: Write[Wander],
         steering: Steering,
         clock: Clock,
+        graphs: Graphs,
     ) -> None:
         slots = steering.slots(Wander)
-        if len(controlled := self._entities.slots(Wander, Controlled)):
-            # The keys overwrite their Velocity in every tick, so it must be set again as often.
-            walkers.steered["sleep"][controlled[wanders["goal"][controlled, 0] >= 0]] = 0.0
+        if len(taken := steering.taken_over(Wander)):  # They will not be where they meant to be.
+            walkers.steered["sleep"][taken] = 0.0
         seed, tick, awake = int(clock.seed) % (BITS - 4), clock.tick & BITS, np.empty_like(slots)
-        if count := wake(walkers.steered, slots, awake, dt):
-            wander(ground, walkers, wanders, awake[:count], seed, tick, dt)
+        if count := wake(walkers.steered, walkers.velocity, slots, awake, dt):
+            wander(
+                ground,
+                graphs.shapes(),
+                graphs.fixtures(),
+                walkers,
+                wanders,
+                awake[:count],
+                seed,
+                tick,
+                dt,
+            )
 
 
 @kernel
-def wake(steered: Write[Steered], slots: Slots, awake: Slots, dt: float) -> int:
-    """List the units that are due for an update, and count them."""
+def wake(
+    steered: Write[Steered], velocities: Write[Velocity], slots: Slots, awake: Slots, dt: float
+) -> int:
+    """Give each unit its Velocity afresh. List those that are due for a look, and count them."""
     count = 0
     for index in range(len(slots)):
-        its = steered[np.uint64(slots[index])]
+        its, velocity = steered[np.uint64(slots[index])], velocities[np.uint64(slots[index])]
+        velocity.x, velocity.y = its.x, its.y
         its.sleep -= dt
         awake[np.uint64(count)] = slots[index]
         count += not its.sleep > 0
@@ -74,6 +91,8 @@ def wake(steered: Write[Steered], slots: Slots, awake: Slots, dt: float) -> int:
 @kernel
 def wander(
     ground: Ground,
+    shapes: Shapes | None,
+    fixtures: Fixtures,
     walkers: Walkers,
     wanders: Write[Wander],
     slots: Slots,
@@ -91,14 +110,14 @@ def wander(
         prefetch(walkers.body, later)
         prefetch(walkers.last_move, later)
         prefetch(walkers.ids, later)
-        me, its, steered = stance(ground, walkers, unit), wanders[unit], walkers.steered[unit]
+        me, its, steered = stance(ground, walkers, unit, 0), wanders[unit], walkers.steered[unit]
         home, goal = its["home"], its["goal"]
         chance = scramble(moment ^ scramble(walkers.ids[unit] & BITS))
         if not home[0] >= 0:
             home[0], home[1] = me.x, me.y
         if not goal[0] >= 0:
-            goal[0], goal[1] = pick_stroll(ground, its, me, chance)
-        elif me.bumped:
+            goal[0], goal[1] = pick_stroll(ground, shapes, fixtures, walkers, its, me, chance)
+        elif me.bumped or has_landed(its, me, steered):
             goal[0] = -1.0
         dx, dy = goal[0] - me.x, goal[1] - me.y
         left = math.sqrt(dx * dx + dy * dy)
@@ -106,7 +125,7 @@ def wander(
         longest = (STROLL + 1) * max(ground.x.tile, ground.y.tile)
         x = y = 0.0
         if goal[0] >= 0 and left < longest:
-            x, y = head_for(ground, me, goal[0], goal[1], its.speed, dt)
+            x, y = head_for(me, goal[0], goal[1], its.speed, dt)
         drive(walkers, unit, x, y)
         if x == 0 and y == 0 and me.pace == 0:
             goal[0] = goal[1] = -1.0
@@ -119,10 +138,26 @@ def wander(
 
 
 @inline
-def pick_stroll(ground: Ground, its: Any, me: Stance, chance: int) -> tuple[float, float]:
+def has_landed(its: Any, me: Stance, steered: Any) -> bool:
+    """Whether its last step was a short one, to end on its goal. The game may have scaled it."""
+    speed = math.sqrt(steered.x * steered.x + steered.y * steered.y)
+    return bool(0 < speed < its.speed * 0.999 and not me.tiled)
+
+
+@inline
+def pick_stroll(
+    ground: Ground,
+    shapes: Shapes | None,
+    fixtures: Fixtures,
+    walkers: Walkers,
+    its: Any,
+    me: Stance,
+    chance: int,
+) -> tuple[float, float]:
     """A Position to stroll to, short of walls, other units and the radius; or (-1, -1)."""
-    start_x = me.col * ground.x.tile if me.tiled else me.x
-    start_y = me.row * ground.y.tile if me.tiled else me.y
+    start_x, start_y, walker = me.box_x.position, me.box_y.position, me.walker
+    if overlaps_wall(ground, shapes, me.box_x, me.box_y, walker.crossing):
+        return way_out(ground, shapes, me.box_x, me.box_y, walker.crossing, 0.0, 0.0)
     tile, strayed = min(ground.x.tile, ground.y.tile), from_home(its, start_x, start_y)
     for attempt in range(ATTEMPTS):
         chance = scramble(chance + 1 & BITS)
@@ -148,7 +183,12 @@ def pick_stroll(ground: Ground, its: Any, me: Stance, chance: int) -> tuple[floa
                 break
             col = tile_under(ground.x, to_x + ahead * dx)
             row = tile_under(ground.y, to_y + ahead * dy)
-            if not is_open(ground, me, col, row) or is_taken(ground, me, col, row):
+            cell, link = row * ground.y.stride + col, walkers.link[walker.slot]
+            if walker.meets == BY_CELLS and held_by_another(ground, link, cell):
+                break
+            if not is_clear(
+                ground, shapes, fixtures, walker, moved(me.box_x, x), moved(me.box_y, y), to_x, to_y
+            ):
                 break
             x, y = to_x, to_y
         if x != start_x or y != start_y:

@@ -1,4 +1,4 @@
-"""Entity ids in bulk."""
+"""Entity ids in bulk, and in kernels."""
 
 from collections.abc import Iterable
 from typing import Any, TypeAlias
@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.types import Ints
 
 OneOrMany: TypeAlias = int | Iterable[int] | NDArray[np.integer[Any]]
@@ -18,3 +19,19 @@ def as_ids(entities: Any) -> Ints:
     if ids.ndim > 1 or (ids.size and ids.dtype.kind not in "iu"):
         raise TypeError(f"Entities are whole numbers, one or a list of them, not {entities!r:.60}.")
     return ids.astype(np.int64, copy=False)
+
+
+@inline
+def slot_of(ids: Ints, entity: int) -> int:
+    """An entity's slot, or 0. It is a binary search that steps over the holes."""
+    low, high = 1, len(ids)
+    if 0 < entity < high and ids[entity] == entity:
+        return entity
+    while low < high:
+        middle = slot = (low + high) // 2
+        while slot > low and ids[slot] == 0:
+            slot -= 1
+        if ids[slot] == entity > 0:
+            return slot
+        low, high = (low, slot) if ids[slot] > entity else (middle + 1, high)
+    return 0

@@ -52,7 +52,7 @@ class Kernel:
             with interruptible():
                 types = [
                     _numba_type(
-                        each.parts[not self.features[name]] if name in self.features else each
+                        each.parts[not self.features[name]] if each.form == "either" else each
                     )
                     for name, each in annotated_types(self.function).items()
                 ]

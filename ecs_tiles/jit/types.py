@@ -30,6 +30,7 @@ Masks = Annotated[NDArray[np.uint64], ArrayOf(np.uint64)]
 Pixels = Annotated[NDArray[np.uint32], ArrayOf(np.uint32)]
 
 Flags2D = Annotated[NDArray[np.bool_], ArrayOf(np.bool_, 2)]
+Bytes2D = Annotated[NDArray[np.uint8], ArrayOf(np.uint8, 2)]
 Int32s2D = Annotated[NDArray[np.int32], ArrayOf(np.int32, 2)]
 Ints2D = Annotated[NDArray[np.int64], ArrayOf(np.int64, 2)]
 Floats2D = Annotated[NDArray[np.float64], ArrayOf(np.float64, 2)]

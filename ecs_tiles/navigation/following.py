@@ -1,183 +1,246 @@
-"""Following a Course from cell to cell."""
+"""Following a Course: straight to the goal if that is clear, or else to the furthest node in sight.
 
-from typing import Annotated, Any
+A unit *reviews* its way when it comes to another node, when it hits a wall, and now and then.
+"""
+
+import math
+from typing import Any
 
 import numpy as np
 
-from ecs_tiles.jit.kernel import inline, kernel
-from ecs_tiles.jit.types import ArrayOf, Records, record
-from ecs_tiles.navigation.heading import (
-    NEAR,
-    Stance,
-    Walkers,
-    drive,
-    head_for,
-    is_open,
-    is_taken,
-    stance,
-)
-from ecs_tiles.physics.boxes import half_size
+from ecs_tiles.jit.kernel import inline, kernel, subroutine
+from ecs_tiles.navigation.clearance import is_clear
+from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
+from ecs_tiles.navigation.heading import NEAR, Stance, Walkers, drive, head_for, point_of, stance
+from ecs_tiles.navigation.orders import HELD_UP, NO_WAY, THERE, UNPLANNED, WALKING, Orders
+from ecs_tiles.navigation.queueing import WAIT, note_hold_up
+from ecs_tiles.physics.boxes import moved, nearest_node
+from ecs_tiles.physics.cell_walls import is_filled
 from ecs_tiles.physics.ground import Ground, on_map
-from ecs_tiles.tilemap.axes import Axis
-
-ORDER = record(
-    ("unit", np.int64),  # Its slot.
-    ("col", np.int64),
-    ("row", np.int64),
-    ("offset_x", np.float64),  # Where in that cell to end, in pixels from its centre.
-    ("offset_y", np.float64),
-    ("speed", np.float64),
-    ("presses", np.bool_),  # Whether to walk up against a unit that holds the cell.
-    ("outcome", np.uint8),
-)
-Orders = Annotated[Records, ArrayOf(ORDER)]
-WALKING, THERE, UNPLANNED, HELD_UP, NO_WAY = range(5)
+from ecs_tiles.physics.overlaps import overlaps_wall
+from ecs_tiles.tilemap.forms import Shapes
 
 PLAN_STEPS = 15
-"""How many steps fit in `Course.steps`. A longer path is planned again when they run out."""
-WAIT = 0.3
-"""The seconds that a blocked unit waits before it searches for a detour."""
+"""How many steps fit in `Course.steps`. A longer way is planned again when they run out."""
+REVIEW = 0.25
+"""In seconds. Reviews are at least this far apart by the clock, and at most twice that."""
+DRIFT = 6
+"""A chaser keeps its plan until the target has moved by more than one part in this many of the way."""
 
 
 @kernel
-def follow(ground: Ground, walkers: Walkers, orders: Orders, dt: float) -> int:
-    """Steer each unit for a tick. Gives the number whose outcome is not WALKING."""
+def follow(
+    ground: Ground,
+    shapes: Shapes | None,
+    fixtures: Fixtures,
+    walkers: Walkers,
+    orders: Orders,
+    dt: float,
+) -> int:
+    """Steer each unit that has a plan for a tick. Gives the number whose outcome is not WALKING."""
     notable = 0
     for index in range(len(orders)):
         order = orders[index]
-        me, course = stance(ground, walkers, order.unit), walkers.course[order.unit]
-        x, y = me.col * ground.x.tile, me.row * ground.y.tile
-        speed, outcome = order.speed, WALKING
-        col, row = destination(ground, course, order)
-        if not on_map(ground, col, row):
-            speed, outcome = 0.0, NO_WAY
-        elif col == me.col and row == me.row:
-            if course.yields_to:
-                course.waited += dt
+        if order.outcome == UNPLANNED or order.outcome == NO_WAY:  # The planner has had its say.
+            continue
+        me, course = (
+            stance(ground, walkers, order.unit, np.int64(order.target)),
+            walkers.course[order.unit],
+        )
+        x, y, outcome, last_leg = (
+            order.x,
+            order.y,
+            THERE if order.outcome == THERE else WALKING,
+            False,
+        )
+        if order.goal < 0 and not order.among:
+            outcome = NO_WAY
+        elif not order.guided:
+            note_goal(ground, course, me, order)
+            last, here = walkers.last_move[order.unit], me.row * ground.y.stride + me.col
+            course.review_in -= dt
+            due = (course.reviewed_at != here) | (course.review_in <= 0) | (course.col < 0)
+            if (due | (max(last.bump_x, last.bump_y) > 0)) and not review(
+                ground, shapes, fixtures, walkers, me, order
+            ):
+                outcome = UNPLANNED
             else:
-                x, y = x + order.offset_x, y + order.offset_y
-                course.waited += dt * (me.bumped & (not order.presses))
-                if abs(x - me.x) + abs(y - me.y) <= 2 * NEAR:
-                    outcome = THERE
-        elif advance(ground, course, me) or plan_straight(ground, course, me, col, row):
-            presses = order.presses & (course.col == col) & (course.row == row)
-            x, y, held = next_point(ground, walkers.body[order.unit], course, me, presses)
-            course.waited += dt * ((held | me.bumped) & (not presses))
-        else:
-            speed, outcome = 0.0, UNPLANNED
+                x, y, last_leg = aim(ground, shapes, course, me, order)
+                if last_leg and has_landed(course, me, x, y, order.speed * dt):
+                    order.x, order.y, outcome = x, y, THERE
+        if outcome == UNPLANNED:
             course.waited += dt
-        order.outcome = HELD_UP if outcome == WALKING and course.waited >= WAIT else outcome
-        notable += order.outcome != WALKING
-        velocity_x, velocity_y = head_for(ground, me, x, y, speed, dt)
-        drive(walkers, order.unit, velocity_x, velocity_y)
+            if not (order.target or order.among):  # A chaser may yet go on with a lesser behaviour.
+                drive(walkers, order.unit, 0.0, 0.0)
+        elif outcome != NO_WAY:
+            if me.walker.meets != NOBODY:
+                x, y = note_hold_up(ground, shapes, fixtures, walkers, me, order, x, y, dt)
+            if outcome == WALKING and course.waited >= WAIT:
+                outcome = HELD_UP
+            moves = outcome != THERE or order.target != 0
+            velocity_x, velocity_y = head_for(me, x, y, order.speed * moves, dt)
+            drive(walkers, order.unit, velocity_x, velocity_y)
+            rest = abs(x - me.x - velocity_x * dt) + abs(y - me.y - velocity_y * dt)
+            course.landing = last_leg & (rest <= NEAR) & (not me.tiled) & (course.aside < 0)
+        order.outcome = outcome
+        notable += outcome != WALKING
     return notable
 
 
 @inline
-def destination(ground: Ground, course: Any, order: Any) -> tuple[int, int]:
-    """The order's cell, or the refuge while giving way. A new goal resets the Course."""
-    if not on_map(ground, order.col, order.row):
-        return order.col, order.row
-    goal = order.row * ground.y.stride + order.col
-    if goal != course.goal:
-        course.goal, course.col, course.waited, course.detour = goal, -1, 0.0, False
+def note_goal(ground: Ground, course: Any, me: Stance, order: Any) -> None:
+    """A new goal ends the plan. A target that has moved only a little is no new goal."""
+    if order.goal == course.goal or order.goal < 0:
+        return
+    if order.target and course.goal >= 0:
+        (row, col), (old_row, old_col) = (
+            divmod(order.goal, ground.y.stride),
+            divmod(course.goal, ground.y.stride),
+        )
+        drift = max(abs(col - old_col), abs(row - old_row))
+        if drift * DRIFT <= max(abs(col - me.col), abs(row - me.row)):
+            return
+        course.goal = order.goal
+        course.col = course.col if course.detour else -1
+    else:
+        course.goal, course.col, course.waited, course.stalled, course.detour = (
+            order.goal,
+            -1,
+            0.0,
+            0.0,
+            False,
+        )
         course.tries = course.best = course.yields_to = 0
-    if course.yields_to:
-        return course.refuge % ground.y.stride, course.refuge // ground.y.stride
-    return order.col, order.row
+    course.landing = False
 
 
 @inline
-def advance(ground: Ground, course: Any, me: Stance) -> bool:
-    """Drop the cells that the unit has reached, and tell whether it can step to the next."""
-    col, row, steps = course.col, course.row, course.steps
-    if not on_map(ground, col, row):
+def aim(
+    ground: Ground, shapes: Shapes | None, course: Any, me: Stance, order: Any
+) -> tuple[float, float, bool]:
+    """The Position to head for, and whether the walk ends there."""
+    if course.direct and not me.tiled:
+        return order.x, order.y, True
+    x, y = point_of(me, course.col, course.row)
+    last_leg = course.complete & (course.steps == 0) & (course.yields_to == 0)
+    if last_leg and order.target and course.col == me.col and course.row == me.row:
+        # It presses on from its last node, unless the target is in a wall.
+        if not is_filled(ground, shapes, np.int64(order.goal), me.walker.crossing):
+            if not me.tiled:
+                return order.x, order.y, True
+    return x, y, last_leg
+
+
+@inline
+def has_landed(course: Any, me: Stance, x: float, y: float, step: float) -> bool:
+    """The game may have scaled the Velocity, so a last step counts even if it was a little off."""
+    gap = abs(x - me.x) + abs(y - me.y)
+    return bool(gap <= 2 * NEAR or (course.landing and not me.bumped and gap <= 3 * step))
+
+
+@subroutine
+def review(
+    ground: Ground,
+    shapes: Shapes | None,
+    fixtures: Fixtures,
+    walkers: Walkers,
+    me: Stance,
+    order: Any,
+) -> bool:
+    """Bring a unit's Course up to date. False if it needs a new plan."""
+    course, here = walkers.course[order.unit], me.row * ground.y.stride + me.col
+    by_clock = course.review_in <= 0 and course.reviewed_at == here
+    if course.reviewed_at != here and course.reviewed_at >= 0:
+        course.waited = 0.0
+    course.reviewed_at, course.review_in = (
+        here,
+        REVIEW * (1 + (walkers.ids[order.unit] * 40503 & 255) / 256),
+    )
+    at_end = course.col == me.col and course.row == me.row and course.complete and course.steps == 0
+    if at_end and order.target and course.detour and not course.yields_to:
+        course.detour, course.col = False, -1
+    if order.among and (order.goal < 0 or not course.detour):
+        course.col = -1
         return False
-    while steps > 0:
-        reached = (col == me.col) & (row == me.row)
-        col, row, steps = col + (steps & 3) - 2, row + (steps >> 2 & 3) - 2, steps >> 4
-        if reached:
-            course.col, course.row, course.steps, course.waited = col, row, steps, 0.0
-            break
-    beside = max(abs(course.col - me.col), abs(course.row - me.row)) == 1
-    return beside and can_step(ground, me, me.col, me.row, course.col, course.row)
-
-
-@inline
-def step_code(across: int, down: int) -> int:
-    """A step to a neighbouring cell as four bits of `Course.steps`. It is never 0."""
-    return (across + 2) | (down + 2) << 2
-
-
-@inline
-def can_step(ground: Ground, me: Stance, col: int, row: int, to_col: int, to_row: int) -> bool:
-    """Whether walls allow a step to a neighbour. A diagonal one never cuts a corner."""
-    if not is_open(ground, me, to_col, to_row):
-        return False
-    if col == to_col or row == to_row:
+    course.direct = not course.detour and go_direct(ground, shapes, fixtures, course, me, order)
+    if course.direct:
         return True
-    return (not me.tiled) & is_open(ground, me, col, to_row) & is_open(ground, me, to_col, row)
+    if not on_map(ground, course.col, course.row) or (
+        by_clock and order.target and at_end and not course.detour
+    ):
+        course.col = -1
+        return False
+    return pull_string(ground, shapes, fixtures, course, me)
 
 
 @inline
-def plan_straight(ground: Ground, course: Any, me: Stance, to_col: int, to_row: int) -> bool:
-    """Plan the direct path, or return False if a wall is on it. This saves most searches."""
-    if course.detour:
+def go_direct(
+    ground: Ground, shapes: Shapes | None, fixtures: Fixtures, course: Any, me: Stance, order: Any
+) -> bool:
+    """Take the straight way, if it is clear. Tile by tile, that is along the row and then the column."""
+    x, y, box_x, box_y = order.x, order.y, me.box_x, me.box_y
+    col, row = (
+        nearest_node(moved(box_x, x - box_x.axis.tile * 1e-6)),
+        nearest_node(moved(box_y, y - box_y.axis.tile * 1e-6)),
+    )
+    steps = math.sqrt(float((col - me.col) * (col - me.col) + (row - me.row) * (row - me.row)))
+    clear, complete = True, True
+    if me.tiled:
+        x, y = point_of(me, col, row)
+        clear = is_clear(ground, shapes, fixtures, me.walker, box_x, box_y, x, box_y.position)
+        box_x, complete = moved(box_x, x), col == me.col or row == me.row
+    if not (clear and is_clear(ground, shapes, fixtures, me.walker, box_x, box_y, x, y)):
+        course.col = -1 if course.direct else course.col
         return False
-    col, row, count, steps = me.col, me.row, 0, 0
-    while col != to_col or row != to_row:
-        across, down = min(max(to_col - col, -1), 1), min(max(to_row - row, -1), 1)
-        if me.tiled and across:
-            down = 0
-        if not can_step(ground, me, col, row, col + across, row + down):
-            course.col = -1
-            return False
-        col, row = col + across, row + down
-        if count == 0:
-            course.col, course.row = col, row
-        elif count <= PLAN_STEPS:
-            steps |= step_code(across, down) << 4 * (count - 1)
-        count += 1
-    course.steps = steps
+    course.col, course.row, course.steps, course.complete = (
+        col,
+        row if complete else me.row,
+        0,
+        complete,
+    )
+    order.steps = 1 + int(steps + 0.5)
     return True
 
 
 @inline
-def next_point(
-    ground: Ground, body: Any, course: Any, me: Stance, presses: bool
-) -> tuple[float, float, bool]:
-    """The Position to head for, and whether another unit is in the way."""
-    own_x, own_y = me.col * ground.x.tile, me.row * ground.y.tile
-    off_x, off_y = me.x - own_x, me.y - own_y
-    across, down = course.col - me.col, course.row - me.row
-    held = (not presses) & is_taken(ground, me, course.col, course.row)
-    if across and down:
-        beside = is_taken(ground, me, course.col, me.row)
-        below = is_taken(ground, me, me.col, course.row)
-        held |= beside & below
-        across, down = across * (not beside), down * (not below)
-    if held:  # It walks up to the middle of its own cell, but not back to it.
-        if me.tiled or off_x * across + off_y * down < 0:
-            return own_x, own_y, True
-        return me.x, me.y, True
-
-    if not me.tiled:  # A box that would catch on a corner lines up first.
-        side = overhang(off_y, body["size"][1], ground.y)
-        if across * side and not is_open(ground, me, me.col + across, me.row + side):
-            return me.x, own_y, False
-        side = overhang(off_x, body["size"][0], ground.x)
-        if down * side and not is_open(ground, me, me.col + side, me.row + down):
-            return own_x, me.y, False
-
-    run, steps = 1, course.steps  # On a straight run, a fast unit may pass several cells a tick.
-    if me.tiled | (abs(off_x * down / ground.x.tile - off_y * across / ground.y.tile) < NEAR):
-        while steps > 0 and steps & 15 == step_code(across, down):
-            run, steps = run + 1, steps >> 4
-    return own_x + run * across * ground.x.tile, own_y + run * down * ground.y.tile, False
+def pull_string(
+    ground: Ground, shapes: Shapes | None, fixtures: Fixtures, course: Any, me: Stance
+) -> bool:
+    """Aim at the furthest node of the plan that is in sight. False if there is none."""
+    col, row, steps, found = course.col, course.row, course.steps, False
+    reached = col == me.col and row == me.row
+    x, y = point_of(me, col, row)
+    on_it = abs(x - me.box_x.position) + abs(y - me.box_y.position) <= 2 * NEAR
+    if overlaps_wall(ground, shapes, me.box_x, me.box_y, me.walker.crossing):
+        course.reviewed_at = -1  # It walks out first, whichever way it wants to go.
+        return True
+    if reached and steps <= 0:
+        course.col = col if course.complete else -1
+        return bool(course.complete)
+    for index in range(PLAN_STEPS + 1):
+        x, y = point_of(me, col, row)
+        in_line = not me.tiled or col == me.col or row == me.row
+        if not on_map(ground, col, row):
+            break
+        if in_line and (
+            (index == 0 and reached)
+            or is_clear(ground, shapes, fixtures, me.walker, me.box_x, me.box_y, x, y)
+        ):
+            course.col, course.row, course.steps, found = col, row, steps, True
+            if course.detour and not (col == me.col and row == me.row):
+                break  # A detour goes round units, which `is_clear` knows nothing of.
+        elif found or index:
+            break
+        if steps <= 0:
+            break
+        col, row, steps = col + (steps & 3) - 2, row + (steps >> 2 & 3) - 2, steps >> 4
+    if found and course.col == me.col and course.row == me.row and course.steps > 0:
+        found, course.reviewed_at = not on_it, -1  # It lines up on its node, to see the next.
+    course.col = course.col if found else -1
+    return found
 
 
 @inline
-def overhang(offset: float, size: float, axis: Axis) -> int:
-    """The side on which a box sticks out of its cell: -1, 1, or 0 for neither."""
-    room = max(axis.tile / 2 - half_size(axis, size), 0.0) + 2 * NEAR
-    return int(offset > room) - int(offset < -room)
+def step_code(across: int, down: int) -> int:
+    """A step to a neighbouring node as four bits of `Course.steps`. It is never 0."""
+    return (across + 2) | (down + 2) << 2

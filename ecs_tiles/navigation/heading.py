@@ -6,9 +6,13 @@ from typing import NamedTuple
 from ecs_tiles.components import Body, Course, Position, Steered, TileStep, Velocity
 from ecs_tiles.ecs.access import Has, Ids, Read, Write
 from ecs_tiles.jit.kernel import inline
-from ecs_tiles.physics.ground import Ground, crossing_of, on_map, stops
-from ecs_tiles.physics.movers import LastMove
-from ecs_tiles.tilemap.axes import clamp, tile_under
+from ecs_tiles.navigation.clearance import Walker
+from ecs_tiles.navigation.fixtures import BY_CELLS, BY_OUTLINE, NOBODY
+from ecs_tiles.physics.boxes import Extent, at_node, extents, nearest_node
+from ecs_tiles.physics.ground import GridLink, Ground, crossing_of, on_map
+from ecs_tiles.physics.movers import Blocker, LastMove
+from ecs_tiles.physics.outlines import blocks, holds_cells
+from ecs_tiles.tilemap.axes import clamp
 
 NEAR = 1e-7
 """Points fewer pixels apart than this are the same point."""
@@ -20,10 +24,13 @@ class Walkers(NamedTuple):
     ids: Ids
     has_body: Has[Body]
     has_tile_step: Has[TileStep]
+    has_course: Has[Course]
     position: Read[Position]
     body: Read[Body]
     tile_step: Read[TileStep]
+    link: Read[GridLink]
     last_move: Read[LastMove]
+    blocker: Read[Blocker]
     velocity: Write[Velocity]
     steered: Write[Steered]
     course: Write[Course]
@@ -34,13 +41,13 @@ class Stance(NamedTuple):
 
     x: float
     y: float
+    box_x: Extent
+    box_y: Extent
+    """Its box where its way starts: where it is or, tile by tile, on its node."""
     col: int
     row: int
-    """Where its path starts: the cell under its feet, or the one that it is stepping to."""
-    feet: int
-    """The index of the cell under its feet."""
-    crossing: int
-    blocks: bool
+    """The nearest node, or the one that it is stepping to."""
+    walker: Walker
     tiled: bool
     """Whether it moves tile by tile."""
     pace: float
@@ -49,43 +56,44 @@ class Stance(NamedTuple):
 
 
 @inline
-def stance(ground: Ground, walkers: Walkers, unit: int) -> Stance:
-    position, body, last = walkers.position[unit], walkers.body[unit], walkers.last_move[unit]
+def stance(ground: Ground, walkers: Walkers, unit: int, target: int) -> Stance:
+    position, last = walkers.position[unit], walkers.last_move[unit]
     x, y = clamp(ground.x, position.x), clamp(ground.y, position.y)
-    col, row = tile_under(ground.x, x), tile_under(ground.y, y)
-    feet, pace = row * ground.y.stride + col, 0.0
-    tiled, has_body = walkers.has_tile_step[unit], walkers.has_body[unit]
+    box_x, box_y = extents(ground, walkers, unit, x, y)
+    col, row, pace, tiled = (
+        nearest_node(box_x),
+        nearest_node(box_y),
+        0.0,
+        walkers.has_tile_step[unit],
+    )
     if tiled:
         under_way = walkers.tile_step[unit]
         if on_map(ground, under_way.col, under_way.row) and under_way.speed > 0:
             col, row, pace = under_way.col, under_way.row, under_way.speed
-    crossing = crossing_of(ground, walkers, unit)
-    bumped = (last.bump_x | last.bump_y) != 0
-    return Stance(x, y, col, row, feet, crossing, has_body & body.blocks, tiled, pace, bumped)
+        box_x, box_y = at_node(box_x, col), at_node(box_y, row)
+    meets = (
+        BY_CELLS if holds_cells(walkers, unit) else BY_OUTLINE if blocks(walkers, unit) else NOBODY
+    )
+    walker = Walker(crossing_of(ground, walkers, unit), meets, unit, target)
+    return Stance(
+        x, y, box_x, box_y, col, row, walker, tiled, pace, (last.bump_x | last.bump_y) != 0
+    )
 
 
 @inline
-def is_open(ground: Ground, me: Stance, col: int, row: int) -> bool:
-    return on_map(ground, col, row) and not stops(ground, row * ground.y.stride + col, me.crossing)
+def point_of(me: Stance, col: int, row: int) -> tuple[float, float]:
+    """The Position of one of a unit's nodes."""
+    return at_node(me.box_x, col).position, at_node(me.box_y, row).position
 
 
 @inline
-def is_taken(ground: Ground, me: Stance, col: int, row: int) -> bool:
-    """Whether another unit keeps this one out of a cell, which must be on the map."""
-    cell = row * ground.y.stride + col
-    return bool(me.blocks & (ground.held[cell] > (cell == me.feet)))
-
-
-@inline
-def head_for(
-    ground: Ground, me: Stance, x: float, y: float, speed: float, dt: float
-) -> tuple[float, float]:
+def head_for(me: Stance, x: float, y: float, speed: float, dt: float) -> tuple[float, float]:
     """The Velocity toward a Position. With TileStep, that must be in the unit's row or column."""
     dx, dy = x - me.x, y - me.y
     lead_in = 0.0
     if me.tiled:
         # The Velocity applies once the unit is on its cell, for the rest of the tick.
-        own_x, own_y = me.col * ground.x.tile, me.row * ground.y.tile
+        own_x, own_y = me.box_x.position, me.box_y.position
         lead_in = abs(own_x - me.x) + abs(own_y - me.y)
         dx = x - own_x
         dy = y - own_y if dx == 0 else 0.0
@@ -93,8 +101,6 @@ def head_for(
             dt, lead_in = max(dt - lead_in / me.pace, dt * NEAR), 0.0
         elif dx == 0 and dy == 0:
             dx, lead_in = lead_in, 0.0
-    elif abs(abs(dx) - abs(dy)) < NEAR:  # Rounding must not flip its facing on a diagonal.
-        dy = math.copysign(dx, dy)
     distance = math.sqrt(dx * dx + dy * dy)
     if not (distance > NEAR and speed > 0 and dt > 0):
         return 0.0, 0.0

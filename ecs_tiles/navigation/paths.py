@@ -1,8 +1,6 @@
 """Shortest paths and distance fields over a grid of blocked cells."""
 
-from functools import cached_property
 from operator import index
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +8,13 @@ from numpy.typing import NDArray
 from ecs_tiles.formats.limits import MAP_SIDE
 from ecs_tiles.navigation import search
 from ecs_tiles.navigation.distance_field import distances
+from ecs_tiles.navigation.graph import NOTHING_BARRED, Graph
 from ecs_tiles.navigation.heap import ENTRY
 from ecs_tiles.navigation.weighted_field import spread
 from ecs_tiles.tilemap.axes import Cell, as_cell, as_layer
 
-_NO_COSTS = np.empty((0, 0))
-_NO_AVOID = np.empty((0, 0), np.int32)
+NO_COSTS = np.empty((0, 0))
+NO_AVOID = np.empty((0, 0), np.int32)
 _FAR = 2**24  # Goals off the map are clamped to this, so that squared distances fit 64 bits.
 
 
@@ -34,9 +33,7 @@ class Pathfinder:
         ):  # Kernels pack a cell in 32 bits.
             raise ValueError(f"a map has 1 to {MAP_SIDE} tiles a side, not {width}x{height}")
         self._shape = index(height), index(width)
-        self._stamp = 0
-        self._queue = np.empty(0, ENTRY)
-        self._path = np.empty(0, search.CELL)
+        self._space: search.Workspace | None = None
 
     def find_path(
         self,
@@ -49,18 +46,19 @@ class Pathfinder:
         nearest: bool = False,
         avoid: NDArray[np.int32] | None = None,
         max_visits: int | None = None,
+        barred: NDArray[np.uint8] = NOTHING_BARRED,
     ) -> list[Cell] | None:
         """The cheapest walk, without `start`: `[]` if already there, None if there is no way.
 
         A solid start can be walked out of. With `nearest`, a goal out of reach gives the walk to
         the reachable cell nearest it as the crow flies, the cheapest of equals. Cells where
         `avoid` is nonzero are blocked too, except the start and the goal. After `max_visits` cells
-        the search ends as if there were no more.
+        the search ends as if there were no more. `barred` is as in a `Graph`.
         """
         height, width = self._shape
         blocked = as_layer("blocked", blocked, np.bool_, self._shape)
-        costs = _NO_COSTS if costs is None else as_layer("costs", costs, np.float64, self._shape)
-        avoid = _NO_AVOID if avoid is None else as_layer("avoid", avoid, np.int32, self._shape)
+        costs = NO_COSTS if costs is None else as_layer("costs", costs, np.float64, self._shape)
+        avoid = NO_AVOID if avoid is None else as_layer("avoid", avoid, np.int32, self._shape)
         start, (col, row) = as_cell("start", start), as_cell("goal", goal)
         if not self._holds(*start):
             raise ValueError(f"start {start} is off the {width}x{height} map")
@@ -83,15 +81,15 @@ class Pathfinder:
         # A*'s heuristic takes a pass over all costs. For a near goal, Dijkstra is less work.
         if costs.size and 4 * _gap(start, (col, row)) < (few := min(area // 256, visits)):
             query = search.Query(*ends, bool(diagonal), 0.0, False, 0, few)
-            length = self._search(query, blocked, costs, avoid)
+            length = self._search(query, Graph(blocked, barred), costs, avoid)
         if length < 0:
             query = search.Query(
                 *ends, bool(diagonal), _cheapest(costs), bool(nearest), least_gap, visits
             )
-            length = self._search(query, blocked, costs, avoid)
+            length = self._search(query, Graph(blocked, barred), costs, avoid)
         if length < 0:
             return None
-        path: list[Cell] = self._path[:length].tolist()
+        path: list[Cell] = self.workspace().path[:length].tolist()
         return path[::-1]
 
     def distance_field(
@@ -101,41 +99,48 @@ class Pathfinder:
         *,
         diagonal: bool = False,
         costs: NDArray[np.float64] | None = None,
+        barred: NDArray[np.uint8] = NOTHING_BARRED,
     ) -> NDArray[np.float64]:
         """A new array: the cost of walking from each cell to `goal`, inf if solid or cut off."""
         blocked = as_layer("blocked", blocked, np.bool_, self._shape)
-        costs = _NO_COSTS if costs is None else as_layer("costs", costs, np.float64, self._shape)
+        costs = NO_COSTS if costs is None else as_layer("costs", costs, np.float64, self._shape)
         goal = as_cell("goal", goal)
         _cheapest(costs)
         if not self._is_open(blocked, costs, *goal):
             return np.full(self._shape, np.inf)
-        if not diagonal and not costs.size:
-            return distances(blocked, np.array([goal]))
-        return spread(blocked, goal, bool(diagonal), costs if costs.size else np.ones(self._shape))
+        if not (diagonal or costs.size or barred.size):
+            return distances(blocked, goal)
+        return spread(
+            Graph(blocked, barred),
+            goal,
+            bool(diagonal),
+            costs if costs.size else np.ones(self._shape),
+        )
 
-    @cached_property
-    def _nodes(self) -> NDArray[Any]:
-        # Rows a power of two long would all compete for the same cache lines.
-        return np.zeros((self._shape[0], self._shape[1] | 4), search.NODE)
+    def workspace(self, larger: bool = False) -> search.Workspace:
+        """The search's buffers. Ask for `larger` ones when it has run out of room."""
+        if self._space is None:
+            # Rows a power of two long would all compete for the same cache lines.
+            nodes = np.zeros((self._shape[0], self._shape[1] | 4), search.NODE)
+            self._space = search.Workspace(nodes, np.empty(0), np.empty(0), np.zeros(2, np.int64))
+        if larger or not len(self._space.queue):
+            room = 8 * max(len(self._space.queue), sum(self._shape))
+            self._space = self._space._replace(
+                queue=np.empty(room, ENTRY), path=np.empty(room, search.CELL)
+            )
+        return self._space
 
     def _search(
         self,
         query: search.Query,
-        blocked: NDArray[np.bool_],
+        graph: Graph,
         costs: NDArray[np.float64],
         avoid: NDArray[np.int32],
     ) -> int:
-        """Run the kernel, growing its buffers and trying again whenever they are too small."""
-        while True:
-            if self._queue.size:
-                self._stamp += search.STAMP_STEP
-                length = search.search(
-                    query, blocked, costs, avoid, self._nodes, self._stamp, self._queue, self._path
-                )
-                if length != search.OUT_OF_ROOM:
-                    return length
-            room = 8 * max(self._queue.size, sum(self._shape))
-            self._queue, self._path = np.empty(room, ENTRY), np.empty(room, search.CELL)
+        space = self.workspace()
+        while (length := search.find(query, graph, costs, avoid, space)) == search.OUT_OF_ROOM:
+            space = self.workspace(larger=True)
+        return length
 
     def _holds(self, col: int, row: int) -> bool:
         return 0 <= row < self._shape[0] and 0 <= col < self._shape[1]

@@ -1,183 +1,146 @@
-"""Chasers on a distance field: whom each is after, and its next steps."""
+"""Chasers: whom each is after."""
 
 from typing import Any, NamedTuple
 
-from ecs_tiles.components import Chase, Position
-from ecs_tiles.ecs.access import Read, Write
+from ecs_tiles.components import Chase, Patrol, Position, Wander
+from ecs_tiles.ecs.access import Has, Write
+from ecs_tiles.ecs.ids import slot_of
+from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline, kernel
-from ecs_tiles.jit.types import Floats2D, Ints2D, Slots
-from ecs_tiles.navigation.distance_field import DistanceField, spread_one_level
-from ecs_tiles.navigation.following import PLAN_STEPS, Orders, step_code
-from ecs_tiles.navigation.heading import Stance, Walkers, is_open, is_taken, stance
-from ecs_tiles.physics.ground import Ground, crossing_of, on_map, stops
-from ecs_tiles.tilemap.axes import clamp, tile_under
+from ecs_tiles.jit.types import Slots
+from ecs_tiles.navigation.heading import Walkers, drive
+from ecs_tiles.navigation.orders import NO_WAY, UNPLANNED, WALKING, Orders
+from ecs_tiles.navigation.plans import goal_point
+from ecs_tiles.navigation.targets import TargetLists
+from ecs_tiles.physics.ground import Ground, cell_under
 
-FREE = 1 << 20
-"""The score for a cell that no unit holds. It outweighs any score for nearing the target."""
 FEW_TARGETS = 16
-"""Up to this many targets, a chaser checks that one is in sight before it uses the field."""
+"""Up to this many targets, a chaser checks that one is in sight before it looks for a way."""
+RETRY = 0.1
+"""The seconds between a chaser's vain looks for a way."""
 
 
-class Targets(NamedTuple):
-    slots: Slots
-    points: Floats2D
-    """Their Positions, on the map."""
-    cells: Ints2D
-
-
-@kernel
-def locate(ground: Ground, positions: Read[Position], targets: Targets) -> None:
-    """Fill in the targets' points and cells."""
-    for index in range(len(targets.slots)):
-        position, cell = positions[targets.slots[index]], targets.cells[index]
-        x, y = clamp(ground.x, position.x), clamp(ground.y, position.y)
-        targets.points[index, 0], targets.points[index, 1] = x, y
-        cell[0], cell[1] = tile_under(ground.x, x), tile_under(ground.y, y)
+class Chasers(NamedTuple):
+    chase: Write[Chase]
+    has_position: Has[Position]
+    has_patrol: Has[Patrol]
+    has_wander: Has[Wander]
 
 
 @kernel
-def tell_apart(
-    ground: Ground, walkers: Walkers, chases: Write[Chase], slots: Slots, keys: Ints2D
-) -> bool:
-    """Write each chaser's crossing mask and target to `keys`. True if any two chasers differ."""
-    differ = False
-    for index in range(len(slots)):
-        keys[0, index] = crossing = crossing_of(ground, walkers, slots[index])
-        keys[1, index] = target = chases[slots[index]].shared
-        differ |= (crossing != keys[0, 0]) | (target != keys[1, 0])
-    return differ
-
-
-@kernel
-def pursue(
+def give_orders(
     ground: Ground,
     walkers: Walkers,
-    chases: Write[Chase],
-    chasers: Slots,
-    targets: Targets,
-    field: DistanceField,
+    chasers: Chasers,
+    slots: Slots,
+    lists: TargetLists,
     orders: Orders,
+    dt: float,
 ) -> int:
-    """Pick each chaser's quarry and next cell. Gives the number of orders written."""
-    count = 0
-    for index in range(len(chasers)):
-        unit = chasers[index]
-        me, chase, course = stance(ground, walkers, unit), chases[unit], walkers.course[unit]
-        was_chasing, chase.quarry = chase.quarry != 0, 0
-        if not (was_chasing or any_in_sight(chase, me, targets)):
-            continue
-        col, row = way_out(ground, me)
-        while field.levels[row, col] == 0 and spread_one_level(field):
-            pass
-        steps, target = (
-            int(field.levels[row, col]),
-            field.nearest[row, col] * (len(targets.slots) > 1),
-        )
-        if steps == 0 or targets.slots[target] == unit:
-            continue
-        if in_sight(chase, me, targets, target):
-            chase.lead = steps
-        elif not was_chasing or steps > chase.lead + 1:  # A way round a wall may lead out of sight.
-            continue
-        chase.quarry = walkers.ids[targets.slots[target]]
-
-        order = orders[count]
-        count += 1
-        order.unit, order.speed, order.presses = unit, chase.speed, True
-        order.col, order.row = targets.cells[target, 0], targets.cells[target, 1]
-        order.offset_x = (targets.points[target, 0] - order.col * ground.x.tile) * (not me.tiled)
-        order.offset_y = (targets.points[target, 1] - order.row * ground.y.tile) * (not me.tiled)
-        if steps <= 2 and not is_open(ground, me, order.col, order.row):  # It can get no nearer.
-            order.col, order.row, order.offset_x, order.offset_y = col, row, 0.0, 0.0
-        course.goal = order.row * ground.y.stride + order.col
-        if not was_chasing or (not course.yields_to and steps < course.best):
-            course.detour, course.col = False, -1
-            course.tries = course.best = course.yields_to = 0
-        if col != me.col or row != me.row:
-            course.col, course.row, course.steps = col, row, 0
-        elif not (course.detour or course.yields_to):
-            descend(ground, field, course, me, order)
+    """Write an order for each chaser that may have a target, and count them. The rest are idle."""
+    count, shared, only, among, found = 0, -1, 0, 0, 0
+    for unit in slots:
+        chase = chasers.chase[unit]
+        if chase.shared != shared:
+            shared, wanted = i64(chase.shared), lists.wanted[chase.shared]
+            among = -wanted if wanted < 0 else 0
+            size = lists.starts[among + 1] - lists.starts[among]
+            only = (
+                slot_of(walkers.ids, wanted)
+                if wanted >= 0
+                else lists.slots[lists.starts[among]]
+                if size == 1
+                else 0
+            )
+            only, among, found = only * chasers.has_position[only], among * (size > 1), 0
+        targets = lists.slots[lists.starts[among] : lists.starts[among + 1]]
+        if among and walkers.ids[found] != chase.quarry:
+            found = _find(walkers, targets, chase.quarry)
+        target = found if among else only
+        if chase.quarry != walkers.ids[target] or not target:
+            chase.quarry = 0
+        chase.retry_in = max(chase.retry_in - dt, 0.0)
+        if not chase.quarry:
+            seen = (
+                _any_in_sight(ground, walkers, unit, chase, targets)
+                if among
+                else in_sight(ground, walkers, unit, chase, target)
+            )
+            if chase.retry_in or not seen or not (among or target) or target == unit:
+                _be_idle(walkers, chasers, unit)
+                continue
+            course = walkers.course[unit]
+            course.goal, course.col, course.detour, course.yields_to, course.tries = (
+                -1,
+                -1,
+                False,
+                0,
+                0,
+            )
+        order, count = orders[count], count + 1
+        order.unit, order.speed, order.target, order.among = unit, chase.speed, target, among
+        order.x, order.y = goal_point(ground, walkers, 0, target)
+        order.goal = cell_under(ground, order.x, order.y) if target else -1
+        order.steps, order.guided, order.outcome = 0, False, WALKING
     return count
 
 
-@inline
-def in_sight(chase: Any, me: Stance, targets: Targets, target: int) -> bool:
-    dx, dy = targets.points[target, 0] - me.x, targets.points[target, 1] - me.y
-    return bool((chase.sight <= 0) | (dx * dx + dy * dy <= chase.sight * chase.sight))
+@kernel
+def note_quarries(ground: Ground, walkers: Walkers, chasers: Chasers, orders: Orders) -> None:
+    """Once the orders have been carried out, a chase is on if there is a way and it began in sight."""
+    for index in range(len(orders)):
+        order = orders[index]
+        unit, target, chase = order.unit, i64(order.target), chasers.chase[order.unit]
+        if order.outcome == UNPLANNED and chase.quarry:
+            drive(walkers, unit, 0.0, 0.0)
+        elif order.outcome == UNPLANNED:
+            _be_idle(walkers, chasers, unit)
+        elif order.outcome == NO_WAY or order.steps:
+            is_on = order.outcome != NO_WAY and target != unit
+            if is_on and in_sight(ground, walkers, unit, chase, target):
+                chase.lead = order.steps
+            else:  # A way round a wall may lead out of sight.
+                is_on = is_on and chase.quarry != 0 and order.steps <= chase.lead + 1
+            if is_on:
+                chase.quarry = walkers.ids[target]
+            else:
+                chase.quarry, chase.retry_in = 0, RETRY
+                _be_idle(walkers, chasers, unit)
 
 
 @inline
-def any_in_sight(chase: Any, me: Stance, targets: Targets) -> bool:
-    seen, target = len(targets.slots) > FEW_TARGETS, len(targets.slots)
-    while target and not seen:
-        target -= 1
-        seen = in_sight(chase, me, targets, target)
+def _be_idle(walkers: Walkers, chasers: Chasers, unit: int) -> None:
+    if not (chasers.has_patrol[unit] or chasers.has_wander[unit]):
+        drive(walkers, unit, 0.0, 0.0)
+        walkers.course[unit].goal = -1
+
+
+@inline
+def _find(walkers: Walkers, slots: Slots, entity: int) -> int:
+    """An entity's slot if it is among these, or else 0."""
+    low, high = 0, len(slots)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if walkers.ids[slots[middle]] < entity else (low, middle)
+    return i64(slots[low]) if low < len(slots) and walkers.ids[slots[low]] == entity else 0
+
+
+@inline
+def in_sight(ground: Ground, walkers: Walkers, unit: int, chase: Any, target: int) -> bool:
+    (x, y), (its_x, its_y) = (
+        goal_point(ground, walkers, 0, unit),
+        goal_point(ground, walkers, 0, target),
+    )
+    return bool(
+        chase.sight <= 0
+        or (its_x - x) * (its_x - x) + (its_y - y) * (its_y - y) <= chase.sight * chase.sight
+    )
+
+
+@inline
+def _any_in_sight(ground: Ground, walkers: Walkers, unit: int, chase: Any, targets: Slots) -> bool:
+    seen, left = len(targets) > FEW_TARGETS, len(targets)
+    while left and not seen:
+        left -= 1
+        seen = in_sight(ground, walkers, unit, chase, targets[left])
     return seen
-
-
-@inline
-def way_out(ground: Ground, me: Stance) -> tuple[int, int]:
-    """The unit's cell or, if that is a wall, an open one beside it."""
-    if stops(ground, me.row * ground.y.stride + me.col, me.crossing):
-        for side in range(4):
-            col, row = me.col + (side == 1) - (side == 3), me.row + (side == 0) - (side == 2)
-            if is_open(ground, me, col, row):
-                return col, row
-    return me.col, me.row
-
-
-@inline
-def descend(ground: Ground, field: DistanceField, course: Any, me: Stance, order: Any) -> None:
-    """Plan the best step down the field, and any further steps in the same direction."""
-    here = level(ground, field, me.col, me.row)
-    # A step under way is kept while it still leads down, so that the unit does not waver.
-    if max(abs(course.col - me.col), abs(course.row - me.row)) == 1:
-        nearer = 0 < level(ground, field, course.col, course.row) < here
-        if nearer and not is_taken(ground, me, course.col, course.row):
-            return
-    else:
-        course.waited = 0.0
-    across, across_merit = best_side(ground, field, me, 1, 0, order.col - me.col)
-    down, down_merit = best_side(ground, field, me, 0, 1, order.row - me.row)
-    if across and down:
-        slants = (not me.tiled) & (min(across_merit, down_merit) > FREE // 2)
-        col, row = me.col + across, me.row + down
-        slants = slants and level(ground, field, col, row) == here - 2 > 0
-        if not (slants and is_open(ground, me, col, row) and not is_taken(ground, me, col, row)):
-            across, down = (across, 0) if across_merit >= down_merit else (0, down)
-    col, row = me.col + across, me.row + down
-    course.col, course.row, course.steps = col, row, 0
-    # Enough for a tick of a quarter of a second. A target's own cell may be closed to the chaser.
-    cells = order.speed / min(ground.x.tile, ground.y.tile) / 4
-    for _ in range(int(min(PLAN_STEPS, cells)) if cells > 0 else 0):
-        here = level(ground, field, col, row)
-        corners = level(ground, field, col + across, row) + level(ground, field, col, row + down)
-        col, row, drop = col + across, row + down, abs(across) + abs(down)
-        leads_down = level(ground, field, col, row) == here - drop and corners == 2 * here - drop
-        if not (drop and leads_down and is_open(ground, me, col, row)):
-            break
-        course.steps = course.steps << 4 | step_code(across, down)
-
-
-@inline
-def best_side(
-    ground: Ground, field: DistanceField, me: Stance, across: int, down: int, gap: int
-) -> tuple[int, int]:
-    """The way down the field along one axis, as -1, 0 or 1, and its score.
-
-    A free cell is best, and then one that leads toward a target that is `gap` cells off.
-    """
-    best, most = 0, -FREE
-    below = level(ground, field, me.col, me.row) - 1
-    for side in range(-1, 2, 2):
-        col, row = me.col + side * across, me.row + side * down
-        if level(ground, field, col, row) == below > 0:
-            merit = side * gap + FREE * (not is_taken(ground, me, col, row))
-            if merit > most:
-                best, most = side, merit
-    return best, most
-
-
-@inline
-def level(ground: Ground, field: DistanceField, col: int, row: int) -> int:
-    return int(field.levels[row, col]) if on_map(ground, col, row) else 0

@@ -1,12 +1,13 @@
-"""The A* search behind `Pathfinder.find_path`."""
+"""The A* search behind `find_path`, and behind the plans of units that have a goal of their own."""
 
 import math
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ecs_tiles.jit.kernel import inline, kernel
-from ecs_tiles.jit.types import ArrayOf, Flags2D, Floats2D, Int32s2D, Records, record
+from ecs_tiles.jit.kernel import inline, kernel, subroutine
+from ecs_tiles.jit.types import ArrayOf, Floats2D, Int32s2D, Ints, Records, record
+from ecs_tiles.navigation.graph import WAY_COL, WAY_NEEDS, WAY_ROW, Graph, is_barred
 from ecs_tiles.navigation.heap import Entries, pop, push
 
 NO_WAY = -1
@@ -18,12 +19,9 @@ CELL = record(("col", "i4"), ("row", "i4"))
 # What a search knows of a cell. `mark` is the search's stamp plus the way in.
 NODE = record(("cost", "f8"), ("mark", "i8"))
 STAMP_STEP = 8
+STAMP, VISITS = 0, 1
 SETTLED = -1.0  # The cost of a cell that is done with: nothing improves on it.
 
-# The eight ways out of a cell. Each diagonal needs the two straight ways beside it, as bits.
-WAY_COL = np.array([1, -1, 0, 0, 1, -1, 1, -1])
-WAY_ROW = np.array([0, 0, 1, -1, 1, 1, -1, -1])
-WAY_NEEDS = np.array([0, 0, 0, 0, 0b0101, 0b0110, 0b1001, 0b1010])
 WAY_LENGTH = np.sqrt(np.abs(WAY_COL) + np.abs(WAY_ROW))
 
 # Sums that differ by less than this factor differ by rounding alone.
@@ -46,23 +44,29 @@ class Query(NamedTuple):
     max_visits: int
 
 
+class Workspace(NamedTuple):
+    nodes: Annotated[Records, ArrayOf(NODE, 2)]
+    queue: Entries
+    path: Annotated[Records, ArrayOf(CELL)]
+    counts: Ints
+    """At `STAMP`, a number above every mark in `nodes`; at `VISITS`, those of the last search."""
+
+
 @kernel
-def search(
-    query: Query,
-    blocked: Flags2D,
-    costs: Floats2D,
-    avoid: Int32s2D,
-    nodes: Annotated[Records, ArrayOf(NODE, 2)],
-    stamp: int,
-    queue: Entries,
-    path: Annotated[Records, ArrayOf(CELL)],
-) -> int:
+def find(query: Query, graph: Graph, costs: Floats2D, avoid: Int32s2D, space: Workspace) -> int:
+    return search(query, graph, costs, avoid, space)
+
+
+@subroutine
+def search(query: Query, graph: Graph, costs: Floats2D, avoid: Int32s2D, space: Workspace) -> int:
     """Write the path's cells into `path`, last first, and return its length.
 
-    Failures are negative. `costs` and `avoid` may be empty. `stamp` exceeds every mark in `nodes`.
+    Failures are negative. `costs` and `avoid` may be empty.
     The front of `queue` is a heap. Its back is a stack of cells as promising as the current one,
     which skip the heap, so that open ground is crossed without a look to either side.
     """
+    blocked, (nodes, queue, path, counts) = graph.blocked, space
+    stamp = counts[STAMP] = counts[STAMP] + STAMP_STEP
     height, width = blocked.shape
     weighted, avoiding, room = costs.shape[0] > 0, avoid.shape[0] > 0, queue.shape[0]
     span_col, span_row = query.goal_col - query.start_col, query.goal_row - query.start_row
@@ -116,7 +120,7 @@ def search(
             at = np.uintp(next_row), np.uintp(next_col)
             if not (0 <= next_col < width and 0 <= next_row < height):
                 continue
-            if blocked[at] | (WAY_NEEDS[way] & ~open_ways != 0):
+            if blocked[at] | (WAY_NEEDS[way] & ~open_ways != 0) | is_barred(graph, col, row, way):
                 continue
             left_col, left_row = query.goal_col - next_col, query.goal_row - next_row
             if avoiding and avoid[at] and left_col | left_row:
@@ -152,6 +156,7 @@ def search(
                 cell, queue[stack_top + 1].cell = queue[stack_top + 1].cell, cell
             queue[stack_top].cell = cell
 
+    counts[VISITS] = visits
     if end_gap > 0 and not query.nearest:
         return NO_WAY
     length = 0

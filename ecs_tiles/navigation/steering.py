@@ -1,5 +1,6 @@
 """What the behaviour systems share: whose turn it is to steer a unit, and carrying out orders."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,25 +21,46 @@ from ecs_tiles.ecs.hooks import Relocation
 from ecs_tiles.ecs.system import Resources
 from ecs_tiles.input import Input
 from ecs_tiles.jit.types import Ints2D, Slots
-from ecs_tiles.navigation.following import HELD_UP, NO_WAY, ORDER, UNPLANNED, WAIT, Orders, follow
+from ecs_tiles.navigation.detours import Detours
+from ecs_tiles.navigation.following import follow
+from ecs_tiles.navigation.graphs import Graphs
 from ecs_tiles.navigation.heading import Walkers
+from ecs_tiles.navigation.orders import (
+    HELD_UP,
+    NO_WAY,
+    ORDER,
+    UNPLANNED,
+    WALKING,
+    Orders,
+    as_bytes,
+    count_groups,
+    rows_of,
+    to_cells,
+)
 from ecs_tiles.navigation.paths import Pathfinder
-from ecs_tiles.navigation.planning import Planner
+from ecs_tiles.navigation.planner import Planner
+from ecs_tiles.navigation.queueing import WAIT
+from ecs_tiles.navigation.surroundings import Surroundings
 from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.placement import Placement
+from ecs_tiles.tilemap.map import TileMap
 
 BEHAVIOURS = Sent, Chase, Patrol, Wander
 """Highest priority first. The player's keys override them all."""
-PLANS = 64
-"""How many paths a system plans in a tick, plus one for every 256 of its units.
-The rest wait their turn, so that sending off an army does not freeze the game."""
+DETOURS = 64
+"""How many detours a system plans in a tick. The rest wait their turn."""
 
 
 class Steering:
     def __init__(self, resources: Resources) -> None:
         self.entities, self._input = resources[Entities], resources[Input]
-        self.planner = Planner(resources[Placement], resources.getter(Pathfinder))
         self._ground, self._walkers = resources.getter(Ground), resources.getter(Walkers)
+        self._graphs, placement = resources[Graphs], resources[Placement]
+        self.planner = Planner(
+            self._graphs, self._ground, self._walkers, resources.getter(Pathfinder)
+        )
+        self.around = Surroundings(placement, self.planner)
+        self.detours, self._tiles = Detours(placement, self.around), resources[TileMap]
         self.entities.hooks.relocated.append(self._on_relocated)
 
     def _on_relocated(self, slots: Slots, cause: Relocation) -> None:
@@ -67,41 +89,52 @@ class Steering:
     def taken_over(self, kind: type[Any]) -> Slots:
         """The units with a behaviour that the player is steering."""
         slots = self.entities.slots(kind, Controlled)
-        return slots if len(slots) and any(self._input.direction()) else slots[:0]
+        if not (len(slots) and any(self._input.direction())):
+            return slots[:0]
+        return slots.compress(self.entities.table(Controlled).records["enabled"][slots])
 
     def orders(self, slots: Slots, cells: Ints2D, speeds: Any) -> Orders:
         """Orders for units to walk to the middle of `(col, row)` cells."""
         orders = np.zeros(len(slots), ORDER)
-        orders["unit"], orders["speed"] = slots, speeds
-        orders["col"], orders["row"] = cells.T
+        to_cells(self._ground(), slots, cells, speeds, orders)
+        count_groups(orders)
         return orders
 
-    def carry_out(self, orders: Orders, dt: float, searches: int = 32) -> bool:
+    def carry_out(
+        self,
+        orders: Orders,
+        dt: float,
+        searches: int = 32,
+        targets_among: Callable[[int], Slots] | None = None,
+    ) -> bool:
         """Steer the units for a tick, and tell whether any has an outcome other than WALKING.
 
         At most `searches` blocked units search for a detour, the longest waiting first.
         """
         ground, walkers = self._ground(), self._walkers()
-        courses = walkers.course
-        if not follow(ground, walkers, orders, dt):
+        surroundings = ground, self._graphs.shapes(), self._graphs.fixtures(), walkers
+        if not follow(*surroundings, orders, dt):
             return False
-        self.planner.refresh()
-        outcomes, units = orders["outcome"], orders["unit"]
+        self.around.refresh()
+        outcomes, units, courses = orders["outcome"], orders["unit"], walkers.course
         if len(unplanned := np.flatnonzero(outcomes == UNPLANNED)):
-            waits = courses["waited"][units[unplanned]]
-            unplanned = unplanned[np.argsort(-waits, kind="stable")[: PLANS + len(orders) // 256]]
-            found = np.array([self.planner.plan(unit) for unit in units[unplanned].tolist()])
-            planned = orders[unplanned[found]]
-            follow(ground, walkers, planned, dt)
-            outcomes[unplanned] = NO_WAY
-            outcomes[unplanned[found]] = planned["outcome"]
-        held_up = units[outcomes == HELD_UP]
-        waits = courses["waited"][held_up]
-        for _ in range(min(searches, len(held_up))):
-            longest = waits.argmax()
-            waits[longest] = 0.0
-            if courses["waited"][held_up[longest]] >= WAIT:
-                self.planner.unblock(int(held_up[longest]))
+            unplanned = unplanned[np.argsort(-courses["waited"][units[unplanned]], kind="stable")]
+            some = rows_of(orders, unplanned)
+            for index in self.planner.plan(some, len(orders), targets_among)[:DETOURS].tolist():
+                some["outcome"][index] = (
+                    WALKING if self.detours.plan(some["unit"].item(index)) else NO_WAY
+                )
+            follow(*surroundings, some, dt)
+            as_bytes(orders)[unplanned] = as_bytes(some)
+        if len(held_up := np.flatnonzero(outcomes == HELD_UP)):
+            in_line = (orders["group"][held_up] > 1) & courses["queueing"][units[held_up]]
+            held_up = units[held_up][~in_line]
+            waits = courses["waited"][held_up]
+            for _ in range(min(searches, len(held_up))):
+                longest = waits.argmax()
+                waits[longest] = 0.0
+                if courses["waited"][held_up[longest]] >= WAIT:
+                    self.detours.unblock(int(held_up[longest]))
         return True
 
     def stop(self, slots: Slots) -> None:

@@ -1,29 +1,101 @@
 """Finding units by the names that data uses."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
-from ecs_tiles.components import Identity
+from ecs_tiles.components import Chase, Controlled, Identity, Position
+from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.shared import Derived
 from ecs_tiles.errors import EntityError, hint
 from ecs_tiles.formats.names import fold
-from ecs_tiles.jit.types import Slots
+from ecs_tiles.jit.types import Ints, Slots
+
+SIDES: Any = "left", "right"
 
 
-def slots_named(entities: Entities, name: str) -> Slots:
-    """The units with this name or, if there are none, those of this type or one that extends it."""
-    table, wanted = entities.table(Identity), fold(name)
-    slots = entities.slots(Identity)
-    shared = table.records["shared"][slots]
-    values = [fields or ("", "", ()) for fields in table.shared.values]
-    by_name = np.array([fold(its) == wanted for _, its, _ in values], np.bool_)[shared]
-    by_type = [wanted in map(fold, (kind, *bases)) for kind, _, bases in values]
-    found: Slots = slots[by_name if by_name.any() else np.array(by_type, np.bool_)[shared]]
-    return found
+class Names:
+    """Finds the units for many names at once. A unit's names are folded once, when first seen."""
+
+    def __init__(self, entities: Entities) -> None:
+        self._entities, self._table = entities, entities.table(Identity)
+        self._kinds: dict[frozenset[str], int] = {}
+        """A number for each unit type, which goes by its own name and those of its bases."""
+        self._name_of = Derived(self._table.shared, lambda its: hash(fold(its["name"])), np.int64)
+        self._kind_of = Derived(self._table.shared, self._kind, np.int64)
+
+    def find(self, names: list[str]) -> list[Slots]:
+        """For each, the units of that name or else those of that type or one that extends it."""
+        slots = self._entities.slots(Identity)
+        shared, names = self._table.records["shared"][slots], list(map(fold, names))
+        codes, wanted = self._name_of.array(), np.array(list(map(hash, names)), np.int64)
+        known = np.sort(wanted)
+        hits = np.flatnonzero((known.take(known.searchsorted(codes), mode="clip") == codes)[shared])
+        hits = hits[codes[shared[hits]].argsort(kind="stable")]
+        starts, stops = (codes[shared[hits]].searchsorted(wanted, side).tolist() for side in SIDES)
+        named, kinds, found = slots[hits], self._kind_of.array(), []
+        for name, start, stop in zip(names, starts, stops, strict=True):
+            if start == stop and any(fits := [name in kind for kind in self._kinds]):
+                found.append(slots[np.array(fits)[kinds[shared]]])
+            else:
+                found.append(named[start:stop])
+        return found
+
+    def _kind(self, fields: dict[str, Any]) -> int:
+        names = frozenset(map(fold, (fields["type"], *fields["extends"])))
+        return self._kinds.setdefault(names, len(self._kinds))
+
+
+class TargetLists(NamedTuple):
+    wanted: Ints
+    """By a Chase's `shared`: an entity, or minus the number of a list."""
+    slots: Slots
+    starts: Ints
+    """List `n` has the `slots` from `starts[n]` up to `starts[n + 1]`. List 0 is empty."""
+
+
+class ChaseTargets:
+    def __init__(self, entities: Entities) -> None:
+        self._entities, self._names, table = entities, Names(entities), entities.table
+        self._numbers: dict[str, int] = {}
+        self._wanted = Derived(table(Chase).shared, self._number, np.int64)
+        members = (table(kind).members for kind in (Identity, Controlled, Position))
+        self._changes = Changes(table(Identity).writes, *members)
+        self._lists = np.zeros(0, np.int64), np.zeros(2, np.int64)
+
+    def lists(self) -> TargetLists:
+        entities = self._entities
+        if len(self._numbers) > 64 + 2 * len(entities.table(Chase).shared.values):
+            self._numbers.clear()
+            self._wanted.forget()
+        wanted = self._wanted.array()
+        if self._changes.take() and self._numbers:
+            named = iter(
+                self._names.find([n for n in self._numbers if n]) if any(self._numbers) else ()
+            )
+            lists = [next(named) if name else entities.slots(Controlled) for name in self._numbers]
+            slots = np.concatenate(lists)
+            placed = entities.table(Position).has[slots]
+            ends = np.cumsum([0, 0, *map(len, lists)])
+            self._lists = slots[placed], np.concatenate([[0], placed.cumsum()])[ends]
+        return TargetLists(wanted, *self._lists)
+
+    def among(self, number: int) -> Slots:
+        slots, starts = self._lists
+        return slots[starts[number] : starts[number + 1]]
+
+    def _number(self, fields: dict[str, Any]) -> int:
+        if not isinstance(target := fields["target"], str):
+            return int(target) if isinstance(target, int | np.integer) and 0 < target < 2**62 else 0
+        if target not in self._numbers:
+            self._numbers[target], self._changes.seen = len(self._numbers) + 1, -1
+        return -self._numbers[target]
 
 
 def one_named(entities: Entities, name: str) -> int:
     entities.sync()
-    slots = slots_named(entities, name)
+    (slots,) = Names(entities).find([name])
     if len(slots) > 1:
         raise EntityError(f'"{name}" could be any of {len(slots)} units. Give one a name.')
     if not len(slots):

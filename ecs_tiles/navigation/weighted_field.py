@@ -1,19 +1,20 @@
-"""Distance fields with tile costs or diagonal steps."""
+"""Distance fields with tile costs, diagonal steps or barred ones."""
 
 import numpy as np
 
 from ecs_tiles.jit.kernel import kernel
-from ecs_tiles.jit.types import Flags2D, Floats2D
+from ecs_tiles.jit.types import Floats2D
+from ecs_tiles.navigation.graph import WAY_BACK, WAY_COL, WAY_ROW, Graph, is_barred
 from ecs_tiles.navigation.heap import ENTRY, Entries, pop, push
-from ecs_tiles.navigation.search import WAY_COL, WAY_LENGTH, WAY_ROW
+from ecs_tiles.navigation.search import WAY_LENGTH
 
 _PATIENCE = 16  # A cell that costs this many strides more than the current round waits in the heap.
 
 
-def spread(blocked: Flags2D, goal: tuple[int, int], diagonal: bool, costs: Floats2D) -> Floats2D:
+def spread(graph: Graph, goal: tuple[int, int], diagonal: bool, costs: Floats2D) -> Floats2D:
     """The cost of walking from each cell to `goal`. The caller has checked every argument."""
-    height, width = blocked.shape
-    closed = blocked | (costs == np.inf)
+    height, width = graph.blocked.shape
+    closed = graph.blocked | (costs == np.inf)
     # Any stride gives the right answer, and a typical cost gives it soonest.
     every = np.s_[:: height // 16 | 1, :: width // 16 | 1]
     sample = np.sort(costs[every][~closed[every]])
@@ -24,13 +25,14 @@ def spread(blocked: Flags2D, goal: tuple[int, int], diagonal: bool, costs: Float
     room = 16 * (width + height)
     while True:
         np.copysign(np.inf, -closed.view(np.int8), out=distances[1:-1, 1:-1])
-        if _spread(distances, costs, *goal, diagonal, stride, *np.empty((3, room), ENTRY)):
+        if _spread(graph, distances, costs, *goal, diagonal, stride, *np.empty((3, room), ENTRY)):
             return np.abs(distances[1:-1, 1:-1])
         room *= 8
 
 
 @kernel
 def _spread(
+    graph: Graph,
     distances: Floats2D,
     costs: Floats2D,
     goal_col: int,
@@ -89,6 +91,8 @@ def _spread(
                 better = cost < known
                 if way >= 4:
                     better &= (distances[row + 1, at[1]] >= 0) & (distances[at[0], col + 1] >= 0)
+                if len(graph.barred) and better:
+                    better = not is_barred(graph, to_col - 1, to_row - 1, WAY_BACK[way])
                 distances[at] = cost if better else known
                 entry = next_wave[np.uintp(kept)]
                 entry.priority, entry.cell = cost, cell + (WAY_ROW[way] << 16) + WAY_COL[way]

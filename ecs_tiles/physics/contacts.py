@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from ecs_tiles.components import Body
 from ecs_tiles.ecs.access import Has, Ids, Read
+from ecs_tiles.ecs.ids import slot_of
 from ecs_tiles.jit.intrinsics import i64
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel, subroutine
 from ecs_tiles.jit.types import Ints, Ints2D, Slots
 from ecs_tiles.physics.boxes import extents, held_tiles
 from ecs_tiles.physics.broad_phase import cells_around, first_unit, next_unit
@@ -48,17 +49,17 @@ def find_bumps(ground: Ground, units: Colliders, slots: Slots, walls: bool, buff
                     add_contact(buffer, slot, bump - 1)
                 elif bump < 0:
                     other = (
-                        slot_of(units, entity)
+                        slot_of(units.ids, entity)
                         if bump == OUTLINE
                         else holder(ground, units, -bump - 1, slot)
                     )
-                    if other < UNIT:
+                    if other and units.link[other].registered:
                         add_contact(buffer, slot, UNIT + other)
 
 
-@inline
-def holder(ground: Ground, units: Colliders, cell: int, walker: int) -> int:
-    """The first slot that holds a cell, or that held it as the tick began; or else UNIT."""
+@subroutine
+def holder(ground: Ground, units: Any, cell: int, walker: int) -> int:
+    """The first slot that holds a cell, or that held it as the tick began; or else 0."""
     first, reach, (row, col) = UNIT, 0, divmod(cell, ground.y.stride)
     # The holder is nearly always in that very cell. If it is far off, it is large and still there.
     while (
@@ -75,21 +76,7 @@ def holder(ground: Ground, units: Colliders, cell: int, walker: int) -> int:
             if (began or in_block(ground, link, cell)) and link.holds and at.slot != walker:
                 first = min(first, at.slot)
             at = next_unit(ground, units.link, block, at)
-    return first
-
-
-@inline
-def slot_of(units: Colliders, entity: int) -> int:
-    """A binary search, which steps over the holes. UNIT if the entity is not on the map."""
-    low, high = 1, len(units.ids)
-    while low < high:
-        middle = slot = (low + high) // 2
-        while slot < high - 1 and units.ids[slot] == 0:
-            slot += 1
-        if units.ids[slot] == entity:
-            return slot if units.link[slot].registered else UNIT
-        low, high = (slot + 1, high) if 0 < units.ids[slot] < entity else (low, middle)
-    return UNIT
+    return first % UNIT
 
 
 @kernel

@@ -37,10 +37,12 @@ class MovementCache:
         end, valid = self._entities.end, not self._bodies.take() and dt == self._dt
         if end * CELLS_PER_WALK < len(ground.solid):  # Sweeping so few is quicker than looking.
             valid, self._edits = False, Changes(self._walls)
-        elif (edits := self._edits.take()) == 1 and self._walls.cells is not None:
-            invalidate_near(ground, units, self._walls.cells)
-        elif edits:
-            valid = False
+        elif edits := self._edits.take():
+            cells = self._walls.cells(edits)
+            if cells is None or len(cells) > end:
+                valid = False
+            else:
+                invalidate_near(ground, units, cells)
         self.now, self._dt = self.now + (1 if valid else 2 + LONGEST), dt
         if len(self._queue) < end:
             self._queue = np.zeros(len(units.position), TURN)

@@ -51,7 +51,7 @@ class Motion:
             self._placement.census.take(ground),
         )
         queue, now = self._cache.begin_tick(ground, units, dt)
-        tick = Tick(dt, max(self._clock.time - dt, 0.0), now)
+        tick = Tick(dt, self._clock.time - dt, now)
         if pushed := bool(self.pushes):
             self.pushes.begin_tick(units, dt)
         if outlined := len(census.outlined):

@@ -44,10 +44,14 @@ class Blocker(SideTable):
 
 
 class Gait(SideTable):
-    """One more than the clock's time as a unit began to walk, or 0 while it stands."""
+    """For the walk clip."""
 
     saved_as = "gait"
-    dtype = record(("began", np.float64))
+    dtype = record(
+        ("began", np.float64),  # The clock's time as it set off.
+        ("walking", np.bool_),
+        ("has_stood", np.bool_),  # False for one that has walked ever since it was spawned.
+    )
 
 
 class Push(SideTable):
@@ -104,8 +108,9 @@ def velocity_of(units: Movers, slot: Any) -> tuple[float, float]:
 def note_gait(units: Movers, slot: Any, time: float) -> None:
     speed_x, speed_y = velocity_of(units, slot)
     stepping = units.has_tile_step[slot] and units.tile_step[slot].col >= 0
-    gait = units.gait[slot]
-    gait.began = gait.began or 1 + time if speed_x or speed_y or stepping else 0.0
+    gait, walking = units.gait[slot], speed_x != 0 or speed_y != 0 or stepping
+    gait.began = gait.began if gait.walking or not walking else time
+    gait.walking, gait.has_stood = walking, gait.has_stood or not walking
 
 
 @inline

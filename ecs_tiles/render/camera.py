@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ecs_tiles.errors import EntityError
 from ecs_tiles.formats import limits
 from ecs_tiles.portable import exp
-from ecs_tiles.render.tracking import Sighting, Track
+from ecs_tiles.render.tracking import Sighting, Track, diagonal_skew, skew_between
 from ecs_tiles.sealed import Sealed
 from ecs_tiles.tilemap.map import TileMap
 
@@ -176,7 +176,10 @@ class Camera(Sealed):
         if seen.position != (across.position, down.position):  # It was teleported since.
             x, y = map(math.floor, seen.position)
         elif alpha < 1:
-            x, y = across.between(seen.previous[0], alpha), down.between(seen.previous[1], alpha)
+            x, y = (
+                across.between(seen.previous[0], alpha, 0),
+                down.between(seen.previous[1], alpha, skew_between(seen, down, alpha)),
+            )
         else:
             return self.x, self.y
         return self._centred_on(0, x), self._centred_on(1, y)
@@ -230,9 +233,18 @@ def track(camera: Camera, dt: float) -> None:
         tracks = camera._tracks = Track.at(x), Track.at(y)
     if unbroken or dt:
         easing = exp(-dt / camera.smoothing) if camera.smoothing > 0 else 0.0
-        for axis, each in enumerate(tracks):
-            each.advance(seen.position[axis], camera.dead_zone[axis] / 2, easing)
+        for axis, skew in enumerate((0, diagonal_skew(seen, tracks[1]))):
+            tracks[axis].advance(seen.position[axis], camera.dead_zone[axis] / 2, easing, skew)
     camera._place()
+
+
+def skew(camera: Camera, alpha: float) -> int:
+    """The pixels by which the followed unit is drawn lower than it is: see `diagonal_skew`."""
+    if (tracks := camera._tracks) is None or not (alpha < 1 or tracks[1].skew):
+        return 0
+    seen = camera._sight()
+    is_current = seen and seen.position == (tracks[0].position, tracks[1].position)
+    return skew_between(seen, tracks[1], alpha) if seen and is_current else 0
 
 
 def drawn_at(camera: Camera, entity: int, alpha: float) -> tuple[float, float]:
@@ -244,7 +256,7 @@ def drawn_at(camera: Camera, entity: int, alpha: float) -> tuple[float, float]:
         (math.floor(then + (now - then) * alpha) + side // 2 - edge) * camera._zoom
         for now, then, side, edge in zip(*seen, tile, camera.corner(alpha), strict=True)
     )
-    return x, y
+    return x, y + (skew(camera, alpha) * camera._zoom if entity == camera.target else 0)
 
 
 def camera_state(camera: Camera) -> CameraState:

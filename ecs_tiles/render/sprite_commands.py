@@ -5,21 +5,32 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ecs_tiles.components import Clip, Direction, Facing, Position, Sprite, Velocity
+from ecs_tiles.components import (
+    Clip,
+    Controlled,
+    Direction,
+    Facing,
+    Position,
+    Sprite,
+    TileStep,
+    Velocity,
+)
 from ecs_tiles.ecs.access import Has, Ids, Read
-from ecs_tiles.jit.intrinsics import fmin, i64
+from ecs_tiles.jit.intrinsics import fmax, fmin, i64
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import (
     Int32s,
     Records,
     Slots,
 )
-from ecs_tiles.physics.movers import LastMove
+from ecs_tiles.physics.movers import Gait, LastMove
 from ecs_tiles.render.baked_sheets import Cels, Runs, frame_at
 from ecs_tiles.render.compositor import DrawCommands
 
 DOWN, FACINGS = int(Facing.DOWN), len(Facing)
 IDLE, WALK = 0, 1
+IN_STEP, DRIFTING = 0.5, 2.0
+"""The seconds for which walkers keep in step, and those in which they then drift apart."""
 FAR = 2.0**30
 """Pixels. What lies further off than this is not drawn."""
 
@@ -37,6 +48,9 @@ class View(NamedTuple):
     """No picture extends further than this from its unit's Position."""
     alpha: float
     time: float
+    followed: int
+    skew: int
+    """The slot of the unit that the camera follows, and the pixels by which to draw it lower."""
 
 
 class Drawables(NamedTuple):
@@ -46,12 +60,16 @@ class Drawables(NamedTuple):
     has_velocity: Has[Velocity]
     has_direction: Has[Direction]
     has_clip: Has[Clip]
+    has_tile_step: Has[TileStep]
+    has_controlled: Has[Controlled]
     sprite: Read[Sprite]
     position: Read[Position]
     velocity: Read[Velocity]
     direction: Read[Direction]
     clip: Read[Clip]
+    tile_step: Read[TileStep]
     last_move: Read[LastMove]
+    gait: Read[Gait]
 
 
 @kernel
@@ -79,9 +97,15 @@ def list_sprites(
         shown = units.has_sprite[slot] and units.has_position[slot] and sprite.visible
         if shown and 0 <= sprite.shared < len(first_runs) and first_runs[sprite.shared] >= 0:
             clip = i64(playing[slot]) if units.has_clip[slot] else -1
-            run = runs[first_runs[sprite.shared] + run_number(units, slot, clip)]
+            walking = clip < 0 and is_walking(units, slot)
+            idle = first_runs[sprite.shared] + facing_of(units, slot)
+            run = runs[idle + FACINGS * (clip if clip >= 0 else WALK if walking else IDLE)]
             if place(view, units, slot, run, commands[count]):
-                commands[count]["frame"] = pick_frame(view, units, slot, clip >= 0, run, cels)
+                if walking:
+                    frame = walking_frame(view, units, slot, run, runs[idle], cels)
+                else:
+                    frame = pick_frame(view, units, slot, clip >= 0, run, cels)
+                commands[count]["frame"] = frame
                 slots[count] = slot
                 count += 1
     return count
@@ -111,12 +135,16 @@ def drawn_position(position: Any, last: Any, alpha: float) -> tuple[float, float
 
 
 @inline
-def run_number(units: Drawables, slot: int, chosen: int) -> int:
+def is_walking(units: Drawables, slot: int) -> bool:
     velocity = units.velocity[slot]
-    walking = units.has_velocity[slot] and (velocity.x != 0 or velocity.y != 0)
-    clip = chosen if chosen >= 0 else WALK if walking else IDLE
-    facing = units.direction[slot].facing % FACINGS if units.has_direction[slot] else DOWN
-    return i64(clip) * FACINGS + i64(facing)
+    if units.has_velocity[slot] and (velocity.x != 0 or velocity.y != 0):
+        return True
+    return bool(units.has_tile_step[slot] and units.tile_step[slot].col >= 0)
+
+
+@inline
+def facing_of(units: Drawables, slot: int) -> int:
+    return i64(units.direction[slot].facing % FACINGS if units.has_direction[slot] else DOWN)
 
 
 @inline
@@ -128,6 +156,7 @@ def place(view: View, units: Drawables, slot: int, run: Any, command: Any) -> bo
         return False
     left = math.floor(x) + view.feet_x - run["width"] // 2 - math.floor(sprite.offset_x) - view.left
     top = math.floor(y) + view.feet_y - run["height"] - math.floor(sprite.offset_y) - view.top
+    top += view.skew * (slot == view.followed)
     in_view = -run["width"] < left < view.width and -run["height"] < top < view.height
     if not (in_view and sprite.opacity > 0):
         return False
@@ -143,8 +172,29 @@ def place(view: View, units: Drawables, slot: int, run: Any, command: Any) -> bo
 def pick_frame(
     view: View, units: Drawables, slot: int, chosen: bool, run: Any, cels: Records
 ) -> int:
-    # Steps of the golden ratio spread any run of ids evenly, so a crowd doesn't march in step.
-    seconds, head_start, loop = view.time, (units.ids[slot] * 40503 & 0xFFFF) / 0x10000, True
+    seconds, head_start, loop = view.time, spread(units.ids[slot]), True
     if chosen:
         seconds, head_start, loop = units.clip[slot].elapsed, 0.0, units.clip[slot].loop
     return frame_at(run, cels, seconds, units.sprite[slot].fps, head_start, loop)
+
+
+@inline
+def walking_frame(
+    view: View, units: Drawables, slot: int, run: Any, idle: Any, cels: Records
+) -> int:
+    """A walk begins on its first stride. Those who set off together then drift out of step."""
+    gait, first = units.gait[slot], cels[run["first"]]
+    seconds = view.time - gait.began if gait.walking else 0.0
+    head_start = 0.0
+    if first["frame"] == cels[idle["first"]]["frame"]:  # The clip opens with the standing picture.
+        head_start = first["end"] / run["seconds"] if run["seconds"] else 1 / run["count"]
+    drift = fmin(fmax(seconds - IN_STEP, 0.0) / DRIFTING, 1.0) if gait.has_stood else 1.0
+    if not units.has_controlled[slot]:
+        head_start += (1 - head_start) * drift * spread(units.ids[slot] - 1)
+    return frame_at(run, cels, seconds, units.sprite[slot].fps, head_start, True)
+
+
+@inline
+def spread(entity: int) -> float:
+    """From 0 to 1. Steps of the golden ratio spread any run of ids evenly."""
+    return float(entity * 40503 & 0xFFFF) / 0x10000

@@ -45,25 +45,65 @@ class Track:
     """The anchor in whole pixels."""
     last_pixel: int
     last_lag: int = 0
+    skew: int = 0
+    last_skew: int = 0
+    """How many pixels from its own the unit is drawn, at the end of the tick and at its start."""
 
     @classmethod
     def at(cls, position: float) -> "Track":
         return cls(position, position, math.floor(position), math.floor(position))
 
-    def advance(self, position: float, slack: float, easing: float) -> None:
-        self.last_pixel, self.last_lag = self.pixel, math.floor(self.position) - self.pixel
+    def advance(self, position: float, slack: float, easing: float, skew: int) -> None:
+        self.last_pixel, self.last_lag = self.pixel, self._lag()
+        self.last_skew, self.skew = self.skew, skew
         goal = min(max(self.anchor, position - slack), position + slack)
         anchor = goal + (self.anchor - goal) * easing
         # Rounding the lag, not the anchor, keeps a steadily walking unit still on screen. The pixel
         # goes only the way that the anchor goes, so the map never steps back.
-        pixel = math.floor(position) - round(position - anchor)
+        pixel = math.floor(position) + skew - round(position - anchor)
         if (pixel - self.pixel) * (anchor - self.anchor) > 0 or not (slack or easing):
             self.pixel = pixel
         self.position, self.anchor = position, anchor
 
-    def between(self, previous: float, alpha: float) -> int:
+    def between(self, previous: float, alpha: float, skew: int) -> int:
         """The pixel, `alpha` of the way through the last tick."""
-        lag = math.floor(self.position) - self.pixel
-        drawn = math.floor(previous + (self.position - previous) * alpha)
-        pixel = drawn - round(self.last_lag + (lag - self.last_lag) * alpha)
+        drawn = pixel_between(previous, self.position, alpha) + skew
+        pixel = drawn - round(self.last_lag + (self._lag() - self.last_lag) * alpha)
         return sorted((self.last_pixel, pixel, self.pixel))[1]
+
+    def _lag(self) -> int:
+        return math.floor(self.position) + self.skew - self.pixel
+
+
+def pixel_between(previous: float, position: float, alpha: float) -> int:
+    return math.floor(previous + (position - previous) * alpha)
+
+
+def diagonal_skew(seen: Sighting, down: Track) -> int:
+    """How far to move a unit's picture up or down, so that it changes row just as it changes column.
+
+    On a diagonal, x and y mostly reach whole pixels in different ticks, which would shake the view.
+    So y is held back, by less than a pixel.
+    """
+    (x, y), (from_x, from_y) = seen
+    dx, dy = x - from_x, y - from_y
+    if abs(abs(dx) - abs(dy)) > 1e-6 or abs(dy - round(dy)) < 1e-6:
+        return 0
+    slope, side = (1 if dx * dy > 0 else -1), (1 if dy > 0 else -1)
+    offset = side * math.floor(side * (y - slope * x) + 1e-6) - (slope < 0)
+    row = offset + slope * math.floor(x)
+    steps_back = (row - math.floor(from_y) - down.skew) * side < 0
+    return (math.floor(from_y) + down.skew if steps_back else row) - math.floor(y)
+
+
+def skew_between(seen: Sighting, down: Track, alpha: float) -> int:
+    """`Track.skew`, `alpha` of the way through the last tick."""
+    (x, y), (from_x, from_y) = seen
+    if alpha >= 1:
+        return down.skew
+    first, last = math.floor(from_y) + down.last_skew, math.floor(y) + down.skew
+    columns = abs(pixel_between(from_x, x, alpha) - math.floor(from_x))
+    row = pixel_between(from_y, y, alpha)
+    on_diagonal = abs(abs(x - from_x) - abs(y - from_y)) <= 1e-6
+    wanted = first + (columns if y > from_y else -columns) if on_diagonal else row
+    return sorted((first, wanted, last))[1] - row

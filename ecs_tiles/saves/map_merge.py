@@ -7,6 +7,7 @@ import numpy as np
 from ecs_tiles.components import Body, Position, Sent, TileStep, Wander
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.jit.types import Ints, Slots
+from ecs_tiles.physics.footing import in_walls
 from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.saves.document import Geometry
 from ecs_tiles.tilemap.axes import Axis, tiles_under
@@ -41,16 +42,19 @@ def relocate_all(entities: Entities, old: Geometry, new: Geometry) -> None:
 
 
 def walled_in(entities: Entities, tiles: TileMap) -> Slots:
-    """The units on a cell that their Body cannot be on. Without a Body, that is a solid one."""
-    slots, bodies = entities.slots(Position), entities.table(Body)
-    cells = _cells(entities, tiles, slots)
-    stuck = tiles.solid.take(cells)
-    for index, fields in enumerate(bodies.shared.values):
-        if fields and (crossing := crossing_mask(tiles, *fields)) != 1:
-            these = bodies.has[slots] & (bodies.records["shared"][slots] == index)
-            kinds = tiles.obstacle.take(cells[these]).astype(np.int64) + 1
-            stuck[these] = ~(crossing >> (kinds * stuck[these]).clip(max=62)) & 1
-    return slots[stuck]
+    """The units whose feet are where their Body cannot be. Without a Body, that is any wall."""
+    slots, bodies, at = (
+        entities.slots(Position),
+        entities.table(Body),
+        entities.table(Position).records,
+    )
+    masks = [crossing_mask(tiles, *fields) if fields else 1 for fields in bodies.shared.values]
+    crossings = np.ones(len(slots), np.int64)
+    if set(masks) - {1}:
+        crossings = np.where(
+            bodies.has[slots], np.take(masks, bodies.records["shared"][slots], mode="clip"), 1
+        )
+    return slots[in_walls(tiles, at["x"][slots], at["y"][slots], crossings)]
 
 
 def move_out_of_walls(entities: Entities, tiles: TileMap, slots: Slots) -> None:

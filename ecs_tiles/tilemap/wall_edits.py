@@ -1,5 +1,7 @@
 """The change counter of a map's walls."""
 
+from collections import deque
+
 import numpy as np
 
 from ecs_tiles.jit.types import Ints
@@ -10,20 +12,27 @@ class WallEdits:
     """Games write straight into `solid` and `obstacle`, so `read` compares them with a copy."""
 
     def __init__(self, tiles: TileMap) -> None:
-        self.cells: Ints | None = None
-        """The indexes of the cells that the latest change touched, or None if it may be all."""
+        self._log: deque[Ints] = deque(maxlen=64)
+        """The indexes of the cells that each of the latest changes touched."""
         self._tiles = tiles
         self._count = 0
         self._known: object = None
         self._copies: list[bytearray] = []
         self._form_edits, self._forms = 0, np.zeros(0, np.int32)
 
+    def cells(self, changes: int) -> Ints | None:
+        """The cells that the last so many changes touched, or None if it may be all."""
+        if changes > len(self._log):
+            return None
+        return np.concatenate([self._log[-1 - back] for back in range(changes)])
+
     def read(self) -> int:
         tiles, forms = self._tiles, forms_of(self._tiles)
         layers = [tiles.solid.view(np.uint8), tiles.obstacle][: len(tiles.obstacles)]
         reshaped = forms.edits != self._form_edits
         if self._known != (forms, tiles.obstacles):
-            self._known, self.cells, reshaped = (forms, [*tiles.obstacles]), None, True
+            self._known, reshaped = (forms, [*tiles.obstacles]), True
+            self._log.clear()
         elif reshaped or self._copies != [layer.data for layer in layers]:
             pairs = zip(self._copies, layers, strict=True)
             edited = [
@@ -31,7 +40,7 @@ class WallEdits:
             ]
             if reshaped:
                 edited.append(np.flatnonzero(self._forms != forms.numbers))
-            self.cells = np.concatenate(edited)
+            self._log.append(np.concatenate(edited))
         else:
             return self._count
         self._copies = [bytearray(layer.data) for layer in layers]

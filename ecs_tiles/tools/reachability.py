@@ -6,20 +6,26 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.components import Body, Controlled, Door, GridCell, Position
+from ecs_tiles.components import Body, Controlled, Door, GridCell, Position, Shape
 from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.map_data import TileLayer
 from ecs_tiles.formats.names import fold, meant
 from ecs_tiles.formats.scene_file import Spawn
-from ecs_tiles.navigation.distance_field import DistanceField, distances, spread
+from ecs_tiles.jit.kernel import kernel
+from ecs_tiles.jit.types import Flags2D, Int32s
+from ecs_tiles.navigation.fixtures import BY_CELLS, BY_OUTLINE, NOBODY
+from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW, Graph, can_step
+from ecs_tiles.navigation.ways import graph_for
+from ecs_tiles.physics.footing import in_walls
 from ecs_tiles.tilemap.axes import Cell, cell_under_feet
-from ecs_tiles.tilemap.map import axes_of
+from ecs_tiles.tilemap.map import axes_of, crossing_mask
 from ecs_tiles.tilemap.solids import GROUND
 from ecs_tiles.world import World, engine_of
 
 Arrivals = dict[tuple[World, int], tuple[World, tuple[float, float] | None]]
 """For each door: the world that it leads to, and the Position there, unless that is faulty."""
 
+Point = tuple[float, float]
 Cells = NDArray[np.bool_]
 
 SMALLEST_PLACE = 4
@@ -43,8 +49,18 @@ def _sure_of_body(world: World, entity: int) -> bool:
     return not (unit and Body in unit.flawed)
 
 
+def _place(world: World, entity: int) -> Point:
+    at = world.get(entity, Position)
+    return at.x, at.y
+
+
+def _in_wall(world: World, body: Body, point: Point) -> bool:
+    crossing = np.array([crossing_mask(world.map, body.crosses)])
+    return bool(in_walls(world.map, np.array(point[:1]), np.array(point[1:]), crossing)[0])
+
+
 def misplaced_units(world: World) -> Iterator[str]:
-    tiles, spawns, blocked = world.map, _spawns(world), cache(world.map.blocked)
+    tiles, spawns = world.map, _spawns(world)
     known = {GROUND, *tiles.obstacles}
     holders: dict[Cell, Spawn] = {}
     for entity, (at,) in world.query(GridCell):
@@ -60,14 +76,18 @@ def misplaced_units(world: World) -> Iterator[str]:
         if not (world.has(entity, Body) and _sure_of_body(world, entity)):
             continue
         body = world.get(entity, Body)
-        if blocked(body.crosses)[at.row, at.col]:
+        if _in_wall(world, body, _place(world, entity)):
             solid = tiles.solid[at.row, at.col]
             kind = tiles.obstacles[tiles.obstacle[at.row, at.col]] if solid else GROUND
             # A kind that is misspelled, or that the map has lost, is a fault of its own.
             unknown = set(map(fold, body.crosses)) - known
             if not (meant(kind, unknown) or (unknown and not solid)):
                 yield f'{who} at {cell} is on "{kind}". Move it, or add that to its body.crosses.'
-        elif body.blocks and (other := holders.setdefault(cell, spawn)) is not spawn:
+        elif (
+            body.blocks
+            and body.shape == Shape.CELL
+            and (other := holders.setdefault(cell, spawn)) is not spawn
+        ):
             yield (
                 f"{who} at {cell} is on top of {other.name or other.type or 'a unit'}, from "
                 f"{_label(other.place)}. Move one, or set body.blocks = false."
@@ -77,47 +97,78 @@ def misplaced_units(world: World) -> Iterator[str]:
 def cut_off_places(first: World, arrivals: Arrivals) -> Iterator[str]:
     """Walk the first scene's player through every door that it can get to, and tell what is left.
 
-    Units count as no obstacle, since they move or are moved.
+    Of units, only the large ones that stand still count as obstacles.
     """
     players = [entity for entity, _ in first.query(Controlled, Body, GridCell)]
     if not players or not all(_sure_of_body(first, entity) for entity in players):
         return
-    crosses = first.get(players[0], Body).crosses
-    blocked = cache(lambda world: world.map.blocked(crosses))
-    starts = {first: [(at.col, at.row) for _, (at, _) in first.query(GridCell, Controlled)]}
-    if any(blocked(first)[row, col] for col, row in starts[first]):
+    body = first.get(players[0], Body)
+    meets = NOBODY if not body.blocks else BY_CELLS if body.shape == Shape.CELL else BY_OUTLINE
+    graph = cache(lambda w: graph_for(engine_of(w).graphs, w.map, body.crosses, body.size, meets))
+    starts = {first: [_place(first, entity) for entity, _ in first.query(Controlled, GridCell)]}
+    if any(_in_wall(first, body, point) for point in starts[first]):
         return
     unsure: set[World] = set()  # A faulty door into these may be all that is missing.
     reached: dict[World, Cells] = {}
     waiting, unused = [first], dict(arrivals)
     while waiting:
         world = waiting.pop()
-        reached[world] = np.isfinite(distances(blocked(world), np.array(starts[world])))
+        cells = reached.setdefault(world, np.zeros_like(world.map.solid))
+        while starts[world]:
+            _walk(graph(world), cells, *_open_near(world, graph(world), starts[world].pop()))
         for (home, door), (target, point) in list(unused.items()):
             if home is world and reached[world][_doorway(world, door)].any():
                 del unused[home, door]
-                cell = None if point is None else cell_under_feet(axes_of(target.map), *point)
-                if cell and blocked(target)[cell[::-1]]:
-                    place = _spawns(world)[door].place.at("door").at("arrive")
-                    yield f"{place}: the player would arrive at {cell}, which is solid. Move that."
-                if cell is None or blocked(target)[cell[::-1]]:
+                if point is None or _in_wall(target, body, point):
                     unsure.add(target)
-                elif not (target in reached and reached[target][cell[::-1]]):
-                    starts.setdefault(target, []).append(cell)
-                    if target not in waiting:
-                        waiting.append(target)
+                    if point:
+                        cell = cell_under_feet(axes_of(target.map), *point)
+                        place = _spawns(world)[door].place.at("door").at("arrive")
+                        yield f"{place}: the player would arrive at {cell}, which is solid. Move that."
+                else:
+                    starts.setdefault(target, []).append(point)
+                    waiting.append(target)
     for world, cells in reached.items():
         if world not in unsure:
-            yield from _left_over(world, blocked(world), cells)
+            yield from _left_over(world, graph(world), body, cells)
 
 
-def _left_over(world: World, blocked: Cells, reached: Cells) -> Iterator[str]:
-    spawns, left = _spawns(world), ~blocked & ~reached
+def _open_near(world: World, graph: Graph, point: Point) -> Cell:
+    """The cell of a Position or, if a Body doesn't fit there, the nearest beside it that it does."""
+    (col, row), (height, width) = cell_under_feet(axes_of(world.map), *point), graph.blocked.shape
+    near = [(c, r) for c in range(col - 1, col + 2) for r in range(row - 1, row + 2)]
+    near = [
+        (c, r) for c, r in near if 0 <= c < width and 0 <= r < height and not graph.blocked[r, c]
+    ]
+    place = np.divide(point, world.map.data.tile_size)
+    return min(near, key=lambda cell: float(np.abs(place - cell).sum()), default=(col, row))
+
+
+def _walk(graph: Graph, seen: Cells, col: int, row: int) -> int:
+    """Mark the cells that can be walked to from one, without passing any that are marked; and count them."""
+    return _flood(graph, seen, np.empty(seen.size, np.int32), col, row)
+
+
+@kernel
+def _flood(graph: Graph, seen: Flags2D, queue: Int32s, col: int, row: int) -> int:
+    done, count = 0, int(not seen[row, col])
+    seen[row, col], queue[0] = True, row << 16 | col
+    while done < count:
+        row, col, done = queue[done] >> 16, queue[done] & 0xFFFF, done + 1
+        for way in range(4):
+            to_col, to_row = col + WAY_COL[way], row + WAY_ROW[way]
+            if can_step(graph, col, row, way) and not seen[to_row, to_col]:
+                seen[to_row, to_col], queue[count], count = True, to_row << 16 | to_col, count + 1
+    return count
+
+
+def _left_over(world: World, graph: Graph, body: Body, reached: Cells) -> Iterator[str]:
+    spawns, left, solid = _spawns(world), ~graph.blocked & ~reached, world.map.blocked(body.crosses)
     advice = "Open a way, or pass --no-reach if the game opens one."
     for entity, (_, at) in world.query(Door, GridCell):
-        if blocked[_doorway(world, entity)].all():
-            cell = at.col, at.row
-            yield f"{spawns[entity].place}: the door at {cell} is on solid cells. {advice}"
+        if graph.blocked[doorway := _doorway(world, entity)].all():
+            cause = "is on solid cells" if solid[doorway].all() else "has no room for the player"
+            yield f"{spawns[entity].place}: the door at {at.col, at.row} {cause}. {advice}"
 
     # Cells with no tile at all are the void round a map that is not a rectangle.
     drawn = np.zeros_like(left)
@@ -125,15 +176,17 @@ def _left_over(world: World, blocked: Cells, reached: Cells) -> Iterator[str]:
         drawn |= layer.tiles != 0 if isinstance(layer, TileLayer) else False
     units = [(e, at.row, at.col) for e, (at,) in world.query(GridCell) if left[at.row, at.col]]
     seeds = [(row, col) for _, row, col in units] + np.argwhere(left & drawn).tolist()
-    field, places = DistanceField.over(blocked), 0
+    seen, places = reached.copy(), 0
     for index, (row, col) in enumerate(seeds):
-        if not left[row, col] or places == MOST_PLACES:
+        if seen[row, col] or places == MOST_PLACES:
             continue
-        field.restart(np.array([(col, row)]))
-        if spread(field, SMALLEST_PLACE) < SMALLEST_PLACE and index >= len(units):
+        if _walk(graph, seen, col, row) < SMALLEST_PLACE and index >= len(units):
+            near = tuple(
+                slice(max(at - SMALLEST_PLACE, 0), at + SMALLEST_PLACE) for at in (row, col)
+            )
+            left[near] &= ~seen[near]
             continue
-        spread(field, blocked.size)
-        place = field.levels > 0
+        place = left & seen
         left, places = left & ~place, places + 1
         inside = [spawns[entity] for entity, *cell in units if place[tuple(cell)]]
         names = list(dict.fromkeys(unit.name or unit.type or "a door" for unit in inside))

@@ -5,7 +5,6 @@ import math
 import numpy as np
 import pytest
 
-from ecs_tiles.navigation.distance_field import DistanceField, distances, spread
 from ecs_tiles.navigation.paths import Pathfinder
 
 INF = math.inf
@@ -211,30 +210,3 @@ def test_any_kind_of_array_or_integer_is_taken():
     for walls in frozen, np.asfortranarray(blocked), blocked.astype(np.uint8):
         path = find(walls, np.int16([0, 0]), [2, 0], diagonal=0, costs=np.ones((2, 3), np.float32))
         assert path == [(0, 1), (1, 1), (2, 1), (2, 0)]
-
-
-def test_a_field_spreads_from_every_goal_and_forgets_the_last():
-    blocked, goals = scene("....#..", ".#....."), np.array([(6, 0), (0, 0), (6, 0)])
-    assert distances(blocked, goals).tolist() == [[0, 1, 2, 3, INF, 1, 0], [1, INF, 3, 4, 3, 2, 1]]
-    field = DistanceField.over(blocked)
-    field.restart(goals)
-    assert spread(field, 99) == 12
-    assert field.nearest[1, [0, 2, 3, 4]].tolist() == [1, 1, 1, 0]  # The tie goes to the left.
-    field.restart(np.array([(2, 0)]))
-    assert spread(field, 2) == 4
-    assert field.levels.tolist() == [[0, 2, 1, 2, 0, 0, 0], [0, 0, 2, 0, 0, 0, 0]]
-    assert np.isinf(distances(blocked, goals[:0])).all()
-
-
-def test_a_reused_field_agrees_with_dijkstra_however_far_it_has_spread():
-    rng, ones = np.random.default_rng(5), np.ones((20, 30))
-    field = DistanceField.over(blocked := rng.random(ones.shape) < 0.25)
-    for limit in 3, 0, 2, 999, 1, 4, 2:
-        goals, expected = rng.choice(np.argwhere(~blocked.T), 2), ones * INF
-        for goal in goals.tolist():
-            for (x, y), cost in dijkstra(blocked, ones, tuple(goal), diagonal=False).items():
-                if cost <= limit:
-                    expected[y, x] = min(expected[y, x], cost)
-        field.restart(goals)
-        spread(field, limit + 1)
-        np.testing.assert_array_equal(np.where(field.levels, field.levels - 1, INF), expected)

@@ -19,7 +19,7 @@ from ecs_tiles.components import (
     Velocity,
     Wander,
 )
-from ecs_tiles.navigation.distance_field import DistanceField
+from ecs_tiles.navigation import graphs
 from ecs_tiles.systems import ChaseSystem, MovementSystem
 from ecs_tiles.testing import scene
 
@@ -83,8 +83,8 @@ def test_a_chaser_that_plans_again_every_tick_still_arrives():
 
 
 def test_a_hundred_chasers_share_one_search(monkeypatch):
-    searches, restart = [], DistanceField.restart
-    monkeypatch.setattr(DistanceField, "restart", lambda *args: searches.append(restart(*args)))
+    searches, restart = [], graphs.restart
+    monkeypatch.setattr(graphs, "restart", lambda *args: searches.append(restart(*args)))
     world = scene(WALL)
     world.spawn(at=(6, 0), name="hero")
     wolves = world.spawn_many(Chase("hero", 300), Body(blocks=False), at=[(0, 0)] * 100)
@@ -212,5 +212,5 @@ def test_a_walker_never_takes_over_a_search_that_was_made_for_a_ghost():
         world.step()
     assert world.get(ghost, Chase).quarry == hero
     world.add(ghost, Body())
-    world.step()
+    world.step(31)
     assert world.get(ghost, Chase).quarry == 0

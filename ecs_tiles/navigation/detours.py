@@ -1,23 +1,30 @@
-"""Planning a Course: round walls, round other units, and out of their way.
+"""Detours: planning a Course round other units, or out of their way.
 
 A *refuge* is a cell where a unit waits, off another unit's path, to let that unit pass.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ecs_tiles.components import Body, Chase, Course, Facing, GridCell, Patrol, Sent, TileStep
-from ecs_tiles.navigation.following import PLAN_STEPS
-from ecs_tiles.navigation.paths import Pathfinder
+from ecs_tiles.components import (
+    Chase,
+    Course,
+    GridCell,
+    Patrol,
+    Sent,
+)
+from ecs_tiles.jit.kernel import uncompiled
+from ecs_tiles.navigation.following import PLAN_STEPS, step_code
+from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW
+from ecs_tiles.navigation.surroundings import Surroundings
 from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.physics.placement import Placement
 from ecs_tiles.tilemap.axes import Cell
 
-SIDES = [facing.step for facing in Facing]
+SIDES = [(way, WAY_COL.item(way), WAY_ROW.item(way)) for way in (3, 0, 2, 1)]
 FIRST_SEARCH = 256
 """The most cells searched for a detour on the first try. Each further try quadruples it."""
 REFUGE_SEARCH = 2048
@@ -28,49 +35,30 @@ PATIENCE = 6
 """A unit stops giving way after at most this many waits in which the other has not moved."""
 CROWD = 8
 """Units that share a goal go round each other within this many steps of it, and else queue."""
+OVERTAKING = 4
+"""The most extra steps that a unit takes to get past a queue that is moving."""
 
 
-class Planner:
+class Detours:
     """Units are given by slot. It keeps nothing from one tick to the next."""
 
-    def __init__(self, placement: Placement, paths: Callable[[], Pathfinder]) -> None:
-        self._placement, self._paths = placement, paths
-        self._entities, self._tiles = placement.entities, placement.tiles
+    def __init__(self, placement: Placement, around: Surroundings) -> None:
+        self._around, self._entities, self._tiles = around, placement.entities, placement.tiles
         self._courses: list[Course] = self._entities.table(Course).handles
-        self._walls: dict[tuple[str, ...], NDArray[np.bool_]] = {}
-        self.refresh()
-
-    def refresh(self) -> None:
-        """Drop the cached walls. Call it whenever the map may have been edited or replaced."""
-        self._held = self._placement.ground().held.reshape(self._tiles.solid.shape)
-        self._walls.clear()
+        self.cell, self._goal = around.node, around.goal
 
     def plan(self, unit: int) -> bool:
-        """Plan the next steps of a unit's path. False if walls leave no path."""
+        """Plan the next steps of a detour. False if walls leave no way at all."""
         course = self._courses[unit]
         course.waited = 0.0
-        way = self._way(unit, self._reach(course)) if course.detour else []
-        if not way:
-            course.detour = False
+        if not (way := self._way(unit, self._reach(course))):
+            course.detour = bool(course.yields_to)
             way = self._way(unit)
         if not way and course.yields_to:
             self._resume(course)
             way = self._way(unit)
         self._adopt(unit, way)
         return bool(way)
-
-    def nearest(self, unit: int, goal: Cell) -> Cell:
-        """The cell nearest `goal` that walls let the unit reach."""
-        start = self.cell(unit)
-        path = self._paths().find_path(self._walls_of(unit), start, goal, nearest=True)
-        return path[-1] if path else start
-
-    def cell(self, unit: int) -> Cell:
-        """The cell that a unit is stepping to, or else the one that it is in."""
-        under_way = self._entities.table(TileStep).handles[unit]
-        if under_way is None or under_way.col < 0:
-            under_way = self._entities.table(GridCell).handles[unit]
-        return under_way.col, under_way.row
 
     def unblock(self, unit: int) -> None:
         """A unit has waited long enough: go round, give way, or count another try."""
@@ -79,7 +67,7 @@ class Planner:
         if course.yields_to:
             self._keep_yielding(unit)
             return
-        other = self._blocker(unit)
+        other = self._entities.slot_of.get(course.blocker, 0)
         theirs = self._courses[other] if self._is_under_way(other) else None
         queueing = theirs is not None and theirs.goal == course.goal and not theirs.yields_to
         if queueing and _steps(here, self._goal(unit)) > CROWD:
@@ -90,6 +78,11 @@ class Planner:
             return  # It is getting out of the way. If both dodged, they would meet again.
 
         mine = self._way(unit)
+        if course.queueing:
+            if 2 < len(way := self._way(unit, FIRST_SEARCH)) <= len(mine) + OVERTAKING:
+                course.detour = True
+                self._adopt(unit, way)
+            return
         if not course.best or len(mine) - 1 < course.best:
             course.best, course.tries = len(mine) - 1, 0
         way = self._way(unit, FIRST_SEARCH if queueing else self._reach(course))
@@ -165,10 +158,9 @@ class Planner:
 
     def _shut_in(self, unit: int, refuge: Cell, end: Cell) -> bool:
         """Whether a unit that stops at `end` would cut this one off from its goal."""
-        avoid = np.zeros(self._held.shape, np.int32)
+        avoid = np.zeros(self._tiles.solid.shape, np.int32)
         avoid[end[::-1]] = 1
-        walls = self._walls_of(unit)
-        return self._paths().find_path(walls, refuge, self._goal(unit), avoid=avoid) is None
+        return not self._around.way(unit, refuge, self._goal(unit), avoid=avoid)
 
     def _refuges(
         self, unit: int, other: int, taken: list[Cell], pushing: bool = False, at_fork: bool = False
@@ -178,86 +170,54 @@ class Planner:
         `pushing` also searches past units that can move. `at_fork` takes only cells beside a
         junction, where two can pass.
         """
-        walls, width, height = self._walls_of(unit), self._tiles.width, self._tiles.height
+        (walls, barred), width, height = (
+            self._around.graph(unit),
+            self._tiles.width,
+            self._tiles.height,
+        )
         start, unwanted = self.cell(unit), set(taken)
-        queue, seen = deque([start]), {start, self.cell(other)}
+        queue, seen = deque([start] * (start[0] >= 0)), {start, self.cell(other)}
         while queue and len(seen) < REFUGE_SEARCH:
             col, row = queue.popleft()
-            around = [(col + across, row + down) for across, down in SIDES]
+            shut = barred.item(row, col) if barred.size else 0
+            around = [(col + x, row + y) for way, x, y in SIDES if not shut >> way & 1]
             around = [c for c in around if 0 <= c[0] < width and 0 <= c[1] < height]
             around = [cell for cell in around if cell not in seen and not walls[cell[::-1]]]
             seen.update(around)
             for cell in around:
-                holder = self._holder(cell, unit)
+                holder = self._around.others(unit).item(cell[::-1])
                 if not holder and cell not in unwanted and len(around) > at_fork:
                     yield cell
                 if not holder or (pushing and self._is_under_way(holder)):
                     queue.append(cell)
 
-    def _goal(self, unit: int) -> Cell:
-        return self._cell_at(self._courses[unit].goal)
-
     def _way(self, unit: int, reach: int = 0, goal: Cell | None = None) -> list[Cell]:
         """The path to the goal or refuge, or []. With a search budget `reach`, it avoids units."""
         course, start = self._courses[unit], self.cell(unit)
-        goal = goal or self._cell_at(course.refuge if course.yields_to else course.goal)
-        path = self._paths().find_path(
-            self._walls_of(unit),
-            start,
-            goal,
-            avoid=self._held if reach else None,
-            max_visits=reach + 8 * _steps(start, goal) if reach else None,
+        goal = goal or (self._cell_at(course.refuge) if course.yields_to else self._goal(unit))
+        if not reach:
+            return self._around.way(unit, start, goal)
+        limit = reach + 8 * _steps(start, goal)
+        return self._around.way(
+            unit, start, goal, avoid=self._around.others(unit), max_visits=limit
         )
-        return [] if path is None else [start, *path]
 
     def _reach(self, course: Course) -> int:
         return FIRST_SEARCH << 2 * min(max(course.tries, 0), 9)
 
     def _adopt(self, unit: int, way: list[Cell]) -> None:
-        """Store a path's first steps in the Course, cutting open corners diagonally."""
-        course, walls = self._courses[unit], self._walls_of(unit)
-        tiled = self._entities.table(TileStep).has[unit]
-        cells, index = way[:1], 1
-        while index < len(way) and len(cells) < PLAN_STEPS + 2:
-            if not tiled and index + 1 < len(way):
-                (col, row), (to_col, to_row) = cells[-1], way[index + 1]
-                corners = (row, to_col), (to_row, col), (to_row, to_col)
-                turns = col != to_col and row != to_row
-                index += turns and not any(walls[at] or self._held[at] for at in corners)
-            cells.append(way[index])
-            index += 1
-        course.col, course.row = cells[1] if len(cells) > 1 else (-1, -1)
-        course.steps = sum(  # As `step_code` has them.
-            (b[0] - a[0] + 2 | (b[1] - a[1] + 2) << 2) << 4 * place
-            for place, (a, b) in enumerate(pairwise(cells[1:]))
+        course, cells = self._courses[unit], way[: PLAN_STEPS + 1]
+        course.col, course.row = cells[0] if cells else (-1, -1)
+        course.complete, course.direct, course.reviewed_at, course.aside = (
+            len(cells) == len(way),
+            False,
+            -1,
+            -1,
         )
-
-    def _walls_of(self, unit: int) -> NDArray[np.bool_]:
-        body = self._entities.table(Body).handles[unit]
-        crosses = ("ground", *self._tiles.obstacles) if body is None else body.crosses
-        if crosses not in self._walls:
-            self._walls[crosses] = self._tiles.blocked(crosses)
-        return self._walls[crosses]
-
-    def _blocker(self, unit: int) -> int:
-        """The unit that holds the next cell, or one beside a diagonal step to it, or 0."""
-        course, (col, row) = self._courses[unit], self.cell(unit)
-        cells = (course.col, course.row), (course.col, row), (col, course.row)
-        return next(filter(None, (self._holder(cell, unit) for cell in cells)), 0)
-
-    def _holder(self, cell: Cell, but: int) -> int:
-        """The lowest slot, apart from `but`, that stands in a cell or is stepping into it, or 0."""
-        (col, row), width, height = cell, self._tiles.width, self._tiles.height
-        if not (0 <= col < width and 0 <= row < height and self._held[row, col]):
-            return 0
-        bodies = self._entities.table(Body).handles
-        for across, down in (0, 0), *SIDES:
-            if 0 <= col + across < width and 0 <= row + down < height:
-                for unit in sorted(self._placement.members((row + down) * width + col + across)):
-                    blocks = unit != but and bodies[unit] is not None and bodies[unit].blocks
-                    if blocks and (across == down == 0 or self.cell(unit) == cell):
-                        return unit
-        return 0
+        course.steps = sum(
+            uncompiled(step_code)(b[0] - a[0], b[1] - a[1]) << 4 * place
+            for place, (a, b) in enumerate(pairwise(cells))
+        )
 
     def _oncoming(self, course: Course) -> int:
         """The unit that a course gives way to, if that is still going somewhere, or 0."""

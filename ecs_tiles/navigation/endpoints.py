@@ -1,0 +1,111 @@
+"""The nodes at which a walk begins and ends."""
+
+import math
+
+from ecs_tiles.jit.kernel import subroutine
+from ecs_tiles.jit.types import Ints2D
+from ecs_tiles.navigation.clearance import Walker, is_clear
+from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
+from ecs_tiles.navigation.graph import Graph, is_open
+from ecs_tiles.navigation.heading import Stance, Walkers, point_of
+from ecs_tiles.physics.boxes import (
+    SMALLEST,
+    Extent,
+    at_node,
+    extents,
+    first_node,
+    is_large,
+    moved,
+    nearest_node,
+)
+from ecs_tiles.physics.ground import Ground
+from ecs_tiles.physics.outlines import blocks
+from ecs_tiles.physics.overlaps import overlaps_wall, way_out
+from ecs_tiles.tilemap.axes import tile_under
+from ecs_tiles.tilemap.forms import Shapes
+
+
+@subroutine
+def start_node(
+    ground: Ground, shapes: Shapes | None, fixtures: Fixtures, graph: Graph, me: Stance
+) -> tuple[int, int]:
+    """The nearest open node that a unit can walk straight to, once out of any wall; or (-1, -1)."""
+    x, y = (me.box_x, me.box_y) if me.pace else (moved(me.box_x, me.x), moved(me.box_y, me.y))
+    if overlaps_wall(ground, shapes, x, y, me.walker.crossing):
+        out_x, out_y = way_out(ground, shapes, x, y, me.walker.crossing, 0.0, 0.0)
+        x, y = moved(x, out_x), moved(y, out_y)
+    own_col, own_row = nearest_node(x), nearest_node(y)
+    best_col, best_row, least = -1, -1, math.inf
+    if is_open(graph, own_col, own_row) and shapes is None and not len(fixtures.at):
+        return own_col, own_row
+    reach = 2 if len(fixtures.at) else 1
+    for row in range(own_row - reach, own_row + reach + 1):
+        for col in range(own_col - reach, own_col + reach + 1):
+            to_x, to_y = point_of(me, col, row)
+            gap = abs(to_x - x.position) + abs(to_y - y.position)
+            if gap < least and is_open(graph, col, row):
+                if is_clear(ground, shapes, fixtures, me.walker, x, y, to_x, to_y):
+                    best_col, best_row, least = col, row, gap
+    return best_col, best_row
+
+
+@subroutine
+def end_nodes(
+    ground: Ground,
+    shapes: Shapes | None,
+    fixtures: Fixtures,
+    graph: Graph,
+    walkers: Walkers,
+    x: Extent,
+    y: Extent,
+    crossing: int,
+    target: int,
+    found: Ints2D,
+) -> int:
+    """List the open nodes from which a box is at a goal, nearest first, and count them.
+
+    The goal is the box's position. If that is a `target`, then beside it will do.
+    """
+    count, col, row = 0, tile_under(x.axis, x.position), tile_under(y.axis, y.position)
+    if not target:
+        for place in range(4):
+            wanted = (place & 1) <= first_node(x) and place >> 1 <= first_node(y)
+            if wanted and is_open(graph, col + (place & 1), row + (place >> 1)):
+                found[count, 0], found[count, 1], count = (
+                    col + (place & 1),
+                    row + (place >> 1),
+                    count + 1,
+                )
+        return count
+
+    # A point stands in for the box, to tell which side of a thin wall the target is on.
+    point, walker = SMALLEST / 2, Walker(crossing, NOBODY, 0, 0)
+    point_x, point_y = Extent(x.axis, x.position, point), Extent(y.axis, y.position, point)
+    in_wall = overlaps_wall(ground, shapes, point_x, point_y, crossing)
+    col, row = nearest_node(x), nearest_node(y)
+    its_x, its_y = extents(ground, walkers, target, 0.0, 0.0)
+    bulky = blocks(walkers, target) and (is_large(its_x) or is_large(its_y))
+    reach_x, reach_y = x.half + its_x.half * bulky, y.half + its_y.half * bulky
+    cols, rows = (
+        int(min(reach_x / x.axis.tile, 64.0)) + 2,
+        int(min(reach_y / y.axis.tile, 64.0)) + 2,
+    )
+    for ring in range(cols + rows + 1):
+        for down in range(-min(ring, rows), min(ring, rows) + 1):
+            for side in range(-1 if abs(down) < ring else 1, 2, 2):
+                its_col, its_row = col + side * (ring - abs(down)), row + down
+                to_x, to_y = at_node(x, its_col).position, at_node(y, its_row).position
+                beyond = max(math.ceil((abs(to_x - x.position) - reach_x) / x.axis.tile), 0)
+                beyond += max(math.ceil((abs(to_y - y.position) - reach_y) / y.axis.tile), 0)
+                if (
+                    (beyond <= 1 or ring == 0)
+                    and count < len(found)
+                    and is_open(graph, its_col, its_row)
+                ):
+                    if in_wall or is_clear(
+                        ground, shapes, fixtures, walker, point_x, point_y, to_x, to_y
+                    ):
+                        found[count, 0], found[count, 1], count = its_col, its_row, count + 1
+                        if ring == 0:
+                            return count
+    return count

@@ -1,0 +1,74 @@
+"""Orders: what a behaviour asks of a unit in one tick, and how that turned out."""
+
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecs_tiles.jit.kernel import kernel
+from ecs_tiles.jit.types import ArrayOf, Floats, Ints, Ints2D, Records, Slots, record
+from ecs_tiles.physics.ground import Ground, on_map
+
+ORDER = record(
+    ("unit", np.int64),  # Its slot.
+    ("x", np.float64),  # The Position to go to.
+    ("y", np.float64),
+    ("speed", np.float64),
+    ("goal", np.int32),  # The index of the cell there, or -1 if it is off the map.
+    ("target", np.int32),  # The slot of a unit that it is after, or 0.
+    (
+        "among",
+        np.int32,
+    ),  # If it has to pick the nearest of several targets, the number of their list.
+    (
+        "steps",
+        np.int32,
+    ),  # If it has just found its way, one more than the tiles that it has to walk.
+    ("group", np.int32),  # How many have the same goal.
+    ("guided", np.bool_),  # Whether to go straight to the Position, with no plan.
+    ("outcome", np.uint8),
+)
+Orders = Annotated[Records, ArrayOf(ORDER)]
+WALKING, THERE, UNPLANNED, HELD_UP, NO_WAY = range(5)
+
+
+def as_bytes(orders: Orders) -> NDArray[np.uint8]:
+    """A row of bytes for each order. numpy copies these many times faster than records."""
+    return orders.view(np.uint8).reshape(-1, ORDER.itemsize)
+
+
+def rows_of(orders: Orders, indexes: Ints) -> Orders:
+    return as_bytes(orders).take(indexes, axis=0).reshape(-1).view(ORDER)
+
+
+@kernel
+def to_cells(ground: Ground, slots: Slots, cells: Ints2D, speeds: Floats, orders: Orders) -> None:
+    for index in range(len(orders)):
+        order, col, row = orders[index], cells[index, 0], cells[index, 1]
+        order.unit, order.speed = slots[index], speeds[index]
+        order.x, order.y = col * ground.x.tile, row * ground.y.tile
+        order.goal = row * ground.y.stride + col if on_map(ground, col, row) else -1
+
+
+def count_groups(orders: Orders) -> None:
+    if len(orders) > 1:
+        _count_groups(orders, np.zeros(2 << len(orders).bit_length(), np.int64))
+    else:
+        orders["group"] = 1
+
+
+@kernel
+def _count_groups(orders: Orders, table: Ints) -> None:
+    """`table` is a hash table whose entries are a goal, and in the low half its count."""
+    for counting in (True, False):
+        goal, place = -2, 0
+        for index in range(len(orders)):
+            order = orders[index]
+            if order.goal != goal:
+                goal, place = order.goal, (order.goal * 40503 >> 4) & (len(table) - 1)
+                while table[place] and table[place] >> 32 != goal:
+                    place = (place + 1) & (len(table) - 1)
+            if counting:
+                table[place] = (goal << 32) + (table[place] & 0xFFFFFFFF) + 1
+            else:
+                order.group = table[place] & 0xFFFFFFFF

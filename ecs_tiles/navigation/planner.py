@@ -1,0 +1,112 @@
+"""Planner: gives plans to the orders that lack one, as many at once as need the same."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from ecs_tiles.jit.types import Ints, Slots
+from ecs_tiles.navigation.flow_field import FlowField
+from ecs_tiles.navigation.graph import Sort
+from ecs_tiles.navigation.graphs import Graphs, Terrain
+from ecs_tiles.navigation.heading import Walkers
+from ecs_tiles.navigation.orders import Orders
+from ecs_tiles.navigation.paths import NO_AVOID, NO_COSTS, Pathfinder
+from ecs_tiles.navigation.plans import (
+    ALONE,
+    AMONG,
+    DETOUR,
+    REQUEST,
+    TARGET,
+    Planning,
+    describe_requests,
+    list_seeds,
+    plan_alone,
+    plan_by_field,
+    take_alike,
+)
+from ecs_tiles.physics.ground import Ground
+
+ALLOWANCE = 40_000
+"""The nodes that the searches of one system may visit in a tick. Other units wait their turn."""
+NO_TARGETS = np.zeros(0, np.int64)
+
+
+class Planner:
+    def __init__(
+        self,
+        graphs: Graphs,
+        ground: Callable[[], Ground],
+        walkers: Callable[[], Walkers],
+        paths: Callable[[], Pathfinder],
+    ) -> None:
+        self.graphs, self.paths = graphs, paths
+        self._ground, self._walkers = ground, walkers
+        self._ends, self._seeds = np.zeros((1024, 2), np.int64), np.zeros((64, 3), np.int64)
+
+    def plan(
+        self, orders: Orders, everyone: int, targets_among: Callable[[int], Slots] | None
+    ) -> Ints:
+        """Set the outcome of each order that is seen to. Gives those that are on a detour."""
+        allowance, shapes, detours = ALLOWANCE, self.graphs.shapes(), [NO_TARGETS]
+        for sort, key, taken in self.batches(orders, everyone):
+            if key == DETOUR:
+                detours.append(taken.copy())
+                continue
+            planning, terrain = self.planning(sort)
+            if key == ALONE:
+                space = self.paths().workspace()
+                while True:
+                    done, allowance = plan_alone(
+                        planning, shapes, space, NO_COSTS, NO_AVOID, orders, taken, allowance
+                    )
+                    if not len(taken := taken[done:]):
+                        break
+                    space = self.paths().workspace(larger=True)
+            else:
+                if key >= AMONG and targets_among:
+                    targets = targets_among(key - AMONG)
+                else:
+                    targets = np.array([key - TARGET]) if key >= TARGET else NO_TARGETS
+                field = self.field(planning, terrain, sort, key, targets)
+                plan_by_field(planning, shapes, field, targets, orders, taken)
+        return np.concatenate(detours)
+
+    def batches(self, orders: Orders, everyone: int) -> Iterator[tuple[Sort, int, Ints]]:
+        """The indexes of the orders that have the same sort and the same `field` in their request."""
+        requests, taken = np.empty(len(orders), REQUEST), np.empty(len(orders), np.int64)
+        shaped, start = self.graphs.shapes() is not None, 0
+        describe_requests(
+            self._ground(),
+            self.graphs.fixtures(),
+            self._walkers(),
+            orders,
+            everyone,
+            shaped,
+            requests,
+        )
+        while start < len(orders):
+            *sort, key, _ = requests.item(start)
+            count, start = take_alike(requests, start, taken)
+            yield Sort(*sort), key, taken[:count]
+
+    def planning(self, sort: Sort) -> tuple[Planning, Terrain]:
+        terrain, parts = (
+            self.graphs.terrain(sort),
+            (self._ground(), self.graphs.fixtures(), self._walkers()),
+        )
+        return Planning(*parts, terrain.graph, terrain.regions, self._ends), terrain
+
+    def field(
+        self,
+        planning: Planning,
+        terrain: Terrain,
+        sort: Sort,
+        key: int,
+        targets: Slots = NO_TARGETS,
+    ) -> FlowField:
+        """The field to some targets or, with none, to the cell that `key` is the index of."""
+        while (
+            count := list_seeds(planning, self.graphs.shapes(), sort, key, targets, self._seeds)
+        ) > len(self._seeds):
+            self._seeds = np.zeros((2 * count, 3), np.int64)
+        return self.graphs.field(sort, terrain, key, self._seeds[:count])

@@ -1,0 +1,254 @@
+"""A group settling round its goal, once the first has got there.
+
+Its *seats* are the nodes nearest the goal, leaving out gaps and all that lies behind them while
+there is other room. Bodies with a mass press on until they are among the first seats. `cell` bodies
+cannot shove, so those on seats make room for the rest by moving on, and close ranks at the end.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ecs_tiles.components import Sent
+from ecs_tiles.ecs.access import Has, Write
+from ecs_tiles.ecs.table import SideTable
+from ecs_tiles.jit.intrinsics import fmax, i64
+from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.types import Int32s2D, Ints, record
+from ecs_tiles.navigation import flow_field as fields
+from ecs_tiles.navigation.fixtures import BY_CELLS
+from ecs_tiles.navigation.flow_field import STRAIGHT, FlowField
+from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW, can_step, is_open
+from ecs_tiles.navigation.heading import Stance, Walkers, point_of, stance
+from ecs_tiles.navigation.orders import THERE, Orders
+from ecs_tiles.navigation.plans import Planning
+from ecs_tiles.navigation.seats import BEHIND_GAP, clear_seats, rank_seats
+from ecs_tiles.physics.boxes import is_large
+from ecs_tiles.physics.broad_phase import cells_between, first_unit, next_unit
+from ecs_tiles.physics.contacts import holder
+from ecs_tiles.physics.ground import Ground, held_by_another
+from ecs_tiles.physics.outlines import blocks, combined, outline_of, penetration
+
+SPARE = 1.3
+"""The seats have this many times the area of the bodies."""
+PATIENCE, IN_A_GAP = 2.0, 10.0
+"""The seconds after which one that is stuck against those who have arrived is content, off its seats."""
+APPROACH = 6
+"""Those on seats make room for any who are within so many tiles of them."""
+
+
+class Arrival(SideTable):
+    """One more than the index of the cell that a unit was sent to, while it stays where it ended."""
+
+    saved_as = "arrival"
+    dtype = record(("goal", np.int64))
+
+
+class Arrivals(NamedTuple):
+    has_sent: Has[Sent]
+    arrival: Write[Arrival]
+
+
+class Seating(NamedTuple):
+    """Room to work in."""
+
+    ranks: Int32s2D
+    nodes: Ints
+    away: FlowField
+    """The walk from those who are still to come."""
+
+
+@kernel
+def list_arrived(walkers: Walkers, arrivals: Arrivals, goals: Ints) -> int:
+    """Forget the arrivals of those who have set off again. List the rest, among `len(goals)` slots."""
+    count = 0
+    for slot in range(len(goals)):
+        if arrivals.arrival[slot].goal:
+            velocity = walkers.velocity[slot]
+            if (
+                arrivals.has_sent[slot]
+                or velocity.x
+                or velocity.y
+                or not walkers.link[slot].registered
+            ):
+                arrivals.arrival[slot].goal = 0
+            else:
+                goals[count], count = arrivals.arrival[slot].goal, count + 1
+    return count
+
+
+@kernel
+def list_settling(
+    ground: Ground, walkers: Walkers, arrivals: Arrivals, orders: Orders, goals: Ints, taken: Ints
+) -> int:
+    """List the orders of blocking bodies that are near a goal for which others may be there first.
+
+    `goals` are those of all who have arrived, sorted.
+    """
+    count, goal, settled, occupied = 0, -1, 0, False
+    for index in range(len(orders)):
+        order = orders[index]
+        if order.goal < 0 or not blocks(walkers, order.unit):
+            continue
+        if order.goal != goal:
+            goal = i64(order.goal)
+            settled = _count_below(goals, goal + 2) - _count_below(goals, goal + 1)
+            other = (
+                holder(ground, walkers, goal, 0)
+                if ground.held[goal] and settled + order.group > 1
+                else 0
+            )
+            occupied = other != 0 and not arrivals.has_sent[other]
+        me = stance(ground, walkers, order.unit, 0)
+        size = 2 * fmax(me.box_x.half, me.box_y.half)
+        tile = fmax(ground.x.tile, ground.y.tile)
+        reach = (2 * APPROACH) * tile + 3 * fmax(size, tile) * math.sqrt(settled + order.group)
+        is_near = abs(order.x - me.x) + abs(order.y - me.y) < reach
+        if settled + order.group > 1 and is_near and (occupied or me.walker.meets != BY_CELLS):
+            taken[count], count = index, count + 1
+    return count
+
+
+@inline
+def _count_below(values: Ints, limit: int) -> int:
+    low, high = 0, len(values)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if values[middle] < limit else (low, middle)
+    return low
+
+
+@kernel
+def settle(
+    planning: Planning,
+    arrivals: Arrivals,
+    field: FlowField,
+    seating: Seating,
+    orders: Orders,
+    taken: Ints,
+    settled: int,
+    dt: float,
+) -> None:
+    """Guide those of one group and one sort who are on its seats, and mark who is THERE."""
+    ground, graph, walkers, ranks = planning.ground, planning.graph, planning.walkers, seating.ranks
+    first = stance(ground, walkers, orders[taken[0]].unit, 0)
+    share = SPARE * 4 * first.box_x.half * first.box_y.half / (ground.x.tile * ground.y.tile)
+    share = fmax(share, 1.15) if first.walker.meets == BY_CELLS else share
+    wanted = int(min((settled + orders[taken[0]].group) * share, 1e9)) + 8
+    listed = rank_seats(graph, field, wanted, ranks, seating.nodes)
+    crowded = first.walker.meets == BY_CELLS and _spread_from_outsiders(
+        planning, field, seating, orders, taken, listed
+    )
+    for index in taken:
+        order = orders[index]
+        me, course = stance(ground, walkers, order.unit, 0), walkers.course[order.unit]
+        rank, there = ranks[me.row, me.col], False
+        by_cells = me.walker.meets == BY_CELLS and not (is_large(me.box_x) or is_large(me.box_y))
+        patience = IN_A_GAP if rank == BEHIND_GAP else PATIENCE
+        if by_cells and rank > 0:
+            there = _take_seat(planning, arrivals, seating, me, order, crowded)
+        elif 0 < rank <= (settled + 1) * share + 2 or course.stalled > patience:
+            there = _touches_arrival(ground, walkers, arrivals, me, order)
+        size = 2 * fmax(me.box_x.half, me.box_y.half)
+        if (
+            not by_cells
+            and course.goal == order.goal
+            and abs(order.x - me.x) + abs(order.y - me.y) < 1.5 * size
+        ):
+            there |= (
+                course.direct and course.stalled > 0 and order.group > 1
+            )  # A scrum over the goal.
+        if there:
+            order.guided, order.outcome, order.x, order.y = True, THERE, me.x, me.y
+    clear_seats(ranks, seating.nodes, listed)
+
+
+@inline
+def _spread_from_outsiders(
+    planning: Planning, field: FlowField, seating: Seating, orders: Orders, taken: Ints, listed: int
+) -> bool:
+    """Work out `away`, from those who are near the seats but not on them. False if there are none."""
+    ground, graph, walkers, furthest = planning.ground, planning.graph, planning.walkers, 0
+    for index in range(listed):
+        cost, col, row = fields.unpack(seating.nodes[index])
+        furthest = cost if seating.ranks[row, col] > 0 else furthest
+    fields.clear(seating.away)
+    for index in taken:
+        me = stance(ground, walkers, orders[index].unit, 0)
+        if (
+            seating.ranks[me.row, me.col] <= 0
+            and walkers.course[me.walker.slot].stalled < IN_A_GAP / 2
+        ):
+            cost = (
+                fields.cost_from(graph, planning.regions, field, me.col, me.row)
+                if is_open(graph, me.col, me.row)
+                else 0
+            )
+            if 0 < cost <= furthest + APPROACH * STRAIGHT:
+                fields.seed(seating.away, me.col, me.row, 0)
+    return bool(seating.away.progress[0, fields.SEEDS])
+
+
+@inline
+def _take_seat(
+    planning: Planning, arrivals: Arrivals, seating: Seating, me: Stance, order: Any, crowded: bool
+) -> bool:
+    """Guide a `cell` body to a better seat beside its own, or onto its own. True if it is there for good."""
+    ground, graph, walkers, ranks = planning.ground, planning.graph, planning.walkers, seating.ranks
+    best_col, best_row, most = me.col, me.row, 0
+    for way in range(-1, 4):
+        col, row = (me.col + WAY_COL[way], me.row + WAY_ROW[way]) if way >= 0 else (me.col, me.row)
+        if way < 0 or (can_step(graph, me.col, me.row, way) and ranks[row, col] > 0):
+            merit = (
+                fields.cost_from(graph, planning.regions, seating.away, col, row)
+                if crowded
+                else -i64(ranks[row, col])
+            )
+            is_free = not held_by_another(
+                ground, walkers.link[order.unit], row * ground.y.stride + col
+            )
+            if way < 0 or (is_free and merit > most):
+                best_col, best_row, most = col, row, merit
+    x, y = point_of(me, best_col, best_row)
+    course, is_goal = walkers.course[order.unit], order.goal == me.row * ground.y.stride + me.col
+    course.col, course.waited, course.detour, course.yields_to = -1, 0.0, False, 0
+    stays = not crowded and abs(x - me.x) + abs(y - me.y) <= 1e-3
+    stays = stays and (
+        is_goal
+        or course.stalled > PATIENCE
+        or _touches_arrival(ground, walkers, arrivals, me, order)
+    )
+    order.guided, order.x, order.y = True, x, y
+    return stays
+
+
+@inline
+def _touches_arrival(
+    ground: Ground, walkers: Walkers, arrivals: Arrivals, me: Stance, order: Any
+) -> bool:
+    """Whether a unit is up against one that has arrived for the same goal, or beside the goal."""
+    by_cells = me.walker.meets == BY_CELLS
+    margin = fmax(ground.x.tile, ground.y.tile) if by_cells else 1.0
+    far = 2 * fmax(me.box_x.half, me.box_y.half) + margin + ground.x.tile
+    if by_cells and abs(order.x - me.x) / ground.x.tile + abs(order.y - me.y) / ground.y.tile < 1.5:
+        return True
+    block = cells_between(ground, me.x - far, me.y - far, me.x + far, me.y + far)
+    at, own = first_unit(ground, walkers.link, block), outline_of(ground, walkers, order.unit)
+    while at.slot:
+        if arrivals.arrival[at.slot].goal == order.goal + 1:
+            its = walkers.last_move[at.slot]
+            pair, dx, dy = (
+                combined(own, outline_of(ground, walkers, at.slot)),
+                its.x - me.x,
+                its.y - me.y,
+            )
+            beside = abs(at.col - me.col) + abs(at.row - me.row) <= 1
+            if (
+                (by_cells and beside)
+                or walkers.course[order.unit].blocker == walkers.ids[at.slot]
+                or penetration(pair, dx, dy)[0] > -1.0
+            ):
+                return True
+        at = next_unit(ground, walkers.link, block, at)
+    return False
