@@ -71,6 +71,8 @@ class Detours:
         theirs = self._courses[other] if self._is_under_way(other) else None
         queueing = theirs is not None and theirs.goal == course.goal and not theirs.yields_to
         if queueing and _steps(here, self._goal(unit)) > CROWD:
+            if course.detour:
+                self._resume(course)
             course.tries = min(course.tries + 1, theirs.tries if theirs else 0)
             return
 
@@ -199,7 +201,7 @@ class Detours:
             return self._around.way(unit, start, goal)
         limit = reach + 8 * _steps(start, goal)
         return self._around.way(
-            unit, start, goal, avoid=self._around.others(unit), max_visits=limit
+            unit, start, goal, avoid=self._around.avoided(unit), max_visits=limit
         )
 
     def _reach(self, course: Course) -> int:

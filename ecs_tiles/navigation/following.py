@@ -75,7 +75,11 @@ def follow(
         elif outcome != NO_WAY:
             if me.walker.meets != NOBODY:
                 x, y = note_hold_up(ground, shapes, fixtures, walkers, me, order, x, y, dt)
-            if outcome == WALKING and course.waited >= WAIT:
+            if (
+                outcome == WALKING
+                and course.waited >= WAIT
+                and (course.stalled or course.yields_to)
+            ):
                 outcome = HELD_UP
             moves = outcome != THERE or order.target != 0
             velocity_x, velocity_y = head_for(me, x, y, order.speed * moves, dt)

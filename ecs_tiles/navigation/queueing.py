@@ -11,7 +11,7 @@ from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW
 from ecs_tiles.navigation.heading import Stance, Walkers, point_of
 from ecs_tiles.physics.boxes import at_node, is_large
 from ecs_tiles.physics.contacts import holder
-from ecs_tiles.physics.ground import Ground, held_by_another, on_map
+from ecs_tiles.physics.ground import Ground, held_by_another, is_held, on_map
 from ecs_tiles.physics.movers import OUTLINE
 from ecs_tiles.tilemap.forms import Shapes
 
@@ -71,7 +71,7 @@ def headway(walkers: Walkers, unit: int, dt: float) -> float:
     return float(made / ((wish.x * wish.x + wish.y * wish.y) * dt)) if made else 0.0
 
 
-@subroutine
+@inline
 def _note_blocker(
     ground: Ground,
     shapes: Shapes | None,
@@ -138,7 +138,12 @@ def _side_step(
         left_x, left_y = dx - WAY_COL[way] * ground.x.tile, dy - WAY_ROW[way] * ground.y.tile
         # Of two that are as near, it takes the one to its right.
         left = left_x * left_x + left_y * left_y - (WAY_ROW[way] * dx - WAY_COL[way] * dy) / 64
-        if left < least and _can_reach(ground, shapes, fixtures, me, link, col, row):
+        if (
+            left < least
+            and on_map(ground, col, row)
+            and not is_held(ground, row * ground.y.stride + col)
+            and _can_reach(ground, shapes, fixtures, me, link, col, row)
+        ):
             best, least = row * ground.y.stride + col, left
     return best
 

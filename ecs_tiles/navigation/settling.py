@@ -34,6 +34,8 @@ SPARE = 1.3
 """The seats have this many times the area of the bodies."""
 PATIENCE, IN_A_GAP = 2.0, 10.0
 """The seconds after which one that is stuck against those who have arrived is content, off its seats."""
+LANE = 3
+"""While some are still to come through a gap, so many tiles before it are kept clear."""
 APPROACH = 6
 """Those on seats make room for any who are within so many tiles of them."""
 
@@ -48,6 +50,16 @@ class Arrival(SideTable):
 class Arrivals(NamedTuple):
     has_sent: Has[Sent]
     arrival: Write[Arrival]
+
+
+class Stream(NamedTuple):
+    """Where a group is coming from."""
+
+    x: float
+    y: float
+    """The direction from the goal, or zeros if they come from all sides."""
+    gap: float
+    """The distance to the nearest of them who is in a gap or behind one."""
 
 
 class Seating(NamedTuple):
@@ -140,28 +152,80 @@ def settle(
     crowded = first.walker.meets == BY_CELLS and _spread_from_outsiders(
         planning, field, seating, orders, taken, listed
     )
+    stream = _find_stream(ground, walkers, ranks, orders, taken)
     for index in taken:
         order = orders[index]
         me, course = stance(ground, walkers, order.unit, 0), walkers.course[order.unit]
         rank, there = ranks[me.row, me.col], False
         by_cells = me.walker.meets == BY_CELLS and not (is_large(me.box_x) or is_large(me.box_y))
-        patience = IN_A_GAP if rank == BEHIND_GAP else PATIENCE
         if by_cells and rank > 0:
             there = _take_seat(planning, arrivals, seating, me, order, crowded)
-        elif 0 < rank <= (settled + 1) * share + 2 or course.stalled > patience:
+        elif course.stalled > (IN_A_GAP if rank == BEHIND_GAP else PATIENCE):
             there = _touches_arrival(ground, walkers, arrivals, me, order)
-        size = 2 * fmax(me.box_x.half, me.box_y.half)
-        if (
-            not by_cells
-            and course.goal == order.goal
-            and abs(order.x - me.x) + abs(order.y - me.y) < 1.5 * size
-        ):
-            there |= (
-                course.direct and course.stalled > 0 and order.group > 1
-            )  # A scrum over the goal.
+        elif rank > 0:
+            there = _join(
+                planning, arrivals, stream, me, order, settled, rank <= (settled + 1) * share + 2
+            )
         if there:
             order.guided, order.outcome, order.x, order.y = True, THERE, me.x, me.y
     clear_seats(ranks, seating.nodes, listed)
+
+
+@inline
+def _find_stream(
+    ground: Ground, walkers: Walkers, ranks: Int32s2D, orders: Orders, taken: Ints
+) -> Stream:
+    x = y = total = 0.0
+    gap = math.inf
+    for index in taken:
+        order = orders[index]
+        me = stance(ground, walkers, order.unit, 0)
+        dx, dy = me.x - order.x, me.y - order.y
+        distance = math.sqrt(dx * dx + dy * dy)
+        x, y, total = x + dx, y + dy, total + distance
+        gap = min(gap, distance) if ranks[me.row, me.col] == BEHIND_GAP else gap
+    length = math.sqrt(x * x + y * y)
+    return Stream(x / length, y / length, gap) if length > total / 3 else Stream(0.0, 0.0, math.inf)
+
+
+@inline
+def _join(
+    planning: Planning,
+    arrivals: Arrivals,
+    stream: Stream,
+    me: Stance,
+    order: Any,
+    settled: int,
+    is_among_first: bool,
+) -> bool:
+    """For a body that meets outlines: whether it has arrived. If not, it may be guided round the rest."""
+    ground, walkers = planning.ground, planning.walkers
+    size, dx, dy = 2 * fmax(me.box_x.half, me.box_y.half), me.x - order.x, me.y - order.y
+    distance, upstream = math.sqrt(dx * dx + dy * dy), dx * stream.x + dy * stream.y
+    course = walkers.course[order.unit]
+    if (
+        distance < 1.2 * size
+        and course.goal == order.goal
+        and course.stalled > 0
+        and order.group > 1
+    ):
+        return True  # It is in a scrum over the goal, which none of them can get onto.
+    in_lane = upstream > fmax(stream.gap - LANE * ground.x.tile, 0.0)
+    if (is_among_first or upstream < -distance / 2) and not in_lane:
+        if _touches_arrival(ground, walkers, arrivals, me, order):
+            return True
+    is_near = 0 < distance < size * (0.6 * math.sqrt(settled) + 6)
+    if (
+        settled > 4
+        and is_near
+        and (stream.x or stream.y)
+        and upstream > -distance / 2
+        and (in_lane or not is_among_first)
+    ):
+        side = 1 if stream.x * dy - stream.y * dx > 0 else -1
+        order.x, order.y = me.x - dy * side - dx / 3, me.y + dx * side - dy / 3
+        order.guided, course.col = True, -1
+    return False
 
 
 @inline

@@ -57,6 +57,18 @@ class Surroundings:
         path = self._planner.paths().find_path(blocked, start, goal, barred=barred, **options)
         return [] if path is None else [start, *path]
 
+    def avoided(self, unit: int) -> Int32s2D:
+        """Not 0 at the nodes where another unit is in this one's way."""
+        ground, _, walkers, *_ = self._place(unit)[0]
+        link = walkers.link[unit]
+        if (
+            link["holds"]
+            and link["low"] == link["high"]
+            and not len(self._placement.census.take(ground).outlined)
+        ):
+            return ground.held.reshape(self._placement.tiles.solid.shape)
+        return self.others(unit)
+
     def others(self, unit: int) -> Int32s2D:
         """For each node, the slot of a firm unit that is in this one's way there, or 0."""
         if self._stamped_for != unit:

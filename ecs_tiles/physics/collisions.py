@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecs_tiles.ecs.access import Ids, Write
+from ecs_tiles.components import Course
+from ecs_tiles.ecs.access import Has, Ids, Read, Write
 from ecs_tiles.ecs.table import SideTable
 from ecs_tiles.jit.intrinsics import fmax, fmin, i64
 from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import record
-from ecs_tiles.physics.boxes import extents
+from ecs_tiles.physics.boxes import Extent, extents
 from ecs_tiles.physics.broad_phase import first_unit, next_unit
+from ecs_tiles.physics.cell_walls import all_open
 from ecs_tiles.physics.census import Census
-from ecs_tiles.physics.ground import Ground
+from ecs_tiles.physics.facing import face
+from ecs_tiles.physics.ground import Ground, crossing_of
 from ecs_tiles.physics.movers import (
     FIRST,
     LAST,
@@ -31,6 +34,7 @@ from ecs_tiles.physics.placement import put
 from ecs_tiles.physics.rounds import Tick
 from ecs_tiles.physics.shoving import Chain, Reach, cells_near, excess, gather, pair_of, shove
 from ecs_tiles.physics.walking import PROBE, Walk
+from ecs_tiles.tilemap.axes import clamp
 from ecs_tiles.tilemap.forms import Shapes
 
 OUTLINES = "outlines"
@@ -41,14 +45,19 @@ MOST_STAGES = 4096
 
 
 class Pressure(SideTable):
-    """The share of its speed, from 0 to 1, that a crowd keeps a unit from using."""
+    """What a crowd does to a unit's walk, each from 0 to 1."""
 
     saved_as = "pressure"
-    dtype = record(("share", np.float64))
+    dtype = record(
+        ("share", np.float64),  # Of its speed, that it cannot use.
+        ("swerve", np.float64),  # Of that, what goes into stepping to its right, round a stream.
+    )
 
 
 class Jostlers(NamedTuple):
     ids: Ids
+    has_course: Has[Course]
+    course: Read[Course]
     blocker: Write[Blocker]
     pressure: Write[Pressure]
 
@@ -101,6 +110,8 @@ def among_outlines(move: Callable[..., Walk]) -> Callable[..., int]:
                     invalid = slot
                     continue
                 last.bump_x = last.bump_y = 0
+                if drifts(ground, shapes, units, jostlers, slot, tick):
+                    continue
                 stages, dt, step = plan_stages(
                     ground, shapes, units, jostlers, reach, slot, tick.dt, others
                 )
@@ -132,6 +143,42 @@ def among_outlines(move: Callable[..., Walk]) -> Callable[..., int]:
         return invalid
 
     return last_round
+
+
+@inline
+def drifts(
+    ground: Ground, shapes: Shapes | None, units: Movers, jostlers: Jostlers, slot: int, tick: Tick
+) -> bool:
+    """A short cut for most of a crowd: a slow step in the open. The solver will register the unit."""
+    position, push, (speed_x, speed_y) = (
+        units.position[slot],
+        units.push[slot],
+        velocity_of(units, slot),
+    )
+    x, y = extents(ground, units, slot, position.x, position.y)
+    step = fmax(abs(speed_x), abs(speed_y)) * tick.dt
+    if (
+        not gives_way(units, slot)
+        or units.link[slot].holds
+        or push.x
+        or push.y
+        or step > fmin(x.half, y.half)
+    ):
+        return False
+    wide, tall = (
+        Extent(x.axis, x.position, x.half + step),
+        Extent(y.axis, y.position, y.half + step),
+    )
+    if not all_open(ground, shapes, wide, tall, crossing_of(ground, units, slot)):
+        return False
+    dt = tick.dt * (1 - jostlers.pressure[slot].share)
+    position.x, position.y = (
+        clamp(x.axis, x.position + speed_x * dt),
+        clamp(y.axis, y.position + speed_y * dt),
+    )
+    face(units.direction[slot], speed_x, speed_y)
+    note_gait(units, slot, tick.time)
+    return True
 
 
 @inline

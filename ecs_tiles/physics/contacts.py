@@ -57,9 +57,17 @@ def find_bumps(ground: Ground, units: Colliders, slots: Slots, walls: bool, buff
                         add_contact(buffer, slot, UNIT + other)
 
 
-@subroutine
+@inline
 def holder(ground: Ground, units: Any, cell: int, walker: int) -> int:
     """The first slot that holds a cell, or that held it as the tick began; or else 0."""
+    slot = i64(ground.first[cell])
+    if slot != walker and slot and units.link[slot].holds and not units.link[slot].after:
+        return slot
+    return _search_for_holder(ground, units, cell, walker)
+
+
+@subroutine
+def _search_for_holder(ground: Ground, units: Any, cell: int, walker: int) -> int:
     first, reach, (row, col) = UNIT, 0, divmod(cell, ground.y.stride)
     # The holder is nearly always in that very cell. If it is far off, it is large and still there.
     while (

@@ -39,9 +39,11 @@ from ecs_tiles.physics.sweeps import sweep_walls
 from ecs_tiles.tilemap.axes import clamp
 from ecs_tiles.tilemap.forms import Shapes
 
-PASSES = 4
+PASSES, STRETCHES = 4, 8
 NUDGE = 0.25
 """In pixels a tick: how far a unit steps to its right of one that it meets head on."""
+FADING = 0.95
+"""How much of a swerve passes to the unit behind."""
 RECOVERY = 3.0
 """The share of its speed that a squeezed unit gets back in a second."""
 SQUEEZE = 0.05
@@ -52,7 +54,10 @@ MEMBER = record(
     ("way_x", np.float32),  # The direction in which it wants to walk, or zeros.
     ("way_y", np.float32),
     ("overlap", np.float32),  # The deepest with a body ahead of it; negative if none is near.
+    ("swerve", np.float32),  # As in its Pressure.
+    ("swerved", np.float32),  # That, in the last tick.
     ("slot", np.int32),
+    ("travels", np.bool_),  # Whether a behaviour is taking it somewhere far off.
     ("near_walls", np.bool_),
     ("holds", np.bool_),
 )
@@ -114,7 +119,7 @@ def solve(
     dt: float,
 ) -> None:
     discs, members, crowd = scratch.discs, scratch.members, len(census.crowd)
-    buckets, longest = sort_crowd(ground, shapes, units, census, scratch)
+    buckets, longest = sort_crowd(ground, shapes, units, jostlers, census, scratch, dt)
     firm = 0
     for slot in census.firm:
         describe(ground, units, slot, discs[crowd], members[crowd], 0.0)
@@ -134,9 +139,8 @@ def solve(
     with_firm = scratch.pairs[: meet_firm(units, jostlers, discs, members, scratch.pairs[:firm])]
     among = scratch.pairs[firm:count]
 
-    for number in range(PASSES):  # Going back and forth keeps the crowd from creeping one way.
-        for index in range(len(among)):
-            part(discs, among[np.uintp(len(among) - 1 - index if number & 1 else index)])
+    for number in range(PASSES):
+        relax(discs, members, among, number)
         for index in range(len(with_firm)):
             part(discs, with_firm[index])
         for index in range(crowd):
@@ -144,22 +148,25 @@ def solve(
             disc.x = fmin(fmax(disc.x, member.left), member.right)
             disc.y = fmin(fmax(disc.y, member.top), member.bottom)
 
-    for index in range(len(among)):
-        note_overlap(discs, members, among[np.uintp(index)])
     for index in range(crowd):
         disc, member = discs[np.uintp(index)], members[np.uintp(index)]
         slot = i64(member.slot)
-        if disc.x != units.position[slot].x or disc.y != units.position[slot].y:
-            if member.near_walls | member.holds:
-                displace(ground, shapes, scratch.nobody, units, slot, disc.x, disc.y)
-            else:
-                put(ground, units, slot, disc.x, disc.y)
+        if member.near_walls | member.holds:
+            displace(ground, shapes, scratch.nobody, units, slot, disc.x, disc.y)
+        else:
+            put(ground, units, slot, disc.x, disc.y)
         note_pressure(units, jostlers.pressure[slot], disc, member, dt)
 
 
 @inline
 def sort_crowd(
-    ground: Ground, shapes: Shapes | None, units: Movers, census: Census, scratch: Scratch
+    ground: Ground,
+    shapes: Shapes | None,
+    units: Movers,
+    jostlers: Jostlers,
+    census: Census,
+    scratch: Scratch,
+    dt: float,
 ) -> tuple[Buckets, float]:
     """A counting sort by bucket. Also gives the greatest half size."""
     total, longest, left, right = 0.0, 0.0, math.inf, 0.0
@@ -191,6 +198,7 @@ def sort_crowd(
         describe(ground, units, slot, disc, member, 1 / fmin(fmax(mass, 1e-15), 1e15))
         disc.row = row
         find_room(ground, shapes, units, slot, member)
+        swerve(ground, units, jostlers, disc, member, dt)
     return buckets, longest
 
 
@@ -204,6 +212,22 @@ def describe(
     scale = 1 / fmax(math.sqrt(x * x + y * y), 1e-100)
     member.way_x, member.way_y, member.overlap = x * scale, y * scale, -1.0
     member.slot, member.holds = slot, units.link[slot].holds
+
+
+@inline
+def swerve(
+    ground: Ground, units: Movers, jostlers: Jostlers, disc: Any, member: Any, dt: float
+) -> None:
+    """One who is held up by an oncoming stream, or behind one who is, steps to its right."""
+    slot, pressure = member.slot, jostlers.pressure[member.slot]
+    member.swerve, member.swerved, member.travels = 0.0, pressure.swerve, False
+    if jostlers.has_course[slot] and jostlers.course[slot].goal >= 0:
+        row, col = divmod(jostlers.course[slot].goal, ground.y.stride)
+        far = fmax(abs(col * ground.x.tile - disc.x), abs(row * ground.y.tile - disc.y))
+        member.travels = far > 3 * ground.x.tile + 4 * half_of(disc)
+    if pressure.swerve:
+        (x, y), share = velocity_of(units, slot), pressure.swerve * pressure.share * dt
+        disc.x, disc.y = disc.x - y * share, disc.y + x * share
 
 
 @inline
@@ -224,13 +248,32 @@ def find_room(ground: Ground, shapes: Shapes | None, units: Movers, slot: int, m
 
 
 @inline
-def part(discs: Discs, pair: Any) -> None:
+def relax(discs: Discs, members: Members, pairs: Pairs, number: int) -> None:
+    """One pass. Going back and forth by turns keeps the crowd from creeping one way.
+
+    Neighbours in the list share a body, so each would wait for the last. Taking the pairs from
+    several stretches of it in turn lets the processor work on them all at once.
+    """
+    length = len(pairs) // STRETCHES + 1
+    for step in range(length):
+        for index in range(length - 1 - step if number & 1 else step, len(pairs), length):
+            pair = pairs[np.uintp(index)]
+            depth = part(discs, pair)
+            if number == PASSES - 1:
+                one, other = members[pair.a], members[pair.b]
+                one.overlap, other.overlap = fmax(one.overlap, depth), fmax(other.overlap, depth)
+
+
+@inline
+def part(discs: Discs, pair: Any) -> float:
+    """Gives the depth of the overlap."""
     a, b = discs[pair.a], discs[pair.b]
     depth, x, y = penetration(combined(a, b), b.x - a.x, b.y - a.y)
     depth = fmax(depth, 0.0)
     share = depth * (a.weight / (a.weight + b.weight))
     a.x, a.y = a.x - x * share, a.y - y * share
     b.x, b.y = b.x + x * (depth - share), b.y + y * (depth - share)
+    return depth
 
 
 @inline
@@ -249,7 +292,12 @@ def meet(jostlers: Jostlers, discs: Discs, members: Members, pairs: Pairs, dt: f
                 b.x + ((mixed & 255) - 127.5) / 4096,
                 b.y + ((mixed >> 8 & 255) - 127.5) / 4096,
             )
-        elif one.way_x * other.way_x + one.way_y * other.way_y <= 0:
+        elif one.way_x * other.way_x + one.way_y * other.way_y > 0:
+            if one.way_x * dx + one.way_y * dy > 0:
+                one.swerve = fmax(one.swerve, other.swerved * FADING)
+            else:
+                other.swerve = fmax(other.swerve, one.swerved * FADING)
+        else:
             depth, x, y = penetration(combined(a, b), dx, dy)
             mine, its = one.way_x * x + one.way_y * y, -(other.way_x * x + other.way_y * y)
             head_on = (mine > 0.7) & (its > 0.7)
@@ -257,6 +305,8 @@ def meet(jostlers: Jostlers, discs: Discs, members: Members, pairs: Pairs, dt: f
                 (fmax(mine, its) > 0.99) & (mine * its == 0) & (a.radius * b.radius > 0)
             )
             if depth > 0 and (head_on or into_one_at_rest) and not (one.holds & other.holds):
+                if head_on and one.travels and other.travels:
+                    one.swerve = other.swerve = 1.0
                 step = 2 * NUDGE * fmin(60 * dt, 4.0)
                 share = step * (a.weight / (a.weight + b.weight))
                 a.x, a.y = a.x - y * share, a.y + x * share
@@ -291,16 +341,10 @@ def meet_firm(
 
 
 @inline
-def note_overlap(discs: Discs, members: Members, pair: Any) -> None:
-    a, b, one, other = discs[pair.a], discs[pair.b], members[pair.a], members[pair.b]
-    depth = fmax(penetration(combined(a, b), b.x - a.x, b.y - a.y)[0], 0.0)
-    one.overlap, other.overlap = fmax(one.overlap, depth), fmax(other.overlap, depth)
-
-
-@inline
 def note_pressure(units: Movers, pressure: Any, disc: Any, member: Any, dt: float) -> None:
     last, (x, y) = units.last_move[member.slot], velocity_of(units, member.slot)
     step = (x * member.way_x + y * member.way_y) * dt
+    pressure.swerve = member.swerve * (member.swerve > 0.1) * member.travels
     if member.overlap < 0 or not step > 0:
         pressure.share = 0.0
         return
@@ -309,4 +353,4 @@ def note_pressure(units: Movers, pressure: Any, disc: Any, member: Any, dt: floa
     )
     squeezed = member.overlap / (SQUEEZE * half_of(disc))
     share = fmax(fmin(fmin(lost, squeezed), 1.0), pressure.share)
-    pressure.share = fmax(share - RECOVERY * dt, 0.0)
+    pressure.share = fmax(share - RECOVERY * dt * fmin(fmax(2 - squeezed, 0.0), 1.0), 0.0)

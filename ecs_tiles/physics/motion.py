@@ -65,7 +65,9 @@ class Motion:
                 )
             jostlers, scratch = self._jostlers(), (self._obstacles, self._chain)
             late = rule.outlines(ground, shapes, units, jostlers, census, *scratch, tick)
-            if not (invalid := invalid or late) and len(census.crowd):
+            if invalid := invalid or late:
+                self._placement.mistrust()
+            elif len(census.crowd):
                 self._crowd.jostle(ground, shapes, units, jostlers, census, dt)
         if pushed:
             self.pushes.end_tick(units)

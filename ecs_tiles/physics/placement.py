@@ -143,6 +143,10 @@ class Placement:
         for records, contents in zip(tables, saved, strict=True):
             records.view(contents.dtype)[:] = contents
         self._changed[:] = unplaced.tolist()
+        self.mistrust()
+
+    def mistrust(self) -> None:
+        """Have the next `settle` look at every unit."""
         self._writes.seen = -1
 
     def _restore_grid_cells(self) -> None:
