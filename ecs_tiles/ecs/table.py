@@ -1,7 +1,8 @@
 """The arrays under one packed component: a record for every entity's slot."""
 
 from collections.abc import Iterable
-from itertools import repeat
+from itertools import chain, repeat
+from sys import getrefcount
 from typing import Any, ClassVar
 
 import numpy as np
@@ -154,13 +155,7 @@ class Table(SideTable):
         """Empty `slot`. Its handle keeps the last values, as its own."""
         if self.loans:
             self.reconcile(slot)
-        layout = self.layout
-        cells = list(layout.packer.unpack_from(self._bytes, slot * layout.dtype.itemsize))
-        if layout.shared:
-            cells[-1] = self.shared.values[cells[-1]]
-        handle = self.handles[slot]
-        handle._columns = layout.loose
-        handle._slot = cells
+        self._loosen(slot)
         self.handles[slot] = None
         self._has[slot] = False
         self.size -= 1
@@ -170,26 +165,29 @@ class Table(SideTable):
 
     def detach_many(self, slots: Slots) -> None:
         """`detach`, for those of `slots` that have the component."""
-        if not len(slots := slots[self.has[slots]]):
-            return
         if self.loans:
             self.reconcile()
-        layout, handles, loose, listed = (
-            self.layout,
-            self.handles,
-            self.layout.loose,
-            slots.tolist(),
-        )
-        plain = self._plain()[slots, : layout.packer.size].tobytes()
-        rows = list(map(list, layout.packer.iter_unpack(plain))) if plain else [[] for _ in listed]
-        for cells in rows if layout.shared else ():
-            cells[-1] = self.shared.values[cells[-1]]
-        for slot, cells in zip(listed, rows, strict=True):
-            handle, handles[slot] = handles[slot], None
-            handle._columns, handle._slot = loose, cells
+        slots = slots[self.has[slots]]
+        handles, listed = self.handles, slots.tolist()
+        # Only a handle that someone else holds needs its values. The last count is of one unheld.
+        *counts, unheld = map(getrefcount, chain(map(handles.__getitem__, listed), [object()]))
+        for slot, count in zip(listed, counts, strict=True):
+            if count > unheld:
+                self._loosen(slot)
+            handles[slot] = None
         self.has[slots] = False
         self.size -= len(listed)
-        self._members_changed(listed)
+        if listed:
+            self._members_changed(listed)
+
+    def _loosen(self, slot: int) -> None:
+        layout = self.layout
+        cells = list(layout.packer.unpack_from(self._bytes, slot * layout.dtype.itemsize))
+        if layout.shared:
+            cells[-1] = self.shared.values[cells[-1]]
+        handle = self.handles[slot]
+        handle._columns = layout.loose
+        handle._slot = cells
 
     def fill(self, slots: list[int], model: Packed) -> list[Any]:
         """Give a run of fresh slots a copy of the loose component `model`, and list the handles."""
@@ -264,11 +262,12 @@ class Table(SideTable):
             return
         super().move(slots, start)
         span = slice(start, start + len(slots))
-        self.has[span] = self.has[slots]
-        self.handles[span] = handles = [self.handles[slot] for slot in slots.tolist()]
-        for slot, handle in enumerate(handles, start):
-            if handle is not None:
-                handle._slot = slot
+        self.has[span] = has = self.has[slots]
+        handles = self.handles
+        moving = list(map(handles.__getitem__, slots[has].tolist()))
+        handles[span] = repeat(None, len(slots))
+        for slot, handle in zip((start + np.flatnonzero(has)).tolist(), moving, strict=True):
+            handles[slot], handle._slot = handle, slot
         self._members_changed(range(span.start, span.stop))
 
     def wipe(self, slots: slice) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils, datamodel, errors, imputils
 from numba.core.typing import templates
@@ -22,6 +22,9 @@ from ecs_tiles.errors import hint
 from ecs_tiles.formats.fields import PackedField
 
 NUMBERS = {"d": types.float64, "q": types.int64, "B": types.int64, "?": types.boolean}
+ID = "i"
+"""The code of a `Layout.id_field`. An id that is assigned to it lies in `shared` as `~id`."""
+NUMBERS[ID] = types.int64
 
 
 class Handle(types.Type):  # type: ignore[misc]
@@ -29,6 +32,7 @@ class Handle(types.Type):  # type: ignore[misc]
         """`fields` maps each field to its byte offset in the record."""
         super().__init__(title)
         self.fields = {packed.name: (packed, offset) for packed, offset in fields.items()}
+        self.id_field = next((packed.name for packed in fields if packed.code == ID), "")
         self._identity = title, tuple(fields.items())
 
     @property
@@ -39,6 +43,8 @@ class Handle(types.Type):  # type: ignore[misc]
     def of(cls, kind: type[Any]) -> "Handle":
         layout = kind._layout
         offsets = {packed: layout.dtype.fields[packed.name][1] for packed in layout.fields}
+        if layout.id_field:
+            offsets[PackedField(layout.id_field, ID)] = layout.dtype.fields["shared"][1]
         return cls(kind.__name__, offsets)
 
     def type_of(self, name: str) -> Any:
@@ -54,14 +60,43 @@ class Handle(types.Type):  # type: ignore[misc]
         )
 
 
-class Live:
-    """A number, or a tuple of them, that compiled code reads as `.value` afresh on every run."""
+class FarHandle(Handle):
+    """A Handle that survives its table's growing: where the table's address is, and an offset."""
 
-    def __init__(self, value: Any) -> None:
-        self.array = np.array(value)
-        code = {"f": "d", "b": "?"}.get(self.array.dtype.kind, "q")
-        self.array = self.array.astype(code)
-        self._numba_type_ = Handle("number", {PackedField("value", code, self.array.shape): 0})
+
+class ComponentClass(types.Dummy):  # type: ignore[misc]
+    """A packed class as a constant."""
+
+    def __init__(self, kind: type[Any]) -> None:
+        super().__init__(f"type[{kind.__name__}]")
+        self.kind = kind
+
+    @property
+    def key(self) -> object:
+        return self.kind
+
+
+class Live:
+    """A number, or a tuple of them, that compiled code reads as `.value` afresh on every run.
+
+    The code finds it by a symbol, not by an address, and so can be kept on disk.
+    """
+
+    def __init__(self, value: Any, name: str) -> None:
+        array = np.array(value)
+        code = {"f": "d", "b": "?"}.get(array.dtype.kind, "q")
+        self.symbol = f"ecs_tiles.live.{name.encode().hex()}.{ord(code)}.{array.ndim}.{array.size}"
+        self.array = _storage(self.symbol, array.shape, code)
+        self.array[...] = array
+        self._numba_type_ = Handle("number", {PackedField("value", code, array.shape): 0})
+
+
+@cache
+def _storage(symbol: str, shape: tuple[int, ...], code: str) -> Any:
+    """Programs may share it, since each writes its own value just before it runs."""
+    array = np.zeros(shape, code)
+    binding.add_symbol(symbol, array.ctypes.data)
+    return array
 
 
 class IntMember(types.IntEnumMember):  # type: ignore[misc]
@@ -121,6 +156,25 @@ def handle_maker(handle: Handle) -> Any:
     return intrinsic(lambda typing, records, slot: (handle(records, slot), make))
 
 
+def far_handle_maker(handle: FarHandle, size: int) -> Any:
+    """Like `handle_maker`, as `(addresses, table, slot)`, for records of `size` bytes."""
+
+    def make(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        addresses = context.make_array(signature.args[0])(context, builder, args[0])
+        offset = builder.mul(args[2], cgutils.intp_t(size))
+        return cgutils.make_anonymous_struct(
+            builder, [builder.gep(addresses.data, [args[1]]), offset]
+        )
+
+    return intrinsic(lambda typing, array, table, slot: (handle(array, *[types.int64] * 2), make))
+
+
+class FarModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, handle: FarHandle) -> None:
+        members = [("address", types.CPointer(types.int64)), ("offset", types.int64)]
+        super().__init__(manager, handle, members)
+
+
 class Fields(templates.AttributeTemplate):  # type: ignore[misc]
     key = Handle
 
@@ -134,6 +188,9 @@ class Fields(templates.AttributeTemplate):  # type: ignore[misc]
 def _parts(context: Any, builder: Any, handle: Handle, record: Any, name: str) -> list[Any]:
     """A pointer to each number of a field."""
     packed, offset = handle.fields[name]
+    if isinstance(handle, FarHandle):
+        address, within = (builder.extract_value(record, index) for index in (0, 1))
+        record = builder.inttoptr(builder.add(builder.load(address), within), cgutils.voidptr_t)
     number = np.dtype(packed.code)
     pointer = context.get_data_type(numba.from_dtype(number)).as_pointer()
     offsets = (offset + index * number.itemsize for index in range(*packed.shape or (1,)))
@@ -155,6 +212,8 @@ def _read(context: Any, builder: Any, handle: Handle, record: Any, name: str) ->
 def _write(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     (handle, given), (record, value) = signature.args, args
     packed, _ = handle.fields[name]
+    if isinstance(given, types.Optional):
+        value, given = context.cast(builder, value, given, given.type), given.type
     if not packed.enum:
         value = context.cast(builder, value, given, handle.type_of(name))
     numbers = cgutils.unpack_tuple(builder, value) if packed.shape else [value]
@@ -162,11 +221,14 @@ def _write(context: Any, builder: Any, signature: Any, args: Any, name: str) -> 
         if (fits := _fits(builder, packed, number)) is not None:
             with cgutils.if_unlikely(builder, builder.not_(fits)):
                 wanted = f"a {packed.enum.__name__}" if packed.enum else "from 0 to 255"
+                wanted = "an id from 0 to 2**31 - 1" if packed.code == ID else wanted
                 message = f"{handle.name}.{name} must be {wanted}."
                 context.call_conv.return_user_exc(builder, ValueError, (message,))
     for number, part in zip(numbers, _parts(context, builder, handle, record, name), strict=True):
         if packed.code in "?B":
             number = (builder.zext if packed.code == "?" else builder.trunc)(number, ir.IntType(8))
+        elif packed.code == ID:
+            number = builder.not_(builder.trunc(number, ir.IntType(32)))
         builder.store(number, part)
 
 
@@ -177,11 +239,14 @@ def _fits(builder: Any, packed: PackedField, number: Any) -> Any:
         for member in packed.enum:
             fits = builder.or_(fits, builder.icmp_signed("==", number, number.type(member.value)))
         return fits
-    return builder.icmp_unsigned("<", number, number.type(256)) if packed.code == "B" else None
+    limit = {"B": 256, ID: 2**31}.get(packed.code)
+    return builder.icmp_unsigned("<", number, number.type(limit)) if limit else None
 
 
 def _address(context: Any, builder: Any, handle: Handle, live: Live) -> Any:
-    return context.add_dynamic_addr(builder, live.array.ctypes.data, info="a live number")
+    module, kind = builder.module, ir.ArrayType(cgutils.int8_t, live.array.nbytes)
+    found = module.globals.get(live.symbol) or ir.GlobalVariable(module, kind, live.symbol)
+    return builder.bitcast(found, cgutils.voidptr_t)
 
 
 def _as_member(context: Any, builder: Any, given: Any, member: Any, value: Any) -> Any:
@@ -199,6 +264,7 @@ def _item_by_member(items, member):  # type: ignore[no-untyped-def]
 
 
 register_model(Handle)(models.OpaqueModel)
+register_model(FarHandle)(FarModel)
 register_model(IntMember)(datamodel.models.EnumModel)
 templates.infer_getattr(Fields)
 imputils.lower_getattr_generic(Handle)(_read)

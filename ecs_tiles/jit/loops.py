@@ -1,95 +1,224 @@
-"""Running a user's function, compiled, over slots of the entities' tables."""
+"""A user's function, compiled into a loop over slots of the entities' tables."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numba
 import numpy as np
+from numba.core import compiler_lock, registry
 
-from ecs_tiles.jit.compiler import ROOT, Program
-from ecs_tiles.jit.handles import Handle, as_compiled, handle_maker
+from ecs_tiles.jit.cache import LoopCache, source_stamp
+from ecs_tiles.jit.compiler import ROOT, Program, name_uniquely
+from ecs_tiles.jit.handles import FarHandle, Handle, as_compiled, handle_maker
 from ecs_tiles.jit.interrupts import interruptible
-from ecs_tiles.jit.types import Ints, Slots
+from ecs_tiles.jit.pointers import pointer_maker
+from ecs_tiles.jit.stamps import is_importable, stamp
+from ecs_tiles.jit.world_calls import Dialect
 
 PROGRAMS_KEPT = 16
 """Compiled versions kept of one function. Each set of helpers and enum members needs its own."""
 
-# The slots are all in the tables, so this loop is the one part that goes without checks.
+# The slots are all in the tables, so these loops are the one part that goes without checks.
 SOURCE = """
 def loop(slots, ids, progress, {names}):
     for index in range(len(slots)):
         slot = progress[0] = unsigned(slots[index])
         function({arguments})
 """
+SOURCE_WITH_WORLD = """
+def loop(slots, ids, progress, address, {names}):
+    state = as_state(address)
+    for index in range(len(slots)):
+        slot = progress[0] = slots[index]
+        if handle_(state, slot):
+            function({arguments})
+"""
 
-Kinds = Mapping[str, type[Any]]
-"""The packed component that each parameter stands for."""
+
+class Parameters(NamedTuple):
+    """What a function's parameters stand for. One that is neither here nor given gets the id."""
+
+    names: tuple[str, ...]
+    kinds: Mapping[str, type[Any]]
+    worlds: tuple[str, ...]
 
 
 class Loop(NamedTuple):
     program: Program
-    dispatcher: Any
-    handles: dict[type[Any], Handle]
+    compiled: Any
+    written: dict[type[Any], set[str]]
+    """The components and fields to which the function assigns."""
 
-    def written(self) -> list[type[Any]]:
-        """The components to which the function assigns."""
-        return [kind for kind, handle in self.handles.items() if handle in self.program.written]
+    def run(self, *arguments: Any, values: Iterable[Any]) -> None:
+        """Give `slots, ids, progress`, then the state's address or else each table's records.
 
-    def run(self, slots: Slots, ids: Ints, progress: Ints, values: Mapping[str, Any]) -> None:
-        """`values` has the tables' records too. `progress[0]` is kept at the slot being visited."""
-        arguments = slots, ids, progress, *map(as_compiled, values.values())
-        try:
-            if not self.dispatcher.overloads:
-                with interruptible():
-                    self.dispatcher(slots[:0], *arguments[1:])
-            self.dispatcher(*arguments)
-        except Exception as error:
-            if progress[0]:
-                raise
-            raise TypeError(self._cause(values, error)) from None
-        finally:
-            self.program.values.clear()
-
-    def _cause(self, values: Mapping[str, Any], error: Exception) -> str:
-        """Why the loop could not be compiled."""
-        title = title_of(self.program.values[ROOT])
-        for name, value in values.items():
-            try:
-                numba.typeof(as_compiled(value))
-            except Exception:
-                kind = type(value).__name__
-                return f'{title}: "{name}" is a {kind}, which compiled code cannot take.'
-        return self.program.fault or f"{title}: {error}"
+        `progress[0]` is kept at the slot being visited.
+        """
+        self.compiled.entry_point(*arguments, *map(as_compiled, values))
 
 
 _loops: WeakKeyDictionary[CodeType, dict[object, list[Loop]]] = WeakKeyDictionary()
 
 
 def loop_for(
-    function: FunctionType, parameters: Sequence[str], kinds: Kinds, given: Sequence[str]
+    function: FunctionType,
+    parameters: Parameters,
+    values: Mapping[str, Any],
+    dialect: Callable[[], Dialect],
 ) -> Loop:
-    """A cached loop if still valid, or else a new one. A parameter not `given` gets the id."""
-    loops = _loops.setdefault(function.__code__, {}).setdefault((*given, *kinds.values()), [])
+    """A loop that is still valid, from memory or from the disk, or else a new one."""
+    types = [_type_of(function, name, value) for name, value in values.items()]
+    key = (*values, *parameters.kinds.values(), parameters.worlds, *types)
+    loops = _loops.setdefault(function.__code__, {}).setdefault(key, [])
     for loop in loops:
-        if not loop.program.fault and loop.program.adopt(function):
-            return loop
-    program, handles = Program(function), {kind: Handle.of(kind) for kind in kinds.values()}
-    program.adopt(function)
-    scope = {"function": program.function, "unsigned": np.uint64}
-    arguments = []
-    for name in parameters:
-        if name in kinds:
-            scope[f"handle_{name}"] = handle_maker(handles[kinds[name]])
-            arguments.append(f"handle_{name}(given_{name}, slot)")
-        else:
-            arguments.append(f"given_{name}" if name in given else "ids[slot]")
-    names = ", ".join(f"given_{name}" for name in given)
-    exec(SOURCE.format(names=names, arguments=", ".join(arguments)), scope)
-    loop = Loop(program, numba.njit(no_cfunc_wrapper=True)(scope["loop"]), handles)
-    loops[:] = [loop, *loops[: PROGRAMS_KEPT - 1]]
+        if loop.program.adopt(function):
+            break
+    else:
+        with compiler_lock.global_compiler_lock:
+            loop = Builder(function, parameters, values, dialect).loop()
+        loops[:] = [loop, *loops[: PROGRAMS_KEPT - 1]]
+    loop.program.values.clear()
     return loop
+
+
+def _type_of(function: FunctionType, name: str, value: Any) -> object:
+    """Equal for values that numba gives one type, and for the usual ones quicker to get."""
+    if (kind := type(value)) in (float, int, bool, np.random.Generator):
+        return kind
+    if kind is np.ndarray and value.dtype.kind in "biuf":
+        flags = value.flags
+        return value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
+    return _numba_type(function, name, value)
+
+
+def _numba_type(function: FunctionType, name: str, value: Any) -> Any:
+    try:
+        return numba.typeof(as_compiled(value))
+    except Exception:
+        cause = f'"{name}" is a {type(value).__name__}, which compiled code cannot take.'
+        if type(value).__name__ == "World":
+            cause = f'annotate "{name}" as World, and give no argument for it.'
+        raise TypeError(f"{title_of(function)}: {cause}") from None
+
+
+class Builder:
+    def __init__(
+        self,
+        function: FunctionType,
+        parameters: Parameters,
+        values: Mapping[str, Any],
+        dialect: Callable[[], Dialect],
+    ) -> None:
+        self._function, self._parameters, self._values = function, parameters, values
+        self._types = [_numba_type(function, name, value) for name, value in values.items()]
+        self._program = lambda: Program(function, dialect() if parameters.worlds else None)
+        self._engine = source_stamp(Builder, *[dialect] * bool(parameters.worlds))
+
+    def loop(self) -> Loop:
+        cache = None
+        with suppress(RuntimeError):  # It has no source file, or there is no folder for a cache.
+            cache = self._cache()
+        if cache and (loop := self._load(cache)):
+            return loop
+        loop = self._compile()
+        program, dialect = loop.program, loop.program.dialect
+        known = self._classes(program)
+        cacheable = all(known.get(stamp(kind)) is kind for kind in self._components(program))
+        if cache and cacheable and all(map(is_importable, program.values.values())):
+            components = [(stamp(k), loop.written.get(k)) for k in self._components(program)]
+            cache.save((program.manifest(), components, dialect and dialect.notes), loop.compiled)
+        return loop
+
+    def _cache(self) -> LoopCache:
+        function, (names, kinds, worlds) = self._function, self._parameters
+        twin = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+        given = [*zip(self._values, map(str, self._types), strict=True)]
+        enums = [stamp(_enums(value)) for value in self._values.values()]
+        sources = [stamp(function), *map(stamp, kinds.values()), *enums]
+        variant = names, [(name, kind.__name__) for name, kind in kinds.items()], worlds, given
+        return LoopCache(twin, repr(variant), repr((sources, self._engine)))
+
+    def _load(self, cache: LoopCache) -> Loop | None:
+        if not (found := cache.load(registry.cpu_target.target_context)):
+            return None
+        ((manifest, components, notes), load_code), program = found, self._program()
+        if not program.replay(manifest):
+            return None
+        known = self._classes(program)
+        if not all(known.get(stamped) for stamped, _ in components):
+            return None
+        if program.dialect:
+            program.dialect.components = [known[stamped] for stamped, _ in components]
+            program.dialect.notes = notes
+        written = {known[stamped]: fields for stamped, fields in components if fields}
+        return Loop(program, load_code(), written)
+
+    def _classes(self, program: Program) -> dict[str, Any]:
+        """The packed classes within the function's reach, by stamp. None marks namesakes."""
+        named = program.dialect.named() if program.dialect else ()
+        known: dict[str, Any] = {}
+        for kind in [*self._parameters.kinds.values(), *program.values.values()]:
+            if isinstance(kind, type) and hasattr(kind, "_layout"):
+                key = stamp(kind)
+                known[key] = kind if known.get(key, kind) is kind else None
+        return {stamp(kind): kind for kind in named} | known
+
+    def _components(self, program: Program) -> list[type[Any]]:
+        dialect = program.dialect
+        return dialect.components if dialect else list(self._parameters.kinds.values())
+
+    def _compile(self) -> Loop:
+        program, ints = self._program(), numba.int64[::1]
+        kinds = self._parameters.kinds.values()
+        tables = [numba.from_dtype(kind._layout.dtype)[::1] for kind in kinds]
+        signature = ints, ints, ints, *([numba.int64] if program.dialect else tables), *self._types
+        dispatcher = numba.njit(no_cfunc_wrapper=True)(self._source(program))
+        try:
+            with interruptible():
+                dispatcher.compile(signature)
+        except Exception as error:
+            raise TypeError(program.fault or f"{title_of(program.values[ROOT])}: {error}") from None
+        written: dict[type[Any], set[str]] = {}
+        for kind in self._components(program):
+            own = (FarHandle if program.dialect else Handle).of(kind)
+            if fields := {field for handle, field in program.written if handle == own}:
+                written[kind] = fields
+        return Loop(program, dispatcher.overloads[signature], written)
+
+    def _source(self, program: Program) -> FunctionType:
+        (names, kinds, worlds), dialect = self._parameters, program.dialect
+        scope = {"__name__": __name__, "function": program.compile(), "unsigned": np.uint64}
+        arguments = dict.fromkeys(names, "ids[slot]")
+        arguments |= {name: f"given_{name}" for name in self._values}
+        if dialect:
+            handles, given = dialect.loop_parts(kinds), [*self._values]
+            scope["as_state"] = pointer_maker(dialect.state)
+            scope["as_world"] = pointer_maker(dialect.state, "world")
+            arguments |= {name: f"handle_{name}(state, slot)" for name in kinds}
+            arguments |= dict.fromkeys(worlds, "as_world(state)")
+        else:
+            handles = {name: handle_maker(Handle.of(kind)) for name, kind in kinds.items()}
+            given = [*kinds, *self._values]
+            arguments |= {name: f"handle_{name}(given_{name}, slot)" for name in kinds}
+        scope |= {f"handle_{name}": maker for name, maker in handles.items()}
+        source = (SOURCE_WITH_WORLD if dialect else SOURCE).format(
+            names=", ".join(f"given_{name}" for name in given),
+            arguments=", ".join(arguments.values()),
+        )
+        exec(source, scope)
+        loop: Any = scope["loop"]
+        name_uniquely(loop)
+        return loop  # type: ignore[no-any-return]
+
+
+def _enums(value: Any) -> Any:
+    """The enum classes in an argument, whose members the code may have built in."""
+    if isinstance(value, tuple):
+        return tuple(map(_enums, value))
+    return type(value) if hasattr(type(value), "__members__") else None
 
 
 def title_of(function: Callable[..., object]) -> str:

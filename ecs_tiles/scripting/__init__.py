@@ -1,0 +1,1 @@
+"""`World.each`, and the World as its compiled functions see it."""

@@ -1,0 +1,126 @@
+"""`world.spawn` in compiled code.
+
+In each run, the first spawn at a site is made by Python, and the others are copies of that one.
+"""
+
+import math
+import sys
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+from ecs_tiles.components import Position
+from ecs_tiles.ecs.component import PACKED
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.formats.convert import Location, build, field_named
+from ecs_tiles.formats.fields import FieldType, field_types
+from ecs_tiles.jit.pointers import as_real, glue
+from ecs_tiles.jit.world_calls import Operand
+from ecs_tiles.scenes.unit_types import component_named
+from ecs_tiles.scripting.calls import in_python
+from ecs_tiles.scripting.state import clone, id_in
+
+PLACE = Location("spawn")
+
+SOURCE = """
+def spawn(call, at):
+    state, values = call[0], call[2]
+    col, row = at
+    col, row, across, down = as_real(col), as_real(row), state.ground.x, state.ground.y
+    slot = clone(state, call[1]) if {checks} else 0
+    if not slot:
+        return in_python(call)
+    {writes}
+    return id_in(state, slot)
+"""
+
+
+class Override(NamedTuple):
+    """A field whose value is worked out by the compiled code."""
+
+    kind: type[Any]
+    field: str
+    value: Operand
+
+
+def read_overrides(tables: Mapping[str, Any]) -> list[Override]:
+    found = []
+    for key, table in tables.items():
+        if not isinstance(table, dict | bool):
+            raise TypeError(f'write out the fields in the call, as {key}={{"field": value}}')
+        kind = component_named(key, PLACE)
+        for name, value in table.items() if isinstance(table, dict) else ():
+            if not isinstance(name, str):
+                raise TypeError(f"write out the names of the fields of {key}")
+            field = field_named(kind, name, PLACE.at(key))
+            if type(value) is Operand:
+                packed = kind in PACKED and field in kind._layout.packed_names
+                if not (packed and field_types(kind)[field].form == "single"):
+                    cause = f"{key}.{field} is no packed number or bool, so it must be a constant"
+                    raise TypeError(f"{cause}. Or assign it after the spawn")
+                found.append(Override(kind, field, value))
+            elif isinstance(value, dict | type):
+                raise TypeError(f"{key}.{field} cannot be given here. Put it in a unit type")
+    return found
+
+
+def spawner(
+    overrides: list[Override], has_cell: bool, handle: Callable[[type[Any]], tuple[int, Any]]
+) -> Any:
+    """A compiled `(call, at)`. `handle` gives a component's table, and its maker of handles."""
+    scope = {"__name__": __name__, "as_real": as_real, "in_python": in_python}
+    scope |= {"clone": clone, "id_in": id_in}
+    checks, writes = ["True"], []
+
+    def write(kind: type[Any], field: str, value: str) -> None:
+        table, maker = handle(kind)
+        scope[f"handle_{table}"] = maker
+        writes.append(f"handle_{table}(state.tables, {table}, slot).{field} = {value}")
+
+    for kind, field, operand in overrides:
+        value = f"values[{operand.position}]"
+        checks += _checks(field_types(kind)[field], value)
+        write(kind, field, value)
+    if has_cell:
+        checks.append("0 <= col < across.tiles and 0 <= row < down.tiles")
+        write(Position, "x", "col * across.tile")
+        write(Position, "y", "row * down.tile")
+    exec(SOURCE.format(checks=" and ".join(checks), writes="; ".join(writes)), scope)
+    return glue(scope["spawn"])  # type: ignore[type-var]
+
+
+def _checks(declared: FieldType, value: str) -> list[str]:
+    """The conditions under which `convert` is sure to take a number as it is."""
+    if declared.kind is bool:
+        return []
+    most = sys.float_info.max if declared.kind is float else math.nextafter(2.0**63, 0)
+    checks = [f"abs(as_real({value})) <= {most}"]
+    checks += [f"{value} % 1 == 0"] if declared.kind is int else []
+    tests = {"ge": ">= {}", "gt": "> {}", "le": "<= {}", "lt": "< {}", "multiple_of": "% {} == 0"}
+    for mark in declared.marks:
+        limits = {test: getattr(mark, name, None) for name, test in tests.items()}
+        checks += [f"{value} {test.format(n)}" for test, n in limits.items() if n is not None]
+    return checks
+
+
+class Prefab(NamedTuple):
+    records: dict[type[Any], Any]
+    """For each packed component, an array of one record."""
+    plain: dict[type[Any], dict[str, Any]]
+    """For each other component, the fields to make one from."""
+
+    @classmethod
+    def of(cls, entities: Entities, entity: int, parts: Mapping[type[Any], Any]) -> "Prefab":
+        """From a unit that has just been spawned from these `parts`."""
+        slot, kinds = entities.slot_of[entity], list(entities.context.database[entity])
+        return cls(
+            {k: entities.table(k).records[slot : slot + 1].copy() for k in kinds if k in PACKED},
+            {kind: parts.get(kind) or {} for kind in kinds if kind not in PACKED},
+        )
+
+    def components(self, entities: Entities, slots: list[int], placed: int) -> list[list[Any]]:
+        """A list of each component, for the copies in `slots`. Those below `placed` are placed."""
+        waiting = [slot for slot in slots if slot >= placed]
+        packed = [entities.table(kind).adopt(slots, logged=waiting) for kind in self.records]
+        plain = self.plain.items()
+        return packed + [[build(k, deepcopy(its), PLACE) for _ in slots] for k, its in plain]
