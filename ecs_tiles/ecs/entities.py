@@ -20,6 +20,7 @@ from ecs_tiles.ecs.component import (
     copies,
     needs_of,
 )
+from ecs_tiles.ecs.ids import as_ids
 from ecs_tiles.ecs.query import Match, Query
 from ecs_tiles.ecs.storage import Storage
 from ecs_tiles.ecs.table import Table
@@ -182,12 +183,9 @@ class Entities(Storage):
             self.context.accept()
 
     def _despawn_many(self, given: Iterable[int]) -> None:
-        if isinstance(given, np.ndarray):
-            if given.size and given.dtype.kind not in "iu":
-                raise TypeError(f"Entity ids are whole numbers, not an array of {given.dtype}.")
-            given = given.ravel().tolist()
         living, doomed = self.slot_of, self.context.doomed
-        entities = [int(e) for e in dict.fromkeys(given) if e in living and e not in doomed]
+        entities = list(filter(living.__contains__, dict.fromkeys(as_ids(given).tolist())))
+        entities = [entity for entity in entities if entity not in doomed] if doomed else entities
         with collector_paused():
             for entity in entities:
                 esper.delete_entity(entity, True)

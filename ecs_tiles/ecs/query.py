@@ -61,7 +61,8 @@ class Query:
     def drop(self, entity: int) -> None:
         """Take an entity out of the answer, and out of the loops under way."""
         self._touched.discard(entity)
-        self._dropped += _replace(self._ids, self._matches, entity, None)
+        if self._ids:
+            self._dropped += _replace(self._ids, self._matches, entity, None)
         if self._loops:
             for loop in self._under_way():
                 _replace(loop.ids, loop.matches, entity, None)

@@ -114,8 +114,10 @@ class Builder:
     ) -> None:
         self._function, self._parameters, self._values = function, parameters, values
         self._types = [_numba_type(function, name, value) for name, value in values.items()]
-        self._program = lambda: Program(function, dialect() if parameters.worlds else None)
-        self._engine = source_stamp(Builder, *[dialect] * bool(parameters.worlds))
+        self._dialect = dialect if parameters.worlds else None
+
+    def _program(self) -> Program:
+        return Program(self._function, self._dialect() if self._dialect else None)
 
     def loop(self) -> Loop:
         cache = None
@@ -139,7 +141,9 @@ class Builder:
         enums = [stamp(_enums(value)) for value in self._values.values()]
         sources = [stamp(function), *map(stamp, kinds.values()), *enums]
         variant = names, [(name, kind.__name__) for name, kind in kinds.items()], worlds, given
-        return LoopCache(twin, repr(variant), repr((sources, self._engine)))
+        return LoopCache(
+            twin, repr(variant), repr((sources, source_stamp(self._dialect or Builder, Builder)))
+        )
 
     def _load(self, cache: LoopCache) -> Loop | None:
         if not (found := cache.load(registry.cpu_target.target_context)):

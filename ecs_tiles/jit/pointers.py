@@ -29,7 +29,7 @@ class Pointer(types.Type):  # type: ignore[misc]
     In a user's function it has a `path`, such as "world.grid", that says what it stands for.
     """
 
-    def __init__(self, kind: type[Any], path: str = "") -> None:
+    def __init__(self, kind: Any, path: str = "") -> None:
         super().__init__(path or f"{kind.__name__}*")
         self.kind, self.path, self.target = kind, path, _tuple_type(kind)
 
@@ -45,19 +45,19 @@ class Pointer(types.Type):  # type: ignore[misc]
 
 
 @cache
-def _tuple_type(kind: type[Any]) -> Any:
+def _tuple_type(kind: Any) -> Any:
     return _numba_type(describe(kind))
 
 
 @cache
-def size_of(kind: type[Any]) -> int:
+def size_of(kind: Any) -> int:
     """The bytes that `store` writes for a NamedTuple."""
     context = registry.cpu_target.target_context
     return int(context.get_abi_sizeof(context.get_value_type(_tuple_type(kind))))
 
 
 @cache
-def pointer_maker(kind: type[Any], path: str = "") -> Any:
+def pointer_maker(kind: Any, path: str = "") -> Any:
     """An intrinsic that makes a Pointer from an address, or from another Pointer."""
 
     def make(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -100,19 +100,19 @@ def routine(function: F) -> F:
 
 
 def glue(function: F) -> F:
-    """Like `@inline`, between a user's function and the routines. It may allocate."""
+    """Like `@inline`, for one that handles lists. Counting references makes it slower."""
     options = OPTIONS | {"_nrt": True, "no_cpython_wrapper": True, "forceinline": True}
     return cast(F, numba.njit(**options)(function))
 
 
-def by_shape(for_tuple: Callable[..., Any], for_list: Any, otherwise: Callable[..., Any]) -> Any:
-    """A function `(context, value)` that calls one of three, by the type of `value`."""
+def by_shape(for_several: Callable[..., Any], for_one: Callable[..., Any]) -> Any:
+    """A function `(context, value)` that calls the first for a tuple, list or array."""
 
     def chosen(context: Any, value: Any) -> None: ...
 
     def choose(context, value):  # type: ignore[no-untyped-def]
-        listed = for_list if isinstance(value, types.List | types.Array) else None
-        function = for_tuple if isinstance(value, types.BaseTuple) else listed or otherwise
+        several = isinstance(value, types.BaseTuple | types.List | types.Array)
+        function = for_several if several else for_one
         return lambda context, value: function(context, value)
 
     overload(chosen, jit_options={"forceinline": True})(choose)
@@ -165,6 +165,9 @@ def _copy_bytes(typing: Any, target: Any, source: Any, count: Any) -> Any:
 
 
 def _call_python(typing: Any, function: Any, arguments: Any) -> Any:
+    if any(isinstance(part, types.Array) for part in arguments[1]):
+        raise errors.TypingError(f"{REMEDY}give numbers, tuples or lists here, not an array.")
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         api = context.get_python_api(builder)
         context.nrt.incref(builder, arguments, args[1])  # Boxing takes a reference away.
@@ -199,7 +202,7 @@ store = intrinsic(_store)
 copy_bytes = intrinsic(_copy_bytes)
 """`(target, source, count)`, by address."""
 call_python = intrinsic(_call_python)
-"""`(id(function), arguments)`, of numbers only. It gives an int, or raises what that raised."""
+"""`(id(function), (number, operands))`. It gives an int, or raises what that raised."""
 generator = intrinsic(_generator)
 """A numpy Generator, from the addresses of its state and of its three `next_` functions."""
 

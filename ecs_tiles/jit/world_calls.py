@@ -35,7 +35,7 @@ class Call(NamedTuple):
 
 
 class Dialect(Protocol):
-    state: type[Any]
+    state: Any
     """The NamedTuple that `world` points to."""
     components: list[type[Any]]
     """The packed classes that the code knows, by the index that it knows them by."""

@@ -7,10 +7,10 @@ from ecs_tiles.components import Body
 from ecs_tiles.ecs.access import Has, Read
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.types import Flags, Floats, Slots
+from ecs_tiles.physics.boxes import half_size
 from ecs_tiles.physics.broad_phase import cells_between, first_unit, next_unit
 from ecs_tiles.physics.ground import GridLink, Ground
 from ecs_tiles.physics.movers import LastMove
-from ecs_tiles.physics.sweeps import half_size
 from ecs_tiles.tilemap.axes import Axis
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.pointers import (
     as_id,
     as_limit,
@@ -22,19 +23,22 @@ from ecs_tiles.jit.pointers import (
 from ecs_tiles.physics import regions
 from ecs_tiles.physics.ground import on_map
 from ecs_tiles.scripting import questions
-from ecs_tiles.scripting.state import ON_MAP, Current, despawn, id_in, place_spawns, slot_of
+from ecs_tiles.scripting.state import ON_MAP, Current, despawn, id_in, place_spawns, push, slot_of
 from ecs_tiles.tilemap.axes import clamp, tile_under
 
 Call = tuple[Current, int, tuple[Any, ...]]
 """The state, the site, and those arguments that are not constants."""
 
 
+_callback = inline(lambda state: state.counts[0].callback)
+
+
 @glue
 def in_python(call: Call) -> int:
-    return int(call_python(call[0].counts[0].callback, (call[1], call[2])))
+    return int(call_python(_callback(call[0]), (call[1], call[2])))
 
 
-@glue
+@inline
 def slot_with(call: Call, entity: Any, selection: int) -> int:
     """The slot of an entity that has the components. If not, Python raises."""
     slot = slot_of(call[0], as_id(entity))
@@ -43,12 +47,12 @@ def slot_with(call: Call, entity: Any, selection: int) -> int:
     return slot
 
 
-@glue
+@inline
 def get(call: Call, entity: Any, selection: int, table: int, make: Any) -> Any:
     return make(call[0].tables, table, slot_with(call, entity, selection))
 
 
-@glue
+@inline
 def has(call: Call, entity: Any, selection: int) -> bool:
     slot = slot_of(call[0], as_id(entity))
     if not slot:
@@ -56,27 +60,33 @@ def has(call: Call, entity: Any, selection: int) -> bool:
     return bool(call[0].wanted[selection, slot])
 
 
-@glue
+@inline
 def exists(call: Call, entity: Any) -> bool:
     slot = slot_of(call[0], as_id(entity))
     return slot != 0 and not call[0].doomed[slot]
 
 
-@glue
-def _despawn_one(call: Call, entity: Any) -> None:
-    despawn(call[0], as_id(entity))
+_as_many = by_shape(glue(lambda call, many: many), glue(lambda call, one: (one,)))
 
 
 @glue
-def _despawn_all(call: Call, entities: Any) -> None:
-    for entity in entities:
+def despawn_any(call: Call, entities: Any) -> None:
+    for entity in _as_many(call, entities):
         despawn(call[0], as_id(entity))
 
 
-despawn_any = by_shape(_despawn_all, _despawn_all, _despawn_one)
-
-
 @glue
+def push_any(call: Call, entities: Any, x: Any, y: Any, seconds: Any) -> None:
+    count = 0
+    for entity in _as_many(call, entities):
+        if not push(call[0], as_id(entity), as_real(x), as_real(y), as_real(seconds), count):
+            in_python(call)
+            return
+        count += 1
+    call[0].counts[0].pushes += count
+
+
+@inline
 def _catch_up(call: Call, valid: bool) -> None:
     """Before a question: refuse it unless it is `valid`, and bring the grid up to date."""
     counts = call[0].counts[0]
@@ -84,24 +94,34 @@ def _catch_up(call: Call, valid: bool) -> None:
         in_python(call)
 
 
+@inline
+def _found(state: Current, index: int) -> int:
+    return id_in(state, state.found[index])
+
+
 @glue
 def _listed(state: Current, count: int) -> list[int]:
     entities = [0] * count
     for index in range(count):
-        entities[index] = id_in(state, state.found[index])
+        entities[index] = _found(state, index)
     return entities
+
+
+@inline
+def _in_cell(call: Call, col: int, row: int) -> int:
+    state = call[0]
+    if not on_map(state.ground, col, row):
+        return 0
+    _catch_up(call, True)
+    return questions.in_cell(state, row * state.ground.y.stride + col)
 
 
 @glue
 def at(call: Call, col: Any, row: Any) -> list[int]:
-    state, col, row, count = call[0], as_whole(col), as_whole(row), 0
-    if on_map(state.ground, col, row):
-        _catch_up(call, True)
-        count = questions.in_cell(state, row * state.ground.y.stride + col)
-    return _listed(state, count)
+    return _listed(call[0], _in_cell(call, as_whole(col), as_whole(row)))
 
 
-@glue
+@inline
 def _box(call: Call, x: Any, y: Any, w: Any, h: Any) -> regions.Region:
     x, y, w, h = as_real(x), as_real(y), as_real(w), as_real(h)
     _catch_up(call, regions.is_rectangle(x, y, w, h))
@@ -125,7 +145,7 @@ def in_radius(call: Call, x: Any, y: Any, r: Any, selection: int) -> list[int]:
     return _listed(call[0], questions.within(call[0], selection, regions.circle(x, y, r)))
 
 
-@glue
+@inline
 def _standing(call: Call, entity: Any) -> tuple[float, float, int]:
     """An entity's Position and slot."""
     slot = slot_with(call, entity, np.int64(ON_MAP))  # type: ignore[arg-type]
@@ -135,28 +155,28 @@ def _standing(call: Call, entity: Any) -> tuple[float, float, int]:
     return position.x, position.y, slot
 
 
-@glue
+@inline
 def _origin_of_unit(call: Call, entity: Any) -> tuple[float, float, int]:
     (x, y, slot), ground = _standing(call, entity), call[0].ground
     return regions.foot(ground.x, x), regions.foot(ground.y, y), slot
 
 
-@glue
+@inline
 def _origin_of_point(call: Call, point: Any) -> tuple[float, float, int]:
     x, y = point
     return as_real(x), as_real(y), 0
 
 
-_origin = by_shape(_origin_of_point, None, _origin_of_unit)
+_origin = by_shape(_origin_of_point, _origin_of_unit)
 
 
-@glue
+@inline
 def feet(call: Call, entity: Any) -> tuple[float, float]:
     x, y, _ = _origin_of_unit(call, entity)
     return x, y
 
 
-@glue
+@inline
 def nearest(call: Call, origin: Any, selection: int, within: Any) -> int | None:
     state, limit, (x, y, but) = call[0], as_limit(within), _origin(call, origin)
     _catch_up(call, math.isfinite(x) and math.isfinite(y) and limit >= 0)
@@ -164,28 +184,28 @@ def nearest(call: Call, origin: Any, selection: int, within: Any) -> int | None:
     return id_in(state, slot) if slot else None
 
 
-@glue
+@inline
 def _cell_of_unit(call: Call, entity: Any) -> tuple[int, int]:
     (x, y, _), ground = _standing(call, entity), call[0].ground
     return tile_under(ground.x, clamp(ground.x, x)), tile_under(ground.y, clamp(ground.y, y))
 
 
-@glue
+@inline
 def _cell_as_given(call: Call, cell: Any) -> tuple[int, int]:
     col, row = cell
     return as_whole(col), as_whole(row)
 
 
-_cell = by_shape(_cell_as_given, None, _cell_of_unit)
+_cell = by_shape(_cell_as_given, _cell_of_unit)
 
 
-@glue
+@inline
 def line_of_sight(call: Call, a: Any, b: Any) -> bool:
     (col, row), (end_col, end_row) = _cell(call, a), _cell(call, b)
     return questions.sees(call[0], col, row, end_col, end_row)
 
 
-@glue
+@inline
 def rng(state: Current) -> Any:
     words = state.counts[0].rng
     return generator((words[0], words[1], words[2], words[3]))
@@ -193,13 +213,13 @@ def rng(state: Current) -> Any:
 
 VALUES = {
     "world.rng": rng,
-    "world.clock.dt": glue(lambda state: state.counts[0].dt),
-    "world.clock.time": glue(lambda state: state.counts[0].time),
-    "world.clock.tick": glue(lambda state: state.counts[0].tick),
-    "world.clock.seed": glue(lambda state: state.counts[0].seed),
-    "world.map.solid": glue(lambda state: state.solid),
-    "world.map.width": glue(lambda state: state.ground.x.tiles),
-    "world.map.height": glue(lambda state: state.ground.y.tiles),
-    "world.map.tile_width": glue(lambda state: int(state.ground.x.tile)),
-    "world.map.tile_height": glue(lambda state: int(state.ground.y.tile)),
+    "world.clock.dt": inline(lambda state: state.counts[0].dt),
+    "world.clock.time": inline(lambda state: state.counts[0].time),
+    "world.clock.tick": inline(lambda state: state.counts[0].tick),
+    "world.clock.seed": inline(lambda state: state.counts[0].seed),
+    "world.map.solid": inline(lambda state: state.solid),
+    "world.map.width": inline(lambda state: state.ground.x.tiles),
+    "world.map.height": inline(lambda state: state.ground.y.tiles),
+    "world.map.tile_width": inline(lambda state: int(state.ground.x.tile)),
+    "world.map.tile_height": inline(lambda state: int(state.ground.y.tile)),
 }

@@ -10,7 +10,7 @@ from ecs_tiles.components import Position
 from ecs_tiles.ecs.component import NAMED, PACKED
 from ecs_tiles.errors import DataError
 from ecs_tiles.jit.handles import FarHandle, far_handle_maker
-from ecs_tiles.jit.pointers import glue
+from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.world_calls import Call, Operand
 from ecs_tiles.scripting import calls, spawns
 from ecs_tiles.scripting.state import State, id_in
@@ -95,6 +95,9 @@ class Script:
     def despawn(self, entity: Any) -> Compiled:
         return calls.despawn_any, entity
 
+    def push(self, entities: Any, vx: Any, vy: Any, seconds: Any = 0.2) -> Compiled:
+        return calls.push_any, entities, vx, vy, seconds
+
     def spawn(self, *parts: Any, at: Any = None, name: Any = "", **tables: Any) -> Compiled:
         if len(parts) != 1 or not isinstance(parts[0], str) or not isinstance(name, str):
             raise TypeError('give one unit type and any name as constant text, as in spawn("wolf")')
@@ -133,7 +136,7 @@ class Script:
 METHODS: dict[str, Callable[..., Compiled]] = {
     f"{owner}.{name}": getattr(Script, name)
     for owner, names in {
-        "world": "get has exists spawn despawn",
+        "world": "get has exists spawn despawn push",
         "world.grid": "at in_rect in_radius overlapping nearest feet line_of_sight",
     }.items()
     for name in names.split()
@@ -144,7 +147,7 @@ _maker = cache(far_handle_maker)
 
 @cache
 def _own(table: int, make: Any) -> Any:
-    return glue(lambda state, slot: make(state.tables, table, slot))
+    return inline(lambda state, slot: make(state.tables, table, slot))
 
 
 def _place_in(items: list[Any], item: Any) -> int:

@@ -22,6 +22,7 @@ from ecs_tiles.jit.world_calls import Operand
 from ecs_tiles.physics.grid import nearby_of
 from ecs_tiles.physics.kd_tree import DEEPEST, NODE, POINT
 from ecs_tiles.physics.placement import Placement
+from ecs_tiles.physics.pushes import PUSH, Pushes
 from ecs_tiles.physics.regions import Boxes, Standing
 from ecs_tiles.scenes.spawning import Spawner
 from ecs_tiles.scripting.script import Component, Script
@@ -121,7 +122,8 @@ class Session:
         counts = self._counts[0]
         counts["end"] = counts["placed"] = end
         counts["room"] = min(capacity, end + limits.ENTITIES - len(entities.slot_of))
-        counts["newest"], counts["deaths"], counts["stale"] = entities.newest, 0, stale
+        counts["newest"], counts["stale"] = entities.newest, stale
+        counts["deaths"] = counts["pushes"] = 0
         if "world.grid.overlapping" in notes.used:
             resizes = "size" in self._loop.written.get(Body, ())
             counts["reach"] = math.inf if resizes else nearby_of(self._world.grid).reach()
@@ -149,6 +151,7 @@ class Session:
             *self._columns(wanted),
             born,
             dead,
+            np.empty(capacity * ("world.push" in notes.used), PUSH),
             self._world.map.solid,
             self._placement.last_ground,
             resources[Standing],
@@ -193,6 +196,8 @@ class Session:
         record_writes(entities, self._loop)
         if (end := int(counts["end"])) > self._start:
             self._admit(state.born[self._start : end], int(counts["placed"]))
+        if len(new := state.pushes[: counts["pushes"]]):
+            self._resources[Pushes].add(new["entity"], new["x"], new["y"], new["seconds"])
         if counts["deaths"]:
             entities.despawn(state.dead[: counts["deaths"]])
 

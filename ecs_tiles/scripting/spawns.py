@@ -14,7 +14,8 @@ from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.formats.convert import Location, build, field_named
 from ecs_tiles.formats.fields import FieldType, field_types
-from ecs_tiles.jit.pointers import as_real, glue
+from ecs_tiles.jit.kernel import inline
+from ecs_tiles.jit.pointers import as_real
 from ecs_tiles.jit.world_calls import Operand
 from ecs_tiles.scenes.unit_types import component_named
 from ecs_tiles.scripting.calls import in_python
@@ -68,7 +69,7 @@ def spawner(
     overrides: list[Override], has_cell: bool, handle: Callable[[type[Any]], tuple[int, Any]]
 ) -> Any:
     """A compiled `(call, at)`. `handle` gives a component's table, and its maker of handles."""
-    scope = {"__name__": __name__, "as_real": as_real, "in_python": in_python}
+    scope: dict[str, Any] = {"__name__": __name__, "as_real": as_real, "in_python": in_python}
     scope |= {"clone": clone, "id_in": id_in}
     checks, writes = ["True"], []
 
@@ -86,7 +87,7 @@ def spawner(
         write(Position, "x", "col * across.tile")
         write(Position, "y", "row * down.tile")
     exec(SOURCE.format(checks=" and ".join(checks), writes="; ".join(writes)), scope)
-    return glue(scope["spawn"])  # type: ignore[type-var]
+    return inline(scope["spawn"])
 
 
 def _checks(declared: FieldType, value: str) -> list[str]:

@@ -25,6 +25,7 @@ from ecs_tiles.physics.ground import Ground, unregister
 from ecs_tiles.physics.kd_tree import NODE, POINT
 from ecs_tiles.physics.movers import Movers
 from ecs_tiles.physics.placement import place
+from ecs_tiles.physics.pushes import FASTEST, PushList
 from ecs_tiles.physics.regions import Boxes, Standing
 
 COUNTS = record(
@@ -33,6 +34,7 @@ COUNTS = record(
     ("placed", np.int64),  # The spawns from this slot on are not yet in the grid.
     ("newest", np.int64),  # The last id that was given out.
     ("deaths", np.int64),
+    ("pushes", np.int64),
     ("callback", np.int64),  # The address of the function that has Python make a call.
     ("stale", np.bool_),  # Whether the grid has to be brought up to date by Python.
     ("reach", np.float64),  # See `Nearby.reach`.
@@ -92,6 +94,7 @@ class State(NamedTuple):
     """By slot, the site that spawned the entity."""
     dead: Ints
     """The ids that have been despawned."""
+    pushes: PushList
     solid: Flags2D
     ground: Ground
     standing: Standing
@@ -149,6 +152,19 @@ def despawn(state: Current, entity: int) -> None:
 
 
 @routine
+def push(state: Current, entity: int, x: float, y: float, seconds: float, earlier: int) -> bool:
+    """Write a push, after `earlier` that are not yet counted. False if Python must see to it."""
+    index = state.counts[0].pushes + earlier
+    in_range = abs(x) < FASTEST and abs(y) < FASTEST and 0 < seconds < FASTEST
+    on_map = state.wanted[ON_MAP, slot_of(state, entity)]
+    if not (in_range and on_map and index < len(state.pushes)):
+        return False
+    new = state.pushes[index]
+    new.entity, new.x, new.y, new.seconds = entity, x, y, seconds
+    return True
+
+
+@routine
 def clone(state: Current, site: int) -> int:
     """Spawn a copy of a site's prefab, and give its slot. 0 without a prefab, or without room."""
     counts, first, last = state.counts[0], state.prefabs[site, 0], state.prefabs[site, 1]
@@ -171,7 +187,7 @@ def place_spawns(state: Current) -> bool:
     for slot in range(counts.placed, counts.end):
         if state.ids[slot] and state.wanted[ON_MAP, slot]:
             position = movers.position[slot]
-            if not place(state.ground, movers, np.uint64(slot), position.x, position.y):
+            if not place(state.ground, movers, slot, position.x, position.y):
                 return False
         counts.placed = slot + 1
     return True

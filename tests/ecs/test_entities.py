@@ -366,5 +366,5 @@ def test_despawning_many_is_despawning_each(form, count):
 def test_a_mask_is_not_taken_for_ids():
     world = World(TileMap.blank(4, 4))
     world.spawn(Position())
-    with pytest.raises(TypeError, match="not an array of bool"):
+    with pytest.raises(TypeError, match="Entities are whole numbers"):
         world.despawn(np.array([True]))

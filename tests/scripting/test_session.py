@@ -204,6 +204,11 @@ def blunder(wolf: Hunter, me: Entity, world: World, which):
         world.get(world.grid.nearest((0, 0), Hunter, Grazer), Grazer)
     elif which == 9:
         wolf.food = world.map.solid[9, 0]
+    elif which == 10:
+        world.push(me, 5, 5)
+        world.push([lamb, lamb - 1], 1, 1)
+    elif which == 11:
+        world.push(me, 5, 5, 0)
 
 
 @pytest.mark.parametrize(
@@ -219,6 +224,8 @@ def blunder(wolf: Hunter, me: Entity, world: World, which):
         (7, ValueError, "Entity 7 has a number that is not finite"),
         (8, EntityError, "Entity None does not exist"),
         (9, IndexError, "out of bounds"),
+        (10, EntityError, "Entity 6 does not exist"),
+        (11, ValueError, "cannot be pushed"),
     ],
 )
 def test_an_error_half_way_leaves_what_python_would(meadow, which, kind, cause):
@@ -307,6 +314,8 @@ STATEMENTS = [
     "wolf.count += checksum(world.grid.overlapping({x}, {x}, -{length}, {length}{kinds}))",
     "wolf.count += checksum(world.grid.in_radius({x}, {x}, {length}{kinds}))",
     "wolf.food += world.rng.normal() + world.clock.tick * world.clock.dt + world.clock.time",
+    "if world.exists(it): world.push(it, {x}, -9)",
+    "world.push(world.grid.in_radius({x}, 99, {length}{kinds}), 5, {x}, seconds=0.1)",
     "world.map.solid[{row}, {col}] = not world.map.solid[{row}, {col}]",
     "if world.rng.random() < 0.01: wolf.food += world.get(it, Velocity).x",
 ]
