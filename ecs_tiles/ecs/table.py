@@ -155,7 +155,13 @@ class Table(SideTable):
         """Empty `slot`. Its handle keeps the last values, as its own."""
         if self.loans:
             self.reconcile(slot)
-        self._loosen(slot)
+        layout = self.layout
+        cells = list(layout.packer.unpack_from(self._bytes, slot * layout.dtype.itemsize))
+        if layout.shared:
+            cells[-1] = self.shared.values[cells[-1]]
+        handle = self.handles[slot]
+        handle._columns = layout.loose
+        handle._slot = cells
         self.handles[slot] = None
         self._has[slot] = False
         self.size -= 1
@@ -165,29 +171,18 @@ class Table(SideTable):
 
     def detach_many(self, slots: Slots) -> None:
         """`detach`, for those of `slots` that have the component."""
-        if self.loans:
-            self.reconcile()
-        slots = slots[self.has[slots]]
-        handles, listed = self.handles, slots.tolist()
+        slots, handles = slots[self.has[slots]], self.handles
+        going = map(handles.__getitem__, slots.tolist())
         # Only a handle that someone else holds needs its values. The last count is of one unheld.
-        *counts, unheld = map(getrefcount, chain(map(handles.__getitem__, listed), [object()]))
-        for slot, count in zip(listed, counts, strict=True):
-            if count > unheld:
-                self._loosen(slot)
-            handles[slot] = None
-        self.has[slots] = False
-        self.size -= len(listed)
-        if listed:
-            self._members_changed(listed)
-
-    def _loosen(self, slot: int) -> None:
-        layout = self.layout
-        cells = list(layout.packer.unpack_from(self._bytes, slot * layout.dtype.itemsize))
-        if layout.shared:
-            cells[-1] = self.shared.values[cells[-1]]
-        handle = self.handles[slot]
-        handle._columns = layout.loose
-        handle._slot = cells
+        counts = np.fromiter(map(getrefcount, chain(going, [object()])), np.int64)
+        for slot in slots[counts[:-1] > counts[-1]].tolist():
+            self.detach(slot)
+        if rest := slots[self.has[slots]].tolist():
+            for slot in rest:
+                handles[slot] = None
+            self.has[slots] = False
+            self.size -= len(rest)
+            self._members_changed(rest)
 
     def fill(self, slots: list[int], model: Packed) -> list[Any]:
         """Give a run of fresh slots a copy of the loose component `model`, and list the handles."""

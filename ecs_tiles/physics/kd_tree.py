@@ -12,12 +12,14 @@ from ecs_tiles.jit.types import Ints, Records, record
 POINT = record(("x", np.float64), ("y", np.float64), ("slot", np.int64))
 NODE = record(
     *[(edge, np.float64) for edge in ("left", "top", "right", "bottom")],  # Tight round its points.
+    ("middle", np.float64),  # Where it is split: along x if it is `wide`, and otherwise along y.
     ("start", np.int32),
     ("stop", np.int32),
     ("child", np.int32),  # The first of two that lie together, or 0 in a leaf.
-    ("depth", np.int32),
+    ("depth", np.int16),
+    ("wide", np.bool_),
 )
-LEAF = 32
+LEAF = 24
 """A node with more points than this is split."""
 DEEPEST = 62
 """A search's stack needs two more places than this."""
@@ -74,7 +76,7 @@ def _split(node: Any, points: Records) -> int:
     """Put first the points before the middle of the longer side, and count them."""
     wide = node.right - node.left > node.bottom - node.top
     middle = (node.left + node.right if wide else node.top + node.bottom) / 2
-    count = 0
+    node.wide, node.middle, count = wide, middle, 0
     for point in points:  # It always swaps, since a branch here would be mispredicted.
         x, y, slot, other = point.x, point.y, point.slot, points[np.uint64(count)]
         point.x, point.y, point.slot = other.x, other.y, other.slot
@@ -95,28 +97,23 @@ def search(
         if _gap(node, x, y) > best.square:
             continue
         while node.child:
-            child = np.uint64(node.child)
-            first, second = _gap(nodes[child], x, y), _gap(nodes[child + np.uint64(1)], x, y)
-            stack[height] = child + np.uint64(first <= second)
-            height += fmax(first, second) <= best.square
-            node = nodes[child + np.uint64(first > second)]
-            if fmin(first, second) > best.square:
-                break
-        else:
-            leaf = points[np.uint64(node.start) : np.uint64(node.stop)]
-            closest, tied = _closest(leaf, x, y)
-            if closest.square > best.square:
-                continue
-            if not tied and ids[np.uint64(closest.slot)]:
-                best = closest if beats(closest.slot, closest.square, best) else best
-                continue
-            for point in leaf:
-                square = _square(point, x, y)
-                if beats(point.slot, square, best):
-                    if ids[np.uint64(point.slot)]:
-                        best = Nearest(point.slot, square)
-                    else:
-                        passed += 1
+            beyond = (x if node.wide else y) >= node.middle
+            stack[height], height = node.child + (not beyond), height + 1
+            node = nodes[np.uint64(node.child + beyond)]
+        leaf = points[np.uint64(node.start) : np.uint64(node.stop)]
+        closest, tied = _closest(leaf, x, y)
+        if closest.square > best.square:
+            continue
+        if not tied and ids[np.uint64(closest.slot)]:
+            best = closest if beats(closest.slot, closest.square, best) else best
+            continue
+        for point in leaf:
+            square = _square(point, x, y)
+            if beats(point.slot, square, best):
+                if ids[np.uint64(point.slot)]:
+                    best = Nearest(point.slot, square)
+                else:
+                    passed += 1
     return best, passed
 
 
