@@ -44,6 +44,7 @@ def replace(entities: Entities, new: Population) -> None:
         entities.lay_out(ids)
         for kind in dict.fromkeys([*entities.tables, *new.packed]):
             if not ((table := entities.table(kind)).size or kind in new.packed):
+                table.writes.count += 1  # What its readers know of ids no longer holds.
                 continue
             owners, records, shared = new.packed.get(kind) or (old_slots[:0], table.records[:0], [])
             same &= table.take(owners + 1, old_slots[owners], records, shared)

@@ -138,7 +138,9 @@ class Program:
         if isinstance(value, type) and hasattr(value, "_needs"):
             raise Refusal(f"{name} is not packed: declare it with @component(packed=True).", place)
         if callable(value) and not _is_safe(value):
-            raise Refusal(f"{name} cannot be called from compiled code.", place)
+            owner = type(getattr(value, "__self__", None)).__name__
+            remedy = " Use a parameter annotated World." if owner in ("World", "Grid") else ""
+            raise Refusal(f"{name} cannot be called from compiled code.{remedy}", place)
         if not _is_fixed(value):
             cause = f"{name} is a {type(value).__name__}, whose changes compiled code would miss."
             raise Refusal(f"{cause} Arrays and generators go in as arguments.", place)

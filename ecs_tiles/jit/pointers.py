@@ -100,7 +100,7 @@ def routine(function: F) -> F:
 
 
 def glue(function: F) -> F:
-    """Like `@inline`, for one that handles lists. Counting references makes it slower."""
+    """Like `@inline`, but it counts references, as handling lists or giving an array needs."""
     options = OPTIONS | {"_nrt": True, "no_cpython_wrapper": True, "forceinline": True}
     return cast(F, numba.njit(**options)(function))
 

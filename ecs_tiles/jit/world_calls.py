@@ -173,6 +173,8 @@ class Rewriter:
         kind = value.instance_type if isinstance(value, types.TypeRef) else value
         if isinstance(kind, ComponentClass):
             return kind.kind
+        if isinstance(value, types.StringLiteral):  # A helper's parameter.
+            return value.literal_value
         if isinstance(value, IntConstant | Numbered):
             return value.name if isinstance(value, Numbered) else value.value
         if value is not source and not callable(value):

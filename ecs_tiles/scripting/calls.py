@@ -30,7 +30,9 @@ Call = tuple[Current, int, tuple[Any, ...]]
 """The state, the site, and those arguments that are not constants."""
 
 
-_callback = inline(lambda state: state.counts[0].callback)
+@inline
+def _callback(state: Current) -> int:
+    return int(state.counts[0].callback)
 
 
 @glue
@@ -217,7 +219,7 @@ VALUES = {
     "world.clock.time": inline(lambda state: state.counts[0].time),
     "world.clock.tick": inline(lambda state: state.counts[0].tick),
     "world.clock.seed": inline(lambda state: state.counts[0].seed),
-    "world.map.solid": inline(lambda state: state.solid),
+    "world.map.solid": glue(lambda state: state.solid),
     "world.map.width": inline(lambda state: state.ground.x.tiles),
     "world.map.height": inline(lambda state: state.ground.y.tiles),
     "world.map.tile_width": inline(lambda state: int(state.ground.x.tile)),

@@ -95,7 +95,7 @@ class Session:
         spawned = path == "world.spawn"
         if spawned and site not in self._prefabs:
             self._learn(site, result, args[0], keywords)
-        self._open(stale=spawned or not (path.startswith("world.grid.") or self._was_current))
+        self._open(stale=not path.startswith("world.grid."))
         return int(result) if spawned else 0
 
     def _filled(self, value: Any, operands: tuple[Any, ...]) -> Any:
@@ -118,7 +118,7 @@ class Session:
     def _open(self, stale: bool) -> None:
         entities, notes, resources = self._entities, self._script.notes, self._resources
         capacity, end = len(entities.ids), entities.end
-        self._start, self._was_current = end, not stale
+        self._start = end
         counts = self._counts[0]
         counts["end"] = counts["placed"] = end
         counts["room"] = min(capacity, end + limits.ENTITIES - len(entities.slot_of))
@@ -126,7 +126,8 @@ class Session:
         counts["deaths"] = counts["pushes"] = 0
         if "world.grid.overlapping" in notes.used:
             resizes = "size" in self._loop.written.get(Body, ())
-            counts["reach"] = math.inf if resizes else nearby_of(self._world.grid).reach()
+            reach = math.inf if resizes else nearby_of(self._world.grid).reach()
+            counts["reach"] = max(reach, counts["reach"])  # A prefab may outlive its first unit.
         self._addresses[:] = [_address(table.records) for table in self._tables]
         doomed = np.zeros(capacity, np.bool_)
         if entities.context.doomed:

@@ -163,3 +163,13 @@ def test_overlapping_notices_bodies_that_come_or_grow():
     assert world.grid.overlapping(0, 0, 1, 9) == [grown, given]
     spawned, _ = world.spawn(Body((1900, 4)), at=(90, 0)), world.spawn(at=(90, 0))
     assert world.grid.overlapping(0, 0, 1, 9) == [grown, given, spawned]
+
+
+def test_overlapping_notices_a_body_whose_id_a_load_has_freed():
+    world = World(TileMap.blank(99, 1, 10))
+    empty = world.snapshot()
+    world.spawn(at=(50, 0))
+    assert world.grid.overlapping(0, 0, 1, 9) == []
+    world.restore(empty)
+    giant = world.spawn(Body((1900, 4)), at=(90, 0))
+    assert world.grid.overlapping(0, 0, 1, 9) == [giant]

@@ -168,6 +168,56 @@ def test_a_target_is_assigned_as_an_id(meadow):
     assert {chase.target for _, (chase,) in world.query(Chase)} == {7}
 
 
+def breed(world, name):
+    return world.spawn(name, at=(5, 5))
+
+
+def jostle(wolf: Hunter, me: Entity, world: World):
+    for _ in range(9):
+        lamb = breed(world, "sheep")
+        for _ in range(40):
+            world.push(lamb, 1, 0)
+        wolf.count += len(world.grid.at(5, 5))
+
+
+def test_more_pushes_than_there_is_room_for(meadow):
+    world, errors = meadow.compare(jostle, wolves=2, rounds=1)
+    assert not errors
+    assert [wolf.count for _, (wolf,) in world.query(Hunter)] == [
+        sum(range(10)),
+        sum(range(10, 19)),
+    ]
+
+
+def test_inside_an_arrays_block(meadow):
+    digests = []
+    for run in (in_python, World.each):
+        world = meadow.make(wolves=50, sheep=13)
+        with world.arrays(Hunter) as (wolves,):
+            wolves.food[:] = 1.5
+            run(world, hunt)
+            assert not wolves.food.any()
+            wolves.count += 7
+        digests.append(world.digest())
+    assert digests[0] == digests[1]
+
+
+@pytest.mark.skipif(not COMPILED, reason="Nothing is compiled.")
+def test_the_world_has_to_be_a_parameter_that_is_annotated(meadow):
+    world = meadow.make()
+
+    def captured(wolf: Hunter):
+        world.despawn(wolf.mark)
+
+    def given(wolf: Hunter, its):
+        its.despawn(wolf.mark)
+
+    with pytest.raises(TypeError, match="Use a parameter annotated World"):
+        world.each(captured)
+    with pytest.raises(TypeError, match='annotate "its" as World'):
+        world.each(given, world)
+
+
 def census(wolf: Hunter, world: World):
     for unit in range(-1, 9):
         wolf.count = 2 * wolf.count + world.exists(unit)
