@@ -9,7 +9,7 @@ from ecs_tiles.components import Body, Chase, Clip, Direction, Facing, Identity,
 
 
 @component
-class Satchel:
+class Knapsack:
     weight: Positive = 1.0
     items: list[str] = field(default_factory=list)
 
@@ -27,8 +27,8 @@ RED, BLUE = pygame.Surface((8, 8)), pygame.Surface((8, 8))
         (Chase, "target", ["hero", 6, ""]),
         (Body, "crosses", [("ground",), ("ground", "wall"), ()]),
         (Direction, "facing", [Facing.UP, Facing.LEFT, Facing.UP]),
-        (Satchel, "weight", [1.0, 2.0, 3.0]),
-        (Satchel, "items", [["map"], [], ["key", "key"]]),
+        (Knapsack, "weight", [1.0, 2.0, 3.0]),
+        (Knapsack, "items", [["map"], [], ["key", "key"]]),
     ],
 )
 def test_any_field_may_have_a_value_for_each_unit(kind, name, values):

@@ -29,7 +29,7 @@ velocity = {}
 
 [ram]
 extends = "sheep"
-diary = { days = [1] }
+almanac = { days = [1] }
 """
 
 
@@ -47,7 +47,7 @@ class Grazer:
 
 
 @component
-class Diary:
+class Almanac:
     days: list[int] = field(default_factory=list)
 
 
@@ -63,7 +63,7 @@ def in_python(world, function, *args):
 
 @pytest.fixture
 def meadow(tmp_path, monkeypatch):
-    for kind in (Hunter, Grazer, Diary):
+    for kind in (Hunter, Grazer, Almanac):
         monkeypatch.setitem(NAMED, name_of(kind), kind)
     (units := tmp_path / "units.toml").write_text(UNITS)
 
@@ -139,9 +139,9 @@ def swarm(wolf: Hunter, me: Entity, world: World):
 
 def test_handles_outlast_the_tables_growing_and_their_own_despawn(meadow):
     world, errors = meadow.compare(swarm, wolves=3)
-    diaries = [diary for _, (diary,) in world.query(Diary)]
-    assert not errors and diaries == [Diary([1])] * 1200
-    assert diaries[-1].days is not diaries[-2].days
+    almanacs = [almanac for _, (almanac,) in world.query(Almanac)]
+    assert not errors and almanacs == [Almanac([1])] * 1200
+    assert almanacs[-1].days is not almanacs[-2].days
 
 
 def test_the_limit_of_entities_stops_it_where_it_stops_python(meadow, monkeypatch):
@@ -302,7 +302,7 @@ def test_an_error_half_way_leaves_what_python_would(meadow, which, kind, cause):
         ("world.counts", "has no world.counts"),
         ("(world, 1)[0].ids[99999] = 1", "keep world in a variable of its own"),
         ("world.clock.tick = 3", "cannot be assigned"),
-        ("world.get(me, Diary)", "Diary is not packed"),
+        ("world.get(me, Almanac)", "Almanac is not packed"),
         ("world.get(me, Body if me else Hunter)", "the same one whenever"),
         ("world.get(me)", "missing a required argument: 'kind'"),
         ("world.get(wolf.food, Body)", "expected an entity's id, not float64"),
