@@ -18,6 +18,7 @@ TOPICS = [
     "paths",
     "maps",
     "questions",
+    "ecology",
     "saves",
 ]
 

@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike, NDArray
 from ecs_tiles.ecs.arrays import Arrays
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.dispatch import Filter
-from ecs_tiles.ecs.each import each
 from ecs_tiles.ecs.ids import OneOrMany
 from ecs_tiles.ecs.pipeline import Stage, System
 from ecs_tiles.ecs.turns import Turns
@@ -31,6 +30,7 @@ from ecs_tiles.saves import restoring, world_state
 from ecs_tiles.saves.migration import Migration, listed
 from ecs_tiles.scenes.added_layers import add_layer
 from ecs_tiles.scenes.unit_types import read_parts
+from ecs_tiles.scripting.each import each
 from ecs_tiles.sealed import Sealed
 from ecs_tiles.systems import RenderSystem
 from ecs_tiles.systems.interaction import interaction

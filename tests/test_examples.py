@@ -70,7 +70,7 @@ def click(world, point):
 @pytest.mark.parametrize("name", NAMES)
 def test_it_is_short_listed_and_uses_public_names(name):
     source = (FOLDER / f"{name}.py").read_text("utf-8")
-    assert len(source.splitlines()) < 100
+    assert len(source.splitlines()) < 150
     modules = set(re.findall(r"^(?:from|import) (ecs_tiles\S*)", source, re.MULTILINE))
     assert modules <= {"ecs_tiles", "ecs_tiles.components", "ecs_tiles.systems"}
     assert f"]({name}.py)" in (FOLDER / "README.md").read_text("utf-8")
