@@ -16,7 +16,10 @@ from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.system import Resources
 from ecs_tiles.formats.fields import ENTITY, Entity, FieldType, describe
 from ecs_tiles.jit.kernel import COMPILED
-from ecs_tiles.jit.loops import Kinds, loop_for, title_of
+from ecs_tiles.jit.loops import Parameters, loop_for, title_of
+from ecs_tiles.jit.types import Ints, Slots
+from ecs_tiles.scripting.script import Script
+from ecs_tiles.scripting.session import Session, record_writes
 
 CONVERSIONS: dict[Any, Callable[[Any], Any]] = {float: float, int: index, bool: bool}
 
@@ -28,8 +31,7 @@ class Parameter(NamedTuple):
 
 
 class Signature(NamedTuple):
-    names: list[str]
-    components: Kinds
+    parameters: Parameters
     others: list[Parameter]
 
 
@@ -48,53 +50,60 @@ def each(
     if not isinstance(function, FunctionType) or function.__code__.co_flags & inspect.CO_GENERATOR:
         raise TypeError(f"each() takes a plain function, not {function!r}.")
     if (signature := _signatures.get(function)) is None:
-        signature = _signatures[function] = _read_signature(function)
-    names, kinds, others = signature
+        signature = _signatures[function] = _read_signature(function, type(world))
+    parameters, others = signature
     values, progress = _bind(function, others, args, keywords, dt), np.zeros(1, np.int64)
     with entities:
-        slots, loop = entities.select(tuple(kinds.values()), tuple(without)), None
+        kinds = tuple(parameters.kinds.values())
+        slots = entities.select(kinds, tuple(without))
+        ids = entities.ids[: entities.end].copy() if parameters.worlds else entities.ids
+        loop = loop_for(function, parameters, values, Script) if COMPILED else None
         try:
-            if COMPILED:
-                values |= {name: entities.table(kind).records for name, kind in kinds.items()}
-                loop = loop_for(function, names, kinds, list(values))
-                loop.run(slots, entities.ids, progress, values)
-            else:
-                for progress[0] in slots:
-                    _interpret(entities, function, values, progress.item())
+            if not loop:
+                values |= dict.fromkeys(parameters.worlds, world)
+                _interpret(entities, function, values, slots, progress)
+            elif not parameters.worlds:
+                tables = [entities.table(kind).records for kind in kinds]
+                try:
+                    loop.run(slots, ids, progress, *tables, values=values.values())
+                finally:
+                    record_writes(entities, loop)
+            elif len(slots):
+                Session(world, resources, loop).run(slots, ids, progress, values.values())
         except Exception as error:
             if progress[0]:
-                error.add_note(f"In {title_of(function)}, for entity {entities.ids[progress[0]]}.")
+                error.add_note(f"In {title_of(function)}, for entity {ids[progress[0]]}.")
             raise
-        finally:
-            for kind in loop.written() if loop else ():
-                entities.table(kind).writes.count += 1
 
 
-def _read_signature(function: FunctionType) -> Signature:
+def _read_signature(function: FunctionType, world: type[Any]) -> Signature:
     components: dict[str, type[Any]] = {}
-    signature = Signature([], components, [])
-    for name, given in inspect.signature(function, follow_wrapped=False).parameters.items():
+    worlds, others = [], []
+    parameters = inspect.signature(function, follow_wrapped=False).parameters
+    for name, given in parameters.items():
         if given.kind in (given.VAR_POSITIONAL, given.VAR_KEYWORD):
             raise TypeError(f"{title_of(function)}: name each parameter, in place of {given}.")
         kind = given.annotation
         for _ in range(2):  # A quoted annotation is quoted again by `from __future__`.
-            kind = _evaluate(kind, function) if isinstance(kind, str) else kind
-        signature.names.append(name)
+            kind = _evaluate(kind, function, world) if isinstance(kind, str) else kind
         if kind in PACKED:
             components[name] = kind
+        elif kind in world.__mro__[:-1]:
+            worlds.append(name)
         elif isinstance(kind, type) and kind in NAMED.values():
             cause = f"{kind.__name__} is not packed: declare it with @component(packed=True)."
             raise TypeError(f"{title_of(function)}: {cause}")
         else:
-            signature.others.append(Parameter(name, describe(kind), given.default))
+            others.append(Parameter(name, describe(kind), given.default))
     if not components:
         raise TypeError(f"{title_of(function)}: annotate a parameter with a packed component.")
-    return signature
+    return Signature(Parameters(tuple(parameters), components, tuple(worlds)), others)
 
 
-def _evaluate(annotation: str, function: FunctionType) -> Any:
+def _evaluate(annotation: str, function: FunctionType, world: type[Any]) -> Any:
     """An annotation cannot see the classes of an enclosing function, but components are known."""
-    known = {"Entity": Entity, **{kind.__name__: kind for kind in NAMED.values()}}
+    known = {"Entity": Entity, "World": world, "ecs_tiles.World": world}
+    known |= {kind.__name__: kind for kind in NAMED.values()}
     with suppress(NameError):
         return eval(annotation, function.__globals__)
     return known.get(annotation)
@@ -130,9 +139,16 @@ def _bind(
 
 
 def _interpret(
-    entities: Entities, function: FunctionType, values: Mapping[str, Any], slot: int
+    entities: Entities,
+    function: FunctionType,
+    values: Mapping[str, Any],
+    slots: Slots,
+    progress: Ints,
 ) -> None:
-    names, kinds, _ = _signatures[function]
-    known = {name: entities.table(kind).handles[slot] for name, kind in kinds.items()}
-    known = dict.fromkeys(names, entities.ids.item(slot)) | dict(values) | known
-    function(*[known.pop(name) for name in names[: function.__code__.co_argcount]], **known)
+    names, kinds, _ = _signatures[function].parameters
+    for slot in slots.tolist():
+        if entity := entities.ids.item(slot):
+            progress[0] = slot
+            known = {name: entities.table(kind).handles[slot] for name, kind in kinds.items()}
+            known = dict.fromkeys(names, entity) | dict(values) | known
+            function(*[known.pop(name) for name in names[: function.__code__.co_argcount]], **known)
