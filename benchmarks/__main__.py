@@ -15,6 +15,7 @@ TOPICS = [
     "entities",
     "calls",
     "behaviours",
+    "crowds",
     "paths",
     "maps",
     "questions",

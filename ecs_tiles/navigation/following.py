@@ -22,6 +22,8 @@ from ecs_tiles.tilemap.forms import Shapes
 
 PLAN_STEPS = 15
 """How many steps fit in `Course.steps`. A longer way is planned again when they run out."""
+RUNNING_OUT = 6
+"""It is planned again so many tiles before its last node, for which a crowd would fight."""
 REVIEW = 0.25
 """In seconds. Reviews are at least this far apart by the clock, and at most twice that."""
 DRIFT = 6
@@ -218,7 +220,8 @@ def pull_string(
     if overlaps_wall(ground, shapes, me.box_x, me.box_y, me.walker.crossing):
         course.reviewed_at = -1  # It walks out first, whichever way it wants to go.
         return True
-    if reached and steps <= 0:
+    nearly = max(abs(col - me.col), abs(row - me.row)) <= RUNNING_OUT
+    if steps <= 0 and (reached or (nearly and not (course.complete or course.detour))):
         course.col = col if course.complete else -1
         return bool(course.complete)
     for index in range(PLAN_STEPS + 1):

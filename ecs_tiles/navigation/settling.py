@@ -158,14 +158,16 @@ def settle(
         me, course = stance(ground, walkers, order.unit, 0), walkers.course[order.unit]
         rank, there = ranks[me.row, me.col], False
         by_cells = me.walker.meets == BY_CELLS and not (is_large(me.box_x) or is_large(me.box_y))
+        in_the_way = rank == BEHIND_GAP or _in_lane(ground, stream, me, order)
         if by_cells and rank > 0:
             there = _take_seat(planning, arrivals, seating, me, order, crowded)
-        elif course.stalled > (IN_A_GAP if rank == BEHIND_GAP else PATIENCE):
+        elif course.stalled > (IN_A_GAP if in_the_way else PATIENCE):
             there = _touches_arrival(ground, walkers, arrivals, me, order)
-        elif rank > 0:
-            there = _join(
-                planning, arrivals, stream, me, order, settled, rank <= (settled + 1) * share + 2
-            )
+        elif not by_cells and (rank > 0 or (rank == 0 and course.direct)):
+            # The last of a group take any seat. Those before fill them from the goal outward.
+            is_late = order.group < 0.3 * settled + 8
+            may_stay = 0 < rank <= (wanted if is_late else (settled + 1) * share + 2)
+            there = _join(planning, arrivals, stream, me, order, settled, may_stay, is_late)
         if there:
             order.guided, order.outcome, order.x, order.y = True, THERE, me.x, me.y
     clear_seats(ranks, seating.nodes, listed)
@@ -176,16 +178,25 @@ def _find_stream(
     ground: Ground, walkers: Walkers, ranks: Int32s2D, orders: Orders, taken: Ints
 ) -> Stream:
     x = y = total = 0.0
-    gap = math.inf
+    by_gap = Stream(0.0, 0.0, math.inf)
     for index in taken:
         order = orders[index]
         me = stance(ground, walkers, order.unit, 0)
         dx, dy = me.x - order.x, me.y - order.y
         distance = math.sqrt(dx * dx + dy * dy)
         x, y, total = x + dx, y + dy, total + distance
-        gap = min(gap, distance) if ranks[me.row, me.col] == BEHIND_GAP else gap
+        if ranks[me.row, me.col] == BEHIND_GAP and 0 < distance < by_gap.gap:
+            by_gap = Stream(dx / distance, dy / distance, distance)
     length = math.sqrt(x * x + y * y)
-    return Stream(x / length, y / length, gap) if length > total / 3 else Stream(0.0, 0.0, math.inf)
+    if by_gap.gap == math.inf and length > total / 3:
+        return Stream(x / length, y / length, math.inf)
+    return by_gap
+
+
+@inline
+def _in_lane(ground: Ground, stream: Stream, me: Stance, order: Any) -> bool:
+    upstream = (me.x - order.x) * stream.x + (me.y - order.y) * stream.y
+    return bool(upstream > fmax(stream.gap - LANE * ground.x.tile, 0.0))
 
 
 @inline
@@ -196,35 +207,32 @@ def _join(
     me: Stance,
     order: Any,
     settled: int,
-    is_among_first: bool,
+    may_stay: bool,
+    is_late: bool,
 ) -> bool:
-    """For a body that meets outlines: whether it has arrived. If not, it may be guided round the rest."""
-    ground, walkers = planning.ground, planning.walkers
+    """Whether a body that meets outlines has arrived. If not, it may be guided round the rest."""
+    ground, walkers, course = planning.ground, planning.walkers, planning.walkers.course[order.unit]
     size, dx, dy = 2 * fmax(me.box_x.half, me.box_y.half), me.x - order.x, me.y - order.y
-    distance, upstream = math.sqrt(dx * dx + dy * dy), dx * stream.x + dy * stream.y
-    course = walkers.course[order.unit]
-    if (
-        distance < 1.2 * size
-        and course.goal == order.goal
-        and course.stalled > 0
-        and order.group > 1
-    ):
+    distance, in_lane = math.sqrt(dx * dx + dy * dy), _in_lane(ground, stream, me, order)
+    held_up = course.goal == order.goal and course.stalled > 0
+    if distance < 1.2 * size and held_up and order.group > 1:
         return True  # It is in a scrum over the goal, which none of them can get onto.
-    in_lane = upstream > fmax(stream.gap - LANE * ground.x.tile, 0.0)
-    if (is_among_first or upstream < -distance / 2) and not in_lane:
-        if _touches_arrival(ground, walkers, arrivals, me, order):
-            return True
-    is_near = 0 < distance < size * (0.6 * math.sqrt(settled) + 6)
+    is_past = dx * stream.x + dy * stream.y < -distance / 2
     if (
-        settled > 4
-        and is_near
-        and (stream.x or stream.y)
-        and upstream > -distance / 2
-        and (in_lane or not is_among_first)
+        (may_stay or is_past)
+        and not in_lane
+        and _touches_arrival(ground, walkers, arrivals, me, order)
     ):
+        return True
+
+    is_near = 0 < distance < size * (0.6 * math.sqrt(settled) + 6)
+    has_to_move_on = in_lane or not (may_stay or is_past or (is_late and not held_up))
+    if settled > 4 and is_near and has_to_move_on and (stream.x or stream.y):
         side = 1 if stream.x * dy - stream.y * dx > 0 else -1
-        order.x, order.y = me.x - dy * side - dx / 3, me.y + dx * side - dy / 3
-        order.guided, course.col = True, -1
+        across, down = -dy * side - dx / 3, dx * side - dy / 3
+        way = int(across < 0) if abs(across) > abs(down) else 2 + int(down < 0)
+        if can_step(planning.graph, me.col, me.row, way):
+            order.x, order.y, order.guided, course.col = me.x + across, me.y + down, True, -1
     return False
 
 

@@ -51,6 +51,7 @@ class Pressure(SideTable):
     dtype = record(
         ("share", np.float64),  # Of its speed, that it cannot use.
         ("swerve", np.float64),  # Of that, what goes into stepping to its right, round a stream.
+        ("flow", np.float64),  # How freely it, or the crowd ahead of it, is moving.
     )
 
 

@@ -5,9 +5,7 @@ from typing import Any
 
 from ecs_tiles.jit.intrinsics import fmax
 from ecs_tiles.jit.kernel import inline
-from ecs_tiles.physics.boxes import DEFAULT_SIZE as DEFAULT_SIZE
 from ecs_tiles.physics.boxes import Extent, edge_tile, held_tiles, moved, touching
-from ecs_tiles.physics.boxes import half_size as half_size
 from ecs_tiles.physics.cell_walls import is_filled, is_shaped, is_wrong_way, meet_parts
 from ecs_tiles.physics.ground import NOWHERE, Ground, held_by_another
 from ecs_tiles.tilemap.forms import Shapes
