@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, NoReturn, Self, TypeVar, overload
 
@@ -281,15 +282,24 @@ class World(Sealed):
     # Events
 
     def on(
-        self, kind: type[A], handler: Callable[[A], object], *, having: type[Any] | None = None
+        self,
+        kind: type[A],
+        handler: Callable[[A], object],
+        *,
+        having: type[Any] | None = None,
+        other: type[Any] | None = None,
     ) -> None:
         """Call `handler` with every event of this class, after the handlers added before it.
 
         With `having`, only if the event's `entity` has that component. A crowd then costs little.
+        `other` asks the same of the event's `other`.
         """
         self._entities.sync()
+        if other and is_dataclass(kind) and "other" not in [field.name for field in fields(kind)]:
+            raise TypeError(f"{kind.__name__} has no `other` to filter by.")
+        filtered = having or other
         self._engine.events.on(
-            kind, Filter(handler, having, self._entities.find) if having else handler
+            kind, Filter(handler, having, other, self._entities.find) if filtered else handler
         )
 
     def off(self, kind: type[A], handler: Callable[[A], object]) -> None:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ecs_tiles.ecs.system import BuiltInSystem
 from ecs_tiles.jit.kernel import inline
-from ecs_tiles.physics.boxes import extents, moved
+from ecs_tiles.physics.boxes import Extent, extents, moved
 from ecs_tiles.physics.facing import face
 from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.motion import Motion, moving_by
@@ -47,7 +47,7 @@ def move(
             ground, shapes, others, mover, units.tile_step[slot], x, y, wish, dt
         )
     if free:
-        end = walk(ground, shapes, others, units, slot, speed_x * dt, speed_y * dt)
+        end = walk(ground, shapes, others, units, slot, x, y, speed_x * dt, speed_y * dt)
     face(units.direction[slot], wish[0], wish[1])
     if tiled and pushed:
         step_to_nearest(units.tile_step[slot], moved(x, end.x), moved(y, end.y))
@@ -62,15 +62,15 @@ def walk(
     others: Obstacles | None,
     units: Movers,
     slot: Any,
+    x: Extent,
+    y: Extent,
     dx: float,
     dy: float,
 ) -> Walk:
     """Where a step takes a unit: clamped to the map and, with a Body, stopped short."""
-    position = units.position[slot]
-    to_x, to_y = clamp(ground.x, position.x + dx), clamp(ground.y, position.y + dy)
+    to_x, to_y = clamp(ground.x, x.position + dx), clamp(ground.y, y.position + dy)
     if not units.has_body[slot]:
         return Walk(to_x, to_y, 0, 0)
-    x, y = extents(ground, units, slot, position.x, position.y)
     return slide(ground, shapes, others, mover_of(ground, units, slot, True), x, y, to_x, to_y)
 
 

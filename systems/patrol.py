@@ -1,18 +1,28 @@
 """PatrolSystem: walks units from waypoint to waypoint."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ecs_tiles.components import Course, Patrol
+from ecs_tiles.components import Patrol
 from ecs_tiles.ecs.access import Write
 from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.hooks import Relocation
 from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.map_data import OBJECT_EDITS
+from ecs_tiles.jit.kernel import kernel
 from ecs_tiles.jit.types import Ints, Ints2D, Slots
-from ecs_tiles.navigation.orders import HELD_UP, NO_WAY, THERE
+from ecs_tiles.navigation.heading import Walkers, stop
+from ecs_tiles.navigation.orders import (
+    HELD_UP,
+    NO_WAY,
+    ORDER,
+    THERE,
+    Orders,
+    count_groups,
+    order_to_cell,
+)
 from ecs_tiles.navigation.routes import waypoints
 from ecs_tiles.navigation.steering import Steering
 from ecs_tiles.physics.ground import Ground
@@ -27,6 +37,14 @@ STRANDED = -1
 """The `waypoint` of a unit that has come to a map which lacks its route. It stands still."""
 
 
+class Routes(NamedTuple):
+    cells: Ints2D
+    """Every route's waypoints, end to end."""
+    starts: Ints
+    lengths: Ints
+    """By a Patrol's `shared`; -1 for a route that is not on this map."""
+
+
 class PatrolSystem(BuiltInSystem):
     _runs_for = Patrol
 
@@ -37,45 +55,36 @@ class PatrolSystem(BuiltInSystem):
         self._changes = Changes(self._patrols.shared.changes)
         self._edits = -1
         self._rounds: dict[object, list[Cell] | DataError] = {}
-        self._cells: Ints2D = np.zeros((0, 2), np.int64)
-        """Every route's waypoints, end to end."""
-        self._starts: Ints = np.zeros(0, np.int64)
-        self._lengths: Ints = np.zeros(0, np.int64)
-        """By a Patrol's `shared`; -1 for a route that is not on this map."""
+        self._routes = Routes(np.zeros((0, 2), np.int64), *np.zeros((2, 0), np.int64))
         self._entities.hooks.relocated.append(self._on_relocated)
         self._entities.hooks.map_changed.append(self._on_map_changed)
 
-    def _run(self, dt: float, ground: Ground, patrols: Write[Patrol]) -> None:
+    def _run(self, dt: float, ground: Ground, walkers: Walkers, patrols: Write[Patrol]) -> None:
         slots = self._steering.slots(Patrol)
-        for slot in self._without_route(slots).tolist():
-            if patrols["waypoint"][slot] != STRANDED:
-                raise DataError(str(self._rounds[self._patrols.shared[slot]]))
-        patrols["resting"][slots] = np.maximum(patrols["resting"][slots] - dt, 0.0)
+        self._look_up_routes()
         # Those who have reached a waypoint set off for the next in the same tick.
-        if len(moving_on := self._walk(slots, dt)):
-            self._walk(moving_on, dt)
+        if len(moving_on := self._walk(ground, walkers, patrols, slots, dt, dt)):
+            self._walk(ground, walkers, patrols, moving_on, 0.0, dt)
 
-    def _walk(self, slots: Slots, dt: float) -> Slots:
+    def _walk(
+        self,
+        ground: Ground,
+        walkers: Walkers,
+        patrols: Write[Patrol],
+        slots: Slots,
+        rested: float,
+        dt: float,
+    ) -> Slots:
         """Steer units toward their waypoints, and give those that have moved on to the next."""
-        steering, patrols = self._steering, self._patrols.records
-        routes = patrols["shared"][slots]
-        idle = (self._lengths[routes] <= 0) | (patrols["resting"][slots] > 0)
-        if idle.any():
-            steering.stop(slots[idle])
-            slots, routes = slots[~idle], routes[~idle]
-        lengths = self._lengths[routes]
-        places = np.maximum(patrols["waypoint"][slots], 0) % lengths
-        cells = self._cells.take(self._starts[routes] + places, axis=0)
-        orders = steering.orders(slots, cells, patrols["speed"][slots])
-        if not steering.carry_out(orders, dt):
+        orders = np.empty(len(slots), ORDER)
+        count = head_for_waypoints(ground, walkers, patrols, self._routes, slots, rested, orders)
+        if count < 0:
+            raise DataError(str(self._rounds[self._patrols.shared[-count]]))
+        count_groups(orders := orders[:count])
+        if not self._steering.carry_out(orders, dt):
             return slots[:0]
-        outcomes, tries = orders["outcome"], self._entities.table(Course).records["tries"]
-        there, lost = outcomes == THERE, outcomes == NO_WAY
-        done = there | lost | ((outcomes == HELD_UP) & (tries[slots] > TRIES))
-        patrols["waypoint"][slots[done]] = (places[done] + 1) % lengths[done]
-        patrols["resting"][slots[there]] = patrols["pause"][slots[there]]
-        patrols["resting"][slots[lost]] = PUZZLED
-        return slots.compress(done)
+        moving_on = np.empty(count, np.int64)
+        return moving_on[: move_on(walkers, patrols, self._routes, orders, moving_on)]
 
     def _on_relocated(self, slots: Slots, cause: Relocation) -> None:
         if cause in ("door", "load"):
@@ -86,24 +95,78 @@ class PatrolSystem(BuiltInSystem):
         self._strand(self._entities.slots(Patrol))
 
     def _strand(self, slots: Slots) -> None:
-        self._patrols.records["waypoint"][self._without_route(slots)] = STRANDED
+        self._look_up_routes()
+        records = self._patrols.records
+        records["waypoint"][slots[self._routes.lengths[records["shared"][slots]] < 0]] = STRANDED
 
-    def _without_route(self, slots: Slots) -> Slots:
-        """Look up any new routes, and give those of `slots` whose route is not on this map."""
+    def _look_up_routes(self) -> None:
         if self._edits != OBJECT_EDITS[0]:
             self._edits, self._rounds, self._changes.seen = OBJECT_EDITS[0], {}, -1
         if self._changes.take():
             values, known = self._patrols.shared.values, self._rounds
             self._rounds = {v: known[v] if v in known else self._round(v) for v in values}
             rounds = [self._rounds[fields] for fields in values]
-            self._lengths = np.array([len(r) if isinstance(r, list) else -1 for r in rounds], int)
-            self._starts = np.cumsum(self._lengths.clip(0)) - self._lengths
+            lengths = np.array([len(r) if isinstance(r, list) else -1 for r in rounds], np.int64)
             cells = [cell for cells in rounds if isinstance(cells, list) for cell in cells]
-            self._cells = np.array(cells, np.int64).reshape(-1, 2)
-        return slots.compress(self._lengths[self._patrols.records["shared"][slots]] < 0)
+            starts = np.cumsum(lengths.clip(0)) - lengths
+            self._routes = Routes(np.array(cells, np.int64).reshape(-1, 2), starts, lengths)
 
     def _round(self, fields: tuple[Any, ...] | None) -> list[Cell] | DataError:
         try:
             return waypoints(self._tiles, *fields) if fields else []
         except (TypeError, ValueError) as error:  # It is raised only if a unit has to walk it.
             return DataError(*getattr(error, "faults", [f"patrol.route: {error}."]))
+
+
+@kernel
+def head_for_waypoints(
+    ground: Ground,
+    walkers: Walkers,
+    patrols: Write[Patrol],
+    routes: Routes,
+    slots: Slots,
+    rested: float,
+    orders: Orders,
+) -> int:
+    """Gives the number of orders, or minus the slot of a unit whose route is not on this map."""
+    count = 0
+    for slot in slots:
+        patrol = patrols[slot]
+        patrol.resting, length = max(patrol.resting - rested, 0.0), routes.lengths[patrol.shared]
+        if length < 0 and patrol.waypoint != STRANDED:
+            return int(-slot)
+        if length <= 0 or patrol.resting > 0:
+            stop(walkers, slot)
+            continue
+        if not 0 <= patrol.waypoint < length:
+            patrol.waypoint = max(patrol.waypoint, 0) % length
+        place = routes.starts[patrol.shared] + patrol.waypoint
+        order_to_cell(
+            ground,
+            orders[count],
+            slot,
+            routes.cells[place, 0],
+            routes.cells[place, 1],
+            patrol.speed,
+        )
+        count += 1
+    return count
+
+
+@kernel
+def move_on(
+    walkers: Walkers, patrols: Write[Patrol], routes: Routes, orders: Orders, found: Slots
+) -> int:
+    """List and count those who are done with their waypoint."""
+    count = 0
+    for index in range(len(orders)):
+        slot, outcome = orders[index].unit, orders[index].outcome
+        if (
+            outcome == THERE
+            or outcome == NO_WAY
+            or (outcome == HELD_UP and walkers.course[slot].tries > TRIES)
+        ):
+            patrol, found[count], count = patrols[slot], slot, count + 1
+            patrol.waypoint = (patrol.waypoint + 1) % routes.lengths[patrol.shared]
+            patrol.resting = patrol.pause if outcome == THERE else PUZZLED * (outcome == NO_WAY)
+    return count

@@ -11,9 +11,19 @@ from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.ids import OneOrMany, as_ids
 from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.events import Arrived, SendFailed
+from ecs_tiles.jit.kernel import kernel
+from ecs_tiles.jit.types import Slots
 from ecs_tiles.navigation.groups import Groups
-from ecs_tiles.navigation.heading import Walkers
-from ecs_tiles.navigation.orders import HELD_UP, NO_WAY, THERE
+from ecs_tiles.navigation.heading import Walkers, stop
+from ecs_tiles.navigation.orders import (
+    HELD_UP,
+    NO_WAY,
+    ORDER,
+    THERE,
+    Orders,
+    count_groups,
+    order_to_cell,
+)
 from ecs_tiles.navigation.steering import Steering
 from ecs_tiles.physics.ground import Ground
 from ecs_tiles.tilemap.axes import Cell, as_cell, cell_under_feet
@@ -65,7 +75,8 @@ class SendSystem(BuiltInSystem):
             SendFailed(self._entities.ids.item(unit), self._sent.handles[unit].cell, "cancelled")
             for unit in steering.taken_over(Sent).tolist()
         ]
-        orders = steering.orders(slots, sent["cell"][slots], sent["speed"][slots])
+        give_orders(ground, sent, slots, orders := np.empty(len(slots), ORDER))
+        count_groups(orders)
         self._groups.settle(ground, walkers, orders, dt)
         if steering.carry_out(orders, dt):
             outcomes, courses = orders["outcome"], walkers.course
@@ -92,7 +103,7 @@ class SendSystem(BuiltInSystem):
                 if ending or outcome == NO_WAY:
                     ended.append(unit)
                 endings += [ending] if ending else []
-            steering.stop(np.array(ended, np.int64))
+            stop_all(walkers, np.array(ended, np.int64))
         # Handlers come last, since they may send units again, or despawn them.
         for ending in endings:
             self._entities.remove(ending.entity, Sent)
@@ -143,3 +154,16 @@ class SendSystem(BuiltInSystem):
         elif course.tries > TRIES:
             return SendFailed(entity, sent.cell, "blocked")
         return None
+
+
+@kernel
+def give_orders(ground: Ground, sent: Read[Sent], slots: Slots, orders: Orders) -> None:
+    for index, slot in enumerate(slots):
+        cell = sent[slot]["cell"]
+        order_to_cell(ground, orders[index], slot, cell[0], cell[1], sent[slot].speed)
+
+
+@kernel
+def stop_all(walkers: Walkers, slots: Slots) -> None:
+    for slot in slots:
+        stop(walkers, slot)

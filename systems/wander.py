@@ -24,10 +24,9 @@ from ecs_tiles.navigation.heading import (
     stance,
 )
 from ecs_tiles.navigation.steering import Steering
-from ecs_tiles.physics.boxes import moved
-from ecs_tiles.physics.ground import Ground, held_by_another
+from ecs_tiles.physics.ground import Ground, cell_under, held_by_another
 from ecs_tiles.physics.overlaps import overlaps_wall, way_out
-from ecs_tiles.tilemap.axes import clamp, tile_under
+from ecs_tiles.tilemap.axes import clamp
 from ecs_tiles.tilemap.forms import Shapes
 
 STROLL = 5
@@ -175,24 +174,26 @@ def pick_stroll(
         # A unit outside its radius heads home. If walls prevent that, any direction will do.
         lost = strayed > its.radius + tile and attempt == ATTEMPTS - 1
         limit = max(its.radius, strayed) if its.radius > 0 and not lost else math.inf
-        x, y = start_x, start_y
-        for _ in range(strides):
-            to_x, to_y = x + dx, y + dy
-            inside = (clamp(ground.x, to_x) == to_x) & (clamp(ground.y, to_y) == to_y)
-            if not (inside and from_home(its, to_x, to_y) <= limit):
-                break
-            col = tile_under(ground.x, to_x + ahead * dx)
-            row = tile_under(ground.y, to_y + ahead * dy)
-            cell, link = row * ground.y.stride + col, walkers.link[walker.slot]
-            if walker.meets == BY_CELLS and held_by_another(ground, link, cell):
-                break
-            if not is_clear(
-                ground, shapes, fixtures, walker, moved(me.box_x, x), moved(me.box_y, y), to_x, to_y
+        count = 0
+        while count < strides:
+            x, y = start_x + (count + 1) * dx, start_y + (count + 1) * dy
+            if not (
+                clamp(ground.x, x) == x
+                and clamp(ground.y, y) == y
+                and from_home(its, x, y) <= limit
             ):
                 break
-            x, y = to_x, to_y
-        if x != start_x or y != start_y:
-            return x, y
+            cell = cell_under(ground, x + ahead * dx, y + ahead * dy)
+            if walker.meets == BY_CELLS and held_by_another(
+                ground, walkers.link[walker.slot], cell
+            ):
+                break
+            count += 1
+        while count:
+            x, y = start_x + count * dx, start_y + count * dy
+            if is_clear(ground, shapes, fixtures, walker, me.box_x, me.box_y, x, y):
+                return x, y
+            count //= 2
     return -1.0, -1.0
 
 

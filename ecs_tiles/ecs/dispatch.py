@@ -8,18 +8,22 @@ from ecs_tiles.ecs.changes import Counter
 from ecs_tiles.ecs.hooks import Hook
 
 E = TypeVar("E")
+Sides = tuple[type[Any] | None, type[Any] | None]
 
 
 @dataclass(frozen=True)
 class Filter:
-    """A handler that hears only of events whose `entity` has a component."""
+    """A handler that hears only of events whose `entity`, or `other`, has a component."""
 
     handler: Callable[[Any], object]
-    having: type[Any]
+    having: type[Any] | None
+    other: type[Any] | None
     find: Callable[[int, type[Any]], object]
 
     def __call__(self, event: Any) -> None:
-        if self.find(event.entity, self.having) is not None:
+        if self.having and self.find(event.entity, self.having) is None:
+            return
+        if not self.other or self.find(event.other or 0, self.other) is not None:
             self.handler(event)
 
 
@@ -50,11 +54,12 @@ class Events:
         """Whether anyone listens. A system skips the work of finding events that nobody wants."""
         return kind in self.handlers
 
-    def audience(self, kinds: Iterable[type[Any]]) -> set[type[Any]] | None:
-        """The components that the handlers ask for with `having`, or None if one hears everyone."""
-        handlers = [handler for kind in kinds for handler in self.handlers.get(kind, ())]
-        filters = [handler.having for handler in handlers if type(handler) is Filter]
-        return set(filters) if len(filters) == len(handlers) else None
+    def sides(self, kinds: Iterable[type[Any]]) -> set[Sides]:
+        """For each handler, the components that it asks of `entity` and of `other`."""
+        handlers = (handler for kind in kinds for handler in self.handlers.get(kind, ()))
+        return {
+            (each.having, each.other) if type(each) is Filter else (None, None) for each in handlers
+        }
 
     def emit(self, event: object) -> None:
         """Call the handlers now."""

@@ -268,6 +268,8 @@ class Entities(Storage):
                 table.detach(slot)
             if component is not None:
                 table.attach(slot, component)
+            else:
+                self.hooks.removed(slot, kind)
         for query in self._queries.values():
             query.touch(entity, kind)
         if kind in self.additions:
@@ -329,6 +331,8 @@ class Entities(Storage):
                 handle = table.handles[slot := self.slot_of[entity]]
                 if handle is not None and handle is not database[entity].get(table.kind):
                     table.detach(slot)
+                    if table.kind not in database[entity]:
+                        self.hooks.removed(slot, table.kind)
         self.reserve(len(new := context.newer_than(self.newest)))
         for entity in new:
             self.append(entity)

@@ -1,7 +1,7 @@
 """Hooks: how one feature learns of what another has done, without either importing the other."""
 
 from collections.abc import Callable
-from typing import Generic, Literal, ParamSpec
+from typing import Any, Generic, Literal, ParamSpec
 
 from ecs_tiles.jit.types import Slots
 
@@ -22,6 +22,8 @@ class Hooks:
     def __init__(self) -> None:
         self.despawning: Hook[[int]] = Hook()
         """An entity is going. Its packed components are still in their tables."""
+        self.removed: Hook[[int, type[Any]]] = Hook()
+        """The entity in a slot has lost a packed component, and lives on."""
         self.relocated: Hook[[Slots, Relocation]] = Hook()
         """The units in these slots stand somewhere that they did not walk to."""
         self.map_changed: Hook[[]] = Hook()

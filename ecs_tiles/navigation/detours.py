@@ -19,6 +19,7 @@ from ecs_tiles.components import (
 from ecs_tiles.jit.kernel import uncompiled
 from ecs_tiles.navigation.following import PLAN_STEPS, step_code
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW
+from ecs_tiles.navigation.queueing import CROWD
 from ecs_tiles.navigation.surroundings import Surroundings
 from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.physics.placement import Placement
@@ -33,8 +34,6 @@ PICKY_TRIES = 4
 """For this many tries a unit refuses a refuge that could trap it, so that the other gives way."""
 PATIENCE = 6
 """A unit stops giving way after at most this many waits in which the other has not moved."""
-CROWD = 8
-"""Units that share a goal go round each other within this many steps of it, and else queue."""
 OVERTAKING = 4
 """The most extra steps that a unit takes to get past a queue that is moving."""
 

@@ -220,7 +220,7 @@ def pull_string(
     if overlaps_wall(ground, shapes, me.box_x, me.box_y, me.walker.crossing):
         course.reviewed_at = -1  # It walks out first, whichever way it wants to go.
         return True
-    nearly = max(abs(col - me.col), abs(row - me.row)) <= RUNNING_OUT
+    nearly = max(abs(col - me.col), abs(row - me.row)) <= RUNNING_OUT * (me.walker.meets != NOBODY)
     if steps <= 0 and (reached or (nearly and not (course.complete or course.detour))):
         course.col = col if course.complete else -1
         return bool(course.complete)

@@ -114,3 +114,10 @@ def drive(walkers: Walkers, unit: int, x: float, y: float) -> None:
     velocity.x = steered.x = x
     velocity.y = steered.y = y
     steered.sleep = 0.0
+
+
+@inline
+def stop(walkers: Walkers, unit: int) -> None:
+    """Zero a unit's Velocity, and clear the goal of its Course."""
+    drive(walkers, unit, 0.0, 0.0)
+    walkers.course[unit].goal = -1

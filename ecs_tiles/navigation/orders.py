@@ -1,12 +1,12 @@
 """Orders: what a behaviour asks of a unit in one tick, and how that turned out."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.jit.kernel import kernel
-from ecs_tiles.jit.types import ArrayOf, Floats, Ints, Ints2D, Records, Slots, record
+from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.types import ArrayOf, Ints, Records, record
 from ecs_tiles.physics.ground import Ground, on_map
 
 ORDER = record(
@@ -41,13 +41,12 @@ def rows_of(orders: Orders, indexes: Ints) -> Orders:
     return as_bytes(orders).take(indexes, axis=0).reshape(-1).view(ORDER)
 
 
-@kernel
-def to_cells(ground: Ground, slots: Slots, cells: Ints2D, speeds: Floats, orders: Orders) -> None:
-    for index in range(len(orders)):
-        order, col, row = orders[index], cells[index, 0], cells[index, 1]
-        order.unit, order.speed = slots[index], speeds[index]
-        order.x, order.y = col * ground.x.tile, row * ground.y.tile
-        order.goal = row * ground.y.stride + col if on_map(ground, col, row) else -1
+@inline
+def order_to_cell(ground: Ground, order: Any, slot: int, col: int, row: int, speed: float) -> None:
+    order.unit, order.speed, order.guided, order.outcome = slot, speed, False, WALKING
+    order.x, order.y = col * ground.x.tile, row * ground.y.tile
+    order.goal = row * ground.y.stride + col if on_map(ground, col, row) else -1
+    order.target = order.among = order.steps = 0
 
 
 def count_groups(orders: Orders) -> None:

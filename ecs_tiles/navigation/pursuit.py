@@ -8,7 +8,7 @@ from ecs_tiles.ecs.ids import slot_of
 from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import Slots
-from ecs_tiles.navigation.heading import Walkers, drive
+from ecs_tiles.navigation.heading import Walkers, drive, stop
 from ecs_tiles.navigation.orders import NO_WAY, UNPLANNED, WALKING, Orders
 from ecs_tiles.navigation.plans import goal_point
 from ecs_tiles.navigation.targets import TargetLists
@@ -111,8 +111,7 @@ def note_quarries(ground: Ground, walkers: Walkers, chasers: Chasers, orders: Or
 @inline
 def _be_idle(walkers: Walkers, chasers: Chasers, unit: int) -> None:
     if not (chasers.has_patrol[unit] or chasers.has_wander[unit]):
-        drive(walkers, unit, 0.0, 0.0)
-        walkers.course[unit].goal = -1
+        stop(walkers, unit)
 
 
 @inline

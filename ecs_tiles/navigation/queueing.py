@@ -19,6 +19,8 @@ WAIT = 0.3
 """The seconds that a blocked unit waits before it searches for a detour."""
 QUEUE_PATIENCE = 1.5
 """A queue counts as moving until it has stood for so many seconds."""
+CROWD = 8
+"""Units that share a goal go round each other within this many steps of it, and else queue."""
 JAMMED = 30.0
 """After so many seconds, one of a group that is wedged in a crowd counts as blocked."""
 LAG = 1 / 8
@@ -102,7 +104,11 @@ def _note_blocker(
         course.waited, course.stalled = course.waited + dt, course.stalled + dt
         ahead = walkers.course[other]
         oncoming = walkers.steered[other].x * wish.x + walkers.steered[other].y * wish.y < 0
-        if walkers.has_course[other] and ahead.goal >= 0 and not (oncoming or ahead.yields_to):
+        under_way = walkers.has_course[other] and ahead.goal >= 0
+        way = abs(order.x - me.x) / ground.x.tile + abs(order.y - me.y) / ground.y.tile
+        if under_way and order.target and order.group > 1 and way > CROWD:
+            course.queueing = True
+        elif under_way and not (oncoming or ahead.yields_to):
             course.queueing = ahead.stalled < QUEUE_PATIENCE
             course.stalled = min(course.stalled, ahead.stalled + dt * LAG)
     small = not (is_large(me.box_x) or is_large(me.box_y))

@@ -20,7 +20,7 @@ from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.hooks import Relocation
 from ecs_tiles.ecs.system import Resources
 from ecs_tiles.input import Input
-from ecs_tiles.jit.types import Ints2D, Slots
+from ecs_tiles.jit.types import Slots
 from ecs_tiles.navigation.detours import Detours
 from ecs_tiles.navigation.following import follow
 from ecs_tiles.navigation.graphs import Graphs
@@ -28,14 +28,11 @@ from ecs_tiles.navigation.heading import Walkers
 from ecs_tiles.navigation.orders import (
     HELD_UP,
     NO_WAY,
-    ORDER,
     UNPLANNED,
     WALKING,
     Orders,
     as_bytes,
-    count_groups,
     rows_of,
-    to_cells,
 )
 from ecs_tiles.navigation.paths import Pathfinder
 from ecs_tiles.navigation.planner import Planner
@@ -93,13 +90,6 @@ class Steering:
             return slots[:0]
         return slots.compress(self.entities.table(Controlled).records["enabled"][slots])
 
-    def orders(self, slots: Slots, cells: Ints2D, speeds: Any) -> Orders:
-        """Orders for units to walk to the middle of `(col, row)` cells."""
-        orders = np.zeros(len(slots), ORDER)
-        to_cells(self._ground(), slots, cells, speeds, orders)
-        count_groups(orders)
-        return orders
-
     def carry_out(
         self,
         orders: Orders,
@@ -136,10 +126,3 @@ class Steering:
                 if courses["waited"][held_up[longest]] >= WAIT:
                     self.detours.unblock(int(held_up[longest]))
         return True
-
-    def stop(self, slots: Slots) -> None:
-        """Zero the units' Velocity, and clear the goal of their Course."""
-        walkers = self._walkers()
-        for records in walkers.velocity, walkers.steered:
-            records["x"][slots] = records["y"][slots] = 0.0
-        walkers.course["goal"][slots] = -1

@@ -135,14 +135,15 @@ def hold(ground: Ground, link: Any, change: int) -> None:
 def in_block(ground: Ground, link: Any, cell: int) -> bool:
     """Whether a unit holds a cell."""
     stride = ground.y.stride
-    if not (link.holds and link.low <= cell <= link.high):
+    if not (link.holds & (link.low <= cell) & (cell <= link.high)):
         return False
     return bool(link.low % stride <= cell % stride <= link.high % stride)
 
 
 @inline
 def held_by_another(ground: Ground, link: Any, cell: int) -> bool:
-    return is_held(ground, cell) and bool(ground.held[cell] > in_block(ground, link, cell))
+    """It seldom has to wait for `held` to come from memory."""
+    return is_held(ground, cell) and (not in_block(ground, link, cell) or ground.held[cell] > 1)
 
 
 @inline

@@ -15,7 +15,7 @@ from ecs_tiles.jit.intrinsics import i64, prefetch
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.threads import in_parallel
 from ecs_tiles.jit.types import ArrayOf, Records, record
-from ecs_tiles.physics.boxes import extents, is_large
+from ecs_tiles.physics.boxes import Extent, extents, is_large
 from ecs_tiles.physics.facing import face
 from ecs_tiles.physics.ground import NOWHERE, Ground, crossing_of, is_held, register, unregister
 from ecs_tiles.physics.movers import FIRST, LAST, Movers, is_valid, note_gait, velocity_of
@@ -65,16 +65,18 @@ def in_two_rounds(
                 turn.slot, turn.cell, cache = slot, NOWHERE, units.sweep[slot]
                 if cache.when == LAST:
                     continue
-                if walks_plainly(ground, shapes, units, slot, now):
+                x, y = extents(ground, units, slot, units.position[slot].x, units.position[slot].y)
+                if walks_plainly(ground, shapes, units, slot, x, y, now):
                     speed_x, speed_y = velocity_of(units, slot)
-                    if not (
-                        (speed_x or speed_y) and (cache.speed_x or cache.speed_y) and cache.until
-                    ):
+                    walks_on = (abs(speed_x) + abs(speed_y)) * (
+                        abs(cache.speed_x) + abs(cache.speed_y)
+                    )
+                    if not (walks_on > 0) & (cache.until != 0):
                         note_gait(units, slot, tick.time)
                     face(units.direction[slot], speed_x, speed_y)
-                    end = walk(ground, shapes, None, units, slot, speed_x * dt, speed_y * dt)
+                    end = walk(ground, shapes, None, units, slot, x, y, speed_x * dt, speed_y * dt)
                     turn.cell = finish_walk(ground, units, slot, end)
-                    cache_step(ground, shapes, units, slot, now, dt)
+                    cache_step(ground, shapes, units, slot, x, y, now, dt)
                 queued += turn.cell != units.link[slot].cell or turn.cell == NOWHERE
         return queued
 
@@ -118,13 +120,12 @@ def in_two_rounds(
 
 @inline
 def walks_plainly(
-    ground: Ground, shapes: Shapes | None, units: Movers, slot: Any, now: int
+    ground: Ground, shapes: Shapes | None, units: Movers, slot: Any, x: Extent, y: Extent, now: int
 ) -> bool:
     """Whether `walk` is all that there is to a unit's move."""
-    cache, position = units.sweep[slot], units.position[slot]
+    cache = units.sweep[slot]
     if units.has_tile_step[slot] | (cache.when != FIRST) | (not is_valid(ground, units, slot)):
         return False
-    x, y = extents(ground, units, slot, position.x, position.y)
     if is_large(x) | is_large(y):
         return False
     if cache.until >= now - 1:  # It was clear of walls then, and they have not changed.

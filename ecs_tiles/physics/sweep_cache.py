@@ -9,7 +9,7 @@ from typing import Any
 
 from ecs_tiles.jit.intrinsics import fmax, fmin
 from ecs_tiles.jit.kernel import inline
-from ecs_tiles.physics.boxes import CONTACT, Extent, edge_tile, extents, swept, touching
+from ecs_tiles.physics.boxes import CONTACT, Extent, edge_tile, moved, swept, touching
 from ecs_tiles.physics.broad_phase import cells_around
 from ecs_tiles.physics.cell_walls import is_shaped
 from ecs_tiles.physics.ground import Ground, cell_under, crossing_of, is_held
@@ -40,7 +40,14 @@ def repeat_step(ground: Ground, units: Movers, slot: Any, now: int, dt: float) -
 
 @inline
 def cache_step(
-    ground: Ground, shapes: Shapes | None, units: Movers, slot: Any, now: int, dt: float
+    ground: Ground,
+    shapes: Shapes | None,
+    units: Movers,
+    slot: Any,
+    x: Extent,
+    y: Extent,
+    now: int,
+    dt: float,
 ) -> None:
     """Work out for how long the step that a unit has just taken can be repeated."""
     last, cache = units.last_move[slot], units.sweep[slot]
@@ -59,7 +66,7 @@ def cache_step(
     # The obstacle was found by a sweep from the step's start, so measure a stopped unit from there.
     stopped = (last.bump_x | last.bump_y) != 0
     start_x, start_y = (last.from_x, last.from_y) if stopped else (last.x, last.y)
-    x, y = extents(ground, units, slot, start_x, start_y)
+    x, y = moved(x, start_x), moved(y, start_y)
     if not units.has_body[slot]:
         x, y = Extent(x.axis, start_x, CONTACT), Extent(y.axis, start_y, CONTACT)
     side_x, side_y = 2 * int(step_x > 0) - 1, 2 * int(step_y > 0) - 1

@@ -93,15 +93,35 @@ class Trigger(BuiltInSystem):
         if slots is not None:
             now.watched, now.tables = units.ids[slots], self._tables.copy()
         changes = self._changes(self._widen(before, now.watched), pairs)
-        if changes and (done := self._emit(changes, units, now)):
+        wanted = self._wanted(changes)
+        if len(wanted) and (done := self._emit(_listed(wanted), units, now, wanted is not changes)):
             # A handler has brought more units into the audience, and their events may be to come.
             changes = self._changes(self._widen(before, None), self._widen(now, None))
-            self._emit([change for change in changes if change > done], now.tables or units, now)
+            rest = [change for change in _listed(changes) if change > done]
+            self._emit(rest, now.tables or units, now, False)
 
-    def _emit(self, changes: list[Change], units: Colliders, now: Contacts) -> Change | None:
-        """Stops if the audience outgrows the units that `now` watched, and gives how far it got."""
+    def _wanted(self, changes: Ints2D) -> Ints2D:
+        """Leave out, in bulk, the changes that no handler's `other=` would let through."""
+        sides = self._events.sides(self._kinds)
+        if not (len(changes) and any(other for _, other in sides)):
+            return changes
+        ids, wanted = self._entities.ids, np.zeros(len(changes), np.bool_)
+        for kinds in sides:
+            fits = np.ones(len(changes), np.bool_)
+            for kind, entities in zip(kinds, (changes[:, 0], changes[:, 2] - UNIT), strict=True):
+                if kind and len(known := ids[self._entities.slots_with(kind)]):
+                    fits &= known.take(known.searchsorted(entities), mode="clip") == entities
+                elif kind:
+                    fits[:] = False
+            wanted |= fits
+        return changes.compress(wanted, axis=0)
+
+    def _emit(
+        self, changes: list[Change], units: Colliders, now: Contacts, sifted: bool
+    ) -> Change | None:
+        """Stops if the audience outgrows what was watched or `sifted`, and gives how far it got."""
         entities, emit = self._entities, self._events.emit
-        kinds = self._events.audience(self._kinds) or ()
+        kinds = {kind for kinds in self._events.sides(self._kinds) for kind in kinds if kind}
         additions = [entities.additions.setdefault(kind, Counter()) for kind in kinds]
         audience = Changes(self._events.subscriptions, *additions)
         audience.take()
@@ -112,16 +132,17 @@ class Trigger(BuiltInSystem):
                         emit(each)
                 elif change[2] < UNIT or entities.exists(change[2] - UNIT):
                     emit(event)
-                if now.watched is not None and audience.take():
+                if (sifted or now.watched is not None) and audience.take():
                     slots = self._watched_slots()
-                    if now.lacks(None if slots is None else entities.ids[slots]):
+                    if sifted or now.lacks(None if slots is None else entities.ids[slots]):
                         return change
         return None
 
     def _watched_slots(self) -> Slots | None:
-        if (kinds := self._events.audience(self._kinds)) is None:
+        kinds = {having for having, _ in self._events.sides(self._kinds)}
+        if None in kinds:
             return None
-        lists = [self._entities.slots_with(kind) for kind in kinds]
+        lists = [self._entities.slots_with(kind) for kind in kinds if kind]
         return reduce(np.union1d, lists or [NO_PAIRS[:, 0]])
 
     def _widen(self, contacts: Contacts, watched: Ints | None) -> Ints2D:
@@ -148,13 +169,14 @@ class Trigger(BuiltInSystem):
         found.sort(kind="stable")  # They are nearly in order, which this sort makes use of.
         return pairs[: list_pairs(found, units.ids, pairs)]
 
-    def _changes(self, before: Ints2D, now: Ints2D) -> list[Change]:
+    def _changes(self, before: Ints2D, now: Ints2D) -> Ints2D:
+        """A row for each `Change`, in no order."""
         table = np.empty((len(before) + len(now), 3), np.int64)
-        changes = list(zip(*table[: differences(before, now, table)].T.tolist(), strict=True))
-        if self._mutual:
-            changes = [change for change in changes if change[1]]
-            changes += [(other - UNIT, 1, UNIT + entity) for entity, _, other in changes]
-        return sorted(changes)
+        changes = table[: differences(before, now, table)]
+        if self._mutual and len(changes):
+            changes = changes.compress(changes[:, 1], axis=0)
+            return np.concatenate([changes, np.add(changes[:, ::-1], (-UNIT, 0, UNIT))])
+        return changes
 
     def _start(self) -> None:
         """Units that have been through a tick get no events for the contacts they already have."""
@@ -187,6 +209,10 @@ class Trigger(BuiltInSystem):
             self._last = Contacts(pairs, self._newest)
         else:
             self._restart(int(state["newest"].item()))
+
+
+def _listed(changes: Ints2D) -> list[Change]:
+    return sorted(zip(*changes.T.tolist(), strict=True))
 
 
 def _same_bytes(one: NDArray[Any], other: NDArray[Any]) -> bool:

@@ -83,10 +83,15 @@ class Game(Sealed):
         self.every_scene(lambda world: world.add_system(system, stage))
 
     def on(
-        self, kind: type[E], handler: Callable[[E], object], *, having: type[Any] | None = None
+        self,
+        kind: type[E],
+        handler: Callable[[E], object],
+        *,
+        having: type[Any] | None = None,
+        other: type[Any] | None = None,
     ) -> None:
         """Handle an event in every scene, now and to come."""
-        self.every_scene(lambda world: world.on(kind, handler, having=having))
+        self.every_scene(lambda world: world.on(kind, handler, having=having, other=other))
 
     def off(self, kind: type[E], handler: Callable[[E], object]) -> None:
         self.every_scene(lambda world: world.off(kind, handler))

@@ -9,13 +9,15 @@ import numpy as np
 import pygame
 from numpy.typing import ArrayLike, NDArray
 
-from ecs_tiles.components import Body, Chase, Course, GridCell, Patrol, Position, Sent
+from ecs_tiles.components import Body, Chase, Course, GridCell, Patrol, Position, Sent, Shape
 from ecs_tiles.errors import DataError
 from ecs_tiles.jit.types import Ints, Slots
 from ecs_tiles.navigation.routes import waypoints
 from ecs_tiles.physics.boxes import DEFAULT_SIZE
 from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.tilemap.axes import Cell
+from ecs_tiles.tilemap.forms import FILLED, KINDS, Shapes
+from ecs_tiles.tilemap.map import forms_of
 from ecs_tiles.tools.pen import CYAN, GOLD, GREEN, INK, RED, WHITE, Color
 from ecs_tiles.world import World, engine_of
 
@@ -32,6 +34,8 @@ PATHS: dict[type[Any], Color] = {Sent: WHITE, Chase: RED, Patrol: (255, 170, 60)
 
 MOST_BODIES, MOST_PATHS = 1500, 100
 """Beyond so many in view, only those nearest its middle are drawn."""
+MOST_SHAPES = 3000
+"""Shapes are drawn in at most so many cells."""
 SMALLEST_RULED_CELL = 8
 """In screen pixels."""
 
@@ -101,7 +105,15 @@ class DebugDrawing:
         window = slice(rows[0], rows[-1] + 1), slice(cols[0], cols[-1] + 1)
         palette = np.array([_packed(color, 125) for color in obstacle_colors(256)])
         shade = _packed(SHADE, 105)
-        colors = np.where(tiles.solid[window], palette[tiles.obstacle[window]], shade)
+        shapes, solid = forms_of(tiles).shapes(), tiles.solid[window]
+        colors = np.where(solid, palette[tiles.obstacle[window]], shade)
+        if (
+            shapes
+        ):  # Where only its shapes block, a cell is shown as open, and they are drawn on it.
+            numbers = shapes.form_at.reshape(tiles.solid.shape)[window]
+            forms = shapes.forms[numbers & ~FILLED]
+            drawn = solid & (forms["code"] > 0) & (numbers > KINDS) & (numbers < FILLED)
+            colors[drawn] = np.where(forms["fill"], palette[forms["fill"] - 1], shade)[drawn]
         colors[held.reshape(tiles.solid.shape)[window] > 0] = _packed(HELD, 105)
         pixels = colors.take(cols - cols[0], axis=1).take(rows - rows[0], axis=0)
         if self._tile.min() * self._zoom >= SMALLEST_RULED_CELL:
@@ -109,6 +121,32 @@ class DebugDrawing:
             pixels[1 + np.flatnonzero(np.diff(rows))] = _packed(INK, 170)
         layer = pygame.image.frombuffer(pixels.data, (len(cols), len(rows)), "BGRA")
         self._surface.blit(layer, (left, top))
+        if shapes:
+            shaped = np.argwhere(numbers > KINDS)[:MOST_SHAPES] + np.array([rows[0], cols[0]])
+            self._forms(shapes, shaped.tolist())
+
+    def _forms(self, shapes: Shapes, cells: list[list[int]]) -> None:
+        """The parts of shapes that block in each `[row, col]`, and an arrow if it is one-way."""
+        tiles, colors = self._world.map, obstacle_colors(KINDS)
+        numbers = shapes.form_at.reshape(tiles.solid.shape)
+        for row, col in cells:
+            form = forms_of(tiles).forms.all[numbers[row, col] & ~FILLED]
+            corner, end = self._on_screen(np.array([(col, row), (col + 1, row + 1)]) * self._tile)
+            self._surface.set_clip([*corner, *(end - corner + 1)])
+            for part in form.parts:
+                owner = row + part.owner_row, col + part.owner_col
+                off_map = not (0 <= owner[0] < tiles.height and 0 <= owner[1] < tiles.width)
+                if off_map or (tiles.solid[owner] and numbers[owner] < FILLED):
+                    origin = np.add((col + part.col, row + part.row), 0.5) * self._tile
+                    points = self._on_screen(forms_of(tiles).forms.pieces[part.piece] + origin)
+                    pygame.draw.polygon(
+                        self._surface, colors[part.code - 1], [*points.tolist(), points[0].tolist()]
+                    )
+            if form.one_way:
+                way = np.sign(form.one_way) * np.eye(2)[abs(form.one_way) - 1] * (end - corner) / 4
+                points = (corner + end) / 2 + np.array([way, way[::-1] - way, -way[::-1] - way])
+                pygame.draw.polygon(self._surface, WHITE, points.tolist())
+        self._surface.set_clip(None)
 
     def _cells_along(self, axis: int) -> tuple[int, Ints]:
         """The first screen pixel that shows the map, and the cell at each from there."""
@@ -163,8 +201,11 @@ class DebugDrawing:
         sizes = (sizes * self._zoom).clip(1, 2**15)
         boxes = np.hstack([self.feet(slots) - sizes / 2, sizes]).round().astype(np.int64)
         width = 2 if len(slots) < MOST_BODIES // 10 and self._zoom >= 1 else 1
-        for box, blocks in zip(boxes.tolist(), bodies["blocks"].tolist(), strict=True):
-            pygame.draw.rect(self._surface, BLOCKING if blocks else PASSING, box, width)
+        radii = np.where(bodies["shape"] == Shape.ROUND, sizes.min(axis=1) / 2, 0).astype(np.int64)
+        for box, radius, blocks in zip(
+            boxes.tolist(), radii.tolist(), bodies["blocks"].tolist(), strict=True
+        ):
+            pygame.draw.rect(self._surface, BLOCKING if blocks else PASSING, box, width, radius)
 
     def _dots(self, points: Points) -> None:
         dot = pygame.Surface((5, 5))
