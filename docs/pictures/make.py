@@ -171,6 +171,8 @@ def anchor():
 def examples():
     (EXAMPLES / "pictures").mkdir(exist_ok=True)
     plays = {
+        "battle": [("", 780)],
+        "survivors": [("", 610)],
         "horde": [("", 150)],
         "plain_esper": [("right", 30)],
         "projectiles": [("click", 26)],

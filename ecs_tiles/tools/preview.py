@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from ecs_tiles.components import Body, GridCell, Identity, Position, Sprite
+from ecs_tiles.components import Body, GridCell, Identity, Position, Shape, Sprite
 from ecs_tiles.ecs.component import name_of, needs_of
 from ecs_tiles.errors import DataError, printable
 from ecs_tiles.formats import limits
@@ -85,6 +85,7 @@ def _card(unit: UnitType, tile_size: int) -> Surface:
         if fields is None
         else [side or DEFAULT_SIZE * tile_size for side in Body(**fields).size]
     )
+    radius = min(box) / 2 if box and (fields or {}).get("shape") == Shape.ROUND else 0
     clips = clip_frames(sprite) if sprite.sheet else {"no sprite": clip_frames(sprite)["idle"]}
     height, width = next(iter(next(iter(clips.values())).values()))[0].shape[:2]
     panels = []
@@ -93,7 +94,8 @@ def _card(unit: UnitType, tile_size: int) -> Surface:
         alike = all(np.array_equal(first, other) for other in others)
         rows = {"all": first} if alike else {side.name.lower(): run for side, run in sides.items()}
         lines = [
-            _row(side, [_cell(frame, sprite, box) for frame in run]) for side, run in rows.items()
+            _row(side, [_cell(frame, sprite, box, radius) for frame in run])
+            for side, run in rows.items()
         ]
         panels.append(_flowed([_text(name, TEXT, 22), *lines], CARD, width=0, gap=4))
     notes = [f"frame {width} x {height}"] if sprite.sheet else []
@@ -111,7 +113,7 @@ def _row(side: str, cells: list[Surface]) -> Surface:
     return row
 
 
-def _cell(frame: Any, sprite: Sprite, box: list[float] | None) -> Surface:
+def _cell(frame: Any, sprite: Sprite, box: list[float] | None, radius: float) -> Surface:
     """One frame as the game draws it, with its feet and its Body. Here the feet are (0, 0)."""
     height, width = frame.shape[:2]
     if max(abs(sprite.offset_x), abs(sprite.offset_y), *box or ()) > limits.PICTURE_SIDE:
@@ -132,7 +134,7 @@ def _cell(frame: Any, sprite: Sprite, box: list[float] | None) -> Surface:
         pixels = shaded.repeat(zoom, 0).repeat(zoom, 1).tobytes()
         cell.blit(pygame.image.frombuffer(pixels, placed(picture).size, "RGBA"), placed(picture))
     if box:
-        pygame.draw.rect(cell, BODY, placed(body), 1)
+        pygame.draw.rect(cell, BODY, placed(body), 1, int(radius * zoom))
     x, y = placed(Rect(0, 0, 0, 0)).topleft
     cell.fill(FEET, (x - 5, y - 1, 10, 2))
     cell.fill(FEET, (x - 1, y - 5, 2, 10))
