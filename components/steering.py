@@ -57,5 +57,9 @@ class Course:
     """The seconds since it, or the queue ahead of it, last moved."""
     queueing: Internal[bool] = False
     """Whether its blocker is in a queue that is moving, and that goes the same way."""
+    anchor: Internal[int] = -1
+    """The index of a cell that it has stayed in or beside, or -1."""
+    lingered: Internal[float] = 0.0
+    """The seconds for which it has done so."""
     aside: Internal[int] = -1
     """The index of a cell that it is stepping to, to get past another unit; or -1."""

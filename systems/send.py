@@ -30,12 +30,16 @@ from ecs_tiles.tilemap.axes import Cell, as_cell, cell_under_feet
 
 TRIES = 20
 """How many detours a blocked unit tries, without getting nearer, before it gives up."""
+DEADLOCK = 30.0
+"""An order is given up when none of the group has got anywhere for so many seconds."""
 
 
 def send(
     entities: Entities, units: OneOrMany, cell: Cell, speed: float | None, nearest: bool
 ) -> None:
     ids, cell, nearest = as_ids(units).tolist(), as_cell("cell", cell), bool(nearest)
+    if np.ndim(speed):
+        raise TypeError("send() takes one speed for all. Leave it out, and each keeps its own.")
     with entities:
         for entity in ids:
             entities.get(entity, Position)
@@ -104,12 +108,25 @@ class SendSystem(BuiltInSystem):
                     ended.append(unit)
                 endings += [ending] if ending else []
             stop_all(walkers, np.array(ended, np.int64))
+        endings += self._end_deadlocks(walkers, orders, {ending.entity for ending in endings})
         # Handlers come last, since they may send units again, or despawn them.
         for ending in endings:
             self._entities.remove(ending.entity, Sent)
         for ending in sorted(endings, key=lambda ending: ending.entity):
             if self._entities.exists(ending.entity):
                 events.emit(ending)
+
+    def _end_deadlocks(self, walkers: Walkers, orders: Orders, ended: set[int]) -> list[SendFailed]:
+        stuck = walkers.course["lingered"][orders["unit"]] > DEADLOCK
+        if not stuck.any():
+            return []
+        units = orders["unit"][~np.isin(orders["goal"], orders["goal"][~stuck])]
+        stop_all(walkers, units)
+        return [
+            SendFailed(entity, self._sent.handles[unit].cell, "blocked")
+            for unit, entity in zip(units.tolist(), self._entities.ids[units].tolist(), strict=True)
+            if entity not in ended
+        ]
 
     def _arrive(self, ground: Ground, unit: int, x: float, y: float, goal: int) -> Arrived:
         """Rounding, or a Velocity that the game scaled, may have left it a little off."""

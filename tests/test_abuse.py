@@ -58,6 +58,10 @@ CALLS = [
     lambda world, n: world.move_to(UNIT, n, n),
     lambda world, n: world.send(UNIT, (n, n), nearest=True),
     lambda world, n: world.send(UNIT, (6, 1), n),
+    lambda world, n: world.push(UNIT, n, 1, 0.1),
+    lambda world, n: world.push([UNIT], 99, 1, n),
+    lambda world, n: world.find_path((0, 0), (6, 3), size=n),
+    lambda world, n: world.grid.overlapping(n, 0, 9, n),
     lambda world, n: world.find_path((0, 0), (n, n), nearest=True),
     lambda world, n: world.find_path((0, 0), (6, 3), costs=np.full((4, 7), n), diagonal=True),
     lambda world, n: world.distance_field((6, 3), costs=np.full((4, 7), n)),
@@ -86,7 +90,8 @@ def busy_world(chance):
     for col, will in enumerate([Wander(), Chase(), Patrol([(0, 3), (5, 1)]), Sent((6, 2))]):
         gait = TileStep() if chance.random() < 0.5 else Velocity()
         looks = Sprite(SHEET, (8, 8)), Clip("walk", loop=True)
-        world.spawn(will, gait, Body(), Lifetime(9), *looks, at=(col, 0))
+        body = Body(shape=chance.choice(list(components.Shape)), mass=chance.choice([0, 1]))
+        world.spawn(will, gait, body, Lifetime(9), *looks, at=(col, 0))
     world.camera.follow(UNIT)
     world.step(2)
     return world
@@ -127,6 +132,7 @@ def abuse(seed):
         for entity, _ in world.query(Position):
             world.despawn(entity)
         world.clock.dt, world.camera.dead_zone = 1, (0, 0)
+        world.map.solid[0] = False
         walker = world.spawn(Velocity(12, 0), Body(), Sprite(SHEET), at=(0, 0))
         world.step()
         assert world.grid.at(1, 0) == [walker]

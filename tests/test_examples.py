@@ -246,3 +246,31 @@ def test_rewind_brings_back_a_caught_hen_and_the_very_same_state(load):
     assert (world.digest(), having(world, Wander)) == (digest, hens)
     world.step(20)
     assert world.clock.tick == 1
+
+
+def test_survivors_bolts_slay_foes_and_more_come(load):
+    example = load("survivors")
+    world = example.build(400)
+    first = set(having(world, example.Foe))
+    world.step(800)
+    foes, kills = set(having(world, example.Foe)), world.get(player(world), example.Score).kills
+    assert kills >= len(first - foes) > 20 and len(foes) > 380
+
+
+def test_battle_a_boxed_army_is_sent_through_the_gate_and_fights(load):
+    example = load("battle")
+    world = example.build(80)
+    world.input.point(0, 0)
+    world.input.press("click")
+    world.step()
+    world.input.point(300, 700)
+    world.input.release("click")
+    world.step()
+    world.input.point(1100, 360)
+    press(world, "order")
+    assert set(having(world, example.Blue)) < set(having(world, Sent))
+    world.input.point(300, 80)
+    press(world, "build")
+    assert world.find_path((10, 5), (26, 5), size=0) != world.find_path((10, 5), (26, 5))
+    world.step(900)
+    assert len(having(world, example.Soldier)) < 140

@@ -19,7 +19,7 @@ from ecs_tiles.components import (
 from ecs_tiles.jit.kernel import uncompiled
 from ecs_tiles.navigation.following import PLAN_STEPS, step_code
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW
-from ecs_tiles.navigation.queueing import CROWD
+from ecs_tiles.navigation.queueing import CROWD, QUEUE_PATIENCE
 from ecs_tiles.navigation.surroundings import Surroundings
 from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.physics.placement import Placement
@@ -69,6 +69,8 @@ class Detours:
         other = self._entities.slot_of.get(course.blocker, 0)
         theirs = self._courses[other] if self._is_under_way(other) else None
         queueing = theirs is not None and theirs.goal == course.goal and not theirs.yields_to
+        head_on = theirs is not None and theirs.blocker == self._entities.ids.item(unit)
+        queueing = queueing and not (head_on and course.stalled > QUEUE_PATIENCE)
         if queueing and _steps(here, self._goal(unit)) > CROWD:
             if course.detour:
                 self._resume(course)

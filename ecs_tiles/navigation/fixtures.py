@@ -9,6 +9,7 @@ from ecs_tiles.ecs.access import Access, Has, Read
 from ecs_tiles.jit.intrinsics import fmax
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import ArrayOf, Int32s, Records, Slots, record
+from ecs_tiles.navigation.orders import Arrival
 from ecs_tiles.physics.boxes import Extent, edge_tile, extents, held_tiles
 from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.movers import velocity_of
@@ -46,6 +47,7 @@ class Candidates(NamedTuple):
     body: Read[Body]
     velocity: Read[Velocity]
     position: Read[Position]
+    arrival: Read[Arrival]
 
 
 NONE = Fixtures(np.zeros(0, FIXTURE), np.zeros(0, np.int32))
@@ -63,6 +65,7 @@ class FixtureFinder:
         large = self._placement.census.take(ground).large
         if not (len(large) or len(self._known.units)):
             return NONE
+        large = self._without_hosts(ground, large)
         units = np.empty(len(large), FIXTURE)
         units = units[: list_fixtures(ground, self._units(), large, units)]
         if self._first is not ground.first:  # The map has been replaced.
@@ -71,6 +74,14 @@ class FixtureFinder:
             restamp(ground, self._known.units, units, self._at)
             self._known = Fixtures(units, self._at) if len(units) else NONE
         return self._known
+
+    def _without_hosts(self, ground: Ground, slots: Slots) -> Slots:
+        """One that has arrived is no fixture while others are sent there, or it would bar the goal."""
+        entities = self._placement.entities
+        if not (goals := self._units().arrival["goal"][slots]).any():
+            return slots
+        cols, rows = entities.table(Sent).records["cell"][entities.slots(Sent)].T
+        return slots[~np.isin(goals, rows * ground.y.stride + cols + 1) | (goals == 0)]
 
 
 @kernel

@@ -13,7 +13,7 @@ from ecs_tiles.navigation.clearance import is_clear
 from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
 from ecs_tiles.navigation.heading import NEAR, Stance, Walkers, drive, head_for, point_of, stance
 from ecs_tiles.navigation.orders import HELD_UP, NO_WAY, THERE, UNPLANNED, WALKING, Orders
-from ecs_tiles.navigation.queueing import WAIT, note_hold_up
+from ecs_tiles.navigation.queueing import QUEUE_PATIENCE, WAIT, note_hold_up
 from ecs_tiles.physics.boxes import moved, nearest_node
 from ecs_tiles.physics.cell_walls import is_filled
 from ecs_tiles.physics.ground import Ground, on_map
@@ -109,13 +109,8 @@ def note_goal(ground: Ground, course: Any, me: Stance, order: Any) -> None:
         course.goal = order.goal
         course.col = course.col if course.detour else -1
     else:
-        course.goal, course.col, course.waited, course.stalled, course.detour = (
-            order.goal,
-            -1,
-            0.0,
-            0.0,
-            False,
-        )
+        course.goal, course.col, course.anchor, course.detour = order.goal, -1, -1, False
+        course.waited = course.stalled = course.lingered = 0.0
         course.tries = course.best = course.yields_to = 0
     course.landing = False
 
@@ -171,9 +166,8 @@ def review(
     course.direct = not course.detour and go_direct(ground, shapes, fixtures, course, me, order)
     if course.direct:
         return True
-    if not on_map(ground, course.col, course.row) or (
-        by_clock and order.target and at_end and not course.detour
-    ):
+    is_stale = (order.target != 0 and at_end) or course.stalled > QUEUE_PATIENCE
+    if not on_map(ground, course.col, course.row) or (by_clock and is_stale and not course.detour):
         course.col = -1
         return False
     return pull_string(ground, shapes, fixtures, course, me)

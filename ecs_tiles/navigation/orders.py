@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_tiles.ecs.table import SideTable
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import ArrayOf, Ints, Records, record
 from ecs_tiles.physics.ground import Ground, on_map
@@ -16,20 +17,21 @@ ORDER = record(
     ("speed", np.float64),
     ("goal", np.int32),  # The index of the cell there, or -1 if it is off the map.
     ("target", np.int32),  # The slot of a unit that it is after, or 0.
-    (
-        "among",
-        np.int32,
-    ),  # If it has to pick the nearest of several targets, the number of their list.
-    (
-        "steps",
-        np.int32,
-    ),  # If it has just found its way, one more than the tiles that it has to walk.
+    ("among", np.int32),  # If it has to pick the nearest of several targets, their list's number.
+    ("steps", np.int32),  # If it has just found its way, one more than the tiles to walk.
     ("group", np.int32),  # How many have the same goal.
     ("guided", np.bool_),  # Whether to go straight to the Position, with no plan.
     ("outcome", np.uint8),
 )
 Orders = Annotated[Records, ArrayOf(ORDER)]
 WALKING, THERE, UNPLANNED, HELD_UP, NO_WAY = range(5)
+
+
+class Arrival(SideTable):
+    """One more than the index of the cell that a unit was sent to, while it stays where it ended."""
+
+    saved_as = "arrival"
+    dtype = record(("goal", np.int64))
 
 
 def as_bytes(orders: Orders) -> NDArray[np.uint8]:

@@ -3,16 +3,17 @@
 from typing import Any
 
 from ecs_tiles.ecs.ids import slot_of
-from ecs_tiles.jit.intrinsics import i64
+from ecs_tiles.jit.intrinsics import fmax, fmin, i64
 from ecs_tiles.jit.kernel import inline, subroutine
 from ecs_tiles.navigation.clearance import is_clear
-from ecs_tiles.navigation.fixtures import BY_CELLS, Fixtures
+from ecs_tiles.navigation.fixtures import BY_CELLS, BY_OUTLINE, Fixtures
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW
 from ecs_tiles.navigation.heading import Stance, Walkers, point_of
 from ecs_tiles.physics.boxes import at_node, is_large
 from ecs_tiles.physics.contacts import holder
 from ecs_tiles.physics.ground import Ground, held_by_another, is_held, on_map
 from ecs_tiles.physics.movers import OUTLINE
+from ecs_tiles.physics.outlines import gives_way
 from ecs_tiles.tilemap.forms import Shapes
 
 WAIT = 0.3
@@ -23,6 +24,8 @@ CROWD = 8
 """Units that share a goal go round each other within this many steps of it, and else queue."""
 JAMMED = 30.0
 """After so many seconds, one of a group that is wedged in a crowd counts as blocked."""
+TURN = 0.5
+"""Those who are wedged at a corner take turns of so many seconds to let the others by."""
 LAG = 1 / 8
 """How much longer than the unit ahead one in a queue counts as stalled, in ticks. So a ring stalls."""
 
@@ -41,6 +44,7 @@ def note_hold_up(
 ) -> tuple[float, float]:
     """Keep a unit's count of its wait. Gives the Position to head for, in place of (x, y)."""
     course, last = walkers.course[order.unit], walkers.last_move[order.unit]
+    _note_progress(ground, course, me, order.speed, dt)
     if min(last.bump_x, last.bump_y) < 0:
         _note_blocker(ground, shapes, fixtures, walkers, me, order, x, y, dt)
     elif course.yields_to and abs(x - me.x) + abs(y - me.y) < 1e-6:
@@ -62,7 +66,29 @@ def note_hold_up(
             ):
                 return point_of(me, col, row)
     course.aside = -1
+    if me.walker.meets == BY_OUTLINE and _rests(walkers, me, order):
+        return me.x, me.y
     return x, y
+
+
+@inline
+def _note_progress(ground: Ground, course: Any, me: Stance, speed: float, dt: float) -> None:
+    """Time runs slower for a unit that would take over a second to cross a tile."""
+    row, col = divmod(course.anchor, ground.y.stride)
+    if course.anchor < 0 or max(abs(col - me.col), abs(row - me.row)) > 1:
+        course.anchor, course.lingered = me.row * ground.y.stride + me.col, 0.0
+    course.lingered += dt * fmin(speed / fmax(ground.x.tile, ground.y.tile), 1.0)
+
+
+@inline
+def _rests(walkers: Walkers, me: Stance, order: Any) -> bool:
+    """Whether it is a unit's turn to stop pushing. Else two who want one node hold each other off it."""
+    course = walkers.course[order.unit]
+    at_corner = not (course.direct or order.guided) and course.steps > 0
+    at_corner = at_corner and max(abs(course.col - me.col), abs(course.row - me.row)) <= 1
+    if not (at_corner and course.lingered > 3 * TURN and gives_way(walkers, order.unit)):
+        return False
+    return bool(((walkers.ids[order.unit] + int(course.lingered / TURN) * 7919) ** 2 * 40503 >> 12) & 1)
 
 
 @inline

@@ -12,16 +12,15 @@ import numpy as np
 
 from ecs_tiles.components import Sent
 from ecs_tiles.ecs.access import Has, Write
-from ecs_tiles.ecs.table import SideTable
 from ecs_tiles.jit.intrinsics import fmax, i64
 from ecs_tiles.jit.kernel import inline, kernel
-from ecs_tiles.jit.types import Int32s2D, Ints, record
+from ecs_tiles.jit.types import Int32s2D, Ints
 from ecs_tiles.navigation import flow_field as fields
 from ecs_tiles.navigation.fixtures import BY_CELLS
 from ecs_tiles.navigation.flow_field import STRAIGHT, FlowField
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW, can_step, is_open
 from ecs_tiles.navigation.heading import Stance, Walkers, point_of, stance
-from ecs_tiles.navigation.orders import THERE, Orders
+from ecs_tiles.navigation.orders import THERE, Arrival, Orders
 from ecs_tiles.navigation.plans import Planning
 from ecs_tiles.navigation.seats import BEHIND_GAP, clear_seats, rank_seats
 from ecs_tiles.physics.boxes import is_large
@@ -38,13 +37,6 @@ LANE = 3
 """While some are still to come through a gap, so many tiles before it are kept clear."""
 APPROACH = 6
 """Those on seats make room for any who are within so many tiles of them."""
-
-
-class Arrival(SideTable):
-    """One more than the index of the cell that a unit was sent to, while it stays where it ended."""
-
-    saved_as = "arrival"
-    dtype = record(("goal", np.int64))
 
 
 class Arrivals(NamedTuple):
@@ -166,7 +158,7 @@ def settle(
         elif not by_cells and (rank > 0 or (rank == 0 and course.direct)):
             # The last of a group take any seat. Those before fill them from the goal outward.
             is_late = order.group < 0.3 * settled + 8
-            may_stay = 0 < rank <= (wanted if is_late else (settled + 1) * share + 2)
+            may_stay = 0 < rank <= (wanted if is_late else fmax((settled + 1) * share + 2, 5.0))
             there = _join(planning, arrivals, stream, me, order, settled, may_stay, is_late)
         if there:
             order.guided, order.outcome, order.x, order.y = True, THERE, me.x, me.y
@@ -285,11 +277,10 @@ def _take_seat(
     x, y = point_of(me, best_col, best_row)
     course, is_goal = walkers.course[order.unit], order.goal == me.row * ground.y.stride + me.col
     course.col, course.waited, course.detour, course.yields_to = -1, 0.0, False, 0
-    stays = not crowded and abs(x - me.x) + abs(y - me.y) <= 1e-3
-    stays = stays and (
-        is_goal
-        or course.stalled > PATIENCE
-        or _touches_arrival(ground, walkers, arrivals, me, order)
+    on_seat = abs(x - me.x) + abs(y - me.y) <= 1e-3
+    stays = not crowded and (
+        course.stalled > PATIENCE
+        or (on_seat and (is_goal or _touches_arrival(ground, walkers, arrivals, me, order)))
     )
     order.guided, order.x, order.y = True, x, y
     return stays
@@ -299,7 +290,7 @@ def _take_seat(
 def _touches_arrival(
     ground: Ground, walkers: Walkers, arrivals: Arrivals, me: Stance, order: Any
 ) -> bool:
-    """Whether a unit is up against one that has arrived for the same goal, or beside the goal."""
+    """Whether a unit is up against one that has arrived or stands on the goal, or beside it."""
     by_cells = me.walker.meets == BY_CELLS
     margin = fmax(ground.x.tile, ground.y.tile) if by_cells else 1.0
     far = 2 * fmax(me.box_x.half, me.box_y.half) + margin + ground.x.tile
@@ -308,7 +299,10 @@ def _touches_arrival(
     block = cells_between(ground, me.x - far, me.y - far, me.x + far, me.y + far)
     at, own = first_unit(ground, walkers.link, block), outline_of(ground, walkers, order.unit)
     while at.slot:
-        if arrivals.arrival[at.slot].goal == order.goal + 1:
+        holds_goal = at.row * ground.y.stride + at.col == order.goal and blocks(walkers, at.slot)
+        if arrivals.arrival[at.slot].goal == order.goal + 1 or (
+            holds_goal and not arrivals.has_sent[at.slot]
+        ):
             its = walkers.last_move[at.slot]
             pair, dx, dy = (
                 combined(own, outline_of(ground, walkers, at.slot)),

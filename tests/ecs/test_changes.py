@@ -52,8 +52,8 @@ def test_the_map_counts_edits_however_they_are_made_and_names_the_cells():
     reader, solid = Changes(walls), tiles.solid
     assert reader.take() and not reader.take()
     np.logical_or(solid, np.eye(3, 4, dtype=bool), out=solid)
-    assert (reader.take(), walls.cells.tolist()) == (1, [0, 5, 10])
+    assert (reader.take(), walls.cells(1).tolist()) == (1, [0, 5, 10])
     tiles.set_obstacle(0, 0, "water")
-    assert (reader.take(), walls.cells) == (1, None)
+    assert (reader.take(), walls.cells(1)) == (1, None)
     tiles.obstacle[1, 1] = 1
-    assert (reader.take(), walls.cells.tolist()) == (1, [5])
+    assert (reader.take(), walls.cells(1).tolist()) == (1, [5])

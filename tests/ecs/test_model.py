@@ -1,7 +1,9 @@
 """Random operations, through World and through plain esper, against a dictionary."""
 
 import math
+from collections import Counter
 from copy import copy
+from itertools import pairwise
 
 import esper
 from hypothesis import settings
@@ -145,7 +147,15 @@ class Machine(RuleBasedStateMachine):
             if (old := before.get(entity)) != (new := self.cells.get(entity)):
                 expected += [LeftCell(entity, old)] if old else []
                 expected += [EnteredCell(entity, new)] if new else []
-        assert self.heard == expected
+        # Where a unit enters a cell and at once leaves it, that is one that it only passed.
+        passed = [
+            a
+            for a, b in pairwise(self.heard)
+            if type(a) is EnteredCell and b == LeftCell(a.entity, a.cell)
+        ]
+        passed += [LeftCell(event.entity, event.cell) for event in passed]
+        assert Counter(self.heard) - Counter(passed) == Counter(expected)
+        assert [event for event in self.heard if event in expected][-1:] == expected[-1:]
         self.heard.clear()
 
     @populated

@@ -17,7 +17,7 @@ from numba.core import event
 
 game = Game(demo.SCENE)
 game.world.warm_up()
-print([kernel.function.__name__ for kernel in KERNELS if not kernel.run])
+print([kernel.function.__name__ for kernel in KERNELS if kernel.serves([]) != bool(kernel.run)])
 stack = ExitStack()
 compiles = stack.enter_context(event.install_recorder("numba:compile"))
 demo.rules.setup(game)

@@ -4,25 +4,34 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from shaped_maps import box, polygon, shaped, with_tiles
 
 from ecs_tiles import TileMap, World
-from ecs_tiles.components import Body, Direction, Position, Velocity
+from ecs_tiles.components import Body, Direction, Position, Shape, Velocity
 from ecs_tiles.jit import threads
-from ecs_tiles.physics.movers import LastMove, SweepCache
+from ecs_tiles.physics.movers import Gait, LastMove, SweepCache
 from ecs_tiles.testing import run
 from ecs_tiles.world import engine_of
 
 COUNT = 60
 
 
-def play(seed, tile_size, sweep_always, ticks=120):
+def play(seed, tile_size, sweep_always, everything=False, ticks=120):
     rng = np.random.default_rng(seed)
-    world = World(TileMap.blank(14, 12, tile_size))
-    world.map.solid = rng.random((12, 14)) < 0.15
+    if everything:
+        slope, ledge = polygon((0, 0), (0, 20), (9, 20)), shaped(one_way="down")
+        gids = rng.integers(1, 4, (12, 14)) * (rng.random((12, 14)) < 0.06)
+        tiles = with_tiles(gids, shaped(slope), shaped(box(2, 2, 9, 3)), ledge, tile=tile_size)
+    world = World(tiles if everything else TileMap.blank(14, 12, tile_size))
+    world.map.solid |= rng.random((12, 14)) < 0.15
     bodies = {
         "size": rng.uniform(0, 1.1, (COUNT, 2)) * tile_size,
         "blocks": rng.random(COUNT) < 0.6,
     }
+    if everything:
+        bodies["size"][:3] *= 3
+        bodies["shape"] = rng.choice(Shape, COUNT, p=[0.9, 0.05, 0.05])
+        bodies["mass"] = rng.integers(0, 2, COUNT)
     cells = rng.uniform(0, 11, (COUNT, 2)).round(seed % 2)
     units = world.spawn_many(Velocity(), Direction(), at=cells, body=bodies)
     history, entities = [], engine_of(world).entities
@@ -43,18 +52,26 @@ def play(seed, tile_size, sweep_always, ticks=120):
                 world.add(someone, Body((5, 5), blocks=False))
             case 7 if world.has(someone, Body):
                 world.remove(someone, Body)
+            case 8 | 9 if everything:
+                world.push(someone, *rng.uniform(-300, 300, 2))
+            case 10 if everything:
+                world.map.set_tile("Ground", rng.integers(14), rng.integers(12), rng.integers(4))
+            case 11 if everything:
+                world.map.set_obstacle(rng.integers(14), rng.integers(12), "wall")
         if sweep_always:
             entities.side_table(SweepCache).wipe(slice(None))
         world.step()
         moves, facings = entities.side_table(LastMove).records, entities.table(Direction).records
-        history.append((moves[: COUNT + 1].tolist(), facings[: COUNT + 1].tolist()))
+        gaits = entities.side_table(Gait).records
+        history.append([each[: COUNT + 1].tolist() for each in (moves, facings, gaits)])
     until = entities.side_table(SweepCache).records["until"]
-    return history, int(np.count_nonzero(until))
+    return history, np.count_nonzero(until > until[until > 0].min(initial=2**62))
 
 
-@given(st.integers(0, 2**32), st.sampled_from([(32, 32), (30, 18), (7, 21)]))
-def test_the_cache_changes_nothing(seed, tile_size):
-    assert play(seed, tile_size, False)[0] == play(seed, tile_size, True)[0]
+@given(st.integers(0, 2**32), st.sampled_from([(32, 32), (30, 18), (7, 21)]), st.booleans())
+def test_the_cache_changes_nothing(seed, tile_size, everything):
+    cached, swept = (play(seed, tile_size, always, everything)[0] for always in (False, True))
+    assert cached == swept
 
 
 def test_most_units_use_the_cache():

@@ -81,7 +81,7 @@ def hear_while_tags_come_and_go(seed, having, tag):
 
     for kind in KINDS:
         world.on(kind, hear, having=tag if having else None)
-    for _ in range(80):
+    for _ in range(120):
         unit = int(rng.integers(1, 41))
         if rng.random() < 0.3:
             world.move_to(unit, *rng.uniform(0, 350, 2))
@@ -150,3 +150,29 @@ def test_a_unit_that_a_handler_brings_into_the_audience_is_heard_in_the_same_tic
     world.get(leader, Velocity).x = world.get(follower, Velocity).x = 32
     world.step()
     assert heard == [EnteredCell(leader, (1, 0)), EnteredCell(follower, (1, 1))]
+
+
+@pytest.mark.parametrize("kind", [Touched, Bumped])
+@pytest.mark.parametrize("having", [None, Body])
+@pytest.mark.parametrize("tag", [Noted, PackedTag])
+def test_other_hears_the_same_as_a_check_in_the_handler(kind, having, tag):
+    def play(filtered):
+        (world, _), heard = crowd(3), []
+
+        def hear(event):
+            if event.other and world.has(event.other, tag):
+                heard.append((world.clock.tick, event))
+                world.add(event.entity, tag())  # That makes its own event wanted, in this tick.
+
+        for unit in range(1, 41, 2):
+            world.add(unit, tag())
+        world.on(kind, hear, having=having, other=tag if filtered else None)
+        world.step(120)
+        return heard
+
+    assert play(True) == play(False) != []
+
+
+def test_other_is_refused_for_an_event_that_has_none():
+    with pytest.raises(TypeError, match="EnteredCell has no `other`"):
+        World(TileMap.blank(3, 3)).on(EnteredCell, print, other=Body)

@@ -1,6 +1,7 @@
 import math
 from itertools import pairwise
 
+import numpy as np
 import pygame
 import pytest
 
@@ -151,3 +152,21 @@ def test_a_zoomed_map_stays_under_the_mouse_that_drags_it():
     grabbed = camera.screen_to_world(100, 100)
     camera.drag(40, -20)
     assert camera.screen_to_world(140, 80) == grabbed
+
+
+@pytest.mark.parametrize("velocity", [(42.4, 42.4), (-85, 85), (30, -30), (-13, -13)])
+@pytest.mark.parametrize("alphas", [[1.0], [0.3, 0.8]])
+def test_on_a_diagonal_x_and_y_scroll_together_and_the_unit_stands_still(velocity, alphas):
+    world = World(TileMap.blank(99, 99, 16), view=(64, 48))
+    hero = world.spawn(Position(800.2, 700.7), Velocity(*velocity))
+    world.camera.follow(hero)
+    world.step(6)
+    corners, feet = [], set()
+    for _ in range(60):
+        world.step()
+        for alpha in alphas:
+            world.draw(pygame.Surface((64, 48)), alpha)
+            corners.append(world.camera.corner(alpha))
+            feet.add(world.on_screen(hero))
+    across, down = (np.diff(corners, axis=0) * np.sign(velocity)).T
+    assert (across.tolist(), across.min() >= 0, feet) == (down.tolist(), True, {(32, 24)})

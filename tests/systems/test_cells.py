@@ -26,12 +26,13 @@ def test_a_walker_leaves_one_cell_and_then_enters_the_next(world):
     assert heard[1:] == [LeftCell(unit, (1, 2)), EnteredCell(unit, (2, 2))]
 
 
-def test_a_fast_unit_skips_the_cells_between(world):
+def test_a_fast_unit_enters_and_leaves_each_cell_on_its_way(world):
     unit = world.spawn(Velocity(3 * 32 * 60, 0), at=(0, 0))
     world.step()
     heard = listen(world)
     world.step()
-    assert heard == [LeftCell(unit, (3, 0)), EnteredCell(unit, (6, 0))]
+    steps = [(LeftCell(unit, (col, 0)), EnteredCell(unit, (col + 1, 0))) for col in (3, 4, 5)]
+    assert heard == [event for step in steps for event in step]
 
 
 def test_a_late_handler_hears_no_old_news_and_misses_no_teleport(world):

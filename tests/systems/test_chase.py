@@ -214,3 +214,26 @@ def test_a_walker_never_takes_over_a_search_that_was_made_for_a_ghost():
     world.add(ghost, Body())
     world.step(31)
     assert world.get(ghost, Chase).quarry == 0
+
+
+def test_many_each_chase_a_target_of_their_own_by_id_or_by_name():
+    world = scene(WALL)
+    prey = [world.spawn(at=(6, row), name=f"Sheep {row}") for row in range(4)]
+    targets = [*prey[:2], "sheep 2", "SHEEP 3"]
+    wolves = [world.spawn(Chase(target, 300), Body(blocks=False), at=(0, 0)) for target in targets]
+    world.step(90)
+    assert [cell(world, wolf) for wolf in wolves] == [(6, row) for row in range(4)]
+
+
+@pytest.mark.parametrize("caged", [(1, 1), (150, 150)], ids=["the chasers", "the target"])
+@pytest.mark.parametrize("count", [1, 5])
+def test_a_cage_on_a_large_map_is_found_and_forgotten_once_it_opens(caged, count):
+    world = World(TileMap.blank(200, 200))
+    world.map.solid[caged[1] - 1 : caged[1] + 2, caged[0] - 1 : caged[0] + 2] = True
+    world.map.solid[caged[::-1]] = False
+    hero = world.spawn(at=(150, 150))
+    wolves = world.spawn_many(Chase(hero), Body(blocks=False), count=count, at=(1, 1))
+    for quarry in 0, hero:
+        world.step(8)
+        assert [world.get(wolf, Chase).quarry for wolf in wolves] == [quarry] * count
+        world.map.solid[caged[1], caged[0] + 1] = False

@@ -50,3 +50,17 @@ def test_a_wanderer_makes_its_home_where_it_arrives(game):
     unit = carry(game, game.world.spawn(Wander(speed=0), at=(0, 0)), (6, 0))
     game.step(130)  # Longer than any pause.
     assert game.world.get(unit, Wander).home == (192, 0)
+
+
+@pytest.mark.parametrize("velocity", [(9000, 0), (1e9, 0), (6000, 600)])
+def test_a_fast_unit_opens_the_doors_that_it_walks_through_in_their_order(velocity):
+    world = World(TileMap.blank(40, 9, 16))
+    far, near, aside = (world.spawn(Door(size=(0, 40)), at=at) for at in ((5, 0), (3, 0), (4, 5)))
+    hero, heard = world.spawn(Controlled(), at=(0, 0)), collect(world, EnteredDoor)
+    world.add_system(lambda world, dt: world.add(hero, Velocity(*velocity)))
+    world.step(3)
+    assert heard == [EnteredDoor(hero, near), EnteredDoor(hero, far)]
+    world.move_to(hero, 0, 80)
+    world.step()
+    world.move_to(hero, 0, 0)
+    assert heard[2:] == [EnteredDoor(hero, aside)]

@@ -93,6 +93,9 @@ def test_a_number_that_is_not_finite_names_the_entity(bad, kind, field):
         (Facing.UP, (4, 5), Facing.DOWN),
         (Facing.LEFT, (0, 0), Facing.LEFT),
         (Facing.DOWN, (5, 5), Facing.DOWN),
+        (Facing.DOWN, (5.9, 5), Facing.DOWN),
+        (Facing.LEFT, (-5, 5.9), Facing.LEFT),
+        (Facing.UP, (5, 5.9), Facing.DOWN),
         (Facing.RIGHT, (5, 5), Facing.RIGHT),
         (Facing.UP, (-5, 5), Facing.LEFT),
     ],
@@ -178,7 +181,7 @@ def test_a_flat_wall_eases_nobody():
     assert place(world, unit) == (6, 42.5)
 
 
-def test_a_unit_inside_a_wall_stays_put_and_can_walk_out_but_not_further_in():
+def test_a_unit_inside_a_wall_stays_put_until_it_walks_and_then_leaves_by_the_short_way():
     world = scene(".##.\n.##.")
     still, leaving = walker(world, (1, 0), (0, 0)), walker(world, (2, 0), (60, 0))
     digging = walker(world, (1, 1), (60, 0))
@@ -186,7 +189,7 @@ def test_a_unit_inside_a_wall_stays_put_and_can_walk_out_but_not_further_in():
     assert [place(world, unit) for unit in (still, leaving, digging)] == [
         (32, 0),
         (96, 0),
-        (38, 32),
+        (6, 32),
     ]
 
 

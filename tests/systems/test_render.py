@@ -6,7 +6,17 @@ import pygame
 import pytest
 
 from ecs_tiles import DataError, TileMap, World
-from ecs_tiles.components import Clip, ClipLayout, Direction, Facing, Position, Sprite, Velocity
+from ecs_tiles.components import (
+    Clip,
+    ClipLayout,
+    Controlled,
+    Direction,
+    Facing,
+    Position,
+    Sprite,
+    TileStep,
+    Velocity,
+)
 from ecs_tiles.formats.map_data import Depth, Tile, TileLayer, Tileset
 from ecs_tiles.jit import threads
 from ecs_tiles.systems import RenderSystem, render
@@ -297,3 +307,15 @@ def test_nothing_is_drawn_outside_the_clip_area_of_a_surface(world):
     surface.set_clip((0, 0, 25, 50))
     world.draw(surface)
     assert box(pygame.surfarray.array3d(surface), RED) == (23, 19, 2, 6)
+
+
+@pytest.mark.parametrize("wait", [0, 1, 7, 20])
+def test_a_walk_begins_on_its_first_stride_and_lasts_to_the_end_of_a_tile_step(world, wait):
+    sprite = Sprite(numbered(3, 1), frame=(2, 2), fps=10)
+    hero, frames = world.spawn(sprite, Controlled(30), TileStep()), []
+    world.step(wait)
+    world.input.tap("right")
+    for _ in range(22):
+        world.step()
+        frames.append(drawn(world)[int(world.on_screen(hero)[0]), 4, 0])
+    assert frames == [1] * 5 + [2] * 6 + [0] * 6 + [1] * 2 + [0] * 3

@@ -339,3 +339,22 @@ def test_the_endings_of_one_tick_come_in_order_of_id():
     world.input.press("right")
     world.step()
     assert endings == [Arrived(villager, (0, 0)), SendFailed(hero, (7, 4), "cancelled")]
+
+
+def test_a_bad_id_among_many_sends_nobody():
+    world, _ = scene()
+    unit = world.spawn(at=(0, 0))
+    with pytest.raises(EntityError, match="999"):
+        world.send(np.array([unit, 999]), (1, 1))
+    world.send([], (1, 1))
+    assert not world.has(unit, Sent)
+
+
+@pytest.mark.parametrize("factor", [0.2, 2])
+def test_a_unit_in_mud_still_arrives_on_the_very_cell(factor):
+    world, endings = scene()
+    unit = walker(world, (0, 0), (1, 0), speed=130)
+    velocity = world.get(unit, Velocity)
+    world.add_system(lambda world, dt: setattr(velocity, "x", velocity.x * factor))
+    assert finish(world) <= 32 / (130 * factor) * 60 + 3
+    assert (place(world, unit), endings) == ((32, 0), [Arrived(unit, (1, 0))])

@@ -185,3 +185,30 @@ def test_an_empty_room_is_a_place_but_a_gap_in_the_scenery_is_not(town):
     [fault], _ = find_faults(town(door, ("town.toml", "#......#", "#...#..#")))
     assert "cell (5, 1): the player cannot reach 6 cells here. " in fault
     assert find_faults(town(door, ("town.toml", "#......#", "#...####")))[0] == ()
+
+
+@pytest.mark.parametrize(
+    "middle, more, cut_off",
+    [
+        (".", "", False),
+        ("<", "", True),
+        (">", "", False),
+        (".", "size = [40, 8]", False),
+        (".", "size = [8, 40]", True),
+        ("H", "", True),
+    ],
+)
+def test_the_walk_knows_the_body_ledges_and_buildings(tmp_path, middle, more, cut_off):
+    (tmp_path / "units.toml").write_text(
+        f"[hero]\ncontrolled = {{}}\nbody = {{ {more} }}\n[house]\nbody.size = [40, 20]"
+    )
+    (tmp_path / "yard.toml").write_text(f"""
+        units = "units.toml"
+        map.rows = ["...#...", ".@.{middle}...", "...#..."]
+        map.legend."@".spawn = "hero"
+        map.legend.H.spawn = "house"
+        map.legend."<".one_way = "left"
+        map.legend.">".one_way = "right"
+    """)
+    faults, _ = find_faults(tmp_path / "yard.toml")
+    assert ["cannot reach" in fault for fault in faults] == [True] * cut_off

@@ -1,6 +1,7 @@
 import pygame
 import pytest
 from pygame.event import Event
+from shaped_maps import box, with_objects
 
 from ecs_tiles import TileMap, World
 from ecs_tiles.components import Body, Chase, Course, Patrol, Position, Sprite, Velocity, Wander
@@ -51,7 +52,7 @@ def test_a_path_goes_round_the_wall():
     unit = world.spawn(Body(), at=(0, 0))
     world.send(unit, (2, 0))
     world.step()
-    way = [(0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0)]
+    way = [(0, 2), (1, 2), (2, 2), (2, 1), (2, 0)]
     assert debug_drawing.planned(world.get(unit, Course), (0, 0)) == way
     assert marked(world)(30, 50) == debug_drawing.PATHS[debug_drawing.Sent]
 
@@ -125,3 +126,11 @@ def test_it_never_changes_the_game(zoom):
         return world.digest()
 
     assert played(True) == played(False)
+
+
+def test_shapes_are_drawn_as_they_are():
+    world = World(with_objects(box(36, 4, 10, 24), size=(3, 1)), view=(96, 32))
+    color, wall = marked(world), debug_drawing.OBSTACLES[0]
+    assert (color(40, 16), color(56, 16)) == (wall, color(16, 16))
+    world.map.solid[0, 1] = False
+    assert marked(world)(40, 16) == color(16, 16)
