@@ -43,6 +43,8 @@ class Course:
     """The index of the cell where it lets that unit pass."""
     direct: Internal[bool] = False
     """Whether the straight way to its goal is clear."""
+    bend: Internal[int] = 0
+    """If the cell that it is heading for is round a corner: 1 to go along x first, or 2 along y."""
     complete: Internal[bool] = False
     """Whether its plan leads all the way."""
     landing: Internal[bool] = False

@@ -295,6 +295,8 @@ class World(Sealed):
         `other` asks the same of the event's `other`.
         """
         self._entities.sync()
+        if not all(each is None or isinstance(each, type) for each in (having, other)):
+            raise TypeError("`having` and `other` each take one class of component.")
         if other and is_dataclass(kind) and "other" not in [field.name for field in fields(kind)]:
             raise TypeError(f"{kind.__name__} has no `other` to filter by.")
         filtered = having or other

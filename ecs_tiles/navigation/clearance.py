@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from ecs_tiles.jit.intrinsics import fmax, fmin
-from ecs_tiles.jit.kernel import inline, subroutine
+from ecs_tiles.jit.kernel import subroutine
 from ecs_tiles.navigation.fixtures import BY_CELLS, NOBODY, SEVERAL, Fixtures, barrier, boxes_of
 from ecs_tiles.physics.boxes import CONTACT, Extent, edge_tile, moved, swept
 from ecs_tiles.physics.cell_walls import is_filled, is_shaped, is_wrong_way, meet_parts
@@ -12,6 +12,7 @@ from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.passing import closer_than
 from ecs_tiles.tilemap.forms import Shapes
 
+NO_BEND, X_FIRST, Y_FIRST = range(3)
 STRETCHES = 4
 """Past a shape, a slanting line is checked as this many boxes to a cell."""
 
@@ -67,6 +68,26 @@ def is_clear(
 
 
 @subroutine
+def find_bend(
+    ground: Ground,
+    shapes: Shapes | None,
+    fixtures: Fixtures,
+    walker: Walker,
+    x: Extent,
+    y: Extent,
+    to_x: float,
+    to_y: float,
+) -> int:
+    """The axis to take first, for a clear walk along one and then the other; or NO_BEND."""
+    for bend, via_x, via_y in ((X_FIRST, to_x, y.position), (Y_FIRST, x.position, to_y)):
+        if is_clear(ground, shapes, fixtures, walker, x, y, via_x, via_y) and is_clear(
+            ground, shapes, fixtures, walker, moved(x, via_x), moved(y, via_y), to_x, to_y
+        ):
+            return bend
+    return NO_BEND
+
+
+@subroutine
 def _meets_form(
     ground: Ground,
     shapes: Shapes,
@@ -81,11 +102,10 @@ def _meets_form(
 ) -> bool:
     row, col = divmod(cell, ground.y.stride)
     tile, lane = (row, col) if along.axis.number else (col, row)
-    reached = _reaches(along, tile, run)
-    beside = _reaches(across, lane, run * slope)
-    if max(reached, beside) > 0:  # It enters the cell by the axis on which it gets there later.
-        way, length = (along, run) if reached >= beside else (across, run * slope)
-        if is_wrong_way(shapes, cell, way, 1 if length > 0 else -1, crossing):
+    # A slanting step goes x before y, so it may enter by either side that it has yet to reach.
+    for way, place, length in ((along, tile, run), (across, lane, run * slope)):
+        enters = length != 0 and not edge_tile(way, -1) <= place <= edge_tile(way, 1)
+        if enters and is_wrong_way(shapes, cell, way, 1 if length > 0 else -1, crossing):
             return True
     count = STRETCHES if slope else 1
     for index in range(count):
@@ -98,13 +118,6 @@ def _meets_form(
         if meet_parts(ground, shapes, cell, stretch, band, 1, crossing)[1] < math.inf:
             return True
     return False
-
-
-@inline
-def _reaches(extent: Extent, tile: int, length: float) -> float:
-    """The share of a step of this `length` after which a box is over a column or row."""
-    side = extent.axis.tile
-    return closer_than(extent.half + side / 2 - CONTACT, extent.position - tile * side, length)[0]
 
 
 @subroutine

@@ -9,13 +9,7 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from ecs_tiles.components import (
-    Chase,
-    Course,
-    GridCell,
-    Patrol,
-    Sent,
-)
+from ecs_tiles.components import Chase, Course, GridCell, Patrol, Sent
 from ecs_tiles.jit.kernel import uncompiled
 from ecs_tiles.navigation.following import PLAN_STEPS, step_code
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW

@@ -4,7 +4,7 @@ import math
 
 from ecs_tiles.jit.kernel import subroutine
 from ecs_tiles.jit.types import Ints2D
-from ecs_tiles.navigation.clearance import Walker, is_clear
+from ecs_tiles.navigation.clearance import Walker, find_bend, is_clear
 from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
 from ecs_tiles.navigation.graph import Graph, is_open
 from ecs_tiles.navigation.heading import Stance, Walkers, point_of
@@ -29,7 +29,10 @@ from ecs_tiles.tilemap.forms import Shapes
 def start_node(
     ground: Ground, shapes: Shapes | None, fixtures: Fixtures, graph: Graph, me: Stance
 ) -> tuple[int, int]:
-    """The nearest open node that a unit can walk straight to, once out of any wall; or (-1, -1)."""
+    """The nearest open node that a unit can walk to, once out of any wall; or (-1, -1).
+
+    Only from a nook between shapes, with no node in sight, may the way there have a bend.
+    """
     x, y = (me.box_x, me.box_y) if me.pace else (moved(me.box_x, me.x), moved(me.box_y, me.y))
     if overlaps_wall(ground, shapes, x, y, me.walker.crossing):
         out_x, out_y = way_out(ground, shapes, x, y, me.walker.crossing, 0.0, 0.0)
@@ -38,14 +41,20 @@ def start_node(
     best_col, best_row, least = -1, -1, math.inf
     if is_open(graph, own_col, own_row) and shapes is None and not len(fixtures.at):
         return own_col, own_row
-    reach = 2 if len(fixtures.at) else 1
-    for row in range(own_row - reach, own_row + reach + 1):
-        for col in range(own_col - reach, own_col + reach + 1):
-            to_x, to_y = point_of(me, col, row)
-            gap = abs(to_x - x.position) + abs(to_y - y.position)
-            if gap < least and is_open(graph, col, row):
-                if is_clear(ground, shapes, fixtures, me.walker, x, y, to_x, to_y):
+    for bends in range(1 if shapes is None or me.tiled else 2):
+        reach = 2 if bends or len(fixtures.at) else 1
+        for row in range(own_row - reach, own_row + reach + 1):
+            for col in range(own_col - reach, own_col + reach + 1):
+                to_x, to_y = point_of(me, col, row)
+                gap = abs(to_x - x.position) + abs(to_y - y.position)
+                if gap >= least or not is_open(graph, col, row):
+                    continue
+                if is_clear(ground, shapes, fixtures, me.walker, x, y, to_x, to_y) or (
+                    bends and find_bend(ground, shapes, fixtures, me.walker, x, y, to_x, to_y)
+                ):
                     best_col, best_row, least = col, row, gap
+        if best_col >= 0:
+            break
     return best_col, best_row
 
 

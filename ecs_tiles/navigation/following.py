@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from ecs_tiles.jit.intrinsics import fmin
 from ecs_tiles.jit.kernel import inline, kernel, subroutine
-from ecs_tiles.navigation.clearance import is_clear
+from ecs_tiles.navigation.clearance import NO_BEND, X_FIRST, find_bend, is_clear
 from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
 from ecs_tiles.navigation.heading import NEAR, Stance, Walkers, drive, head_for, point_of, stance
 from ecs_tiles.navigation.orders import HELD_UP, NO_WAY, THERE, UNPLANNED, WALKING, Orders
@@ -45,16 +46,9 @@ def follow(
         order = orders[index]
         if order.outcome == UNPLANNED or order.outcome == NO_WAY:  # The planner has had its say.
             continue
-        me, course = (
-            stance(ground, walkers, order.unit, np.int64(order.target)),
-            walkers.course[order.unit],
-        )
-        x, y, outcome, last_leg = (
-            order.x,
-            order.y,
-            THERE if order.outcome == THERE else WALKING,
-            False,
-        )
+        me = stance(ground, walkers, order.unit, np.int64(order.target))
+        course, x, y, last_leg = walkers.course[order.unit], order.x, order.y, False
+        outcome = THERE if order.outcome == THERE else WALKING
         if order.goal < 0 and not order.among:
             outcome = NO_WAY
         elif not order.guided:
@@ -83,8 +77,10 @@ def follow(
                 and (course.stalled or course.yields_to)
             ):
                 outcome = HELD_UP
-            moves = outcome != THERE or order.target != 0
-            velocity_x, velocity_y = head_for(me, x, y, order.speed * moves, dt)
+            speed = order.speed * (outcome != THERE or order.target != 0)
+            if shapes is not None:
+                speed = safe_speed(ground, shapes, fixtures, me, x, y, speed, dt)
+            velocity_x, velocity_y = head_for(me, x, y, speed, dt)
             drive(walkers, order.unit, velocity_x, velocity_y)
             rest = abs(x - me.x - velocity_x * dt) + abs(y - me.y - velocity_y * dt)
             course.landing = last_leg & (rest <= NEAR) & (not me.tiled) & (course.aside < 0)
@@ -99,10 +95,8 @@ def note_goal(ground: Ground, course: Any, me: Stance, order: Any) -> None:
     if order.goal == course.goal or order.goal < 0:
         return
     if order.target and course.goal >= 0:
-        (row, col), (old_row, old_col) = (
-            divmod(order.goal, ground.y.stride),
-            divmod(course.goal, ground.y.stride),
-        )
+        row, col = divmod(order.goal, ground.y.stride)
+        old_row, old_col = divmod(course.goal, ground.y.stride)
         drift = max(abs(col - old_col), abs(row - old_row))
         if drift * DRIFT <= max(abs(col - me.col), abs(row - me.row)):
             return
@@ -123,6 +117,8 @@ def aim(
     if course.direct and not me.tiled:
         return order.x, order.y, True
     x, y = point_of(me, course.col, course.row)
+    if course.bend:
+        return (x, me.y, False) if course.bend == X_FIRST else (me.x, y, False)
     last_leg = course.complete & (course.steps == 0) & (course.yields_to == 0)
     if last_leg and order.target and course.col == me.col and course.row == me.row:
         # It presses on from its last node, unless the target is in a wall.
@@ -150,13 +146,12 @@ def review(
 ) -> bool:
     """Bring a unit's Course up to date. False if it needs a new plan."""
     course, here = walkers.course[order.unit], me.row * ground.y.stride + me.col
+    course.bend = NO_BEND
     by_clock = course.review_in <= 0 and course.reviewed_at == here
     if course.reviewed_at != here and course.reviewed_at >= 0:
         course.waited = 0.0
-    course.reviewed_at, course.review_in = (
-        here,
-        REVIEW * (1 + (walkers.ids[order.unit] * 40503 & 255) / 256),
-    )
+    course.reviewed_at = here
+    course.review_in = REVIEW * (1 + (walkers.ids[order.unit] * 40503 & 255) / 256)
     at_end = course.col == me.col and course.row == me.row and course.complete and course.steps == 0
     if at_end and order.target and course.detour and not course.yields_to:
         course.detour, course.col = False, -1
@@ -170,7 +165,45 @@ def review(
     if not on_map(ground, course.col, course.row) or (by_clock and is_stale and not course.detour):
         course.col = -1
         return False
+    if shapes is not None and go_round_bend(ground, shapes, fixtures, course, me):
+        return True
     return pull_string(ground, shapes, fixtures, course, me)
+
+
+@inline
+def go_round_bend(
+    ground: Ground, shapes: Shapes, fixtures: Fixtures, course: Any, me: Stance
+) -> bool:
+    """Whether a unit's node is near but out of sight, and it can get there by one bend."""
+    if me.tiled or max(abs(course.col - me.col), abs(course.row - me.row)) > 2:
+        return False
+    x, y = point_of(me, course.col, course.row)
+    if not is_clear(ground, shapes, fixtures, me.walker, me.box_x, me.box_y, x, y):
+        course.bend = find_bend(ground, shapes, fixtures, me.walker, me.box_x, me.box_y, x, y)
+    course.reviewed_at = -1 if course.bend else course.reviewed_at
+    return bool(course.bend)
+
+
+@subroutine
+def safe_speed(
+    ground: Ground,
+    shapes: Shapes,
+    fixtures: Fixtures,
+    me: Stance,
+    x: float,
+    y: float,
+    speed: float,
+    dt: float,
+) -> float:
+    """A long step goes x before y, and so may meet a shape that its line is clear of."""
+    while speed * dt > fmin(ground.x.tile, ground.y.tile) / 4 and not me.tiled:
+        across, down = head_for(me, x, y, speed, dt)
+        to_x, to_y = me.x + across * dt, me.y + down * dt
+        bend = find_bend(ground, shapes, fixtures, me.walker, me.box_x, me.box_y, to_x, to_y)
+        if bend == X_FIRST:
+            break
+        speed = math.sqrt(across * across + down * down) / 2
+    return speed
 
 
 @inline
@@ -179,10 +212,8 @@ def go_direct(
 ) -> bool:
     """Take the straight way, if it is clear. Tile by tile, that is along the row and then the column."""
     x, y, box_x, box_y = order.x, order.y, me.box_x, me.box_y
-    col, row = (
-        nearest_node(moved(box_x, x - box_x.axis.tile * 1e-6)),
-        nearest_node(moved(box_y, y - box_y.axis.tile * 1e-6)),
-    )
+    col = nearest_node(moved(box_x, x - box_x.axis.tile * 1e-6))
+    row = nearest_node(moved(box_y, y - box_y.axis.tile * 1e-6))
     steps = math.sqrt(float((col - me.col) * (col - me.col) + (row - me.row) * (row - me.row)))
     clear, complete = True, True
     if me.tiled:
@@ -192,12 +223,8 @@ def go_direct(
     if not (clear and is_clear(ground, shapes, fixtures, me.walker, box_x, box_y, x, y)):
         course.col = -1 if course.direct else course.col
         return False
-    course.col, course.row, course.steps, course.complete = (
-        col,
-        row if complete else me.row,
-        0,
-        complete,
-    )
+    course.col, course.row = col, row if complete else me.row
+    course.steps, course.complete = 0, complete
     order.steps = 1 + int(steps + 0.5)
     return True
 

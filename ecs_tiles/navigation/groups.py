@@ -9,13 +9,7 @@ from ecs_tiles.navigation.heading import Walkers
 from ecs_tiles.navigation.orders import Orders, rows_of
 from ecs_tiles.navigation.planner import Planner
 from ecs_tiles.navigation.plans import BY_GOAL
-from ecs_tiles.navigation.settling import (
-    Arrivals,
-    Seating,
-    list_arrived,
-    list_settling,
-    settle,
-)
+from ecs_tiles.navigation.settling import Arrivals, Seating, list_arrived, list_settling, settle
 from ecs_tiles.physics.ground import Ground
 
 

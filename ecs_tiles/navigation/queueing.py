@@ -44,6 +44,9 @@ def note_hold_up(
 ) -> tuple[float, float]:
     """Keep a unit's count of its wait. Gives the Position to head for, in place of (x, y)."""
     course, last = walkers.course[order.unit], walkers.last_move[order.unit]
+    wish, velocity = walkers.steered[order.unit], walkers.velocity[order.unit]
+    if (wish.x or wish.y) and not (velocity.x or velocity.y):
+        return x, y  # The game is holding it still, as in a stun.
     _note_progress(ground, course, me, order.speed, dt)
     if min(last.bump_x, last.bump_y) < 0:
         _note_blocker(ground, shapes, fixtures, walkers, me, order, x, y, dt)
@@ -88,7 +91,8 @@ def _rests(walkers: Walkers, me: Stance, order: Any) -> bool:
     at_corner = at_corner and max(abs(course.col - me.col), abs(course.row - me.row)) <= 1
     if not (at_corner and course.lingered > 3 * TURN and gives_way(walkers, order.unit)):
         return False
-    return bool(((walkers.ids[order.unit] + int(course.lingered / TURN) * 7919) ** 2 * 40503 >> 12) & 1)
+    draw = walkers.ids[order.unit] % 1021 + int(course.lingered / TURN) % 1021 * 7919
+    return bool(draw * draw * 40503 >> 12 & 1)
 
 
 @inline

@@ -8,8 +8,6 @@ cannot shove, so those on seats make room for the rest by moving on, and close r
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ecs_tiles.components import Sent
 from ecs_tiles.ecs.access import Has, Write
 from ecs_tiles.jit.intrinsics import fmax, i64

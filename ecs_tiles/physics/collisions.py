@@ -32,7 +32,16 @@ from ecs_tiles.physics.movers import (
 from ecs_tiles.physics.outlines import Obstacles, gives_way, set_obstacle
 from ecs_tiles.physics.placement import put
 from ecs_tiles.physics.rounds import Tick
-from ecs_tiles.physics.shoving import Chain, Reach, cells_near, excess, gather, pair_of, shove
+from ecs_tiles.physics.shoving import (
+    Chain,
+    Reach,
+    cells_near,
+    excess,
+    gather,
+    pair_of,
+    runs_into_heavier,
+    shove,
+)
 from ecs_tiles.physics.walking import PROBE, Walk
 from ecs_tiles.tilemap.axes import clamp
 from ecs_tiles.tilemap.forms import Shapes
@@ -102,11 +111,8 @@ def among_outlines(move: Callable[..., Walk]) -> Callable[..., int]:
             for slot in slots:
                 if units.sweep[slot].when != LAST:
                     continue
-                units.sweep[slot].when, position, last = (
-                    FIRST,
-                    units.position[slot],
-                    units.last_move[slot],
-                )
+                position, last = units.position[slot], units.last_move[slot]
+                units.sweep[slot].when = FIRST
                 if not is_valid(ground, units, slot):
                     invalid = slot
                     continue
@@ -123,22 +129,24 @@ def among_outlines(move: Callable[..., Walk]) -> Callable[..., int]:
                     count = near = 0
                     if step:
                         count, near = gather(ground, units, slot, reach, step, 0, others)
-                    shoves = near > 0 and not gives_way(units, slot)
+                    soft = near > 0 and gives_way(units, slot)
+                    shoves = near > 0 and not soft
                     while True:
                         end = move(ground, shapes, others[:count], units, slot, dt)
                         firm = count
                         if shoves:
                             length = shove(ground, shapes, units, reach, chain, spare)
-                            count, shoves = (
-                                add_jammed(ground, units, chain[:length], others, count),
-                                False,
-                            )
+                            count = add_jammed(ground, units, chain[:length], others, count)
+                            shoves = False
                         if count == firm:
                             break
                         tile_step.col, tile_step.row, tile_step.speed = stepping
                         put(ground, units, slot, began.x, began.y)
                     note_bumps(units, jostlers, slot, end, others)
                     if end.x == began.x and end.y == began.y:
+                        break
+                    # Any deeper, and the solver could not part the two in this tick.
+                    if soft and runs_into_heavier(ground, units, reach, chain):
                         break
                 note_gait(units, slot, tick.time)
         return invalid

@@ -17,13 +17,7 @@ from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import Slots
 from ecs_tiles.physics.boxes import at_node, extents, held_tiles
 from ecs_tiles.physics.census import BodyCensus
-from ecs_tiles.physics.ground import (
-    NOWHERE,
-    GridLink,
-    Ground,
-    register,
-    unregister,
-)
+from ecs_tiles.physics.ground import NOWHERE, GridLink, Ground, register, unregister
 from ecs_tiles.physics.movers import LastMove, Movers, SweepCache, not_finite
 from ecs_tiles.physics.outlines import holds_cells
 from ecs_tiles.physics.room import has_room

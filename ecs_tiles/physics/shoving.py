@@ -118,6 +118,15 @@ def shove(
     return count
 
 
+@subroutine
+def runs_into_heavier(ground: Ground, units: Movers, reach: Reach, chain: Chain) -> bool:
+    """Whether the first of the chain has just moved into a body with more mass than its own."""
+    for index in range(1, _add_overlapping(ground, units, reach, chain, 0, 1)):
+        if units.body[chain[index].slot].mass > units.body[chain[0].slot].mass:
+            return True
+    return False
+
+
 @inline
 def excess(ground: Ground, units: Movers, chain: Chain, index: int) -> tuple[float, float, float]:
     """How much more a body overlaps the one that shoved it than before, and its way out."""
@@ -149,13 +158,8 @@ def _add_overlapping(
                 place -= 1
             if is_new and place < len(chain):
                 link, count = chain[place], min(count + 1, len(chain))
-                link.slot, link.by, link.x, link.y, link.overlap = (
-                    at.slot,
-                    head,
-                    its.x,
-                    its.y,
-                    before,
-                )
+                link.slot, link.by, link.overlap = at.slot, head, before
+                link.x, link.y = its.x, its.y
         at = next_unit(ground, units.link, block, at)
     return count
 

@@ -6,6 +6,7 @@ from typing import Any
 from ecs_tiles.jit.kernel import inline, subroutine
 from ecs_tiles.physics.boxes import Extent, at_node, first_node, moved, nearest_node
 from ecs_tiles.physics.ground import Ground, on_map
+from ecs_tiles.physics.movers import OUTLINE
 from ecs_tiles.physics.outlines import Obstacles
 from ecs_tiles.physics.walking import Mover, Walk, go
 from ecs_tiles.tilemap.forms import Shapes
@@ -60,7 +61,8 @@ def take_steps(
     (wish_x, wish_y), heading, began_x, began_y = wish, (0.0, 0.0), x.position, y.position
     mover = Mover(mover.crossing, mover.holds, mover.low, mover.high, False)
     while dt > 0:
-        if not is_stepping(ground, tile_step, x, y):
+        begins = not is_stepping(ground, tile_step, x, y)
+        if begins:
             if wish_x == 0 and wish_y == 0:
                 break
             col, row = nearest_node(x), nearest_node(y)
@@ -79,7 +81,8 @@ def take_steps(
             tile_step.speed = math.sqrt(wish_x * wish_x + wish_y * wish_y)
 
         to_x, to_y = at_node(x, tile_step.col).position, at_node(y, tile_step.row).position
-        heading = dx, dy = to_x - x.position, to_y - y.position
+        dx, dy = to_x - x.position, to_y - y.position
+        heading = (dx, dy) if begins else heading
         reach, rest = tile_step.speed * dt, abs(dx) + abs(dy)
         finishes = reach >= rest - ARRIVED
         if not finishes:
@@ -89,6 +92,12 @@ def take_steps(
         end_y, bump_y = go(ground, shapes, others, mover, y, moved(x, end_x), to_y)
         x, y = moved(x, end_x), moved(y, end_y)
         dt = dt - rest / tile_step.speed if reach > rest + ARRIVED else 0.0
+        if min(bump_x, bump_y) <= OUTLINE and not begins:
+            if dx * wish_x + dy * wish_y > 0:  # It presses on, as against a crate that has jammed.
+                return Walk(end_x, end_y, bump_x, bump_y), heading, False
+            if nearest_node(x) != tile_step.col or nearest_node(y) != tile_step.row:
+                step_to_nearest(tile_step, x, y)
+                return Walk(end_x, end_y, bump_x, bump_y), heading, False
         if finishes or bump_x or bump_y:
             tile_step.col = tile_step.row = -1
         if bump_x or bump_y:

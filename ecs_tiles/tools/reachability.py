@@ -170,6 +170,11 @@ def _left_over(world: World, graph: Graph, body: Body, reached: Cells) -> Iterat
             cause = "is on solid cells" if solid[doorway].all() else "has no room for the player"
             yield f"{spawns[entity].place}: the door at {at.col, at.row} {cause}. {advice}"
 
+    for entity, at in _behind_narrows(world, graph, body, reached):
+        spawn = spawns[entity]
+        who = f"{spawn.place}: {spawn.name or spawn.type or 'the unit'} at {at}"
+        yield f"{who} is in a place that is too narrow for the player. {advice}"
+
     # Cells with no tile at all are the void round a map that is not a rectangle.
     drawn = np.zeros_like(left)
     for layer in world.map.layers:
@@ -194,6 +199,21 @@ def _left_over(world: World, graph: Graph, body: Body, reached: Cells) -> Iterat
         size = "the cell" if place.sum() == 1 else f"{place.sum():,} cells"
         where = f"{world.map.data.source}: cell {(col, row)}"
         yield f"{where}: the player cannot reach {size} here{holding}. {advice}"
+
+
+def _behind_narrows(
+    world: World, graph: Graph, body: Body, reached: Cells
+) -> Iterator[tuple[int, Cell]]:
+    """The units on open ground where a large Body does not fit, and cannot get beside them."""
+    tile, solid = np.array(world.map.data.tile_size), world.map.blocked(body.crosses)
+    for entity, (at,) in world.query(GridCell) if (body.size > tile).any() else ():
+        cell = at.row, at.col
+        if graph.blocked[cell] and not (solid[cell] or world.has(entity, Door)):
+            its = world.get(entity, Body).size if world.has(entity, Body) else 0
+            cols, rows = np.ceil(np.add(body.size, np.maximum(its, tile)) / 2 / tile).astype(int)
+            top, left = max(at.row - rows, 0), max(at.col - cols, 0)
+            if not reached[top : at.row + rows + 1, left : at.col + cols + 1].any():
+                yield entity, (at.col, at.row)
 
 
 def _doorway(world: World, entity: int) -> tuple[slice, slice]:

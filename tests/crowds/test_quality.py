@@ -195,3 +195,48 @@ def test_a_jam_goes_on_the_same_on_two_cores_and_after_a_save(body, monkeypatch)
     for each in worlds:
         each.step(400)
     assert len({each.digest() for each in worlds}) == 1
+
+
+@pytest.mark.parametrize(
+    "body", [Body((24, 24), shape=s, mass=1) for s in (Shape.ROUND, Shape.BOX)]
+)
+def test_those_who_come_to_a_door_from_both_sides_take_turns(body):
+    world = ground(24, 21)
+    world.map.solid[:, 12], world.map.solid[10, 12] = True, False
+    march(
+        world, [(world.spawn_many(body, at=[(11, 13), (11, 7), (10, 13), (10, 7)]), (20, 10))], 20
+    )
+
+
+def test_a_queue_turns_back_from_a_bridge_that_is_closed():
+    world = ground(48, 36)
+    world.map.solid[:, 20:30], world.map.solid[17:19] = True, False
+    world.send(units := army(world, CELL, 20, (5, 18)), (38, 18), 120)
+    world.step(300)
+    world.map.solid[17:19, 28], world.map.solid[3:5] = True, False
+    march(world, [(units, (38, 18))], 60)
+
+
+@pytest.mark.parametrize(
+    "bodies", [[ROUND, CELL] * 2, [Body((60, 60))] * 4], ids=["mixed", "large"]
+)
+def test_groups_of_other_bodies_arrive(bodies):
+    world = ground(48, 36)
+    units = [world.spawn(body, at=(3, 9 + 3 * row)) for row, body in enumerate(bodies)]
+    march(world, [(units, (38, 18))], 30)
+
+
+def test_a_group_gathers_round_whoever_stands_on_its_goal():
+    world = ground(48, 36)
+    world.spawn(CELL, at=(38, 18))
+    march(world, [(army(world, ROUND, 30, (5, 18)), (38, 18))], 20)
+
+
+def test_every_order_ends_when_two_groups_lock():
+    world = ground(60, 60)
+    world.map.solid[:, 30], world.map.solid[30:32] = True, False
+    endings = collect(world, Arrived, SendFailed)
+    for start, goal in (((7, 30), (52, 30)), ((52, 30), (7, 30))):
+        world.send(army(world, CELL, 30, start), goal)
+    until(world, lambda: len(endings) >= 60, limit=60 * 200)
+    assert len({ending.entity for ending in endings}) == 60

@@ -9,7 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecs_tiles import Bumped, TileMap, Touched, World
-from ecs_tiles.components import Body, Controlled, Position, Shape, TileStep, Velocity
+from ecs_tiles.components import (
+    Body,
+    Controlled,
+    Direction,
+    Facing,
+    Position,
+    Shape,
+    TileStep,
+    Velocity,
+)
 from ecs_tiles.testing import collect, press
 
 CELL, BOX, ROUND = Shape
@@ -230,3 +239,35 @@ def test_a_key_never_moves_the_player_the_opposite_way():
     world.spawn(Body(), at=(2, 0))
     press(world, "right", ticks=20)
     assert place(world, hero) == (42, 0)
+
+
+@pytest.mark.parametrize("size, shape, speed", [(12, BOX, 400), (16, ROUND, 900), (8, BOX, 5000)])
+def test_a_fast_unit_with_a_mass_is_stopped_by_a_heavier_crate_at_a_wall(size, shape, speed):
+    world = field("....#")
+    hero, _ = unit(world, (0, 0), size, shape, 1, (speed, 0)), unit(world, (96, 0), 32, mass=50)
+    world.step(120)
+    assert world.get(hero, Position).x == pytest.approx(96 - 16 - size / 2, abs=0.5)
+
+
+def test_a_tile_stepper_leans_on_a_jammed_crate_and_steps_back_when_the_key_is_let_go():
+    world = field("...#")
+    hero = world.spawn(Body(), Controlled(), TileStep(), at=(0, 0))
+    unit(world, (32, 0), 24, mass=1)
+    world.input.press("right")
+    world.step(200)
+    for _ in range(20):
+        world.step()
+        assert place(world, hero) == (96 - 16 - 24 - 12, 0)
+    world.input.release("right")
+    world.step(20)
+    assert place(world, hero) == (32, 0)
+    assert world.get(hero, Direction).facing == Facing.RIGHT
+
+
+@pytest.mark.parametrize("push", [(-300, 0), (0, 250), (-120, -400)])
+def test_a_tile_stepper_keeps_its_facing_through_a_push(push):
+    world = field()
+    hero = world.spawn(Body(), Controlled(), TileStep(), Direction(Facing.RIGHT), at=(10, 4))
+    world.push(hero, *push)
+    world.step(60)
+    assert world.get(hero, Direction).facing == Facing.RIGHT

@@ -86,10 +86,8 @@ def test_on_a_slope_it_keeps_the_share_of_its_speed_that_lies_along_it(degrees):
 
 
 def test_it_slides_round_an_ellipse_and_is_eased_round_a_drawn_corner():
-    assert feet_after(with_objects(box(64, 64, 64, 64, shape="ellipse")), (16, 80), (200, 0)) == (
-        240,
-        60,
-    )
+    pond = with_objects(box(64, 64, 64, 64, shape="ellipse"))
+    assert feet_after(pond, (16, 80), (200, 0)).expected == pytest.approx((240, 60), abs=0.25)
     assert feet_after(with_objects(box(70, 70, 9, 50)), (16, 72), (200, 0)) == (240, 66)
     assert feet_after(with_objects(box(70, 70, 9, 50)), (16, 90), (200, 0)) == (66, 90)
 

@@ -81,7 +81,7 @@ def hear_while_tags_come_and_go(seed, having, tag):
 
     for kind in KINDS:
         world.on(kind, hear, having=tag if having else None)
-    for _ in range(120):
+    for _ in range(180):
         unit = int(rng.integers(1, 41))
         if rng.random() < 0.3:
             world.move_to(unit, *rng.uniform(0, 350, 2))
@@ -176,3 +176,9 @@ def test_other_hears_the_same_as_a_check_in_the_handler(kind, having, tag):
 def test_other_is_refused_for_an_event_that_has_none():
     with pytest.raises(TypeError, match="EnteredCell has no `other`"):
         World(TileMap.blank(3, 3)).on(EnteredCell, print, other=Body)
+
+
+@pytest.mark.parametrize("side", ["having", "other"])
+def test_a_filter_takes_one_class(side):
+    with pytest.raises(TypeError, match="one class"):
+        crowd(0)[0].on(Touched, print, **{side: [Noted, Body]})

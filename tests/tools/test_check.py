@@ -212,3 +212,15 @@ def test_the_walk_knows_the_body_ledges_and_buildings(tmp_path, middle, more, cu
     """)
     faults, _ = find_faults(tmp_path / "yard.toml")
     assert ["cannot reach" in fault for fault in faults] == [True] * cut_off
+
+
+@pytest.mark.parametrize("col, faults", [(9, 1), (4, 0)])
+def test_a_unit_deep_in_a_passage_that_is_too_narrow_is_reported(tmp_path, col, faults):
+    (tmp_path / "units.toml").write_text("[hero]\ncontrolled = {}\nbody.size = [48, 48]")
+    (tmp_path / "yard.toml").write_text(f"""
+        units = "units.toml"
+        spawn = [{{ type = "hero", at = [1, 1] }}, {{ name = "chest", at = [{col}, 1] }}]
+        map.rows = ["....######", "..........", "....######"]
+    """)
+    found, _ = find_faults(tmp_path / "yard.toml")
+    assert ["too narrow" in fault for fault in found] == [True] * faults
