@@ -50,7 +50,8 @@ class DoorSystem(BuiltInSystem):
                     xs = _closer_than(across / 2, from_x - at.x, x - from_x)
                     ys = _closer_than(down / 2, from_y - at.y, y - from_y)
                     start = max(xs[0], ys[0])
-                    if inside or 0 <= start < min(xs[1], ys[1], 1) and (x, y) != (from_x, from_y):
+                    passed = 0 <= start < min(xs[1], ys[1], 1) and (x, y) != (from_x, from_y)
+                    if inside or passed:
                         entries.append((max(start, 0), entity, player))
             if entries and not was_occupied:
                 entered.append(min(entries))

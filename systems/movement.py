@@ -32,11 +32,9 @@ def move(
     dt: float,
 ) -> Walk:
     """The rule for one unit: walk, then leave the old cell of the grid and register in the new."""
-    position, push, mover = (
-        units.position[slot],
-        units.push[slot],
-        mover_of(ground, units, slot, True),
-    )
+    position = units.position[slot]
+    push = units.push[slot]
+    mover = mover_of(ground, units, slot, True)
     (x, y), wish = extents(ground, units, slot, position.x, position.y), velocity_of(units, slot)
     speed_x, speed_y, tiled = wish[0] + push.x, wish[1] + push.y, units.has_tile_step[slot]
     pushed, free = push.x != 0 or push.y != 0, True

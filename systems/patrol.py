@@ -161,11 +161,8 @@ def move_on(
     count = 0
     for index in range(len(orders)):
         slot, outcome = orders[index].unit, orders[index].outcome
-        if (
-            outcome == THERE
-            or outcome == NO_WAY
-            or (outcome == HELD_UP and walkers.course[slot].tries > TRIES)
-        ):
+        gives_up = outcome == HELD_UP and walkers.course[slot].tries > TRIES
+        if gives_up or outcome in (THERE, NO_WAY):
             patrol, found[count], count = patrols[slot], slot, count + 1
             patrol.waypoint = (patrol.waypoint + 1) % routes.lengths[patrol.shared]
             patrol.resting = patrol.pause if outcome == THERE else PUZZLED * (outcome == NO_WAY)

@@ -38,7 +38,7 @@ def send(
     entities: Entities, units: OneOrMany, cell: Cell, speed: float | None, nearest: bool
 ) -> None:
     ids, cell, nearest = as_ids(units).tolist(), as_cell("cell", cell), bool(nearest)
-    if np.ndim(speed):
+    if speed is not None and np.ndim(speed):
         raise TypeError("send() takes one speed for all. Leave it out, and each keeps its own.")
     with entities:
         for entity in ids:
@@ -58,7 +58,7 @@ def send(
         for entity, slot, its_speed in zip(ids, slots, speeds, strict=True):
             if (sent := entities.table(Sent).handles[slot]) is None:
                 entities.add(entity, Sent(cell, its_speed, nearest), Course())
-            else:  # Sending again every tick, as under a held mouse button, must not restart its wait.
+            else:  # Sending every tick, as under a held mouse button, must not restart its wait.
                 sent.cell, sent.speed, sent.nearest = cell, its_speed, nearest
 
 
@@ -83,31 +83,7 @@ class SendSystem(BuiltInSystem):
         count_groups(orders)
         self._groups.settle(ground, walkers, orders, dt)
         if steering.carry_out(orders, dt):
-            outcomes, courses = orders["outcome"], walkers.course
-            yields_to = courses["yields_to"][slots]
-            yields = yields_to != 0
-            yielding = dict(zip(yields_to[yields].tolist(), slots[yields].tolist(), strict=True))
-            ends = (
-                (outcomes == THERE)
-                | (outcomes == NO_WAY)
-                | ((outcomes == HELD_UP) & (courses["tries"][slots] > 1))
-            )
-            ended, nearest = [], dict[tuple[int, Cell], Cell]()
-            for unit, x, y, goal, outcome in orders[["unit", "x", "y", "goal", "outcome"]][
-                ends
-            ].tolist():
-                other = yielding.get(self._entities.ids.item(unit)) if outcome == THERE else None
-                if other and steering.detours.let_through(unit, other):
-                    continue
-                ending = (
-                    self._arrive(ground, unit, x, y, goal)
-                    if outcome == THERE
-                    else self._give_up(unit, outcome, nearest)
-                )
-                if ending or outcome == NO_WAY:
-                    ended.append(unit)
-                endings += [ending] if ending else []
-            stop_all(walkers, np.array(ended, np.int64))
+            endings += self._end_orders(ground, walkers, orders)
         endings += self._end_deadlocks(walkers, orders, {ending.entity for ending in endings})
         # Handlers come last, since they may send units again, or despawn them.
         for ending in endings:
@@ -115,6 +91,32 @@ class SendSystem(BuiltInSystem):
         for ending in sorted(endings, key=lambda ending: ending.entity):
             if self._entities.exists(ending.entity):
                 events.emit(ending)
+
+    def _end_orders(
+        self, ground: Ground, walkers: Walkers, orders: Orders
+    ) -> list[Arrived | SendFailed]:
+        """Stop those who have arrived or given up, and give their events."""
+        slots, outcomes = orders["unit"], orders["outcome"]
+        yields_to = walkers.course["yields_to"][slots]
+        yields = yields_to != 0
+        yielding = dict(zip(yields_to[yields].tolist(), slots[yields].tolist(), strict=True))
+        held_up = (outcomes == HELD_UP) & (walkers.course["tries"][slots] > 1)
+        ends = (outcomes == THERE) | (outcomes == NO_WAY) | held_up
+        reports = orders[["unit", "x", "y", "goal", "outcome"]][ends].tolist()
+        endings, ended, nearest = list[Arrived | SendFailed](), [], dict[tuple[int, Cell], Cell]()
+        for unit, x, y, goal, outcome in reports:
+            if outcome == THERE:
+                other = yielding.get(self._entities.ids.item(unit))
+                if other and self._steering.detours.let_through(unit, other):
+                    continue
+                endings.append(self._arrive(ground, unit, x, y, goal))
+            elif failure := self._give_up(unit, outcome, nearest):
+                endings.append(failure)
+            elif outcome != NO_WAY:
+                continue
+            ended.append(unit)
+        stop_all(walkers, np.array(ended, np.int64))
+        return endings
 
     def _end_deadlocks(self, walkers: Walkers, orders: Orders, ended: set[int]) -> list[SendFailed]:
         stuck = walkers.course["lingered"][orders["unit"]] > DEADLOCK
@@ -135,21 +137,17 @@ class SendSystem(BuiltInSystem):
             position.x, position.y = x, y
         self._groups.note_arrival(unit, goal)
         on_goal = abs(x / ground.x.tile - cell[0]) <= 0.5 >= abs(y / ground.y.tile - cell[1])
-        return Arrived(
-            self._entities.ids.item(unit),
-            cell if on_goal else cell_under_feet((ground.x, ground.y), x, y),
-        )
+        cell = cell if on_goal else cell_under_feet((ground.x, ground.y), x, y)
+        return Arrived(self._entities.ids.item(unit), cell)
 
     def _give_up(
         self, unit: int, outcome: int, nearest: dict[tuple[int, Cell], Cell]
     ) -> SendFailed | None:
-        """One that will settle for the nearest cell gets that as its goal. `nearest` has those found."""
+        """One that will make do with the nearest cell is sent there. `nearest` keeps such cells."""
         around, table = self._steering.around, self._entities.table
-        entity, sent, here = (
-            self._entities.ids.item(unit),
-            self._sent.handles[unit],
-            around.node(unit),
-        )
+        entity = self._entities.ids.item(unit)
+        sent = self._sent.handles[unit]
+        here = around.node(unit)
         if outcome == NO_WAY and sent.nearest and here[0] >= 0:
             key = id(around.graph(unit)), sent.cell
             if key not in nearest:
@@ -161,12 +159,8 @@ class SendSystem(BuiltInSystem):
         course = table(Course).handles[unit]
         blocker = self._entities.find(course.blocker, GridCell)
         occupied = blocker and (blocker.col, blocker.row) == sent.cell
-        if (
-            sent.nearest
-            and here != sent.cell
-            and here[0] >= 0
-            and (occupied or course.tries > TRIES)
-        ):
+        has_tried = occupied or course.tries > TRIES
+        if sent.nearest and here != sent.cell and here[0] >= 0 and has_tried:
             sent.cell = here
         elif course.tries > TRIES:
             return SendFailed(entity, sent.cell, "blocked")

@@ -19,7 +19,7 @@ SKIN = 0.1
 
 
 class TouchSystem(Trigger):
-    """Two units touch if their outlines overlap at any moment of a tick, or one is in the other's way.
+    """Two units touch if their outlines overlap at any moment of a tick, or one stops the other.
 
     A unit without a Body has the box of a default one.
     """

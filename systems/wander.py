@@ -34,7 +34,7 @@ STROLL = 5
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.4, 2.0
 """In seconds."""
 LONGEST_SLEEP = 0.25
-"""The most seconds between a walking unit's looks ahead. Skipping ticks is what makes crowds cheap."""
+"""The most seconds between a walking unit's looks ahead. Skipping ticks makes crowds cheap."""
 ATTEMPTS = 6
 AHEAD = 6
 """Records are prefetched this many units ahead, since they lie far apart in memory."""

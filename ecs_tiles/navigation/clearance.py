@@ -45,25 +45,26 @@ def is_clear(
     side, slope = 1 if run >= 0 else -1, rise / run if run else 0.0
     low, high, reach = fmin(run, 0.0), fmax(run, 0.0), along.half + along.axis.tile / 2
     has_fixtures = len(fixtures.at) > 0 and walker.meets != NOBODY
-    for tile in range(
-        edge_tile(along, -side), edge_tile(moved(along, along.position + run), side) + side, side
-    ):
+    crossing, end = walker.crossing, edge_tile(moved(along, along.position + run), side)
+    for tile in range(edge_tile(along, -side), end + side, side):
         # How far the box has come when it begins and ceases to be over this column or row.
         middle = tile * along.axis.tile - along.position
         first, last = fmin(fmax(middle - reach, low), high), fmin(fmax(middle + reach, low), high)
         band = swept(moved(across, across.position + first * slope), across.position + last * slope)
+        part = first, last
         for lane in range(edge_tile(band, -1), edge_tile(band, 1) + 1):
             cell = tile * along.axis.stride + lane * across.axis.stride
-            if is_filled(ground, shapes, cell, walker.crossing):
+            if is_filled(ground, shapes, cell, crossing):
                 return False
-            if shapes is not None and is_shaped(shapes, cell):
-                if _meets_form(
-                    ground, shapes, cell, along, across, run, slope, first, last, walker.crossing
-                ):
-                    return False
-            if has_fixtures and fixtures.at[cell]:
-                if _meets_fixtures(ground, fixtures, fixtures.at[cell], walker, x, y, dx, dy):
-                    return False
+            if (
+                shapes is not None
+                and is_shaped(shapes, cell)
+                and _meets_form(ground, shapes, cell, along, across, run, slope, part, crossing)
+            ):
+                return False
+            stamp = fixtures.at[cell] if has_fixtures else 0
+            if stamp and _meets_fixtures(ground, fixtures, stamp, walker, x, y, dx, dy):
+                return False
     return True
 
 
@@ -96,11 +97,11 @@ def _meets_form(
     across: Extent,
     run: float,
     slope: float,
-    first: float,
-    last: float,
+    part: tuple[float, float],
     crossing: int,
 ) -> bool:
-    row, col = divmod(cell, ground.y.stride)
+    """`part` is the stretch of the `run` in which the box may be over this cell."""
+    (row, col), (first, last) = divmod(cell, ground.y.stride), part
     tile, lane = (row, col) if along.axis.number else (col, row)
     # A slanting step goes x before y, so it may enter by either side that it has yet to reach.
     for way, place, length in ((along, tile, run), (across, lane, run * slope)):
@@ -109,10 +110,8 @@ def _meets_form(
             return True
     count = STRETCHES if slope else 1
     for index in range(count):
-        start, stop = (
-            first + (last - first) * index / count,
-            first + (last - first) * (index + 1) / count,
-        )
+        start = first + (last - first) * index / count
+        stop = first + (last - first) * (index + 1) / count
         stretch = swept(moved(along, along.position + start), along.position + stop)
         band = swept(moved(across, across.position + start * slope), across.position + stop * slope)
         if meet_parts(ground, shapes, cell, stretch, band, 1, crossing)[1] < math.inf:
@@ -135,10 +134,8 @@ def _meets_fixtures(
     for index in range(len(fixtures.units)) if stamp == SEVERAL else range(stamp - 1, stamp):
         fixture = fixtures.units[index]
         if fixture.slot != walker.slot and fixture.slot != walker.target:
-            by_cells, (its_x, its_y) = (
-                fixture.holds and walker.meets == BY_CELLS,
-                boxes_of(ground, fixture),
-            )
+            by_cells = fixture.holds and walker.meets == BY_CELLS
+            its_x, its_y = boxes_of(ground, fixture)
             wide, tall = barrier(its_x, x, by_cells), barrier(its_y, y, by_cells)
             gap_x, gap_y = x.position - wide.position, y.position - tall.position
             depth = fmin(wide.half - abs(gap_x), tall.half - abs(gap_y))

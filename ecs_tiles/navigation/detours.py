@@ -167,11 +167,8 @@ class Detours:
         `pushing` also searches past units that can move. `at_fork` takes only cells beside a
         junction, where two can pass.
         """
-        (walls, barred), width, height = (
-            self._around.graph(unit),
-            self._tiles.width,
-            self._tiles.height,
-        )
+        walls, barred = self._around.graph(unit)
+        height, width = walls.shape
         start, unwanted = self.cell(unit), set(taken)
         queue, seen = deque([start] * (start[0] >= 0)), {start, self.cell(other)}
         while queue and len(seen) < REFUGE_SEARCH:
@@ -205,12 +202,8 @@ class Detours:
     def _adopt(self, unit: int, way: list[Cell]) -> None:
         course, cells = self._courses[unit], way[: PLAN_STEPS + 1]
         course.col, course.row = cells[0] if cells else (-1, -1)
-        course.complete, course.direct, course.reviewed_at, course.aside = (
-            len(cells) == len(way),
-            False,
-            -1,
-            -1,
-        )
+        course.complete, course.direct = len(cells) == len(way), False
+        course.reviewed_at = course.aside = -1
         course.steps = sum(
             uncompiled(step_code)(b[0] - a[0], b[1] - a[1]) << 4 * place
             for place, (a, b) in enumerate(pairwise(cells))

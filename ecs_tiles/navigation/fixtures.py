@@ -76,12 +76,13 @@ class FixtureFinder:
         return self._known
 
     def _without_hosts(self, ground: Ground, slots: Slots) -> Slots:
-        """One that has arrived is no fixture while others are sent there, or it would bar the goal."""
+        """One that has arrived is no fixture while others are sent there: it would bar the goal."""
         entities = self._placement.entities
         if not (goals := self._units().arrival["goal"][slots]).any():
             return slots
         cols, rows = entities.table(Sent).records["cell"][entities.slots(Sent)].T
-        return slots[~np.isin(goals, rows * ground.y.stride + cols + 1) | (goals == 0)]
+        awaited = np.isin(goals, rows * ground.y.stride + cols + 1) & (goals != 0)
+        return slots.compress(~awaited)
 
 
 @kernel
@@ -128,8 +129,5 @@ def barrier(its: Extent, own: Extent, by_cells: bool) -> Extent:
     if not by_cells:
         return Extent(its.axis, its.position, its.half + own.half)
     (first, last), tile = held_tiles(its), its.axis.tile
-    return Extent(
-        its.axis,
-        (first + last) * tile / 2,
-        (last - first + 1) * tile / 2 + fmax(own.half, tile / 2),
-    )
+    half = (last - first + 1) * tile / 2 + fmax(own.half, tile / 2)
+    return Extent(its.axis, (first + last) * tile / 2, half)

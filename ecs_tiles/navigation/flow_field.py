@@ -37,16 +37,15 @@ class FlowField(NamedTuple):
     nearest: Int32s2D
     """Which of several goals that walk ends at."""
     queues: Ints2D
-    """The nodes reached by straight steps, and by diagonal ones, as `cost << 32 | row << 16 | col`."""
+    """The nodes reached by straight steps, and by diagonal ones: `cost << 32 | row << 16 | col`."""
     progress: Ints2D
     """For each queue, how many are DONE and QUEUED. The first SEEDS are goals."""
 
     @classmethod
     def over(cls, graph: Graph) -> "FlowField":
         costs, nearest = np.zeros((2, *graph.blocked.shape), np.int32)
-        return cls(
-            costs, nearest, np.empty((2, costs.size + 1), np.int64), np.zeros((2, 3), np.int64)
-        )
+        queues = np.empty((2, costs.size + 1), np.int64)
+        return cls(costs, nearest, queues, np.zeros((2, 3), np.int64))
 
 
 @inline
@@ -61,9 +60,8 @@ def clear(field: FlowField) -> None:
         for index in range(field.progress[queue, QUEUED]):
             _, col, row = unpack(field.queues[queue, index])
             field.costs[row, col] = 0
-        field.progress[queue, DONE] = field.progress[queue, QUEUED] = field.progress[
-            queue, SEEDS
-        ] = 0
+        for count in (DONE, QUEUED, SEEDS):
+            field.progress[queue, count] = 0
 
 
 @inline
@@ -90,12 +88,8 @@ def spread(graph: Graph, field: FlowField, to_col: int, to_row: int, effort: int
     A `to_col` of -1 names no node.
     """
     costs, progress, queues = field.costs, field.progress, field.queues
-    done_straight, straight, done_diagonal, diagonal = (
-        progress[0, DONE],
-        progress[0, QUEUED],
-        progress[1, DONE],
-        progress[1, QUEUED],
-    )
+    done_straight, straight = progress[0, DONE], progress[0, QUEUED]
+    done_diagonal, diagonal = progress[1, DONE], progress[1, QUEUED]
     several = progress[0, SEEDS] > 1
     while effort:
         first = queues[0, np.uintp(done_straight)] if done_straight < straight else NEVER
@@ -105,13 +99,9 @@ def spread(graph: Graph, field: FlowField, to_col: int, to_row: int, effort: int
         cost, col, row = unpack(entry)
         if entry == NEVER or (to_col >= 0 and 0 < costs[to_row, to_col] <= cost):
             break
-        done_straight, done_diagonal = (
-            done_straight + by_straight,
-            done_diagonal + (not by_straight),
-        )
-        if (
-            costs[np.uintp(row), np.uintp(col)] != cost
-        ):  # It has since been reached by a shorter way.
+        done_straight += by_straight
+        done_diagonal += not by_straight
+        if costs[np.uintp(row), np.uintp(col)] != cost:  # A shorter way has since been found.
             continue
         effort, beside, goal = effort - 1, 0, i64(field.nearest[row, col]) if several else 0
         for way in range(8):
@@ -119,27 +109,18 @@ def spread(graph: Graph, field: FlowField, to_col: int, to_row: int, effort: int
             if WAY_NEEDS[way] & ~beside or not is_open(graph, from_col, from_row):
                 continue
             beside |= 1 << way
-            at, onward = (
-                (np.uintp(from_row), np.uintp(from_col)),
-                cost + (STRAIGHT if way < 4 else DIAGONAL),
-            )
-            known = costs[at]
-            better = (np.uint32(known - 1) >= onward) & (
-                not is_barred(graph, from_col, from_row, WAY_BACK[way])
-            )
+            at = np.uintp(from_row), np.uintp(from_col)
+            known, onward = costs[at], cost + (STRAIGHT if way < 4 else DIAGONAL)
+            allowed = not is_barred(graph, from_col, from_row, WAY_BACK[way])
+            better = (np.uint32(known - 1) >= onward) & allowed
             costs[at] = onward if better else known
             if several and better:
                 field.nearest[at] = goal
-            queues[np.uintp(way >= 4), np.uintp(straight if way < 4 else diagonal)] = (
-                onward << 32 | from_row << 16 | from_col
-            )
+            end = np.uintp(straight if way < 4 else diagonal)
+            queues[np.uintp(way >= 4), end] = onward << 32 | from_row << 16 | from_col
             straight, diagonal = straight + (better & (way < 4)), diagonal + (better & (way >= 4))
-    progress[0, DONE], progress[0, QUEUED], progress[1, DONE], progress[1, QUEUED] = (
-        done_straight,
-        straight,
-        done_diagonal,
-        diagonal,
-    )
+    progress[0, DONE], progress[0, QUEUED] = done_straight, straight
+    progress[1, DONE], progress[1, QUEUED] = done_diagonal, diagonal
     return effort > 0
 
 
@@ -174,7 +155,7 @@ def _is_cut_off(regions: Regions, field: FlowField, col: int, row: int) -> bool:
 
 @inline
 def way_down(graph: Graph, field: FlowField, col: int, row: int, to_col: int, to_row: int) -> int:
-    """The step from a node on a shortest walk, or -1 at a goal. Of equals, the most toward a node."""
+    """The next step of a shortest walk, or -1 at a goal. Ties go toward (`to_col`, `to_row`)."""
     best, least = -1, NEVER
     for way in range(8):
         next_col, next_row = col + WAY_COL[way], row + WAY_ROW[way]

@@ -6,9 +6,7 @@ A unit *reviews* its way when it comes to another node, when it hits a wall, and
 import math
 from typing import Any
 
-import numpy as np
-
-from ecs_tiles.jit.intrinsics import fmin
+from ecs_tiles.jit.intrinsics import fmin, i64
 from ecs_tiles.jit.kernel import inline, kernel, subroutine
 from ecs_tiles.navigation.clearance import NO_BEND, X_FIRST, find_bend, is_clear
 from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
@@ -28,7 +26,7 @@ RUNNING_OUT = 6
 REVIEW = 0.25
 """In seconds. Reviews are at least this far apart by the clock, and at most twice that."""
 DRIFT = 6
-"""A chaser keeps its plan until the target has moved by more than one part in this many of the way."""
+"""A chaser keeps its plan until the target has moved by one part in this many of the way."""
 
 
 @kernel
@@ -46,7 +44,7 @@ def follow(
         order = orders[index]
         if order.outcome == UNPLANNED or order.outcome == NO_WAY:  # The planner has had its say.
             continue
-        me = stance(ground, walkers, order.unit, np.int64(order.target))
+        me = stance(ground, walkers, order.unit, i64(order.target))
         course, x, y, last_leg = walkers.course[order.unit], order.x, order.y, False
         outcome = THERE if order.outcome == THERE else WALKING
         if order.goal < 0 and not order.among:
@@ -56,9 +54,8 @@ def follow(
             last, here = walkers.last_move[order.unit], me.row * ground.y.stride + me.col
             course.review_in -= dt
             due = (course.reviewed_at != here) | (course.review_in <= 0) | (course.col < 0)
-            if (due | (max(last.bump_x, last.bump_y) > 0)) and not review(
-                ground, shapes, fixtures, walkers, me, order
-            ):
+            due |= max(last.bump_x, last.bump_y) > 0
+            if due and not review(ground, shapes, fixtures, walkers, me, order):
                 outcome = UNPLANNED
             else:
                 x, y, last_leg = aim(ground, shapes, course, me, order)
@@ -71,11 +68,8 @@ def follow(
         elif outcome != NO_WAY:
             if me.walker.meets != NOBODY:
                 x, y = note_hold_up(ground, shapes, fixtures, walkers, me, order, x, y, dt)
-            if (
-                outcome == WALKING
-                and course.waited >= WAIT
-                and (course.stalled or course.yields_to)
-            ):
+            is_stuck = course.waited >= WAIT and (course.stalled > 0 or course.yields_to != 0)
+            if outcome == WALKING and is_stuck:
                 outcome = HELD_UP
             speed = order.speed * (outcome != THERE or order.target != 0)
             if shapes is not None:
@@ -120,11 +114,10 @@ def aim(
     if course.bend:
         return (x, me.y, False) if course.bend == X_FIRST else (me.x, y, False)
     last_leg = course.complete & (course.steps == 0) & (course.yields_to == 0)
-    if last_leg and order.target and course.col == me.col and course.row == me.row:
-        # It presses on from its last node, unless the target is in a wall.
-        if not is_filled(ground, shapes, np.int64(order.goal), me.walker.crossing):
-            if not me.tiled:
-                return order.x, order.y, True
+    on_last_node = last_leg and course.col == me.col and course.row == me.row
+    presses_on = on_last_node and order.target != 0 and not me.tiled
+    if presses_on and not is_filled(ground, shapes, i64(order.goal), me.walker.crossing):
+        return order.x, order.y, True
     return x, y, last_leg
 
 
@@ -210,7 +203,7 @@ def safe_speed(
 def go_direct(
     ground: Ground, shapes: Shapes | None, fixtures: Fixtures, course: Any, me: Stance, order: Any
 ) -> bool:
-    """Take the straight way, if it is clear. Tile by tile, that is along the row and then the column."""
+    """Take the straight way, if it is clear. Tile by tile, that is the row and then the column."""
     x, y, box_x, box_y = order.x, order.y, me.box_x, me.box_y
     col = nearest_node(moved(box_x, x - box_x.axis.tile * 1e-6))
     row = nearest_node(moved(box_y, y - box_y.axis.tile * 1e-6))

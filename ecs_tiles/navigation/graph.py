@@ -107,7 +107,7 @@ def survey(
 def _look_round(
     ground: Ground, shapes: Shapes | None, fixtures: Fixtures, x: Extent, y: Extent, crossing: int
 ) -> tuple[bool, bool]:
-    """Whether a box is on a cell that is all wall, and whether a shape or fixture is a step away."""
+    """Whether a box is on a cell that is all wall, and whether a shape or fixture is near."""
     left, right, top, bottom = edge_tile(x, -1), edge_tile(x, 1), edge_tile(y, -1), edge_tile(y, 1)
     for row in range(top, bottom + 1):
         for col in range(left, right + 1):

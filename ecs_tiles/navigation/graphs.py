@@ -49,9 +49,8 @@ class Graphs:
             self._terrains[sort] = known
             return known
 
-        windows = (
-            known and known.graph.barred.size and not plain and self._windows(known, fixtures, sort)
-        )
+        reusable = known and known.graph.barred.size and not plain
+        windows = self._windows(known, fixtures, sort) if known and reusable else []
         if plain:
             graph = Graph(closed_to(tiles, sort.crossing), NOTHING_BARRED)
         elif known and windows:

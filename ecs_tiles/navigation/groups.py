@@ -4,12 +4,13 @@ import numpy as np
 
 from ecs_tiles.ecs.access import Access
 from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.navigation.arrivals import Arrivals, list_arrived, list_settling
 from ecs_tiles.navigation.flow_field import FlowField
 from ecs_tiles.navigation.heading import Walkers
 from ecs_tiles.navigation.orders import Orders, rows_of
 from ecs_tiles.navigation.planner import Planner
-from ecs_tiles.navigation.plans import BY_GOAL
-from ecs_tiles.navigation.settling import Arrivals, Seating, list_arrived, list_settling, settle
+from ecs_tiles.navigation.requests import BY_GOAL
+from ecs_tiles.navigation.settling import Seating, settle
 from ecs_tiles.physics.ground import Ground
 
 
@@ -32,10 +33,8 @@ class Groups:
             return
         for sort, goal, taken in self._planner.batches(rows_of(orders, near), BY_GOAL):
             planning, terrain = self._planner.planning(sort)
-            field, shape = (
-                self._planner.field(planning, terrain, sort, goal),
-                terrain.graph.blocked.shape,
-            )
+            field = self._planner.field(planning, terrain, sort, goal)
+            shape = terrain.graph.blocked.shape
             if self._seating is None or self._seating.ranks.shape != shape:
                 ranks = np.zeros(shape, np.int32)
                 self._seating = Seating(

@@ -60,24 +60,18 @@ def stance(ground: Ground, walkers: Walkers, unit: int, target: int) -> Stance:
     position, last = walkers.position[unit], walkers.last_move[unit]
     x, y = clamp(ground.x, position.x), clamp(ground.y, position.y)
     box_x, box_y = extents(ground, walkers, unit, x, y)
-    col, row, pace, tiled = (
-        nearest_node(box_x),
-        nearest_node(box_y),
-        0.0,
-        walkers.has_tile_step[unit],
-    )
+    col, row = nearest_node(box_x), nearest_node(box_y)
+    pace, tiled = 0.0, walkers.has_tile_step[unit]
     if tiled:
         under_way = walkers.tile_step[unit]
         if on_map(ground, under_way.col, under_way.row) and under_way.speed > 0:
             col, row, pace = under_way.col, under_way.row, under_way.speed
         box_x, box_y = at_node(box_x, col), at_node(box_y, row)
-    meets = (
-        BY_CELLS if holds_cells(walkers, unit) else BY_OUTLINE if blocks(walkers, unit) else NOBODY
-    )
+    meets = BY_OUTLINE if blocks(walkers, unit) else NOBODY
+    meets = BY_CELLS if holds_cells(walkers, unit) else meets
     walker = Walker(crossing_of(ground, walkers, unit), meets, unit, target)
-    return Stance(
-        x, y, box_x, box_y, col, row, walker, tiled, pace, (last.bump_x | last.bump_y) != 0
-    )
+    bumped = (last.bump_x | last.bump_y) != 0
+    return Stance(x, y, box_x, box_y, col, row, walker, tiled, pace, bumped)
 
 
 @inline

@@ -28,7 +28,7 @@ WALKING, THERE, UNPLANNED, HELD_UP, NO_WAY = range(5)
 
 
 class Arrival(SideTable):
-    """One more than the index of the cell that a unit was sent to, while it stays where it ended."""
+    """One more than the index of the cell that a unit was sent to, until it moves on."""
 
     saved_as = "arrival"
     dtype = record(("goal", np.int64))

@@ -5,23 +5,21 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ecs_tiles.jit.types import Ints, Slots
+from ecs_tiles.navigation.endpoints import Planning, list_seeds
 from ecs_tiles.navigation.flow_field import FlowField
 from ecs_tiles.navigation.graph import Sort
 from ecs_tiles.navigation.graphs import Graphs, Terrain
 from ecs_tiles.navigation.heading import Walkers
 from ecs_tiles.navigation.orders import Orders
 from ecs_tiles.navigation.paths import NO_AVOID, NO_COSTS, Pathfinder
-from ecs_tiles.navigation.plans import (
+from ecs_tiles.navigation.plans import plan_alone, plan_by_field
+from ecs_tiles.navigation.requests import (
     ALONE,
     AMONG,
     DETOUR,
     REQUEST,
     TARGET,
-    Planning,
     describe_requests,
-    list_seeds,
-    plan_alone,
-    plan_by_field,
     take_alike,
 )
 from ecs_tiles.physics.ground import Ground
@@ -72,28 +70,19 @@ class Planner:
         return np.concatenate(detours)
 
     def batches(self, orders: Orders, everyone: int) -> Iterator[tuple[Sort, int, Ints]]:
-        """The indexes of the orders that have the same sort and the same `field` in their request."""
+        """The indexes of each set of orders whose requests have the same sort and `field`."""
         requests, taken = np.empty(len(orders), REQUEST), np.empty(len(orders), np.int64)
         shaped, start = self.graphs.shapes() is not None, 0
-        describe_requests(
-            self._ground(),
-            self.graphs.fixtures(),
-            self._walkers(),
-            orders,
-            everyone,
-            shaped,
-            requests,
-        )
+        tables = self._ground(), self.graphs.fixtures(), self._walkers()
+        describe_requests(*tables, orders, everyone, shaped, requests)
         while start < len(orders):
             *sort, key, _ = requests.item(start)
             count, start = take_alike(requests, start, taken)
             yield Sort(*sort), key, taken[:count]
 
     def planning(self, sort: Sort) -> tuple[Planning, Terrain]:
-        terrain, parts = (
-            self.graphs.terrain(sort),
-            (self._ground(), self.graphs.fixtures(), self._walkers()),
-        )
+        terrain = self.graphs.terrain(sort)
+        parts = self._ground(), self.graphs.fixtures(), self._walkers()
         return Planning(*parts, terrain.graph, terrain.regions, self._ends), terrain
 
     def field(
@@ -105,8 +94,9 @@ class Planner:
         targets: Slots = NO_TARGETS,
     ) -> FlowField:
         """The field to some targets or, with none, to the cell that `key` is the index of."""
-        while (
-            count := list_seeds(planning, self.graphs.shapes(), sort, key, targets, self._seeds)
-        ) > len(self._seeds):
+        shapes = self.graphs.shapes()
+        count = list_seeds(planning, shapes, sort, key, targets, self._seeds)
+        if count > len(self._seeds):
             self._seeds = np.zeros((2 * count, 3), np.int64)
+            list_seeds(planning, shapes, sort, key, targets, self._seeds)
         return self.graphs.field(sort, terrain, key, self._seeds[:count])

@@ -8,9 +8,9 @@ from ecs_tiles.ecs.ids import slot_of
 from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import Slots
+from ecs_tiles.navigation.endpoints import goal_point
 from ecs_tiles.navigation.heading import Walkers, drive, stop
 from ecs_tiles.navigation.orders import NO_WAY, UNPLANNED, WALKING, Orders
-from ecs_tiles.navigation.plans import goal_point
 from ecs_tiles.navigation.targets import TargetLists
 from ecs_tiles.physics.ground import Ground, cell_under
 
@@ -45,13 +45,10 @@ def give_orders(
             shared, wanted = i64(chase.shared), lists.wanted[chase.shared]
             among = -wanted if wanted < 0 else 0
             size = lists.starts[among + 1] - lists.starts[among]
-            only = (
-                slot_of(walkers.ids, wanted)
-                if wanted >= 0
-                else lists.slots[lists.starts[among]]
-                if size == 1
-                else 0
-            )
+            if wanted >= 0:
+                only = slot_of(walkers.ids, wanted)
+            else:
+                only = lists.slots[lists.starts[among]] if size == 1 else 0
             only, among, found = only * chasers.has_position[only], among * (size > 1), 0
         targets = lists.slots[lists.starts[among] : lists.starts[among + 1]]
         if among and walkers.ids[found] != chase.quarry:
@@ -61,22 +58,16 @@ def give_orders(
             chase.quarry = 0
         chase.retry_in = max(chase.retry_in - dt, 0.0)
         if not chase.quarry:
-            seen = (
-                _any_in_sight(ground, walkers, unit, chase, targets)
-                if among
-                else in_sight(ground, walkers, unit, chase, target)
-            )
+            if among:
+                seen = _any_in_sight(ground, walkers, unit, chase, targets)
+            else:
+                seen = in_sight(ground, walkers, unit, chase, target)
             if chase.retry_in or not seen or not (among or target) or target == unit:
                 _be_idle(walkers, chasers, unit)
                 continue
             course = walkers.course[unit]
-            course.goal, course.col, course.detour, course.yields_to, course.tries = (
-                -1,
-                -1,
-                False,
-                0,
-                0,
-            )
+            course.goal, course.col, course.detour = -1, -1, False
+            course.yields_to = course.tries = 0
         order, count = orders[count], count + 1
         order.unit, order.speed, order.target, order.among = unit, chase.speed, target, among
         order.x, order.y = goal_point(ground, walkers, 0, target)
@@ -87,7 +78,7 @@ def give_orders(
 
 @kernel
 def note_quarries(ground: Ground, walkers: Walkers, chasers: Chasers, orders: Orders) -> None:
-    """Once the orders have been carried out, a chase is on if there is a way and it began in sight."""
+    """After the orders are carried out: a chase is on if there is a way and it began in sight."""
     for index in range(len(orders)):
         order = orders[index]
         unit, target, chase = order.unit, i64(order.target), chasers.chase[order.unit]
@@ -126,14 +117,10 @@ def _find(walkers: Walkers, slots: Slots, entity: int) -> int:
 
 @inline
 def in_sight(ground: Ground, walkers: Walkers, unit: int, chase: Any, target: int) -> bool:
-    (x, y), (its_x, its_y) = (
-        goal_point(ground, walkers, 0, unit),
-        goal_point(ground, walkers, 0, target),
-    )
-    return bool(
-        chase.sight <= 0
-        or (its_x - x) * (its_x - x) + (its_y - y) * (its_y - y) <= chase.sight * chase.sight
-    )
+    x, y = goal_point(ground, walkers, 0, unit)
+    its_x, its_y = goal_point(ground, walkers, 0, target)
+    dx, dy = its_x - x, its_y - y
+    return bool(chase.sight <= 0 or dx * dx + dy * dy <= chase.sight * chase.sight)
 
 
 @inline

@@ -27,7 +27,10 @@ JAMMED = 30.0
 TURN = 0.5
 """Those who are wedged at a corner take turns of so many seconds to let the others by."""
 LAG = 1 / 8
-"""How much longer than the unit ahead one in a queue counts as stalled, in ticks. So a ring stalls."""
+"""One in a queue counts as stalled for this share of a tick longer than the unit ahead.
+
+Without it, units that wait for each other in a ring would never count as stalled.
+"""
 
 
 @inline
@@ -85,7 +88,7 @@ def _note_progress(ground: Ground, course: Any, me: Stance, speed: float, dt: fl
 
 @inline
 def _rests(walkers: Walkers, me: Stance, order: Any) -> bool:
-    """Whether it is a unit's turn to stop pushing. Else two who want one node hold each other off it."""
+    """Whether it is a unit's turn to stop pushing, so that another can get round a corner."""
     course = walkers.course[order.unit]
     at_corner = not (course.direct or order.guided) and course.steps > 0
     at_corner = at_corner and max(abs(course.col - me.col), abs(course.row - me.row)) <= 1
@@ -142,12 +145,8 @@ def _note_blocker(
             course.queueing = ahead.stalled < QUEUE_PATIENCE
             course.stalled = min(course.stalled, ahead.stalled + dt * LAG)
     small = not (is_large(me.box_x) or is_large(me.box_y))
-    if (
-        me.walker.meets == BY_CELLS
-        and small
-        and course.aside < 0
-        and not (course.detour or order.guided)
-    ):
+    is_free_to_dodge = course.aside < 0 and not (course.detour or order.guided)
+    if me.walker.meets == BY_CELLS and small and is_free_to_dodge:
         course.aside = _side_step(ground, shapes, fixtures, walkers, me, x, y, order.group > 1)
 
 
@@ -196,10 +195,12 @@ def _can_reach(
 ) -> bool:
     """Whether a unit can get to a cell next to its own, by free cells, along one axis at a time."""
     for via_col, via_row in ((col, me.row), (me.col, row)):
-        if via_col != me.col or via_row != me.row:
-            if _is_free(ground, shapes, fixtures, me, link, me.col, me.row, via_col, via_row):
-                if _is_free(ground, shapes, fixtures, me, link, via_col, via_row, col, row):
-                    return True
+        if (
+            (via_col != me.col or via_row != me.row)
+            and _is_free(ground, shapes, fixtures, me, link, me.col, me.row, via_col, via_row)
+            and _is_free(ground, shapes, fixtures, me, link, via_col, via_row, col, row)
+        ):
+            return True
     return False
 
 
@@ -215,11 +216,9 @@ def _is_free(
     to_col: int,
     to_row: int,
 ) -> bool:
-    if not on_map(ground, to_col, to_row) or held_by_another(
-        ground, link, to_row * ground.y.stride + to_col
-    ):
+    cell = to_row * ground.y.stride + to_col
+    if not on_map(ground, to_col, to_row) or held_by_another(ground, link, cell):
         return False
+    box_x, box_y = at_node(me.box_x, col), at_node(me.box_y, row)
     x, y = point_of(me, to_col, to_row)
-    return is_clear(
-        ground, shapes, fixtures, me.walker, at_node(me.box_x, col), at_node(me.box_y, row), x, y
-    )
+    return is_clear(ground, shapes, fixtures, me.walker, box_x, box_y, x, y)

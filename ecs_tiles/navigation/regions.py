@@ -37,15 +37,11 @@ def find_region(graph: Graph, regions: Regions, col: int, row: int, effort: int)
         row, col, done = queue[done] >> 16, queue[done] & 0xFFFF, done + 1
         for way in range(4):
             to_col, to_row = col + WAY_COL[way], row + WAY_ROW[way]
-            if is_open(graph, to_col, to_row) and not numbers[to_row, to_col]:
-                if not (
-                    is_barred(graph, col, row, way)
-                    and is_barred(graph, to_col, to_row, WAY_BACK[way])
-                ):
-                    numbers[to_row, to_col], queue[count], count = (
-                        number,
-                        to_row << 16 | to_col,
-                        count + 1,
-                    )
+            if not is_open(graph, to_col, to_row) or numbers[to_row, to_col]:
+                continue
+            going = is_barred(graph, col, row, way)
+            if not (going and is_barred(graph, to_col, to_row, WAY_BACK[way])):
+                numbers[to_row, to_col], queue[count] = number, to_row << 16 | to_col
+                count += 1
     for index in range(count if done < count else 0):
         numbers[queue[index] >> 16, queue[index] & 0xFFFF] = 0

@@ -8,38 +8,27 @@ cannot shove, so those on seats make room for the rest by moving on, and close r
 import math
 from typing import Any, NamedTuple
 
-from ecs_tiles.components import Sent
-from ecs_tiles.ecs.access import Has, Write
 from ecs_tiles.jit.intrinsics import fmax, i64
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import Int32s2D, Ints
 from ecs_tiles.navigation import flow_field as fields
+from ecs_tiles.navigation.arrivals import APPROACH, Arrivals, touches_arrival
+from ecs_tiles.navigation.endpoints import Planning
 from ecs_tiles.navigation.fixtures import BY_CELLS
 from ecs_tiles.navigation.flow_field import STRAIGHT, FlowField
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW, can_step, is_open
 from ecs_tiles.navigation.heading import Stance, Walkers, point_of, stance
-from ecs_tiles.navigation.orders import THERE, Arrival, Orders
-from ecs_tiles.navigation.plans import Planning
+from ecs_tiles.navigation.orders import THERE, Orders
 from ecs_tiles.navigation.seats import BEHIND_GAP, clear_seats, rank_seats
 from ecs_tiles.physics.boxes import is_large
-from ecs_tiles.physics.broad_phase import cells_between, first_unit, next_unit
-from ecs_tiles.physics.contacts import holder
 from ecs_tiles.physics.ground import Ground, held_by_another
-from ecs_tiles.physics.outlines import blocks, combined, outline_of, penetration
 
 SPARE = 1.3
 """The seats have this many times the area of the bodies."""
 PATIENCE, IN_A_GAP = 2.0, 10.0
-"""The seconds after which one that is stuck against those who have arrived is content, off its seats."""
+"""The seconds after which one that is stuck against arrivals stays there, though off the seats."""
 LANE = 3
 """While some are still to come through a gap, so many tiles before it are kept clear."""
-APPROACH = 6
-"""Those on seats make room for any who are within so many tiles of them."""
-
-
-class Arrivals(NamedTuple):
-    has_sent: Has[Sent]
-    arrival: Write[Arrival]
 
 
 class Stream(NamedTuple):
@@ -59,66 +48,6 @@ class Seating(NamedTuple):
     nodes: Ints
     away: FlowField
     """The walk from those who are still to come."""
-
-
-@kernel
-def list_arrived(walkers: Walkers, arrivals: Arrivals, goals: Ints) -> int:
-    """Forget the arrivals of those who have set off again. List the rest, among `len(goals)` slots."""
-    count = 0
-    for slot in range(len(goals)):
-        if arrivals.arrival[slot].goal:
-            velocity = walkers.velocity[slot]
-            if (
-                arrivals.has_sent[slot]
-                or velocity.x
-                or velocity.y
-                or not walkers.link[slot].registered
-            ):
-                arrivals.arrival[slot].goal = 0
-            else:
-                goals[count], count = arrivals.arrival[slot].goal, count + 1
-    return count
-
-
-@kernel
-def list_settling(
-    ground: Ground, walkers: Walkers, arrivals: Arrivals, orders: Orders, goals: Ints, taken: Ints
-) -> int:
-    """List the orders of blocking bodies that are near a goal for which others may be there first.
-
-    `goals` are those of all who have arrived, sorted.
-    """
-    count, goal, settled, occupied = 0, -1, 0, False
-    for index in range(len(orders)):
-        order = orders[index]
-        if order.goal < 0 or not blocks(walkers, order.unit):
-            continue
-        if order.goal != goal:
-            goal = i64(order.goal)
-            settled = _count_below(goals, goal + 2) - _count_below(goals, goal + 1)
-            other = (
-                holder(ground, walkers, goal, 0)
-                if ground.held[goal] and settled + order.group > 1
-                else 0
-            )
-            occupied = other != 0 and not arrivals.has_sent[other]
-        me = stance(ground, walkers, order.unit, 0)
-        size = 2 * fmax(me.box_x.half, me.box_y.half)
-        tile = fmax(ground.x.tile, ground.y.tile)
-        reach = (2 * APPROACH) * tile + 3 * fmax(size, tile) * math.sqrt(settled + order.group)
-        is_near = abs(order.x - me.x) + abs(order.y - me.y) < reach
-        if settled + order.group > 1 and is_near and (occupied or me.walker.meets != BY_CELLS):
-            taken[count], count = index, count + 1
-    return count
-
-
-@inline
-def _count_below(values: Ints, limit: int) -> int:
-    low, high = 0, len(values)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if values[middle] < limit else (low, middle)
-    return low
 
 
 @kernel
@@ -152,7 +81,7 @@ def settle(
         if by_cells and rank > 0:
             there = _take_seat(planning, arrivals, seating, me, order, crowded)
         elif course.stalled > (IN_A_GAP if in_the_way else PATIENCE):
-            there = _touches_arrival(ground, walkers, arrivals, me, order)
+            there = touches_arrival(ground, walkers, arrivals, me, order)
         elif not by_cells and (rank > 0 or (rank == 0 and course.direct)):
             # The last of a group take any seat. Those before fill them from the goal outward.
             is_late = order.group < 0.3 * settled + 8
@@ -211,7 +140,7 @@ def _join(
     if (
         (may_stay or is_past)
         and not in_lane
-        and _touches_arrival(ground, walkers, arrivals, me, order)
+        and touches_arrival(ground, walkers, arrivals, me, order)
     ):
         return True
 
@@ -230,7 +159,7 @@ def _join(
 def _spread_from_outsiders(
     planning: Planning, field: FlowField, seating: Seating, orders: Orders, taken: Ints, listed: int
 ) -> bool:
-    """Work out `away`, from those who are near the seats but not on them. False if there are none."""
+    """Work out `away`, from those who are near the seats but not on them. False if none are."""
     ground, graph, walkers, furthest = planning.ground, planning.graph, planning.walkers, 0
     for index in range(listed):
         cost, col, row = fields.unpack(seating.nodes[index])
@@ -256,7 +185,7 @@ def _spread_from_outsiders(
 def _take_seat(
     planning: Planning, arrivals: Arrivals, seating: Seating, me: Stance, order: Any, crowded: bool
 ) -> bool:
-    """Guide a `cell` body to a better seat beside its own, or onto its own. True if it is there for good."""
+    """Guide a `cell` body to a better seat beside its own, or onto its own. True if it stays."""
     ground, graph, walkers, ranks = planning.ground, planning.graph, planning.walkers, seating.ranks
     best_col, best_row, most = me.col, me.row, 0
     for way in range(-1, 4):
@@ -278,41 +207,7 @@ def _take_seat(
     on_seat = abs(x - me.x) + abs(y - me.y) <= 1e-3
     stays = not crowded and (
         course.stalled > PATIENCE
-        or (on_seat and (is_goal or _touches_arrival(ground, walkers, arrivals, me, order)))
+        or (on_seat and (is_goal or touches_arrival(ground, walkers, arrivals, me, order)))
     )
     order.guided, order.x, order.y = True, x, y
     return stays
-
-
-@inline
-def _touches_arrival(
-    ground: Ground, walkers: Walkers, arrivals: Arrivals, me: Stance, order: Any
-) -> bool:
-    """Whether a unit is up against one that has arrived or stands on the goal, or beside it."""
-    by_cells = me.walker.meets == BY_CELLS
-    margin = fmax(ground.x.tile, ground.y.tile) if by_cells else 1.0
-    far = 2 * fmax(me.box_x.half, me.box_y.half) + margin + ground.x.tile
-    if by_cells and abs(order.x - me.x) / ground.x.tile + abs(order.y - me.y) / ground.y.tile < 1.5:
-        return True
-    block = cells_between(ground, me.x - far, me.y - far, me.x + far, me.y + far)
-    at, own = first_unit(ground, walkers.link, block), outline_of(ground, walkers, order.unit)
-    while at.slot:
-        holds_goal = at.row * ground.y.stride + at.col == order.goal and blocks(walkers, at.slot)
-        if arrivals.arrival[at.slot].goal == order.goal + 1 or (
-            holds_goal and not arrivals.has_sent[at.slot]
-        ):
-            its = walkers.last_move[at.slot]
-            pair, dx, dy = (
-                combined(own, outline_of(ground, walkers, at.slot)),
-                its.x - me.x,
-                its.y - me.y,
-            )
-            beside = abs(at.col - me.col) + abs(at.row - me.row) <= 1
-            if (
-                (by_cells and beside)
-                or walkers.course[order.unit].blocker == walkers.ids[at.slot]
-                or penetration(pair, dx, dy)[0] > -1.0
-            ):
-                return True
-        at = next_unit(ground, walkers.link, block, at)
-    return False

@@ -8,12 +8,12 @@ from ecs_tiles.components import Chase, Sent
 from ecs_tiles.jit.intrinsics import fmax, fmin
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import Int32s2D, Slots
+from ecs_tiles.navigation.endpoints import Planning, route_ends
 from ecs_tiles.navigation.fixtures import BY_CELLS, barrier
 from ecs_tiles.navigation.graph import Graph, Sort
 from ecs_tiles.navigation.heading import Walkers, stance
 from ecs_tiles.navigation.orders import ORDER
 from ecs_tiles.navigation.planner import Planner
-from ecs_tiles.navigation.plans import Planning, route_ends
 from ecs_tiles.physics.boxes import CONTACT, Extent, extents, first_node
 from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.outlines import gives_way
@@ -28,11 +28,8 @@ class Surroundings:
         self._placement, self._planner, self._entities = placement, planner, placement.entities
         self._places: dict[int, tuple[Planning, Cell, Cell]] = {}
         self._plannings: dict[Sort, Planning] = {}
-        self._stamps, self._stamped_for, self._stamped = (
-            np.zeros((0, 0), np.int32),
-            0,
-            np.zeros(0, np.int64),
-        )
+        self._stamps: Int32s2D = np.zeros((0, 0), np.int32)
+        self._stamped_for, self._stamped = 0, np.zeros(0, np.int64)
 
     def refresh(self) -> None:
         self._places.clear()
@@ -61,30 +58,24 @@ class Surroundings:
         """Not 0 at the nodes where another unit is in this one's way."""
         ground, _, walkers, *_ = self._place(unit)[0]
         link = walkers.link[unit]
-        if (
-            link["holds"]
-            and link["low"] == link["high"]
-            and not len(self._placement.census.take(ground).outlined)
-        ):
+        holds_one_cell = link["holds"] and link["low"] == link["high"]
+        if holds_one_cell and not len(self._placement.census.take(ground).outlined):
             return ground.held.reshape(self._placement.tiles.solid.shape)
         return self.others(unit)
 
     def others(self, unit: int) -> Int32s2D:
         """For each node, the slot of a firm unit that is in this one's way there, or 0."""
         if self._stamped_for != unit:
-            (ground, _, walkers, *_), shape = (
-                self._place(unit)[0],
-                self._placement.tiles.solid.shape,
-            )
+            ground, _, walkers, *_ = self._place(unit)[0]
+            shape = self._placement.tiles.solid.shape
             if self._stamps.shape != shape:
                 self._stamps, self._stamped = np.zeros(shape, np.int32), self._stamped[:0]
             self._stamps.put(self._stamped, 0)
             census = self._placement.census.take(ground)
             slots = np.concatenate([census.crowd[walkers.link["holds"][census.crowd]], census.firm])
             cells = np.empty(self._stamps.size, np.int64)
-            self._stamped = cells[
-                : stamp_others(ground, walkers, unit, slots, self._stamps, cells)
-            ].copy()
+            count = stamp_others(ground, walkers, unit, slots, self._stamps, cells)
+            self._stamped = cells[:count].copy()
             self._stamped_for = unit
         return self._stamps
 
@@ -116,38 +107,31 @@ def stamp_others(
             continue
         x, y = extents(ground, walkers, slot, last.x, last.y)
         if by_cells:  # That takes in the cells that a tile step has reserved.
-            (top, left), (bottom, right) = (
-                divmod(link.low, ground.y.stride),
-                divmod(link.high, ground.y.stride),
-            )
-            x = Extent(
-                x.axis, (left + right) * x.axis.tile / 2, (right - left + 1) * x.axis.tile / 2
-            )
-            y = Extent(
-                y.axis, (top + bottom) * y.axis.tile / 2, (bottom - top + 1) * y.axis.tile / 2
-            )
+            top, left = divmod(link.low, ground.y.stride)
+            bottom, right = divmod(link.high, ground.y.stride)
+            x, y = _tiles_from(x, left, right), _tiles_from(y, top, bottom)
         left, right = _nodes_within(barrier(x, me.box_x, by_cells), me.box_x)
         top, bottom = _nodes_within(barrier(y, me.box_y, by_cells), me.box_y)
         for row in range(top, bottom + 1):
             for col in range(left, right + 1):
                 if not stamps[row, col]:
-                    stamps[row, col], cells[count], count = (
-                        slot,
-                        row * ground.y.stride + col,
-                        count + 1,
-                    )
+                    stamps[row, col] = slot
+                    cells[count] = row * ground.y.stride + col
+                    count += 1
     return count
+
+
+@inline
+def _tiles_from(box: Extent, first: int, last: int) -> Extent:
+    tile = box.axis.tile
+    return Extent(box.axis, (first + last) * tile / 2, (last - first + 1) * tile / 2)
 
 
 @inline
 def _nodes_within(zone: Extent, box: Extent) -> tuple[int, int]:
     """The first and last nodes of a box in a zone. If that lies between two, the nearer."""
-    centre, half = (
-        zone.position / zone.axis.tile + first_node(box) / 2,
-        fmax(zone.half / zone.axis.tile, 0.5 + 2 * CONTACT),
-    )
-    first, last = (
-        fmax(centre - half + CONTACT + 1, 0.0),
-        fmin(centre + half - CONTACT, zone.axis.tiles - 1.0),
-    )
+    centre = zone.position / zone.axis.tile + first_node(box) / 2
+    half = fmax(zone.half / zone.axis.tile, 0.5 + 2 * CONTACT)
+    first = fmax(centre - half + CONTACT + 1, 0.0)
+    last = fmin(centre + half - CONTACT, zone.axis.tiles - 1.0)
     return int(first), int(last)

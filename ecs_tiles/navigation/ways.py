@@ -43,7 +43,7 @@ def _against_one_way(shapes: Shapes, tiles: TileMap) -> Bytes2D:
 
 @kernel_for("shapes")
 def _bar(shapes: Shapes, barred: Bytes2D) -> None:
-    """Shut the wrong ways into each one-way cell, and the diagonals that begin or end beside those."""
+    """Shut the wrong ways into each one-way cell, and the diagonals that rest on those ways."""
     height, width = barred.shape
     for cell in range(height * width):
         allowed = shapes.forms[shapes.form_at[cell] & ~FILLED].one_way

@@ -71,11 +71,9 @@ def count(
     for slot in range(end):
         if units.has_position[slot] & blocks(units, slot):
             x, y = extents(ground, units, slot, 0.0, 0.0)
-            reach_x, reach_y, yields = (
-                fmax(reach_x, x.half),
-                fmax(reach_y, y.half),
-                gives_way(units, slot),
-            )
+            reach_x = fmax(reach_x, x.half)
+            reach_y = fmax(reach_y, y.half)
+            yields = gives_way(units, slot)
             lists[0, firm] = lists[1, crowd] = lists[2, outlined] = lists[3, large] = slot
             firm, crowd = firm + (not yields), crowd + yields
             outlined += not holds_cells(units, slot)

@@ -158,12 +158,10 @@ def among_outlines(move: Callable[..., Walk]) -> Callable[..., int]:
 def drifts(
     ground: Ground, shapes: Shapes | None, units: Movers, jostlers: Jostlers, slot: int, tick: Tick
 ) -> bool:
-    """A short cut for most of a crowd: a slow step in the open. The solver will register the unit."""
-    position, push, (speed_x, speed_y) = (
-        units.position[slot],
-        units.push[slot],
-        velocity_of(units, slot),
-    )
+    """A short cut for most of a crowd: a slow step in the open. The solver registers the unit."""
+    position = units.position[slot]
+    push = units.push[slot]
+    speed_x, speed_y = velocity_of(units, slot)
     x, y = extents(ground, units, slot, position.x, position.y)
     step = fmax(abs(speed_x), abs(speed_y)) * tick.dt
     if (
@@ -174,17 +172,13 @@ def drifts(
         or step > fmin(x.half, y.half)
     ):
         return False
-    wide, tall = (
-        Extent(x.axis, x.position, x.half + step),
-        Extent(y.axis, y.position, y.half + step),
-    )
+    wide = Extent(x.axis, x.position, x.half + step)
+    tall = Extent(y.axis, y.position, y.half + step)
     if not all_open(ground, shapes, wide, tall, crossing_of(ground, units, slot)):
         return False
     dt = tick.dt * (1 - jostlers.pressure[slot].share)
-    position.x, position.y = (
-        clamp(x.axis, x.position + speed_x * dt),
-        clamp(y.axis, y.position + speed_y * dt),
-    )
+    position.x = clamp(x.axis, x.position + speed_x * dt)
+    position.y = clamp(y.axis, y.position + speed_y * dt)
     face(units.direction[slot], speed_x, speed_y)
     note_gait(units, slot, tick.time)
     return True

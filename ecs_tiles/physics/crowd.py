@@ -70,20 +70,17 @@ class Crowd:
         buckets = Buckets(half, 1 / (half * (2 + MARGIN)), stride, scratch.starts)
         firm, count = find_pairs(ground, units, census.firm, crowd, buckets, longest, scratch)
         firm, among = meet(ground, units, jostlers, scratch, firm, count, dt)
-        relax(
-            scratch.discs,
-            scratch.members,
-            scratch.pairs[:firm],
-            scratch.pairs[firm:among],
-            scratch.rooms[:rooms],
-        )
+        with_firm, others = scratch.pairs[:firm], scratch.pairs[firm:among]
+        relax(scratch.discs, scratch.members, with_firm, others, scratch.rooms[:rooms])
         copy_back(ground, shapes, units, jostlers, census.crowd, scratch, dt)
 
     def _scratch(self, census: Census) -> Scratch:
         if self._room <= len(census.crowd) + len(census.firm):
             self._room = room = 2 * (len(census.crowd) + len(census.firm))
             self._whole = Scratch(
-                *(np.zeros(room, kind) for kind in (DISC, MEMBER, ROOM)),
+                discs=np.zeros(room, DISC),
+                members=np.zeros(room, MEMBER),
+                rooms=np.zeros(room, ROOM),
                 pairs=np.zeros(PAIRS_EACH * room, PAIR),
                 starts=np.zeros(8 * room + 32, np.int32),
                 places=np.zeros(room, np.int32),
@@ -154,10 +151,8 @@ def meet(
         elif one.last_swerve + other.last_swerve + one.last_flow + other.last_flow:
             way_x, way_y = one.way_x + other.way_x, one.way_y + other.way_y
             leads = way_x * (b.x - a.x) + way_y * (b.y - a.y) < 0
-            ahead, behind = (
-                members[pair.a if leads else pair.b],
-                members[pair.b if leads else pair.a],
-            )
+            ahead = members[pair.a if leads else pair.b]
+            behind = members[pair.b if leads else pair.a]
             behind.swerve = fmax(behind.swerve, ahead.last_swerve * SWERVE_PASSED)
             behind.flow = fmax(behind.flow, ahead.last_flow * FLOW_PASSED)
     return kept_firm, kept
@@ -193,7 +188,7 @@ def _step_aside(
 
 @inline
 def _travels(ground: Ground, jostlers: Jostlers, member: Any, disc: Any) -> bool:
-    """Whether a behaviour is taking a unit somewhere far off. A scrum round a goal must not spin."""
+    """Whether a behaviour is taking a unit far off. A scrum round a goal must not spin."""
     if not (jostlers.has_course[member.slot] and jostlers.course[member.slot].goal >= 0):
         return False
     row, col = divmod(jostlers.course[member.slot].goal, ground.y.stride)
@@ -216,10 +211,8 @@ def relax(discs: Discs, members: Members, with_firm: Pairs, pairs: Pairs, rooms:
                 depth = _part(discs[pair.a], discs[pair.b])
                 if number == PASSES - 1:
                     one, other = members[pair.a], members[pair.b]
-                    one.overlap, other.overlap = (
-                        fmax(one.overlap, depth),
-                        fmax(other.overlap, depth),
-                    )
+                    one.overlap = fmax(one.overlap, depth)
+                    other.overlap = fmax(other.overlap, depth)
         for pair in with_firm:
             _part(discs[pair.a], discs[pair.b])
         for index in range(len(rooms)):

@@ -28,7 +28,7 @@ URGE = 8
 SQUEEZE = 0.05
 """An overlap of this share of its half size takes from a unit all the speed that it cannot use."""
 AHEAD = 8
-"""Records are prefetched this many units ahead, since the solver's order is not that of the slots."""
+"""Records are prefetched this many units ahead, as the solver's order is not that of the slots."""
 
 MEMBER = record(
     ("way_x", np.float32),  # The direction in which it wants to walk, or zeros.
@@ -74,7 +74,10 @@ def copy_out(
     scratch: Scratch,
     dt: float,
 ) -> tuple[float, int, float, int]:
-    """Sort the crowd by bucket. Gives the buckets' `half` and `stride`, the greatest half size, and the number of rooms."""
+    """Sort the crowd by bucket.
+
+    Gives the buckets' `half` and `stride`, the greatest half size, and the number of rooms.
+    """
     total, longest, left, right = 0.0, 0.0, math.inf, 0.0
     for slot in slots:
         x, y = extents(ground, units, np.uintp(slot), units.position[np.uintp(slot)].x, 0.0)
@@ -90,21 +93,16 @@ def copy_out(
         later = scratch.places[min(index + AHEAD, len(slots) - 1)]
         prefetch(scratch.discs, later)
         prefetch(scratch.members, later)
-        disc, member, pressure = (
-            scratch.discs[place],
-            scratch.members[place],
-            jostlers.pressure[slot],
-        )
-        describe(
-            ground, units, slot, disc, member, 1 / fmin(fmax(units.body[slot].mass, 1e-15), 1e15)
-        )
+        disc = scratch.discs[place]
+        member = scratch.members[place]
+        pressure = jostlers.pressure[slot]
+        mass = fmin(fmax(units.body[slot].mass, 1e-15), 1e15)
+        describe(ground, units, slot, disc, member, 1 / mass)
         disc.row = int(disc.y * buckets.scale)
         member.last_swerve, member.last_flow = pressure.swerve, pressure.flow
         if pressure.swerve:  # Some of the speed that it has lost goes into a step to its right.
-            (x_speed, y_speed), share = (
-                velocity_of(units, slot),
-                pressure.swerve * pressure.share * dt,
-            )
+            x_speed, y_speed = velocity_of(units, slot)
+            share = pressure.swerve * pressure.share * dt
             disc.x, disc.y = fmax(disc.x - y_speed * share, 0.0), disc.y + x_speed * share
         member.near_walls = _find_room(ground, shapes, units, slot, scratch.rooms[rooms])
         scratch.rooms[rooms].member = place

@@ -37,19 +37,15 @@ class Motion:
     def __init__(self, placement: Placement, walls: WallEdits, clock: Clock) -> None:
         self._placement, self._entities, self._clock = placement, placement.entities, clock
         self.pushes = Pushes(self._entities)
-        self._cache, self._jostlers = (
-            MovementCache(self._entities, walls),
-            Access(self._entities, Jostlers),
-        )
+        self._cache = MovementCache(self._entities, walls)
+        self._jostlers = Access(self._entities, Jostlers)
         self._crowd = Crowd()
         self._obstacles = np.zeros(0, OBSTACLE)
 
     def move_all(self, rule: Rule, ground: Ground, units: Movers, dt: float) -> None:
         """Units that meet no outlines move first. Then come the firm ones, and last the crowd."""
-        shapes, census = (
-            forms_of(self._placement.tiles).shapes(),
-            self._placement.census.take(ground),
-        )
+        shapes = forms_of(self._placement.tiles).shapes()
+        census = self._placement.census.take(ground)
         queue, now = self._cache.begin_tick(ground, units, dt)
         tick = Tick(dt, self._clock.time - dt, now)
         if pushed := bool(self.pushes):
@@ -59,10 +55,8 @@ class Motion:
         invalid = rule.rounds(ground, shapes, units, queue, tick)
         if outlined:
             if len(self._obstacles) < (room := 2 * (len(census.firm) + LONGEST_CHAIN)):
-                self._obstacles, self._chain = (
-                    np.zeros(room, OBSTACLE),
-                    np.zeros(LONGEST_CHAIN, SHOVED),
-                )
+                self._obstacles = np.zeros(room, OBSTACLE)
+                self._chain = np.zeros(LONGEST_CHAIN, SHOVED)
             jostlers, scratch = self._jostlers(), (self._obstacles, self._chain)
             late = rule.outlines(ground, shapes, units, jostlers, census, *scratch, tick)
             if invalid := invalid or late:

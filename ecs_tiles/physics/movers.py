@@ -99,7 +99,7 @@ class Movers(NamedTuple):
 
 
 @inline
-def velocity_of(units: Movers, slot: Any) -> tuple[float, float]:
+def velocity_of(units: Any, slot: Any) -> tuple[float, float]:
     velocity = units.velocity[slot]
     return (velocity.x, velocity.y) if units.has_velocity[slot] else (0.0, 0.0)
 

@@ -32,7 +32,7 @@ MOST_PAIRS = 10
 
 class Buckets(NamedTuple):
     half: float
-    """Bodies up to this half size are *typical*, and touch only those in the buckets next to theirs."""
+    """Bodies up to this half size are *typical*: they reach no further than the next bucket."""
     scale: float
     """Buckets to a pixel."""
     stride: int
@@ -44,9 +44,8 @@ class Buckets(NamedTuple):
 def buckets_for(half: float, width: float, starts: Int32s) -> Buckets:
     """For a crowd of this `width`. `starts` has a power of two of places, and one more."""
     scale = 1 / (half * (2 + MARGIN))
-    return Buckets(
-        half, scale, min(int(width * scale) + 4, 2 * int(math.sqrt(len(starts))) + 1), starts
-    )
+    stride = min(int(width * scale) + 4, 2 * int(math.sqrt(len(starts))) + 1)
+    return Buckets(half, scale, stride, starts)
 
 
 @inline
@@ -73,9 +72,8 @@ def pair_typical(buckets: Buckets, discs: Discs, index: int, pairs: Pairs, count
                 return count
             pair, its = pairs[np.uintp(count)], discs[other]
             pair.a, pair.b = index, other
-            count += (
-                (its.row == row) & (half_of(its) <= buckets.half) & _are_near(buckets, disc, its)
-            )
+            is_typical = half_of(its) <= buckets.half
+            count += (its.row == row) & is_typical & _are_near(buckets, disc, its)
     return count
 
 
@@ -83,27 +81,25 @@ def pair_typical(buckets: Buckets, discs: Discs, index: int, pairs: Pairs, count
 def pair_other(
     buckets: Buckets, discs: Discs, crowd: int, index: int, reach: float, pairs: Pairs, count: int
 ) -> int:
-    """Add the pairs of a large body with the smaller, or of a firm one, which comes after the `crowd`."""
+    """Add the pairs of a large body with smaller ones, or those of a firm body.
+
+    Firm bodies come after the `crowd` in `discs`.
+    """
     disc = discs[index]
     own, far = half_of(disc), reach + buckets.half * MARGIN
     far_x, far_y = disc.core_x + disc.radius + far, disc.core_y + disc.radius + far
-    left, right = (
-        int(fmax(disc.x - far_x, 0.0) * buckets.scale),
-        int(fmin(disc.x + far_x, 1e9) * buckets.scale),
-    )
-    top, bottom = (
-        int(fmax(disc.y - far_y, 0.0) * buckets.scale),
-        int(fmin(disc.y + far_y, 1e9) * buckets.scale),
-    )
+    left = int(fmax(disc.x - far_x, 0.0) * buckets.scale)
+    right = int(fmin(disc.x + far_x, 1e9) * buckets.scale)
+    top = int(fmax(disc.y - far_y, 0.0) * buckets.scale)
+    bottom = int(fmin(disc.y + far_y, 1e9) * buckets.scale)
     everywhere = (bottom - top) * float(right - left) > len(buckets.starts) or right - left > crowd
     for row in range(top, top + 1 if everywhere else bottom + 1):
         start, stop = (0, crowd) if everywhere else _between(buckets, left, right, row, crowd)
         for place in range(start, stop):
             other = place - crowd * (place >= crowd)
             its = discs[other]
-            is_mine = (
-                index >= crowd or half_of(its) < own or (half_of(its) == own and other > index)
-            )
+            is_lesser = half_of(its) < own or (half_of(its) == own and other > index)
+            is_mine = index >= crowd or is_lesser
             if (everywhere or its.row == row) and is_mine and count < len(pairs):
                 pairs[count].a, pairs[count].b = index, other
                 count += _are_near(buckets, disc, its)
@@ -114,9 +110,8 @@ def pair_other(
 def _between(buckets: Buckets, left: int, right: int, row: int, crowd: int) -> tuple[int, int]:
     """The places of the bodies in some buckets of a row. Those from `crowd` up wrap round to 0."""
     first, last = bucket_of(buckets, left, row), bucket_of(buckets, right, row)
-    return i64(buckets.starts[np.uintp(first)]), buckets.starts[np.uintp(last + 1)] + crowd * (
-        last < first
-    )
+    stop = buckets.starts[np.uintp(last + 1)] + crowd * (last < first)
+    return i64(buckets.starts[np.uintp(first)]), stop
 
 
 @inline

@@ -22,7 +22,7 @@ def closer_than(limit: float, gap: float, change: float) -> tuple[float, float]:
 def passes_through(
     outline: Outline, margin: float, x: float, y: float, dx: float, dy: float
 ) -> bool:
-    """Whether a step from a point enters an outline, grown by `margin`, that is centred on (0, 0)."""
+    """Whether a step from a point enters an outline round (0, 0) that is grown by `margin`."""
     radius = outline.radius + margin
     start_x, stop_x = closer_than(outline.core_x + radius, x, dx)
     start_y, stop_y = closer_than(outline.core_y + radius, y, dy)

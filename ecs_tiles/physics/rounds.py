@@ -2,8 +2,8 @@
 
 In the first round each unit walks by itself, on either core, against the cells that were held as
 the tick began. In the second, those that left their cell take turns, lowest id first; one whose new
-cell has been taken moves again, and so does any whose move is more than a plain walk. A large crowd lies far outside the processor's cache, so both
-rounds ask for memory before they need it.
+cell has been taken moves again, and so does any whose move is more than a plain walk. A large crowd
+lies far outside the processor's cache, so both rounds ask for memory before they need it.
 """
 
 from collections.abc import Callable

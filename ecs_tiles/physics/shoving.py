@@ -140,7 +140,7 @@ def excess(ground: Ground, units: Movers, chain: Chain, index: int) -> tuple[flo
 def _add_overlapping(
     ground: Ground, units: Movers, reach: Reach, chain: Chain, head: int, count: int
 ) -> int:
-    """Add the bodies that `chain[head]` has moved into. They go by slot, whatever the grid's order."""
+    """Add the bodies that `chain[head]` has moved into, by slot and not in the grid's order."""
     shover, first = chain[head], count
     now, block = units.position[shover.slot], cells_near(ground, units, shover.slot, reach, 0.0)
     at = first_unit(ground, units.link, block)

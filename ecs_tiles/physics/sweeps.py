@@ -29,10 +29,8 @@ def sweep_walls(
         tile += side
         stop, wall = math.inf, NOWHERE
         for lane in range(edge_tile(across, -1), edge_tile(across, 1) + 1):
-            cell, is_new = (
-                tile * along.axis.stride + lane * across.axis.stride,
-                (tile - front) * side > 0,
-            )
+            cell = tile * along.axis.stride + lane * across.axis.stride
+            is_new = (tile - front) * side > 0
             closed = is_new and is_filled(ground, shapes, cell, crossing)
             if shapes is not None and not closed and is_shaped(shapes, cell):
                 closed = is_new and is_wrong_way(shapes, cell, along, side, crossing)

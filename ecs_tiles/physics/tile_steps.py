@@ -23,10 +23,8 @@ def is_stepping(ground: Ground, tile_step: Any, x: Extent, y: Extent) -> bool:
     """Whether a step is under way. One that a teleport or the game has broken is called off."""
     col, row = tile_step.col, tile_step.row
     if on_map(ground, col - first_node(x), row - first_node(y)) and on_map(ground, col, row):
-        dx, dy = (
-            abs(at_node(x, col).position - x.position),
-            abs(at_node(y, row).position - y.position),
-        )
+        dx = abs(at_node(x, col).position - x.position)
+        dy = abs(at_node(y, row).position - y.position)
         inside = col == nearest_node(x) and row == nearest_node(y)
         in_line = (dx == 0 and dy <= ground.y.tile) or (dy == 0 and dx <= ground.x.tile)
         if tile_step.speed > 0 and (inside or in_line):

@@ -62,7 +62,7 @@ def slide(
     target_x: float,
     target_y: float,
 ) -> Walk:
-    """Walk toward a target on the map, x before y. What is left of a blocked step may turn aside."""
+    """Walk toward a target on the map, x before y. The rest of a blocked step may turn aside."""
     end_x, bump_x = advance(ground, shapes, others, mover, x, y, target_x)
     end_y, bump_y = advance(ground, shapes, others, mover, y, moved(x, end_x), target_y)
     end = Walk(end_x, end_y, bump_x, bump_y)

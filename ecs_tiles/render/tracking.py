@@ -80,7 +80,7 @@ def pixel_between(previous: float, position: float, alpha: float) -> int:
 
 
 def diagonal_skew(seen: Sighting, down: Track) -> int:
-    """How far to move a unit's picture up or down, so that it changes row just as it changes column.
+    """How far to move a unit's picture up or down, so that it changes row as it changes column.
 
     On a diagonal, x and y mostly reach whole pixels in different ticks, which would shake the view.
     So y is held back, by less than a pixel.

@@ -13,7 +13,7 @@ THINNEST = 1 / 256
 
 def convex_pieces(corners: Points, closed: bool) -> list[Points]:
     """Corners are in tiles. A line's pieces are its segments."""
-    corners = corners[[True, *np.diff(corners, axis=0).any(axis=1)]]
+    corners = corners[np.append(True, np.diff(corners, axis=0).any(axis=1))]
     if not closed or len(corners) < 3:
         return [corners[index : index + 2] for index in range(max(len(corners) - 1, 1))]
     runs = np.roll(corners, -1, axis=0) - corners

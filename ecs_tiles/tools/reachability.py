@@ -124,7 +124,8 @@ def cut_off_places(first: World, arrivals: Arrivals) -> Iterator[str]:
                     if point:
                         cell = cell_under_feet(axes_of(target.map), *point)
                         place = _spawns(world)[door].place.at("door").at("arrive")
-                        yield f"{place}: the player would arrive at {cell}, which is solid. Move that."
+                        fault = f"the player would arrive at {cell}, which is solid"
+                        yield f"{place}: {fault}. Move that."
                 else:
                     starts.setdefault(target, []).append(point)
                     waiting.append(target)
@@ -134,7 +135,7 @@ def cut_off_places(first: World, arrivals: Arrivals) -> Iterator[str]:
 
 
 def _open_near(world: World, graph: Graph, point: Point) -> Cell:
-    """The cell of a Position or, if a Body doesn't fit there, the nearest beside it that it does."""
+    """The cell of a Position or, if a Body doesn't fit there, the nearest beside it with room."""
     (col, row), (height, width) = cell_under_feet(axes_of(world.map), *point), graph.blocked.shape
     near = [(c, r) for c in range(col - 1, col + 2) for r in range(row - 1, row + 2)]
     near = [
@@ -145,7 +146,7 @@ def _open_near(world: World, graph: Graph, point: Point) -> Cell:
 
 
 def _walk(graph: Graph, seen: Cells, col: int, row: int) -> int:
-    """Mark the cells that can be walked to from one, without passing any that are marked; and count them."""
+    """Mark and count the cells that can be walked to from one, without passing a marked cell."""
     return _flood(graph, seen, np.empty(seen.size, np.int32), col, row)
 
 
@@ -170,9 +171,9 @@ def _left_over(world: World, graph: Graph, body: Body, reached: Cells) -> Iterat
             cause = "is on solid cells" if solid[doorway].all() else "has no room for the player"
             yield f"{spawns[entity].place}: the door at {at.col, at.row} {cause}. {advice}"
 
-    for entity, at in _behind_narrows(world, graph, body, reached):
+    for entity, cell in _behind_narrows(world, graph, body, reached):
         spawn = spawns[entity]
-        who = f"{spawn.place}: {spawn.name or spawn.type or 'the unit'} at {at}"
+        who = f"{spawn.place}: {spawn.name or spawn.type or 'the unit'} at {cell}"
         yield f"{who} is in a place that is too narrow for the player. {advice}"
 
     # Cells with no tile at all are the void round a map that is not a rectangle.

@@ -53,10 +53,8 @@ def overlaps(points):
     nearest = np.full(len(order), 16.0)
     for step in range(1, min(len(order), 250)):
         gaps = np.hypot(*(order[step:] - order[:-step]).T)
-        nearest[step:], nearest[:-step] = (
-            np.minimum(nearest[step:], gaps),
-            np.minimum(nearest[:-step], gaps),
-        )
+        nearest[step:] = np.minimum(nearest[step:], gaps)
+        nearest[:-step] = np.minimum(nearest[:-step], gaps)
     return 1 - nearest / 16
 
 

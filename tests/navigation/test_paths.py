@@ -101,10 +101,8 @@ class TestAgainstDijkstra:
 
     def test_a_field_holds_the_cost_of_each_cells_path(self, kind, diagonal):
         for blocked, costs, closed, prices, _, goal in random_maps(kind, 10, 16):
-            finder, options = (
-                Pathfinder(*blocked.shape[::-1]),
-                {"diagonal": diagonal, "costs": costs},
-            )
+            finder = Pathfinder(*blocked.shape[::-1])
+            options = {"diagonal": diagonal, "costs": costs}
             expected = np.full(blocked.shape, INF)
             for row, col in np.argwhere(~closed).tolist():
                 path = finder.find_path(blocked, (col, row), goal, **options)

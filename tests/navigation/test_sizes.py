@@ -61,7 +61,7 @@ def steps_from(start, nodes, size, walls, ledges):
 
 
 def random_ground(rng, tile, density, drawn):
-    """A map of walls, ledges and rails, with the rectangles of the first and last, and of ledges."""
+    """A map of walls, ledges and rails; the rectangles of its walls and rails; and its ledges."""
     (across, down), solid = tile, Tile(properties={"solid": True})
     rails = [(0, 0, across, down), (0, 0, across, 2), (across - 2, 0, 2, down)]
     gids = rng.integers(1, 5 if drawn else 2, (HEIGHT, WIDTH)) * (
@@ -199,10 +199,8 @@ def test_one_that_is_walled_in_walks_out_and_arrives_or_else_fails():
 def test_the_way_round_a_wall_is_nearly_the_true_shortest(count):
     world = World(TileMap.blank(40, 30, 10))
     world.map.solid[:22, 20] = True
-    units, endings = (
-        world.spawn_many(Body((2, 2), blocks=False), count=count, at=(1, 3)),
-        collect(world, Arrived),
-    )
+    units = world.spawn_many(Body((2, 2), blocks=False), count=count, at=(1, 3))
+    endings = collect(world, Arrived)
     world.send(units, (38, 9), 60)
     until(world, lambda: endings, limit=900)
     corners = (15, 35), (199, 221), (211, 221), (385, 95)

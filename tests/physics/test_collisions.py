@@ -52,11 +52,9 @@ def depth(world, one, other):
 @pytest.mark.parametrize("size", [2, 14, 48])
 def test_two_without_mass_stop_where_they_touch(speed, shapes, size):
     world = field()
-    post, bumps, touches = (
-        unit(world, (200, 64), size, shapes[1]),
-        collect(world, Bumped),
-        collect(world, Touched),
-    )
+    post = unit(world, (200, 64), size, shapes[1])
+    bumps = collect(world, Bumped)
+    touches = collect(world, Touched)
     walker = unit(world, (0, 64), 10, shapes[0], 0, (speed, 0))
     world.step(200)
     assert (place(world, walker), place(world, post)) == ((195 - size / 2, 64), (200, 64))
@@ -157,10 +155,8 @@ def test_touches_are_those_that_brute_force_finds(seed, tile):
     rng, world = np.random.default_rng(seed), World(TileMap.blank(300 // tile, 300 // tile, tile))
     bodies = {"size": rng.uniform(2, 70, (25, 2)), "shape": rng.integers(0, 3, 25), "blocks": False}
     x, y = rng.uniform(0, 200, (2, 25))
-    units, touches = (
-        world.spawn_many(body=bodies, position={"x": x, "y": y}),
-        collect(world, Touched),
-    )
+    units = world.spawn_many(body=bodies, position={"x": x, "y": y})
+    touches = collect(world, Touched)
     world.step()
     pairs = itertools.permutations(units, 2)
     assert touches == [Touched(*pair) for pair in pairs if depth(world, *pair) > 0]

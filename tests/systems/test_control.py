@@ -83,7 +83,10 @@ def test_a_hero_that_is_not_enabled_stands_and_ignores_the_keys_but_can_be_sent(
     assert world.get(1, Position) == Position(0, 32)
 
 
-def stepper(rows="\n".join(["." * 9] * 9)):
+OPEN = "\n".join(["." * 9] * 9)
+
+
+def stepper(rows=OPEN):
     world = World(TileMap.from_ascii(rows))
     world.spawn(Controlled(120), Body(), TileStep(), at=(1, 1))
     world.step()
