@@ -59,6 +59,16 @@ class Course:
     """The seconds since it, or the queue ahead of it, last moved."""
     queueing: Internal[bool] = False
     """Whether its blocker is in a queue that is moving, and that goes the same way."""
+    grouped: Internal[bool] = False
+    """Whether others are walking to the same cell."""
+    ceding: Internal[float] = 0.0
+    """The seconds for which it will keep clear of a unit that has the right of way."""
+    cedes_to: Internal[Entity] = 0
+    """That unit."""
+    backing: Internal[float] = 0.0
+    """The seconds for which it will back away from it."""
+    vacates: Internal[int] = -1
+    """The index of the cell that it is to leave free."""
     anchor: Internal[int] = -1
     """The index of a cell that it has stayed in or beside, or -1."""
     lingered: Internal[float] = 0.0

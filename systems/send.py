@@ -162,7 +162,7 @@ class SendSystem(BuiltInSystem):
         has_tried = occupied or course.tries > TRIES
         if sent.nearest and here != sent.cell and here[0] >= 0 and has_tried:
             sent.cell = here
-        elif course.tries > TRIES:
+        elif course.tries > TRIES and not self._groups.is_behind_its_own(unit):
             return SendFailed(entity, sent.cell, "blocked")
         return None
 

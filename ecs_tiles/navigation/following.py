@@ -98,7 +98,7 @@ def note_goal(ground: Ground, course: Any, me: Stance, order: Any) -> None:
         course.col = course.col if course.detour else -1
     else:
         course.goal, course.col, course.anchor, course.detour = order.goal, -1, -1, False
-        course.waited = course.stalled = course.lingered = 0.0
+        course.waited = course.stalled = course.lingered = course.ceding = 0.0
         course.tries = course.best = course.yields_to = 0
     course.landing = False
 

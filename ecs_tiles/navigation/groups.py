@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ecs_tiles.components import Course, Sent
 from ecs_tiles.ecs.access import Access
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.navigation.arrivals import Arrivals, list_arrived, list_settling
@@ -22,6 +23,14 @@ class Groups:
 
     def note_arrival(self, unit: int, goal: int) -> None:
         self._arrivals().arrival["goal"][unit] = goal + 1
+
+    def is_behind_its_own(self, unit: int) -> bool:
+        """Whether a unit is held up by one that has the same goal, or has arrived there."""
+        courses = self._entities.table(Course).records
+        other = self._entities.slot_of.get(courses["blocker"].item(unit), 0)
+        goal, arrived_at = courses["goal"][unit], self._arrivals().arrival["goal"][other] - 1
+        is_sent = self._entities.table(Sent).has[other]
+        return bool(other and goal == (courses["goal"][other] if is_sent else arrived_at))
 
     def settle(self, ground: Ground, walkers: Walkers, orders: Orders, dt: float) -> None:
         """Take over the orders of those who have come to where their group is gathering."""

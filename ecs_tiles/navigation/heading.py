@@ -10,7 +10,7 @@ from ecs_tiles.navigation.clearance import Walker
 from ecs_tiles.navigation.fixtures import BY_CELLS, BY_OUTLINE, NOBODY
 from ecs_tiles.physics.boxes import Extent, at_node, extents, nearest_node
 from ecs_tiles.physics.ground import GridLink, Ground, crossing_of, on_map
-from ecs_tiles.physics.movers import Blocker, LastMove
+from ecs_tiles.physics.movers import Blocker, Gait, LastMove
 from ecs_tiles.physics.outlines import blocks, holds_cells
 from ecs_tiles.tilemap.axes import clamp
 
@@ -31,6 +31,7 @@ class Walkers(NamedTuple):
     link: Read[GridLink]
     last_move: Read[LastMove]
     blocker: Read[Blocker]
+    gait: Read[Gait]
     velocity: Write[Velocity]
     steered: Write[Steered]
     course: Write[Course]

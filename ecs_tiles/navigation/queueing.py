@@ -1,17 +1,17 @@
-"""What a unit does at once when another is in its way: queue behind it, or step aside."""
+"""What a unit does at once when another is in its way: queue, step aside, or claim the way."""
 
 from typing import Any
 
 from ecs_tiles.ecs.ids import slot_of
 from ecs_tiles.jit.intrinsics import fmax, fmin, i64
-from ecs_tiles.jit.kernel import inline, subroutine
-from ecs_tiles.navigation.clearance import is_clear
+from ecs_tiles.jit.kernel import inline
 from ecs_tiles.navigation.fixtures import BY_CELLS, BY_OUTLINE, Fixtures
-from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW
 from ecs_tiles.navigation.heading import Stance, Walkers, point_of
-from ecs_tiles.physics.boxes import at_node, is_large
+from ecs_tiles.navigation.right_of_way import TURN, back_off, claim_way, has_the_turn, is_at_corner
+from ecs_tiles.navigation.side_steps import is_free, side_step
+from ecs_tiles.physics.boxes import is_large
 from ecs_tiles.physics.contacts import holder
-from ecs_tiles.physics.ground import Ground, held_by_another, is_held, on_map
+from ecs_tiles.physics.ground import Ground, held_by_another, on_map
 from ecs_tiles.physics.movers import OUTLINE
 from ecs_tiles.physics.outlines import gives_way
 from ecs_tiles.tilemap.forms import Shapes
@@ -24,8 +24,6 @@ CROWD = 8
 """Units that share a goal go round each other within this many steps of it, and else queue."""
 JAMMED = 30.0
 """After so many seconds, one of a group that is wedged in a crowd counts as blocked."""
-TURN = 0.5
-"""Those who are wedged at a corner take turns of so many seconds to let the others by."""
 LAG = 1 / 8
 """One in a queue counts as stalled for this share of a tick longer than the unit ahead.
 
@@ -47,8 +45,9 @@ def note_hold_up(
 ) -> tuple[float, float]:
     """Keep a unit's count of its wait. Gives the Position to head for, in place of (x, y)."""
     course, last = walkers.course[order.unit], walkers.last_move[order.unit]
-    wish, velocity = walkers.steered[order.unit], walkers.velocity[order.unit]
-    if (wish.x or wish.y) and not (velocity.x or velocity.y):
+    wish = walkers.steered[order.unit]
+    course.grouped = order.group > 1 and not order.target
+    if (wish.x or wish.y) and not walkers.gait[order.unit].walking:
         return x, y  # The game is holding it still, as in a stun.
     _note_progress(ground, course, me, order.speed, dt)
     if min(last.bump_x, last.bump_y) < 0:
@@ -60,20 +59,25 @@ def note_hold_up(
         course.blocker, course.queueing = 0, False
         course.stalled = 0.0 if gets_on else course.stalled + dt
         course.waited += dt * (course.stalled > (JAMMED if order.group > 1 else JAMMED / 10))
+    if course.ceding > 0:
+        course.queueing = True
+        return back_off(ground, shapes, fixtures, walkers, me, dt)
     if course.aside >= 0 and not order.guided:
         (row, col), link = divmod(course.aside, ground.y.stride), walkers.link[order.unit]
         if max(abs(col - me.col), abs(row - me.row)) == 1 and on_map(ground, col, row):
             if col != me.col and row != me.row:  # It gets there by way of the cell that is free.
-                by_row = _is_free(ground, shapes, fixtures, me, link, me.col, me.row, col, me.row)
+                by_row = is_free(ground, shapes, fixtures, me, link, me.col, me.row, col, me.row)
                 col, row = (col, me.row) if by_row else (me.col, row)
             if not (
                 held_by_another(ground, link, course.aside)
                 or held_by_another(ground, link, row * ground.y.stride + col)
             ):
                 return point_of(me, col, row)
+        elif course.grouped and col == me.col and row == me.row and not course.direct:
+            course.col = -1  # It plans afresh, or it would make for the lane that it has left.
     course.aside = -1
     if me.walker.meets == BY_OUTLINE and _rests(walkers, me, order):
-        return me.x, me.y
+        return 2 * me.x - x, 2 * me.y - y
     return x, y
 
 
@@ -88,14 +92,10 @@ def _note_progress(ground: Ground, course: Any, me: Stance, speed: float, dt: fl
 
 @inline
 def _rests(walkers: Walkers, me: Stance, order: Any) -> bool:
-    """Whether it is a unit's turn to stop pushing, so that another can get round a corner."""
+    """Whether it is a unit's turn to back off, so that another can get round a corner."""
     course = walkers.course[order.unit]
-    at_corner = not (course.direct or order.guided) and course.steps > 0
-    at_corner = at_corner and max(abs(course.col - me.col), abs(course.row - me.row)) <= 1
-    if not (at_corner and course.lingered > 3 * TURN and gives_way(walkers, order.unit)):
-        return False
-    draw = walkers.ids[order.unit] % 1021 + int(course.lingered / TURN) % 1021 * 7919
-    return bool(draw * draw * 40503 >> 12 & 1)
+    is_wedged = is_at_corner(course, me, order) and course.lingered > 3 * TURN
+    return is_wedged and gives_way(walkers, order.unit) and not has_the_turn(walkers, order.unit)
 
 
 @inline
@@ -144,81 +144,10 @@ def _note_blocker(
         elif under_way and not (oncoming or ahead.yields_to):
             course.queueing = ahead.stalled < QUEUE_PATIENCE
             course.stalled = min(course.stalled, ahead.stalled + dt * LAG)
+        if under_way:
+            cell = walkers.link[other].low if bump == OUTLINE else -bump - 1
+            claim_way(ground, walkers, me, order, other, cell)
     small = not (is_large(me.box_x) or is_large(me.box_y))
-    is_free_to_dodge = course.aside < 0 and not (course.detour or order.guided)
+    is_free_to_dodge = course.aside < 0 and not (course.detour or order.guided or course.ceding > 0)
     if me.walker.meets == BY_CELLS and small and is_free_to_dodge:
-        course.aside = _side_step(ground, shapes, fixtures, walkers, me, x, y, order.group > 1)
-
-
-@inline
-def _side_step(
-    ground: Ground,
-    shapes: Shapes | None,
-    fixtures: Fixtures,
-    walkers: Walkers,
-    me: Stance,
-    x: float,
-    y: float,
-    fans_out: bool,
-) -> int:
-    """The free cell beside a unit's own that is nearest to a Position, if it is nearer; or -1.
-
-    One that `fans_out` may also take a cell at a corner of its own.
-    """
-    own_x, own_y = point_of(me, me.col, me.row)
-    dx, dy, link = x - own_x, y - own_y, walkers.link[me.walker.slot]
-    best, least = -1, dx * dx + dy * dy
-    for way in range(8 if fans_out else 4):
-        col, row = me.col + WAY_COL[way], me.row + WAY_ROW[way]
-        left_x, left_y = dx - WAY_COL[way] * ground.x.tile, dy - WAY_ROW[way] * ground.y.tile
-        # Of two that are as near, it takes the one to its right.
-        left = left_x * left_x + left_y * left_y - (WAY_ROW[way] * dx - WAY_COL[way] * dy) / 64
-        if (
-            left < least
-            and on_map(ground, col, row)
-            and not is_held(ground, row * ground.y.stride + col)
-            and _can_reach(ground, shapes, fixtures, me, link, col, row)
-        ):
-            best, least = row * ground.y.stride + col, left
-    return best
-
-
-@inline
-def _can_reach(
-    ground: Ground,
-    shapes: Shapes | None,
-    fixtures: Fixtures,
-    me: Stance,
-    link: Any,
-    col: int,
-    row: int,
-) -> bool:
-    """Whether a unit can get to a cell next to its own, by free cells, along one axis at a time."""
-    for via_col, via_row in ((col, me.row), (me.col, row)):
-        if (
-            (via_col != me.col or via_row != me.row)
-            and _is_free(ground, shapes, fixtures, me, link, me.col, me.row, via_col, via_row)
-            and _is_free(ground, shapes, fixtures, me, link, via_col, via_row, col, row)
-        ):
-            return True
-    return False
-
-
-@subroutine
-def _is_free(
-    ground: Ground,
-    shapes: Shapes | None,
-    fixtures: Fixtures,
-    me: Stance,
-    link: Any,
-    col: int,
-    row: int,
-    to_col: int,
-    to_row: int,
-) -> bool:
-    cell = to_row * ground.y.stride + to_col
-    if not on_map(ground, to_col, to_row) or held_by_another(ground, link, cell):
-        return False
-    box_x, box_y = at_node(me.box_x, col), at_node(me.box_y, row)
-    x, y = point_of(me, to_col, to_row)
-    return is_clear(ground, shapes, fixtures, me.walker, box_x, box_y, x, y)
+        course.aside = side_step(ground, shapes, fixtures, walkers, me, x, y, order.group > 1)

@@ -80,7 +80,9 @@ def settle(
         in_the_way = rank == BEHIND_GAP or _in_lane(ground, stream, me, order)
         if by_cells and rank > 0:
             there = _take_seat(planning, arrivals, seating, me, order, crowded)
-        elif course.stalled > (IN_A_GAP if in_the_way else PATIENCE):
+        elif course.stalled > (IN_A_GAP if in_the_way else PATIENCE) or (
+            course.lingered > 1.5 * PATIENCE and not in_the_way
+        ):
             there = touches_arrival(ground, walkers, arrivals, me, order)
         elif not by_cells and (rank > 0 or (rank == 0 and course.direct)):
             # The last of a group take any seat. Those before fill them from the goal outward.

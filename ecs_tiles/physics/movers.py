@@ -44,7 +44,7 @@ class Blocker(SideTable):
 
 
 class Gait(SideTable):
-    """For the walk clip."""
+    """Whether a unit had a Velocity, or a tile step to finish, when it last moved."""
 
     saved_as = "gait"
     dtype = record(
