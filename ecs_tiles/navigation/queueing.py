@@ -5,9 +5,10 @@ from typing import Any
 from ecs_tiles.ecs.ids import slot_of
 from ecs_tiles.jit.intrinsics import fmax, fmin, i64
 from ecs_tiles.jit.kernel import inline
+from ecs_tiles.navigation.corners import backs_out, give_berth, is_at_corner
 from ecs_tiles.navigation.fixtures import BY_CELLS, BY_OUTLINE, Fixtures
 from ecs_tiles.navigation.heading import Stance, Walkers, point_of
-from ecs_tiles.navigation.right_of_way import TURN, back_off, claim_way, has_the_turn, is_at_corner
+from ecs_tiles.navigation.right_of_way import back_off, claim_way
 from ecs_tiles.navigation.side_steps import is_free, side_step
 from ecs_tiles.physics.boxes import is_large
 from ecs_tiles.physics.contacts import holder
@@ -76,8 +77,16 @@ def note_hold_up(
         elif course.grouped and col == me.col and row == me.row and not course.direct:
             course.col = -1  # It plans afresh, or it would make for the lane that it has left.
     course.aside = -1
-    if me.walker.meets == BY_OUTLINE and _rests(walkers, me, order):
+    if (
+        me.walker.meets == BY_OUTLINE
+        and is_at_corner(course, me, order)
+        and backs_out(walkers, order.unit)
+    ):
         return 2 * me.x - x, 2 * me.y - y
+    if course.grouped and not (course.direct or order.guided) and gives_way(walkers, order.unit):
+        is_pressed = course.stalled > 0 or headway(walkers, order.unit, dt) < 0.8
+        if is_pressed and me.walker.meets == BY_OUTLINE and not (me.tiled or course.detour):
+            return give_berth(ground, shapes, fixtures, course, me, order.group, x, y)
     return x, y
 
 
@@ -88,14 +97,6 @@ def _note_progress(ground: Ground, course: Any, me: Stance, speed: float, dt: fl
     if course.anchor < 0 or max(abs(col - me.col), abs(row - me.row)) > 1:
         course.anchor, course.lingered = me.row * ground.y.stride + me.col, 0.0
     course.lingered += dt * fmin(speed / fmax(ground.x.tile, ground.y.tile), 1.0)
-
-
-@inline
-def _rests(walkers: Walkers, me: Stance, order: Any) -> bool:
-    """Whether it is a unit's turn to back off, so that another can get round a corner."""
-    course = walkers.course[order.unit]
-    is_wedged = is_at_corner(course, me, order) and course.lingered > 3 * TURN
-    return is_wedged and gives_way(walkers, order.unit) and not has_the_turn(walkers, order.unit)
 
 
 @inline
@@ -150,4 +151,4 @@ def _note_blocker(
     small = not (is_large(me.box_x) or is_large(me.box_y))
     is_free_to_dodge = course.aside < 0 and not (course.detour or order.guided or course.ceding > 0)
     if me.walker.meets == BY_CELLS and small and is_free_to_dodge:
-        course.aside = side_step(ground, shapes, fixtures, walkers, me, x, y, order.group > 1)
+        course.aside = side_step(ground, shapes, fixtures, walkers, me, x, y, order.group)

@@ -11,6 +11,7 @@ from ecs_tiles.ecs.ids import slot_of
 from ecs_tiles.jit.intrinsics import fmax
 from ecs_tiles.jit.kernel import inline, subroutine
 from ecs_tiles.navigation.clearance import is_clear
+from ecs_tiles.navigation.corners import TURN, has_the_turn, is_at_corner
 from ecs_tiles.navigation.fixtures import BY_CELLS, Fixtures
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW
 from ecs_tiles.navigation.heading import NEAR, Stance, Walkers, point_of
@@ -20,8 +21,6 @@ from ecs_tiles.physics.ground import Ground, held_by_another, on_map
 from ecs_tiles.physics.outlines import holds_cells
 from ecs_tiles.tilemap.forms import Shapes
 
-TURN = 0.5
-"""Those who are wedged at a corner take turns of so many seconds to let the others by."""
 CEDING = 2.0
 """A unit that has backed off from an oncoming one waits so many seconds, for those who follow."""
 CORNERED = 2.5
@@ -32,19 +31,6 @@ SWERVE = 1.0
 """From an oncoming unit, it also goes so far to its right for each pixel back."""
 TRIES = 3
 """Two lone units that meet by outlines look for a detour so often, before one has to back off."""
-
-
-@inline
-def has_the_turn(walkers: Walkers, unit: int) -> bool:
-    """A toss of a coin for each TURN that a unit lingers, which every run tosses alike."""
-    toss = walkers.ids[unit] % 1021 + int(walkers.course[unit].lingered / TURN) % 1021 * 7919
-    return not toss * toss * 40503 >> 12 & 1
-
-
-@inline
-def is_at_corner(course: Any, me: Stance, order: Any) -> bool:
-    is_near = max(abs(course.col - me.col), abs(course.row - me.row)) <= 1
-    return bool(is_near and course.steps > 0 and not (course.direct or order.guided))
 
 
 @inline

@@ -21,16 +21,16 @@ def side_step(
     me: Stance,
     x: float,
     y: float,
-    fans_out: bool,
+    group: int,
 ) -> int:
     """The free cell beside a unit's own that is nearest to a Position, if it is nearer; or -1.
 
-    One that `fans_out` may also take a cell at a corner of its own.
+    One of a `group` of several may also take a cell at a corner of its own.
     """
     own_x, own_y = point_of(me, me.col, me.row)
     dx, dy, link = x - own_x, y - own_y, walkers.link[me.walker.slot]
     best, least = -1, dx * dx + dy * dy
-    for way in range(8 if fans_out else 4):
+    for way in range(8 if group > 1 else 4):
         col, row = me.col + WAY_COL[way], me.row + WAY_ROW[way]
         left_x, left_y = dx - WAY_COL[way] * ground.x.tile, dy - WAY_ROW[way] * ground.y.tile
         # Of two that are as near, it takes the one to its right.

@@ -47,6 +47,8 @@ NUDGE = 15.0
 """In pixels a second: how fast a unit steps to its right of each that it meets head on."""
 SWERVE_PASSED, FLOW_PASSED = 0.95, 0.9
 """How much of these parts of its Pressure a unit passes to the one behind."""
+WEDGED = 1.5
+"""Two with one goal are wedged once they have lingered for so many seconds."""
 PAIRS_EACH = MOST_PAIRS + 6
 
 
@@ -181,7 +183,11 @@ def _step_aside(
     head_on = mine > 0.7 and its > 0.7
     into_one_at_rest = fmax(mine, its) > 0.99 and mine * its == 0 and a.radius * b.radius > 0
     if depth > 0 and (head_on or into_one_at_rest):
-        if head_on and _travels(ground, jostlers, one, a) and _travels(ground, jostlers, other, b):
+        first, second = jostlers.course[one.slot], jostlers.course[other.slot]
+        # With one goal, they have only come to a gap from both sides, which is no lock at first.
+        are_locked = first.goal != second.goal or fmin(first.lingered, second.lingered) > WEDGED
+        are_locked = are_locked and _travels(ground, jostlers, one, a)
+        if head_on and are_locked and _travels(ground, jostlers, other, b):
             one.swerve = other.swerve = 1.0
         _move_apart(a, b, y, -x, 2 * NUDGE * fmin(dt, 1 / 15))
 

@@ -1,6 +1,7 @@
 """How well crowds keep apart, stand still and get there. Bodies are round and 16 px unless said."""
 
 import math
+from copy import copy
 
 import numpy as np
 import pytest
@@ -220,13 +221,13 @@ def test_a_queue_turns_back_from_a_bridge_that_is_closed():
 )
 def test_groups_of_other_bodies_arrive(bodies):
     world = ground(48, 36)
-    units = [world.spawn(body, at=(3, 9 + 3 * row)) for row, body in enumerate(bodies)]
+    units = [world.spawn(copy(body), at=(3, 9 + 3 * row)) for row, body in enumerate(bodies)]
     march(world, [(units, (38, 18))], 30)
 
 
 def test_a_group_gathers_round_whoever_stands_on_its_goal():
     world = ground(48, 36)
-    world.spawn(CELL, at=(38, 18))
+    world.spawn(Body(), at=(38, 18))
     march(world, [(army(world, ROUND, 30, (5, 18)), (38, 18))], 20)
 
 
