@@ -45,7 +45,16 @@ def in_a_window():
     return Case("the window loop", ours_way, Way(peer_frame, peer.before), 1, "usual", ours.check)
 
 
+def beside_plain(name, **change):
+    """It may take half as long again as our own plain village."""
+    ours, plain = Ours(replace(VILLAGE, **change).prepare()), Ours(VILLAGE.prepare())
+    return Case(name, ours.way, plain.way, 1 / 1.5, "plain village", ours.check)
+
+
 def cases():
     yield in_a_window()
+    yield beside_plain("`box` bodies", body_shape="box")
+    yield beside_plain("shapes on every wall", wall_shapes=True)
+    yield beside_plain("`box` bodies and shapes", body_shape="box", wall_shapes=True)
     for name, change in CHANGES.items():
         yield from compare(replace(VILLAGE, name=name, **change), {Usual: 1})

@@ -15,6 +15,11 @@ BODY = (20, 12)
 DT = 1 / 60
 TURN_EVERY = 60
 """Frames between new directions, so that the crowd never comes to rest against the walls."""
+SHAPES = (
+    '<object x="1" y="1" width="30" height="30"><ellipse/></object>',
+    '<object x="0" y="0"><polygon points="8,0 24,0 32,8 32,24 24,32 8,32 0,24 0,8"/></object>',
+    '<object x="3" y="6" width="26" height="22"/>',
+)
 
 
 @dataclass
@@ -39,6 +44,9 @@ class Scene:
     """Whether the details and the walls are drawn over the units."""
     parallax: float = 1.0
     """Of the details. The usual stack has none, and draws them in place."""
+    body_shape: str = "cell"
+    wall_shapes: bool = False
+    """Whether the wall tiles have collision shapes: ellipses, octagons and rectangles."""
 
     def prepare(self):
         """Write the files, and roll the dice."""
@@ -91,6 +99,8 @@ class Scene:
                 f'<frame tileid="{(index + n) % 8}" duration="150"/>' for n in range(4)
             )
             text += f'<tile id="{index}"><animation>{frames}</animation></tile>'
+        for index in range(8) if self.wall_shapes else ():
+            text += f'<tile id="{16 + index}"><objectgroup>{SHAPES[index % 3]}</objectgroup></tile>'
         text += "</tileset>"
         for name, gids in layers.items():
             data = base64.b64encode(zlib.compress(gids.astype("<u4").tobytes(), 1)).decode()

@@ -48,10 +48,11 @@ class Ours(Stack):
     def __init__(self, scene):
         super().__init__(scene)
         tint = ", tint = [255, 160, 120]" * scene.tinted
+        meets = f'blocks = {str(scene.blocks).lower()}, shape = "{scene.body_shape}"'
         (scene.folder / "units.toml").write_text(
             "".join(
                 f"[unit{kind}]\nvelocity = {{}}\n"
-                f"body = {{ size = {list(BODY)}, blocks = {str(scene.blocks).lower()} }}\n"
+                f"body = {{ size = {list(BODY)}, {meets} }}\n"
                 f'sprite = {{ sheet = "unit{kind}.png", frame = {list(scene.sprite)}{tint} }}\n'
                 for kind in range(KINDS)
             )

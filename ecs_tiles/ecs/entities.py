@@ -8,10 +8,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import esper
 import numpy as np
 
+from ecs_tiles.collector import collector_paused
 from ecs_tiles.ecs.arrays import Block
 from ecs_tiles.ecs.bridge import LOCK, Context
 from ecs_tiles.ecs.changes import Counter
-from ecs_tiles.ecs.collector import collector_paused
 from ecs_tiles.ecs.component import (
     PACKED,
     Kinds,

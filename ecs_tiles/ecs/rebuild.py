@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import esper
 import numpy as np
 
-from ecs_tiles.ecs.collector import collector_paused
+from ecs_tiles.collector import collector_paused
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.jit.types import Records, Slots
 

@@ -13,9 +13,11 @@ from typing import Any, TypeVar, cast
 
 import numba
 
+from ecs_tiles.collector import collector_paused
 from ecs_tiles.formats.fields import FieldType, annotated_types
 from ecs_tiles.jit.cache import KernelCache
 from ecs_tiles.jit.interrupts import interruptible
+from ecs_tiles.jit.libraries import HelperCompiler, KernelCompiler
 from ecs_tiles.jit.types import ArrayOf
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -46,10 +48,12 @@ class Kernel:
     def load(self, before_compiling: Callable[[], None] = lambda: None) -> Callable[..., Any]:
         """Read the machine code from the cache on disk, or else compile it and write it there."""
         if self.run is None:
-            dispatcher = numba.njit(nogil=not self._holds_gil, **OPTIONS)(self.function)
+            dispatcher = numba.njit(
+                nogil=not self._holds_gil, pipeline_class=KernelCompiler, **OPTIONS
+            )(self.function)
             with suppress(RuntimeError):  # There is no folder to keep a cache in.
                 dispatcher._cache = KernelCache(self.function, before_compiling)
-            with interruptible():
+            with interruptible(), collector_paused():
                 types = [
                     _numba_type(
                         each.parts[not self.features[name]] if each.form == "either" else each
@@ -103,12 +107,25 @@ def kernel_for(feature: str) -> Callable[[F], F]:
 
 def inline(function: F) -> F:
     """A helper that is compiled into the kernels that call it. Python must not call it."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)(function))
+    return _helper(function, forceinline=True)
 
 
 def subroutine(function: F) -> F:
     """Like `inline`, for a large helper that is seldom called. Copies would slow the compiling."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, **OPTIONS)(function))
+    return _helper(function, forceinline=False)
+
+
+def _helper(function: F, forceinline: bool) -> F:
+    if not COMPILED:
+        return function
+    options = {"no_cpython_wrapper": True, "forceinline": forceinline, **OPTIONS}
+    helper = numba.njit(pipeline_class=HelperCompiler, **options)(function)
+    compile_for = helper.get_call_template
+    # numba would compile it again for each constant that it is called with.
+    helper.get_call_template = lambda types, named: compile_for(
+        tuple(map(numba.types.unliteral, types)), named
+    )
+    return cast(F, helper)
 
 
 def uncompiled(helper: F) -> F:

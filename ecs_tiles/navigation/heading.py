@@ -3,14 +3,14 @@
 import math
 from typing import NamedTuple
 
-from ecs_tiles.components import Body, Course, Position, Steered, TileStep, Velocity
+from ecs_tiles.components import Body, Controlled, Course, Position, Steered, TileStep, Velocity
 from ecs_tiles.ecs.access import Has, Ids, Read, Write
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.navigation.clearance import Walker
 from ecs_tiles.navigation.fixtures import BY_CELLS, BY_OUTLINE, NOBODY
 from ecs_tiles.physics.boxes import Extent, at_node, extents, nearest_node
 from ecs_tiles.physics.ground import GridLink, Ground, crossing_of, on_map
-from ecs_tiles.physics.movers import Blocker, Gait, LastMove
+from ecs_tiles.physics.movers import Blocker, LastMove
 from ecs_tiles.physics.outlines import blocks, holds_cells
 from ecs_tiles.tilemap.axes import clamp
 
@@ -25,13 +25,13 @@ class Walkers(NamedTuple):
     has_body: Has[Body]
     has_tile_step: Has[TileStep]
     has_course: Has[Course]
+    has_controlled: Has[Controlled]
     position: Read[Position]
     body: Read[Body]
     tile_step: Read[TileStep]
     link: Read[GridLink]
     last_move: Read[LastMove]
     blocker: Read[Blocker]
-    gait: Read[Gait]
     velocity: Write[Velocity]
     steered: Write[Steered]
     course: Write[Course]

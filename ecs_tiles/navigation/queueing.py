@@ -46,10 +46,11 @@ def note_hold_up(
 ) -> tuple[float, float]:
     """Keep a unit's count of its wait. Gives the Position to head for, in place of (x, y)."""
     course, last = walkers.course[order.unit], walkers.last_move[order.unit]
-    wish = walkers.steered[order.unit]
+    wish, velocity = walkers.steered[order.unit], walkers.velocity[order.unit]
     course.grouped = order.group > 1 and not order.target
-    if (wish.x or wish.y) and not walkers.gait[order.unit].walking:
-        return x, y  # The game is holding it still, as in a stun.
+    is_still = not (velocity.x or velocity.y or walkers.has_controlled[order.unit])
+    if is_still and (wish.x or wish.y):
+        return x, y  # The game is holding it, as in a stun. Controlled zeroes Velocity anyway.
     _note_progress(ground, course, me, order.speed, dt)
     if min(last.bump_x, last.bump_y) < 0:
         _note_blocker(ground, shapes, fixtures, walkers, me, order, x, y, dt)
@@ -82,7 +83,8 @@ def note_hold_up(
         and is_at_corner(course, me, order)
         and backs_out(walkers, order.unit)
     ):
-        return 2 * me.x - x, 2 * me.y - y
+        # Chasers only stand, or those who press round their target would never be still.
+        return (me.x, me.y) if order.target else (2 * me.x - x, 2 * me.y - y)
     if course.grouped and not (course.direct or order.guided) and gives_way(walkers, order.unit):
         is_pressed = course.stalled > 0 or headway(walkers, order.unit, dt) < 0.8
         if is_pressed and me.walker.meets == BY_OUTLINE and not (me.tiled or course.detour):

@@ -16,7 +16,7 @@ NARROW = 3
 @inline
 def rank_seats(graph: Graph, field: FlowField, wanted: int, ranks: Int32s2D, nodes: Ints) -> int:
     """Number the best `wanted` nodes from 1. Lists and counts all that it writes to in `ranks`."""
-    most, widest = min(4 * wanted + 64, len(nodes)), max(NARROW, int(math.sqrt(wanted) / 2))
+    most, widest = min(4 * wanted + 64, len(nodes)), _widest_gap(wanted)
     if field.progress[0, DONE] + field.progress[1, DONE] < 2 * most:
         fields.spread(graph, field, -1, -1, most)
     listed = seats = straight = diagonal = 0
@@ -41,6 +41,24 @@ def rank_seats(graph: Graph, field: FlowField, wanted: int, ranks: Int32s2D, nod
         if ranks[row, col] == BEHIND_GAP and seats < wanted:
             seats = ranks[row, col] = seats + 1
     return listed
+
+
+@inline
+def is_behind_gap(
+    graph: Graph, field: FlowField, wanted: int, ranks: Int32s2D, col: int, row: int
+) -> bool:
+    """Whether the walk from a node to the seats passes a gap."""
+    while not ranks[row, col]:
+        way = fields.way_down(graph, field, col, row, col, row)
+        if way < 0 or _is_gap(graph, col, row, _widest_gap(wanted)):
+            return way >= 0
+        col, row = col + WAY_COL[way], row + WAY_ROW[way]
+    return bool(ranks[row, col] == BEHIND_GAP)
+
+
+@inline
+def _widest_gap(wanted: int) -> int:
+    return max(NARROW, int(math.sqrt(wanted) / 2))
 
 
 @inline

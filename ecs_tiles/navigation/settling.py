@@ -19,7 +19,7 @@ from ecs_tiles.navigation.flow_field import STRAIGHT, FlowField
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW, can_step, is_open
 from ecs_tiles.navigation.heading import Stance, Walkers, point_of, stance
 from ecs_tiles.navigation.orders import THERE, Orders
-from ecs_tiles.navigation.seats import BEHIND_GAP, clear_seats, rank_seats
+from ecs_tiles.navigation.seats import BEHIND_GAP, clear_seats, is_behind_gap, rank_seats
 from ecs_tiles.physics.boxes import is_large
 from ecs_tiles.physics.ground import Ground, held_by_another
 
@@ -77,12 +77,16 @@ def settle(
         me, course = stance(ground, walkers, order.unit, 0), walkers.course[order.unit]
         rank, there = ranks[me.row, me.col], False
         by_cells = me.walker.meets == BY_CELLS and not (is_large(me.box_x) or is_large(me.box_y))
-        in_the_way = rank == BEHIND_GAP or _in_lane(ground, stream, me, order)
+        is_stuck = course.stalled > PATIENCE or course.lingered > 1.5 * PATIENCE
+        if is_stuck and course.stalled <= IN_A_GAP and is_open(graph, me.col, me.row):
+            fields.cost_from(graph, planning.regions, field, me.col, me.row)  # That spreads it.
+            is_stuck = not (
+                _in_lane(ground, stream, me, order)
+                or is_behind_gap(graph, field, wanted, ranks, me.col, me.row)
+            )
         if by_cells and rank > 0:
             there = _take_seat(planning, arrivals, seating, me, order, crowded)
-        elif course.stalled > (IN_A_GAP if in_the_way else PATIENCE) or (
-            course.lingered > 1.5 * PATIENCE and not in_the_way
-        ):
+        elif is_stuck:
             there = touches_arrival(ground, walkers, arrivals, me, order)
         elif not by_cells and (rank > 0 or (rank == 0 and course.direct)):
             # The last of a group take any seat. Those before fill them from the goal outward.

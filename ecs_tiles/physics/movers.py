@@ -44,7 +44,7 @@ class Blocker(SideTable):
 
 
 class Gait(SideTable):
-    """Whether a unit had a Velocity, or a tile step to finish, when it last moved."""
+    """For the walk clip."""
 
     saved_as = "gait"
     dtype = record(

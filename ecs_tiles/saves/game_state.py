@@ -6,8 +6,8 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+from ecs_tiles.collector import collector_paused
 from ecs_tiles.components import Door
-from ecs_tiles.ecs.collector import collector_paused
 from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.files import find

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pygame
 
+from ecs_tiles.collector import collector_paused
 from ecs_tiles.components import Position
-from ecs_tiles.ecs.collector import collector_paused
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError

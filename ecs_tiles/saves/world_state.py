@@ -4,8 +4,8 @@ from collections.abc import Callable
 from copy import copy
 from pathlib import Path
 
+from ecs_tiles.collector import collector_paused
 from ecs_tiles.components import Course, GridCell, Steered
-from ecs_tiles.ecs.collector import collector_paused
 from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
 from ecs_tiles.events import SaveFailed

@@ -8,9 +8,9 @@ from typing import Any, cast
 
 import numpy as np
 
+from ecs_tiles.collector import collector_paused
 from ecs_tiles.components import Body
 from ecs_tiles.ecs.access import Access
-from ecs_tiles.ecs.collector import collector_paused
 from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.system import Resources

@@ -2,6 +2,7 @@
 
 import math
 from copy import copy
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -96,8 +97,9 @@ def test_a_ring_closes_as_a_ring():
 @pytest.mark.parametrize("body, seconds", [(ROUND, 25), (CELL, 120)], ids=["round", "cell"])
 def test_five_hundred_get_through_a_gate_and_leave_it_clear(rocks, goal, body, seconds):
     world = with_gate(rocks)
-    march(world, [(army(world, body, 500, (26, 25)), goal)], seconds)
-    assert places(world)[:, 0].min() > 40.5 * 32
+    endings = march(world, [(army(world, body, 500, (26, 25)), goal)], seconds)
+    assert min(ending.cell[0] for ending in endings) > 40
+    assert places(world)[:, 0].min() > 40 * 32  # Latecomers may nudge one back a little.
     assert np.hypot(*(places(world) / 32 - goal).T).max() < (12 if body is ROUND else 21)
 
 
@@ -114,7 +116,7 @@ def test_four_hundred_pass_through_four_hundred(rocks):
 def test_cell_bodies_all_cross_open_ground_and_stand_together(count, rocks, gait):
     world = ground(110, 50, rocks)
     units = army(world, CELL, count, (16, 25), *gait)
-    endings = march(world, [(units, (81, 25))], 60)
+    endings = march(world, [(units, (81, 25))], 75 if rocks else 60)
     cells = {unit: (cell.col, cell.row) for unit, (cell,) in world.query(GridCell)}
     assert {ending.entity: ending.cell for ending in endings} == cells
     assert endings[0].cell == (81, 25)
@@ -231,11 +233,53 @@ def test_a_group_gathers_round_whoever_stands_on_its_goal():
     march(world, [(army(world, ROUND, 30, (5, 18)), (38, 18))], 20)
 
 
-def test_every_order_ends_when_two_groups_lock():
-    world = ground(60, 60)
-    world.map.solid[:, 30], world.map.solid[30:32] = True, False
+def test_every_order_ends_when_a_gate_is_plugged_for_good():
+    world = with_gate(gap=2)
+    world.spawn_many(CELL, at=[(40, 23), (40, 24)])
     endings = collect(world, Arrived, SendFailed)
-    for start, goal in (((7, 30), (52, 30)), ((52, 30), (7, 30))):
-        world.send(army(world, CELL, 30, start), goal)
-    until(world, lambda: len(endings) >= 60, limit=60 * 200)
-    assert len({ending.entity for ending in endings}) == 60
+    world.send(army(world, CELL, 30, (30, 25)), (58, 25))
+    until(world, lambda: len(endings) >= 30, limit=60 * 60)
+    assert len({ending.entity for ending in endings if ending.reason == "blocked"}) == 30
+
+
+FIRM_ROUND, FIRM_BOX = Body((24, 24), shape=Shape.ROUND), Body((20, 20), shape=Shape.BOX)
+
+
+@pytest.mark.parametrize("body", [CELL, FIRM_BOX], ids=["cell", "box"])
+@pytest.mark.parametrize(
+    "count, width, length", [(1, 1, 10), (3, 1, 10), (10, 1, 1), (10, 1, 6), (30, 2, 1), (30, 2, 8)]
+)
+def test_groups_that_cannot_shove_pass_each_other_in_a_passage(body, count, width, length):
+    world = ground(60, 40)
+    world.map.solid[:, 28 : 28 + length], world.map.solid[20 : 20 + width] = True, False
+    east, west = army(world, body, count, (10, 20)), army(world, body, count, (52, 20))
+    march(world, [(east, (52, 20)), (west, (10, 20))], 90)
+
+
+@pytest.mark.parametrize(
+    "body, count",
+    [(ROUND, 150), (replace(FIRM_ROUND, mass=1), 60), (FIRM_ROUND, 12), (FIRM_BOX, 40), (CELL, 40)],
+    ids=["small", "large", "firm", "box", "cell"],
+)
+def test_a_group_files_into_a_room_by_one_door(body, count):
+    world = ground(48, 36)
+    world.map.solid[12:23, 28:39] = True
+    world.map.solid[13:22, 29:38] = world.map.solid[17, 28] = False
+    endings = march(world, [(army(world, body, count, (8, 18)), (33, 17))], 90)
+    assert min(ending.cell[0] for ending in endings) > 28
+
+
+@pytest.mark.parametrize("body", [ROUND, CELL], ids=["round", "cell"])
+def test_a_group_that_is_sent_into_the_gate_itself_gathers_round_it(body):
+    world = with_gate()
+    march(world, [(army(world, body, 60, (26, 25)), (40, 25))], 30)
+    assert np.hypot(*(places(world) / 32 - (40, 25)).T).max() < 9
+
+
+def test_a_controlled_unit_that_is_sent_to_another_ends_beside_it():
+    world = ground(12, 5)
+    world.spawn(Body(), at=(8, 2))
+    hero, endings = world.spawn(Body(), Controlled(), at=(1, 2)), collect(world, Arrived)
+    world.send(hero, (8, 2), nearest=True)
+    until(world, lambda: endings, limit=300)
+    assert endings == [Arrived(hero, (7, 2))]

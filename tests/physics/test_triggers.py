@@ -81,7 +81,7 @@ def hear_while_tags_come_and_go(seed, having, tag):
 
     for kind in KINDS:
         world.on(kind, hear, having=tag if having else None)
-    for _ in range(180):
+    for _ in range(240):
         unit = int(rng.integers(1, 41))
         if rng.random() < 0.3:
             world.move_to(unit, *rng.uniform(0, 350, 2))
