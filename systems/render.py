@@ -13,12 +13,12 @@ from ecs_tiles.jit.threads import in_parallel
 from ecs_tiles.jit.types import Pixels2D, Records
 from ecs_tiles.physics.nearby import Nearby, Region
 from ecs_tiles.physics.placement import Placement
-from ecs_tiles.render.atlas import Atlas
 from ecs_tiles.render.camera import Camera, skew
 from ecs_tiles.render.canvas import RenderTarget
 from ecs_tiles.render.compositor import DRAW_COMMAND, Compositor
 from ecs_tiles.render.depth import Order, back_to_front
 from ecs_tiles.render.map_painter import MapPainter
+from ecs_tiles.render.picture_store import PictureStore
 from ecs_tiles.render.sheets import for_each_clip
 from ecs_tiles.render.sprite_cache import SpriteCache
 from ecs_tiles.render.sprite_commands import Drawables, View, list_sprites
@@ -48,9 +48,12 @@ class RenderSystem(BuiltInSystem):
         self._entities.hooks.map_changed.append(self._forget_pictures)
 
     def _forget_pictures(self) -> None:
-        self._set_parts(painter=MapPainter(self._placement.tiles.data, atlas := Atlas()))
-        self._compositors = self.painter.compositor, Compositor(atlas)
-        self._sprites = SpriteCache(self._entities, atlas)
+        self._use(PictureStore())
+
+    def _use(self, store: PictureStore) -> None:
+        self._set_parts(painter=MapPainter(self._placement.tiles.data, store))
+        self._compositors = self.painter.compositor, Compositor(store.atlas)
+        self._sprites = SpriteCache(self._entities, store.sheets)
 
     def _run(self, dt: float) -> None:
         """A tick draws nothing."""
@@ -151,3 +154,9 @@ class RenderSystem(BuiltInSystem):
         slots = self._nearby.slots_within(region, ())
         self._slots[: len(slots)] = slots
         return len(slots)
+
+
+def share_pictures(owner: RenderSystem, new: RenderSystem) -> None:
+    """Have a scene that has drawn nothing yet use the pictures and the buffers of another."""
+    new._use(owner.painter.store)
+    new._target = owner._target

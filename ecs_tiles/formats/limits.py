@@ -12,6 +12,15 @@ MAP_CELLS = 2**28
 LAYERS = 1_024
 """The layers of one map, of all kinds."""
 
+LEVELS = 65_536
+"""The levels of an LDtk project, or the maps of a Tiled world."""
+
+TILESETS = 16_384
+"""The tilesets of an LDtk level, which has one for each offset and opacity of its tiles."""
+
+INT_GRID_VALUE = 2**20
+"""A value in an IntGrid layer."""
+
 PICTURE_SIDE = 16_384
 """The width or height of a picture or a tile, in pixels."""
 

@@ -1,11 +1,13 @@
-"""A map as plain data, the same whether it came from Tiled or from a scene's `[map]` table.
+"""A map as plain data, the same whether it came from Tiled, LDtk or a scene's `[map]` table.
 
 Pixels are the world's: (0, 0) is the top-left corner of cell (0, 0), whatever `MapData.origin` is.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Literal
 
@@ -96,6 +98,39 @@ class MapObject(Sealed):
             OBJECT_EDITS[0] += 1
         super().__setattr__(name, value)
 
+    @property
+    def label(self) -> str:
+        """What a message calls it, so that it can be found in its editor."""
+        return f"object {self.id}"
+
+
+@dataclass(kw_only=True)
+class LdtkEntity(MapObject):
+    """An entity of an LDtk level. Its class is its identifier, and its fields are properties."""
+
+    iid: str = ""
+    tags: tuple[str, ...] = ()
+    pivot: tuple[float, float] = (0.0, 0.0)
+    """As a share of its width and height."""
+    upright: bool = False
+    """Whether its feet are at its bottom, like those of a tile object."""
+
+    @property
+    def label(self) -> str:
+        x, y = self.x + self.pivot[0] * self.width, self.y + self.pivot[1] * self.height
+        return f"{self.class_name} at {x:.0f}, {y:.0f} px"
+
+
+@dataclass(frozen=True)
+class FarEntity:
+    """The value of a field that refers to an entity in another level."""
+
+    level: str
+    iid: str
+
+    def __str__(self) -> str:
+        return f"an entity of level {self.level}"
+
 
 @dataclass(kw_only=True)
 class Tile:
@@ -130,6 +165,7 @@ class Tileset:
     margin: int = 0
     spacing: int = 0
     offset: tuple[int, int] = (0, 0)
+    opacity: float = 1.0
     alignment: tuple[float, float] = (0.0, 1.0)
     """A tile object's anchor, as a share of its width and height: bottom-left by default."""
     fit_to_grid: bool = False
@@ -181,12 +217,19 @@ class Layer(Sealed):
 class TileLayer(Layer):
     tiles: NDArray[np.uint32]
     """Gids by `[row, col]`, of the map's size; 0 is empty. Writable; assigning copies in."""
+    parallax_scales: bool = False
+    """As in LDtk: it is scaled by its x parallax, and its parallax starts from the map's corner."""
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "tiles" and name in self.__dict__:
             self.tiles[...] = value
         else:
             super().__setattr__(name, value)
+
+
+@dataclass(kw_only=True, eq=False)
+class IntGridLayer(TileLayer):
+    """The values of an LDtk layer. Each is the id of a tile in the tileset `NAME values`."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -200,6 +243,10 @@ class ObjectLayer(Layer):
 class ImageLayer(Layer):
     picture: Picture | None = None
     repeat: tuple[bool, bool] = (False, False)
+    crop: tuple[float, float, float, float] | None = None
+    """The part of the picture that it shows: x, y, width, height. Past an edge, it starts again."""
+    size: tuple[int, int] | None = None
+    """The width and height that the part is scaled to."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -230,10 +277,10 @@ class MapData:
     def locate(self, gid: int) -> tuple[Tileset, int] | None:
         """The tileset that has `gid` and the tile's id in it, or None if there is no such tile."""
         gid &= GID_MASK
-        for tileset in reversed(self.tilesets):
-            if (tile_id := gid - tileset.first_gid) >= 0:
-                return (tileset, tile_id) if tileset.has(tile_id) else None
-        return None
+        if not (count := bisect_right(self.tilesets, gid, key=attrgetter("first_gid"))):
+            return None
+        tileset = self.tilesets[count - 1]
+        return (tileset, tile_id) if tileset.has(tile_id := gid - tileset.first_gid) else None
 
     def tile(self, gid: int) -> Tile:
         """The class, shapes and properties of `gid`'s tile: an empty `Tile` if it has none."""

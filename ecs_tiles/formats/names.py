@@ -19,6 +19,16 @@ def same_name(one: str, other: str) -> bool:
     return bare(one) == bare(other)
 
 
+def is_within(name: str, full_name: str) -> bool:
+    """Whether `name` is some whole parts of `Group/Inner/Layer`, one after another."""
+    return enclosed(name) in enclosed(full_name)
+
+
+def enclosed(name: str) -> str:
+    """A name of parts, folded, with a slash at each end."""
+    return f"/{'/'.join(map(fold, name.split('/')))}/"
+
+
 def meant(name: str, known: Iterable[str], likeness: float = 0.6) -> str:
     """The known name that `name` is, or is most like, folded. Empty if it is like none."""
     return next(iter(get_close_matches(fold(name), map(fold, known), 1, likeness)), "")

@@ -7,10 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from ecs_tiles.errors import DataError
+from ecs_tiles.formats.file_kinds import Use, read_as
 from ecs_tiles.formats.files import read_bytes
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path, use: Use = "unit file") -> dict[str, Any]:
+    with read_as(use, path):
+        return _parsed(path)
+
+
+def _parsed(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text := read_bytes(path).decode("utf-8-sig"))
     except UnicodeDecodeError:

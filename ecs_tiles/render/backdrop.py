@@ -21,11 +21,13 @@ from ecs_tiles.jit.types import (
 )
 from ecs_tiles.render.atlas import Atlas, Frames
 from ecs_tiles.render.compositor import DrawCommands, color_of
-from ecs_tiles.render.layer_commands import Area
 from ecs_tiles.render.spans import paint_span
 
 BLOCK = 32
 """A block's side, in pixels."""
+
+Area = tuple[int, int, int, int]
+"""Left, top, width and height, in world pixels."""
 
 Backdrop = tuple[int, int, int, int]
 """The map's width and height in pixels, then the colours within it and beyond it."""
@@ -56,7 +58,8 @@ class PaintedGround:
         self.atlas = atlas
         self._blocks, self._slots = np.zeros((0, 0), _BLOCK), np.zeros(0, _SLOT)
         self._store = np.zeros(0, np.uint32)
-        self._updates = 0
+        self.updates = 0
+        """Painters that share it can tell by this whether another has used it."""
 
     def update(self, area: Area, backdrop: Backdrop, commands: DrawCommands) -> None:
         """Make the blocks of an area show `commands`, which are placed from its corner."""
@@ -67,9 +70,9 @@ class PaintedGround:
             self._slots = np.zeros(count + min(3 * count, 4096), _SLOT)
             store = np.empty(len(self._slots) * _SLOT_PIXELS + BLOCK, np.uint32)
             self._store = store[-store.ctypes.data // 4 % BLOCK :]  # Aligned to a cache line.
-        self._updates += 1
+        self.updates += 1
         self._blocks["checksum"] = _MIXER
-        kept = self._blocks, self._slots, self._store, self._updates
+        kept = self._blocks, self._slots, self._store, self.updates
         _update(*kept, (left, top), backdrop, commands, *self.atlas.arrays[:2])
 
     def show(self, canvas: Pixels2D, left: int, top: int) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Container, Hashable
 from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,6 +88,10 @@ class BakedSheets:
     def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
         self.baked: dict[Hashable, Baked] = {}
+        self.releases = 0
+        """Counts the times that sheets were released, after which others have a new `first_run`."""
+        self.wanted: WeakKeyDictionary[object, Container[Hashable]] = WeakKeyDictionary()
+        """For each of its users, the keys that `release_unwanted` must keep."""
         self.runs: NDArray[Any] = np.zeros(0, RUN)
         self.cels: NDArray[Any] = np.zeros(0, CEL)
 
@@ -100,6 +105,10 @@ class BakedSheets:
         cels = [[ids[cut] for cut in run.cuts] for run in runs]
         self._list({key: Baked(source.sheet, 0, list(ids.values()), cels)})
 
+    def release_unwanted(self) -> None:
+        wanted = list(self.wanted.values())
+        self.keep({key for key in self.baked if any(key in keys for keys in wanted)})
+
     def keep(self, keys: Container[Hashable]) -> None:
         """Release every other sheet. Those that stay may get another `first_run`."""
         kept = {key: baked for key, baked in self.baked.items() if key in keys}
@@ -109,6 +118,7 @@ class BakedSheets:
                     self.atlas.release(frame)
             self.baked, self.runs, self.cels = {}, self.runs[:0], self.cels[:0]
             self._list(kept)
+            self.releases += 1
 
     def _list(self, sheets: dict[Hashable, Baked]) -> None:
         runs: list[tuple[int, int, int, int, float]] = []

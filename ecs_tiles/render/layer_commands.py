@@ -19,8 +19,10 @@ from ecs_tiles.jit.types import (
     Records,
 )
 from ecs_tiles.render import object_pictures
-from ecs_tiles.render.atlas import Atlas, Frames
+from ecs_tiles.render.atlas import Frames
+from ecs_tiles.render.backdrop import Area
 from ecs_tiles.render.compositor import DRAW_COMMAND, NO_TINT, DrawCommands
+from ecs_tiles.render.picture_store import PictureStore
 from ecs_tiles.render.scenery import TALLEST, WIDEST, base_row
 from ecs_tiles.render.tile_cache import (
     FOREVER,
@@ -31,14 +33,11 @@ from ecs_tiles.render.tile_cache import (
     keyframe_at,
     overhang,
 )
-from ecs_tiles.render.transforms import TileCutter
-
-Area = tuple[int, int, int, int]
-"""Left, top, width and height, in world pixels."""
 
 Shift = tuple[float, float]
 """Where a layer's (0, 0) lies in the world."""
 
+LEAST_SCALE = 0.01
 _SAMPLE_SIDE = 512
 _UNSORTED: NDArray[np.int32] = np.zeros((0, 0), np.int32)
 
@@ -59,9 +58,12 @@ class _Grid(NamedTuple):
 
     left: int
     top: int
+    """Of the layer's cell (0, 0)."""
     world_top: int
-    cell_width: int
-    cell_height: int
+    first_col: int
+    first_row: int
+    cell_width: float
+    cell_height: float
     upward: int
     leftward: int
     """The render order."""
@@ -70,14 +72,13 @@ class _Grid(NamedTuple):
 class LayerCommands:
     """A list of commands that is filled layer by layer, back to front."""
 
-    def __init__(self, data: MapData, atlas: Atlas) -> None:
-        self.data, self.atlas = data, atlas
+    def __init__(self, data: MapData, store: PictureStore, parallax: bool) -> None:
+        self.data, self.atlas, self.parallax, self._store = data, store.atlas, parallax, store
         self.lasts_ms = FOREVER
         """How soon an animation will change one of the commands."""
         self._commands, self._count = np.zeros(1024, DRAW_COMMAND), 0
         self._bases: dict[Shift, NDArray[np.int32]] = {}
-        self._cutter = TileCutter()
-        self._caches: dict[tuple[bool, bool], TileCache] = {}
+        self._caches: dict[tuple[bool, bool, float], TileCache] = {}
         self._pictures: dict[tuple[Layer, TileCache], NDArray[Any]] = {}
         self._overhang = overhang(data)
         for layer in data.layers:
@@ -109,16 +110,24 @@ class LayerCommands:
         elif isinstance(layer, ObjectLayer | ImageLayer):
             self._add_pictures(layer, shift, area, style)
 
+    def scale_of(self, layer: Layer) -> float:
+        scales = self.parallax and isinstance(layer, TileLayer) and layer.parallax_scales
+        return max(layer.parallax[0], LEAST_SCALE) if scales else 1.0
+
     def cells_in(self, layer: TileLayer, shift: Shift, area: Area) -> tuple[slice, slice]:
         """The rows and columns whose tiles can show in an area, or affect how those are sorted."""
         cell_width, cell_height = self.data.tile_size
         left, top = area[0] - math.floor(shift[0] + 0.5), area[1] - math.floor(shift[1] + 0.5)
+        width, height = area[2:]
+        if (scale := self.scale_of(layer)) != 1:
+            left, top = math.floor((left - 2) / scale), math.floor((top - 2) / scale)
+            width, height = math.ceil((width + 5) / scale), math.ceil((height + 5) / scale)
         leftward, upward, rightward, downward = self._overhang
         beside, under = (WIDEST, TALLEST) if layer.depth is Depth.SORTED else (0, 0)
         first_row = (top - downward) // cell_height
         first_col = (left - rightward) // cell_width - beside
-        end_row = (top + area[3] + upward - 1) // cell_height + 1 + under
-        end_col = (left + area[2] + leftward - 1) // cell_width + 1 + beside
+        end_row = (top + height + upward - 1) // cell_height + 1 + under
+        end_col = (left + width + leftward - 1) // cell_width + 1 + beside
         return slice(max(first_row, 0), max(end_row, 0)), slice(max(first_col, 0), max(end_col, 0))
 
     def _add_cells(self, layer: TileLayer, shift: Shift, area: Area, style: _Style) -> None:
@@ -126,12 +135,12 @@ class LayerCommands:
         cells = layer.tiles[rows, cols].astype(np.uint32, order="C")
         if not cells.size:
             return
-        cell_width, cell_height = self.data.tile_size
-        left = math.floor(shift[0] + 0.5) + cols.start * cell_width
-        top = math.floor(shift[1] + 0.5) + rows.start * cell_height
+        across, down = (float(side * self.scale_of(layer)) for side in self.data.tile_size)
+        left, top = math.floor(shift[0] + 0.5), math.floor(shift[1] + 0.5)
         order = self.data.render_order
         steps = int(order.endswith("up")), int(order.startswith("left"))
-        grid = _Grid(left - area[0], top - area[1], top, cell_width, cell_height, *steps)
+        corner = left - area[0], top - area[1]
+        grid = _Grid(*corner, top, cols.start, rows.start, across, down, *steps)
         bases = _UNSORTED
         if layer.depth is Depth.SORTED:
             bases = self._bases.get(shift, _UNSORTED)
@@ -164,9 +173,9 @@ class LayerCommands:
         self._count, self.lasts_ms = self._count + count, min(self.lasts_ms, lasts_ms)
 
     def _cache(self, layer: Layer) -> TileCache:
-        kind = min(layer.tint) < 255, layer.depth is Depth.SORTED
+        kind = min(layer.tint) < 255, layer.depth is Depth.SORTED, self.scale_of(layer)
         if kind not in self._caches:
-            self._caches[kind] = TileCache(self.data, self.atlas, self._cutter, *kind)
+            self._caches[kind] = TileCache(self.data, self._store, *kind)
         return self._caches[kind]
 
     def _learn(self, layer: TileLayer, gids: NDArray[np.uint32]) -> None:
@@ -220,8 +229,9 @@ def _list_cells(
                 continue
             entry = cache[cells[row, col]]
             keyframe, lasts_ms = keyframe_at(keyframes, i64(entry["keyframe"]), style.time_ms)
-            left = grid.left + col * grid.cell_width
-            top = grid.top + (row + 1) * grid.cell_height - i64(entry["height"])
+            left = grid.left + i64((grid.first_col + col) * grid.cell_width)
+            bottom = grid.top + i64((grid.first_row + row + 1) * grid.cell_height)
+            top = bottom - i64(entry["height"])
             soonest = min(soonest, lasts_ms)
             if _fill_command(
                 commands[np.uint64(count)], frames, keyframes[keyframe], left, top, style
@@ -229,7 +239,8 @@ def _list_cells(
                 if len(bases):
                     # A window painted on a house from a later layer must not slip behind it.
                     bases[row, col] = max(bases[row, col], base_row(cache, cells, row, col))
-                    commands[count]["y"] = grid.world_top + bases[row, col] * grid.cell_height
+                    line = (grid.first_row + i64(bases[row, col])) * grid.cell_height
+                    commands[count]["y"] = grid.world_top + i64(line)
                 count += 1
     return count, soonest
 

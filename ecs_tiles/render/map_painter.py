@@ -15,11 +15,12 @@ from ecs_tiles.jit.types import (
     Pixels2D,
 )
 from ecs_tiles.render.atlas import Atlas
-from ecs_tiles.render.backdrop import Backdrop, PaintedGround, blocks_under
+from ecs_tiles.render.backdrop import Area, Backdrop, blocks_under
 from ecs_tiles.render.blending import MODES, blend
 from ecs_tiles.render.compositor import DRAW_COMMAND, Compositor
 from ecs_tiles.render.depth import back_to_front
-from ecs_tiles.render.layer_commands import Area, LayerCommands, Shift, layer_fault
+from ecs_tiles.render.layer_commands import LayerCommands, Shift, layer_fault
+from ecs_tiles.render.picture_store import PictureStore
 from ecs_tiles.render.tile_cache import FOREVER
 
 BLACK = 0xFF00_0000
@@ -49,23 +50,24 @@ class MapPainter:
     def __init__(
         self,
         data: MapData,
-        atlas: Atlas,
+        pictures: Atlas | PictureStore,
         *,
         parallax: bool = True,
         objects: bool = True,
         background: Color | None = None,
     ) -> None:
-        self.data, self.atlas = data, atlas
+        self.store = PictureStore(pictures) if isinstance(pictures, Atlas) else pictures
+        self.data, self.atlas = data, self.store.atlas
         self.parallax, self.objects, self.background = parallax, objects, background
-        self.compositor = Compositor(atlas)
-        self._ground = PaintedGround(atlas)
+        self.compositor = Compositor(self.atlas)
+        self._ground = self.store.ground
         self._settings: list[Any] = []
         self._stacked = _Stack([], [], [], [])
         # What the ground was last made from: an area, the cells under it, and what they held.
         self._ground_area: Area | None = None
         self._ground_cells: list[tuple[TileLayer, tuple[slice, slice]]] = []
         self._ground_shows: list[Any] = []
-        self._ground_times = range(0)
+        self._ground_times, self._ground_update = range(0), -1
 
     def paint(
         self,
@@ -101,7 +103,7 @@ class MapPainter:
 
     @cached_property
     def _list(self) -> LayerCommands:
-        return LayerCommands(self.data, self.atlas)
+        return LayerCommands(self.data, self.store, self.parallax)
 
     def _stack(self) -> _Stack:
         layers = self.data.layers
@@ -120,6 +122,7 @@ class MapPainter:
             kept = list(takewhile(self._can_keep, below))
             self._stacked = _Stack(kept, below[len(kept) :], among, above)
             self._settings, self._ground_area = settings, None
+            self._list.parallax = self.parallax
         return self._stacked
 
     def _can_keep(self, layer: Layer) -> bool:
@@ -134,9 +137,10 @@ class MapPainter:
         shows: list[Any] = [data.width, data.height, data.background, self.background]
         for layer, cells in self._ground_cells:
             shows.append(layer.tiles[cells].tobytes())
-        if shows != self._ground_shows or time_ms not in self._ground_times:
+        is_ours = self._ground.updates == self._ground_update
+        if shows != self._ground_shows or time_ms not in self._ground_times or not is_ours:
             self._ground.update(area, self._backdrop(), self._commands(layers, area, time_ms))
-            self._ground_shows = shows
+            self._ground_shows, self._ground_update = shows, self._ground.updates
             self._ground_times = range(time_ms, time_ms + self._list.lasts_ms)
 
     def _backdrop(self) -> Backdrop:
@@ -169,6 +173,9 @@ class MapPainter:
         x, y = layer.offset
         if self.parallax:
             (left, top, width, height), origin = view, self.data.parallax_origin
+            if isinstance(layer, TileLayer) and layer.parallax_scales:
+                scale, origin = self._list.scale_of(layer), (0, 0)
+                x, y = x * scale, y * scale
             x += (1 - layer.parallax[0]) * (left + width / 2 - origin[0])
             y += (1 - layer.parallax[1]) * (top + height / 2 - origin[1])
         return x, y

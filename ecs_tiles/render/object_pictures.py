@@ -13,8 +13,8 @@ from ecs_tiles.jit.types import (
 )
 from ecs_tiles.render.lettering import set_text
 from ecs_tiles.render.scenery import UNSET, stands
-from ecs_tiles.render.tile_cache import FOREVER, TileCache
-from ecs_tiles.render.transforms import Box, Pose, posed, turn
+from ecs_tiles.render.tile_cache import TileCache
+from ecs_tiles.render.transforms import Box, Pose, posed, resampled, turn
 
 PLACED_PICTURE = record(
     ("x", np.float64),  # The point that the picture is placed by, in the layer's pixels.
@@ -64,12 +64,18 @@ def _image(layer: ImageLayer, cache: TileCache) -> list[Placed]:
     if not layer.picture:
         return []
     pixels, (width, height) = cache.cutter.decode(layer.picture), _stored_size(layer)
+    if layer.crop or layer.size:
+        pixels = resampled(pixels, layer.crop or (0, 0, *layer.picture.size), _shown_size(layer))
     pixels = np.tile(pixels, (height // pixels.shape[0], width // pixels.shape[1], 1))
-    return [(0, 0, height - cache.data.tile_size[1], 1, cache.add([(Pose(pixels), FOREVER)]))]
+    return [(0, 0, height - cache.data.tile_size[1], 1, cache.add_still(Pose(pixels)))]
+
+
+def _shown_size(layer: ImageLayer) -> tuple[int, int]:
+    return layer.size or (layer.picture.size if layer.picture else (1, 1))
 
 
 def _stored_size(layer: ImageLayer) -> list[int]:
-    sides = zip(layer.picture.size if layer.picture else (1, 1), layer.repeat, strict=True)
+    sides = zip(_shown_size(layer), layer.repeat, strict=True)
     return [side * math.ceil(_LEAST_REPEAT / side) if repeats else side for side, repeats in sides]
 
 
@@ -79,7 +85,7 @@ def _object(thing: MapObject, cache: TileCache) -> Placed:
     if thing.text:
         pixels = set_text(thing.text, *size)
         pose = posed(pixels, Box(0, 0, pixels.shape[1], pixels.shape[0]), degrees)
-        size, keyframe = (pixels.shape[1], pixels.shape[0]), cache.add([(pose, FOREVER)])
+        size, keyframe = (pixels.shape[1], pixels.shape[0]), cache.add_still(pose)
     else:
         tileset, tile_id = cache.locate(thing.gid)
         natural = tileset.size_of(tile_id)

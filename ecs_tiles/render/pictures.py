@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
+from ecs_tiles.formats.file_kinds import read_as
 from ecs_tiles.formats.map_data import Picture
 
 Rgba = NDArray[np.uint8]
@@ -69,8 +70,9 @@ def _opened(source: Path | bytes) -> Iterator[BinaryIO]:
 
 
 def _decode(source: Path | bytes) -> pygame.Surface:
-    with _opened(source) as file:
-        surface = pygame.image.load(file, source.name if isinstance(source, Path) else "")
+    path = source if isinstance(source, Path) else Path()
+    with read_as("picture", path), _opened(source) as file:
+        surface = pygame.image.load(file, path.name)
     _within_limits(surface.get_size(), source)
     return surface
 

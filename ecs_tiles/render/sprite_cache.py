@@ -14,7 +14,6 @@ from ecs_tiles.jit.types import (
     Flags,
     Int32s,
 )
-from ecs_tiles.render.atlas import Atlas
 from ecs_tiles.render.baked_sheets import BakedSheets
 from ecs_tiles.render.sheets import read_sheet
 
@@ -22,8 +21,8 @@ UNUSED, WANTED = -1, -2
 
 
 class SpriteCache:
-    def __init__(self, entities: Entities, atlas: Atlas) -> None:
-        self.sheets = BakedSheets(atlas)
+    def __init__(self, entities: Entities, sheets: BakedSheets) -> None:
+        self.sheets, self._releases = sheets, sheets.releases
         self.first_runs = np.zeros(0, np.int32)
         """Where each sheet starts in `sheets.runs`, or `UNUSED`. Indexed by a Sprite's `shared`."""
         self.reach = 0.0
@@ -31,6 +30,7 @@ class SpriteCache:
         self._entities, self._sprites = entities, entities.table(Sprite)
         self._records = Access(entities, Read[Sprite])
         self._preloaded: set[Hashable] = set()
+        self._wanted = sheets.wanted[self] = set[Hashable]()
         self._new_sheets = Changes(self._sprites.shared.changes)
         self._changes = Changes(self._sprites.members, self._sprites.writes)
 
@@ -39,6 +39,7 @@ class SpriteCache:
         if key not in self.sheets.baked:
             self.sheets.add(key, read_sheet(sprite))
         self._preloaded.add(key)
+        self._wanted.add(key)
 
     def forget(self) -> None:
         self.sheets.keep(())
@@ -48,8 +49,10 @@ class SpriteCache:
         """After any change to Sprites, bake new sheets and find how far pictures reach."""
         sprites, sheets, entities = self._sprites, self.sheets, self._entities
         shared = sprites.shared
-        if self._new_sheets.take():
-            sheets.keep({*shared.values, *self._preloaded})
+        if self._new_sheets.take() or self._releases != sheets.releases:
+            self._wanted = sheets.wanted[self] = {*shared.values, *self._preloaded}
+            sheets.release_unwanted()
+            self._releases = sheets.releases
             self.first_runs, self._changes.seen = np.full(len(shared.values), UNUSED, np.int32), -1
         if not self._changes.pending():
             return

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.errors import DataError
-from ecs_tiles.formats.map_data import FLIP_DIAGONAL, GID_MASK, MapData, Tileset
+from ecs_tiles.formats.map_data import FLIP_DIAGONAL, GID_MASK, MapData, Tile, Tileset
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.types import (
     ArrayOf,
@@ -16,8 +16,8 @@ from ecs_tiles.jit.types import (
     record,
 )
 from ecs_tiles.render import scenery, transforms
-from ecs_tiles.render.atlas import Atlas
-from ecs_tiles.render.transforms import Pose, Size, TileCutter
+from ecs_tiles.render.picture_store import PictureStore, PlacedFrame
+from ecs_tiles.render.transforms import Box, Pose, Size
 
 FOREVER = 2**62
 """The milliseconds for which a still picture shows."""
@@ -50,9 +50,11 @@ class TileCache:
     """The pictures of one map, put in the atlas as they are asked for."""
 
     def __init__(
-        self, data: MapData, atlas: Atlas, cutter: TileCutter, tinted: bool, joined: bool
+        self, data: MapData, store: PictureStore, tinted: bool, joined: bool, scale: float
     ) -> None:
-        self.data, self.atlas, self.cutter, self.tinted = data, atlas, cutter, tinted
+        self.data, self.store, self.cutter, self.tinted = data, store, store.cutter, tinted
+        self.scale = scale
+        """Of the tiles in cells."""
         self.joined = joined
         """Whether it finds which tiles continue which, as sorted layers need."""
         self.table = np.zeros(256, TILE)
@@ -82,24 +84,45 @@ class TileCache:
         """The first keyframe of a tile in a box of `size`, turned about the box's top-left."""
         if (key := (gid, size, degrees)) not in self._animations:
             tileset, tile_id = self.locate(gid)
-            frames = []
-            for shown, duration in _frames(tileset, tile_id):
-                pixels = transforms.flipped(self.cutter.cut(tileset, shown), gid)
-                box = transforms.fit(tileset, shown, size, gid)
-                frames.append((transforms.posed(pixels, box, degrees), duration))
-            self._animations[key] = self.add(frames)
+            frames = [
+                (self._tile_frame(tileset, shown, gid & ~GID_MASK, size, degrees), duration)
+                for shown, duration in _frames(tileset, tile_id)
+            ]
+            self._animations[key] = self._add(frames)
         return self._animations[key]
 
-    def add(self, frames: list[tuple[Pose, int]]) -> int:
-        """Store an animation of (pose, milliseconds) pairs, and return its first keyframe."""
+    def add_still(self, pose: Pose) -> int:
+        """Store a picture that is no tile, and return its keyframe."""
+        return self._add([(self._frame(pose), FOREVER)])
+
+    def _tile_frame(
+        self, tileset: Tileset, tile_id: int, flips: int, size: Size, degrees: float
+    ) -> PlacedFrame:
+        box, x, y = transforms.fit(tileset, tile_id, size, flips), 0, 0
+        if not degrees:  # A shift by whole pixels needs no picture of its own.
+            x, y = math.floor(box.left), math.floor(box.top)
+            box = Box(box.left - x, box.top - y, box.width, box.height)
+        source = transforms.source_of(tileset, tile_id)
+        key = source, flips, box, degrees, tileset.opacity, self.tinted
+        if (found := self.store.tile_frames.get(key)) is None:
+            pixels = transforms.faded(self.cutter.cut(tileset, tile_id), tileset.opacity)
+            pose = transforms.posed(transforms.flipped(pixels, flips), box, degrees)
+            found = self.store.tile_frames[key] = self._frame(pose)
+        return found[0], found[1] + x, found[2] + y
+
+    def _frame(self, pose: Pose) -> PlacedFrame:
+        pixels = transforms.ready_for_tint(pose.pixels) if self.tinted else pose.pixels
+        return self.store.atlas.add(pixels), pose.left, pose.top
+
+    def _add(self, frames: list[tuple[PlacedFrame, int]]) -> int:
+        """Store an animation of (frame, milliseconds) pairs, and return its first keyframe."""
         first, ends = self._key_count, 0
         self._key_count += len(frames)
         if self._key_count > len(self.keyframes):
             self.keyframes, old = np.zeros(2 * self._key_count, KEYFRAME), self.keyframes
             self.keyframes[:first] = old[:first]
         period = min(sum(duration for _, duration in frames), FOREVER)
-        for index, ((pixels, left, top), duration) in enumerate(frames, first):
-            frame = self.atlas.add(transforms.ready_for_tint(pixels) if self.tinted else pixels)
+        for index, ((frame, left, top), duration) in enumerate(frames, first):
             ends = min(ends + duration, FOREVER)
             left, top = (min(max(side, -(2**30)), 2**30) for side in (left, top))
             self.keyframes[index] = (frame, left, top, ends, period)
@@ -108,6 +131,8 @@ class TileCache:
     def _entry(self, gid: int) -> tuple[int, ...]:
         tileset, tile_id = self.locate(gid)
         size = _size_in_cell(self.data, tileset, tile_id)
+        if self.scale != 1:  # It is rounded up, so that no gaps open between tiles.
+            size = math.ceil(size[0] * self.scale), math.ceil(size[1] * self.scale)
         keyframe = self.animate(gid, size)
         joins = [
             scenery.continuation(self.cutter, tileset, gid, *way)
@@ -135,7 +160,7 @@ def overhang(data: MapData) -> tuple[int, int, int, int]:
         # One tile of each size is enough. -1 stands for all the tiles with nothing special.
         samples = {
             (_size_in_cell(data, tileset, tile_id), tileset.size_of(shown)): shown
-            for tile_id in (*tileset.tiles, -1)
+            for tile_id in (*(n for n, tile in tileset.tiles.items() if _is_special(tile)), -1)
             for shown, _ in _frames(tileset, tile_id)
         }
         for (size, _), shown in samples.items():
@@ -146,6 +171,10 @@ def overhang(data: MapData) -> tuple[int, int, int, int]:
                 most = [max(pair) for pair in zip(most, sides, strict=True)]
     leftward, upward, rightward, downward = map(math.ceil, most)
     return leftward, upward, rightward, downward
+
+
+def _is_special(tile: Tile) -> bool:
+    return bool(tile.picture or tile.animation)
 
 
 def _size_in_cell(data: MapData, tileset: Tileset, tile_id: int) -> tuple[int, int]:

@@ -7,10 +7,12 @@ import numpy as np
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
-from ecs_tiles.formats.map_data import FLIP_DIAGONAL, FLIP_X, FLIP_Y, Picture, Tile, Tileset
+from ecs_tiles.formats.map_data import FLIP_DIAGONAL, FLIP_X, FLIP_Y, Color, Picture, Tile, Tileset
 from ecs_tiles.render.pictures import Rgba, load
 
 Size = tuple[float, float]
+TileSource = tuple[Picture | None, int, int, int, int, Color | None]
+"""Where a tile's pixels come from: a picture, x, y, width and height in it, and a fill colour."""
 
 _PLAIN_TILE = Tile()
 
@@ -35,7 +37,6 @@ class TileCutter:
 
     def __init__(self) -> None:
         self._decoded: dict[Picture, Rgba] = {}
-        self._cuts: dict[tuple[int, int], Rgba] = {}
 
     def decode(self, picture: Picture) -> Rgba:
         if picture not in self._decoded:
@@ -44,27 +45,45 @@ class TileCutter:
 
     def cut(self, tileset: Tileset, tile_id: int) -> Rgba:
         """A tile's pixels, which must not be written to."""
-        if (key := (tileset.first_gid, tile_id)) not in self._cuts:
-            self._cuts[key] = self._cut(tileset, tile_id)
-        return self._cuts[key]
-
-    def _cut(self, tileset: Tileset, tile_id: int) -> Rgba:
-        tile = tileset.tiles.get(tile_id, _PLAIN_TILE)
-        width, height = tileset.size_of(tile_id)
-        if tile.picture:
-            picture, (x, y, *_) = tile.picture, tile.rect or (0, 0)
-        elif tileset.picture:
-            picture, (row, col) = tileset.picture, divmod(tile_id, max(tileset.columns, 1))
-            x = tileset.margin + col * (width + tileset.spacing)
-            y = tileset.margin + row * (height + tileset.spacing)
-        else:
-            return np.full((height, width, 4), tile.color or 0, np.uint8)
+        picture, x, y, width, height, color = source_of(tileset, tile_id)
+        if picture is None:
+            return np.full((height, width, 4), color or 0, np.uint8)
         part = self.decode(picture)[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)]
         if part.shape[:2] == (height, width):
             return part
-        pixels = np.full((height, width, 4), tile.color or 0, np.uint8)  # It overhangs the picture.
+        pixels = np.full((height, width, 4), color or 0, np.uint8)  # It overhangs the picture.
         pixels[max(-y, 0) :, max(-x, 0) :][: part.shape[0], : part.shape[1]] = part
         return pixels
+
+
+def source_of(tileset: Tileset, tile_id: int) -> TileSource:
+    tile, (width, height) = tileset.tiles.get(tile_id, _PLAIN_TILE), tileset.size_of(tile_id)
+    if tile.picture:
+        x, y = tile.rect[:2] if tile.rect else (0, 0)
+        return tile.picture, x, y, width, height, tile.color
+    row, col = divmod(tile_id, max(tileset.columns, 1)) if tileset.picture else (0, 0)
+    x = tileset.margin + col * (width + tileset.spacing)
+    y = tileset.margin + row * (height + tileset.spacing)
+    return tileset.picture, x, y, width, height, tile.color
+
+
+def faded(pixels: Rgba, opacity: float) -> Rgba:
+    if opacity >= 1:
+        return pixels
+    result = pixels.copy()
+    result[..., 3] = pixels[..., 3] * max(opacity, 0) + 0.5
+    return result
+
+
+def resampled(pixels: Rgba, crop: tuple[float, ...], size: tuple[int, int]) -> Rgba:
+    """A part of a picture that repeats in all directions, scaled to `size` by nearest pixels."""
+    check_size(*size)
+    cols, rows = (
+        np.floor(start + (np.arange(count) + 0.5) * length / count).astype(np.intp)
+        for start, length, count in zip(crop[:2], crop[2:], size, strict=True)
+    )
+    result: Rgba = pixels[np.ix_(rows % pixels.shape[0], cols % pixels.shape[1])]
+    return result
 
 
 def fit(tileset: Tileset, tile_id: int, size: Size, flips: int) -> Box:
