@@ -26,6 +26,7 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 SHARED, ENTITY, INTERNAL = "shared", "entity", "internal"
+LEVEL = "level"
 SEQUENCES = (tuple, list, set, frozenset)
 
 Shared: TypeAlias = Annotated[T, SHARED]
@@ -41,6 +42,9 @@ if TYPE_CHECKING:  # Code may name a file with text. Data is always read into a 
     File: TypeAlias = Path | str
 else:
     File = Path
+
+SceneName: TypeAlias = Annotated[File, LEVEL]
+"""A scene or a map, which `#LEVEL` may follow."""
 
 Byte: TypeAlias = Annotated[int, Meta(ge=0, le=255)]
 Positive: TypeAlias = Annotated[float, Meta(gt=0)]

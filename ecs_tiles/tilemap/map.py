@@ -12,10 +12,12 @@ from ecs_tiles.formats import limits
 from ecs_tiles.formats.map_data import (
     Depth,
     Layer,
+    LdtkEntity,
     MapData,
     MapObject,
     ObjectLayer,
     Properties,
+    Tile,
     TileLayer,
 )
 from ecs_tiles.formats.names import fold
@@ -59,16 +61,21 @@ class TileMap(Sealed):
     ) -> None:
         _check_size(data)
         kinds: dict[Layer, str] = {}
+        values: list[tuple[Tile, str]] = []
         depths: dict[Layer, Depth] = {}
         with ErrorList() as errors:
             for kind, names in [(WALL, solid), *obstacles.items()]:
                 for name in [names] if isinstance(names, str) else names:
                     with errors.caught():
                         key = "solid" if names is solid else f"obstacles.{kind}"
-                        kinds |= dict.fromkeys(lookup.layers_named(data, name, key), kind)
+                        layers, tiles = lookup.blockers_named(data, name, key)
+                        kinds |= dict.fromkeys(layers, kind)
+                        values += [(tile, kind) for tile in tiles]
             for name, level in depth.items():
                 with errors.caught():
                     depths |= dict.fromkeys(lookup.layers_named(data, name, "depth"), Depth(level))
+        for tile, kind in values:
+            tile.properties["solid"] = kind
         self._solids = Solids(data, kinds, set(map(fold, units)))
         forms = self._solids.forms_in((slice(0, data.height), slice(0, data.width)))
         self._forms, codes = FormGrid(self._solids, forms), self._solids.forms.codes(forms)
@@ -89,6 +96,8 @@ class TileMap(Sealed):
         self._by_key = {
             key: item for item in reversed(self.objects) for key in (item.id, fold(item.name))
         }
+        entities = (item for item in self.objects if isinstance(item, LdtkEntity))
+        self._by_key |= {fold(item.iid): item for item in entities if item.iid}
 
     @classmethod
     def blank(cls, width: int, height: int, tile_size: int | tuple[int, int] = 32) -> "TileMap":
@@ -175,7 +184,11 @@ class TileMap(Sealed):
         """The properties of the tile in a cell. Without `layer`, of all there; the top one wins."""
         self._check_cell(col, row)
         found: Properties = {}
-        for each in self.layers if layer is None else [self.tile_layer(layer)]:
+        layers = self.layers
+        if layer is not None:  # The upper tiles of an LDtk layer are in a group of its name.
+            own = self.tile_layer(layer)
+            layers = [each for each in layers if each is own or each.groups == (own.name,)]
+        for each in layers:
             if isinstance(each, TileLayer):
                 found |= self.data.tile(int(each.tiles[row, col])).properties
         return found
@@ -201,7 +214,7 @@ class TileMap(Sealed):
         self._obstacle[window][changed] = np.maximum(after[changed], 1) - 1
 
     def object(self, key: str | int) -> MapObject:
-        """The object with this id, or the first with this name."""
+        """The object with this id or LDtk iid, or the first with this name."""
         if found := self._by_key.get(fold(key) if isinstance(key, str) else key):
             return found
         near = hint(str(key), (item.name for item in self.objects if item.name))
@@ -226,7 +239,8 @@ class TileMap(Sealed):
         corners = self._corners(item)
         low, high = corners.min(axis=0), corners.max(axis=0)
         x, y = corners[0] if item.shape == "polyline" else (low + high) / 2
-        return float(x), float(max(y, high[1] - self.tile_height / 2) if item.gid else y)
+        upright = item.gid or (isinstance(item, LdtkEntity) and item.upright)
+        return float(x), float(max(y, high[1] - self.tile_height / 2) if upright else y)
 
     def cells(self, item: MapObject) -> list[tuple[int, int]]:
         """The map's cells that an object covers, row by row. A little overhang doesn't count."""

@@ -69,7 +69,7 @@ class Solids:
             if isinstance(layer, ObjectLayer) and self._layer_codes.get(layer) != OPEN:
                 for item in layer.objects:
                     if fold(item.class_name) not in units:
-                        self._add_object(layer, item, f"{where}: object {item.id}")
+                        self._add_object(layer, item, f"{where}: {item.label}")
 
     def code_of(self, kind: str) -> int:
         """The code of a kind of obstacle, which is added if it is new."""
