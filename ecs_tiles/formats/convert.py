@@ -17,8 +17,9 @@ import numpy as np
 
 from ecs_tiles.errors import DataError, ErrorList, hint
 from ecs_tiles.formats import limits
-from ecs_tiles.formats.fields import SEQUENCES, FieldType, Named, describe, field_types
+from ecs_tiles.formats.fields import LEVEL, SEQUENCES, FieldType, Named, describe, field_types
 from ecs_tiles.formats.files import find
+from ecs_tiles.formats.level_paths import find_level
 from ecs_tiles.formats.names import fold
 
 T = TypeVar("T")
@@ -138,7 +139,8 @@ def _convert(value: Any, wanted: FieldType, place: Location) -> Any:
         case "path":
             if not isinstance(value, str | Path) or not str(value).strip():
                 raise _unexpected(value, "a path", place)
-            return find(str(value), place.folder, str(place))
+            finder = find_level if LEVEL in wanted.marks else find
+            return finder(str(value), place.folder, str(place))
         case form if form == "any" or (isinstance(kind, type) and isinstance(value, kind)):
             return value
         case "choice":
