@@ -12,6 +12,7 @@ from ecs_tiles.formats.fields import ENTITY, SEQUENCES, field_types
 from ecs_tiles.formats.map_data import MapData, MapObject, ObjectId, ObjectLayer
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.scene_file import SceneFile, Spawn
+from ecs_tiles.scenes.entity_fields import dotted_properties
 from ecs_tiles.scenes.unit_types import UnitTypes
 from ecs_tiles.tilemap.map import TileMap
 from ecs_tiles.world import World
@@ -49,7 +50,7 @@ def object_spawns(tiles: TileMap, types: UnitTypes) -> list[Spawn]:
 
 
 def place_of(tiles: TileMap, item: MapObject) -> Location:
-    label = f'layer "{tiles.layer_of(item).name}": object {item.id}'
+    label = f'layer "{tiles.layer_of(item).name}": {item.label}'
     return Location(tiles.data.source or "map", (label,), textual=True)
 
 
@@ -115,7 +116,7 @@ def _fields_given(overrides: dict[str, Any]) -> Iterator[tuple[Any, str, dict[st
 def _overrides(item: MapObject) -> dict[str, Any]:
     """The properties that speak of components, as tables. Any others are the game's own."""
     tables: dict[str, Any] = {}
-    for key, value in sorted(item.properties.items(), key=lambda entry: "." in entry[0]):
+    for key, value in sorted(dotted_properties(item).items(), key=lambda entry: "." in entry[0]):
         head, dot, field = key.partition(".")
         kind: Any = named(head)
         if value is None:  # An unset reference, file or colour.
