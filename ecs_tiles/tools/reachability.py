@@ -1,6 +1,6 @@
 """What `check` finds on the ground: units in the wrong place, and places that are cut off."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 import numpy as np
@@ -27,6 +27,8 @@ Arrivals = dict[tuple[World, int], tuple[World, tuple[float, float] | None]]
 
 Point = tuple[float, float]
 Cells = NDArray[np.bool_]
+Edges = Callable[[World, Cells, Body], Iterable[tuple[World, Point]]]
+"""Gives the places, not given before, that a Body gets to from some cells by leaving the map."""
 
 SMALLEST_PLACE = 4
 """Fewer cells than this, with nothing on them, are a gap in the scenery."""
@@ -94,7 +96,7 @@ def misplaced_units(world: World) -> Iterator[str]:
             )
 
 
-def cut_off_places(first: World, arrivals: Arrivals) -> Iterator[str]:
+def cut_off_places(first: World, arrivals: Arrivals, edges: Edges) -> Iterator[str]:
     """Walk the first scene's player through every door that it can get to, and tell what is left.
 
     Of units, only the large ones that stand still count as obstacles.
@@ -116,6 +118,9 @@ def cut_off_places(first: World, arrivals: Arrivals) -> Iterator[str]:
         cells = reached.setdefault(world, np.zeros_like(world.map.solid))
         while starts[world]:
             _walk(graph(world), cells, *_open_near(world, graph(world), starts[world].pop()))
+        for neighbour, landing in edges(world, cells, body):
+            starts.setdefault(neighbour, []).append(landing)
+            waiting.append(neighbour)
         for (home, door), (target, point) in list(unused.items()):
             if home is world and reached[world][_doorway(world, door)].any():
                 del unused[home, door]
