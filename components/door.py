@@ -2,7 +2,7 @@
 
 from ecs_tiles.components.position import Position
 from ecs_tiles.ecs.component import component
-from ecs_tiles.formats.fields import File, Internal, NonNegative
+from ecs_tiles.formats.fields import Internal, NonNegative, SceneName
 from ecs_tiles.sealed import Sealed
 
 
@@ -10,8 +10,8 @@ from ecs_tiles.sealed import Sealed
 class Door(Sealed):
     """In a Game, a controlled unit that steps onto this goes to another scene."""
 
-    scene: File | None = None
-    """A scene file or a map. Without it, the door leads elsewhere in its own scene."""
+    scene: SceneName | None = None
+    """A scene file, a map, `FILE#LEVEL` or `#LEVEL`. Without it, the door's own scene."""
     arrive: str | tuple[int, int] = ""
     """The name of a map object or unit there, or a cell. By default, where its player starts."""
     size: tuple[NonNegative, NonNegative] = (0.0, 0.0)

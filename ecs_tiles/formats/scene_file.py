@@ -9,12 +9,15 @@ from msgspec import Meta
 
 from ecs_tiles.errors import DataError, ErrorList
 from ecs_tiles.formats.convert import Location, as_table, convert, read_fields
-from ecs_tiles.formats.fields import NonNegative, field_types
+from ecs_tiles.formats.fields import LEVEL, NonNegative, field_types
+from ecs_tiles.formats.file_kinds import BY_SUFFIX
+from ecs_tiles.formats.level_paths import split_level
+from ecs_tiles.formats.levels import Levels
 from ecs_tiles.formats.names import fold, meant
 from ecs_tiles.formats.rows import RowMap
 from ecs_tiles.formats.toml import read_toml
 
-MAP_SUFFIXES = (".tmx", ".tmj", ".json")
+MAP_SUFFIXES = (".json", *(suffix for suffix, kind in BY_SUFFIX.items() if "map" in kind.uses))
 
 ScreenPixel = Annotated[int, Meta(ge=-(2**20), le=2**20)]
 
@@ -45,6 +48,8 @@ class Spawn:
     """The cell: column and row."""
     name: str = ""
     """What the camera, chasers and `world.find` can call it."""
+    level: str = ""
+    """If the map has levels: the one that it is in."""
 
     def __post_init__(self) -> None:
         self.overrides: dict[str, Any] = {}
@@ -59,8 +64,8 @@ class Spawn:
 
 @dataclass
 class SceneFile:
-    map: Path | RowMap | None = None
-    """A Tiled map, or a table with rows of characters and a legend."""
+    map: Annotated[Path, LEVEL] | RowMap | None = None
+    """A Tiled map or world, an LDtk project, or a table with rows of characters and a legend."""
     units: list[Path] = field(default_factory=list)
     """Unit files, or folders of them."""
     solid: list[str] = field(default_factory=list)
@@ -81,7 +86,12 @@ class SceneFile:
     """Units to place, besides the map's own."""
 
     def __post_init__(self) -> None:
-        self.path = Path()
+        self.file = self.path = Path()
+        """The path is the file's, followed by `#LEVEL` if it is a level."""
+        self.levels: Levels | None = None
+        """Once loaded: all those of its map, if that has any."""
+        self.level = self.start_level = ""
+        """Its own, and once that is needed, the one that the file stands for without a `#`."""
         self.spawned: dict[int, Spawn] = {}
         """Once loaded: what each entity was spawned from."""
         self.start: tuple[float, float] | None = None
@@ -94,10 +104,10 @@ class SceneFile:
 
 def read_scene(path: Path, errors: ErrorList) -> SceneFile:
     """A scene file, or a bare map as a scene. What is faulty is noted and left out."""
-    place = Location(path)
     scene = SceneFile()
-    scene.path = path
-    table = {"map": path} if path.suffix.lower() in MAP_SUFFIXES else read_toml(path)
+    scene.path, (scene.file, scene.level) = path, split_level(path)
+    place = Location(file := scene.file)
+    table = {"map": file} if file.suffix.lower() in MAP_SUFFIXES else read_toml(file, "scene")
     spellings = Counter(map(fold, table))
     for key, value in table.items():
         try:
@@ -111,7 +121,7 @@ def read_scene(path: Path, errors: ErrorList) -> SceneFile:
             errors.found += error.faults
             scene.flawed.add(meant(key, field_types(SceneFile)))
     if scene.map is None and "map" not in scene.flawed:
-        errors.add(f'{path}: a scene needs a map: map = "file.tmx", or a [map] table.')
+        errors.add(f'{file}: a scene needs a map: map = "file.tmx", or a [map] table.')
     return scene
 
 
@@ -121,8 +131,13 @@ def _read_spawns(scene: SceneFile, tables: Any, place: Location, errors: ErrorLi
         here, own = place.at(index), {}
         try:
             overrides = dict(as_table(table, here))
-            own = {key: overrides.pop(key) for key in table if fold(key) in ("type", "at", "name")}
+            own = {key: overrides.pop(key) for key in table if _is_spawns_own(key, table[key])}
             scene.spawn.append(convert(own, Spawn, here).written_at(here, overrides))
         except DataError as error:
             errors.found += error.faults
             scene.lost |= {value for value in own.values() if isinstance(value, str)}
+
+
+def _is_spawns_own(key: str, value: Any) -> bool:
+    """A game may have a component called `level`, but that is never given as text."""
+    return fold(key) in ("type", "at", "name") or (fold(key) == "level" and isinstance(value, str))

@@ -10,7 +10,6 @@ from ecs_tiles.components import Door
 from ecs_tiles.ecs.collector import collector_paused
 from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
-from ecs_tiles.formats.files import find
 from ecs_tiles.saves import envelope, restoring, version_1, world_state
 from ecs_tiles.saves.document import (
     Heading,
@@ -29,6 +28,7 @@ from ecs_tiles.saves.unit_merge import same
 from ecs_tiles.saves.validation import missing_file
 from ecs_tiles.saves.writer import Writer, picture_of
 from ecs_tiles.scenes.scene_set import SceneSet
+from ecs_tiles.scenes.scene_source import find_scene
 from ecs_tiles.world import engine_of
 
 
@@ -158,7 +158,7 @@ class GameState:
             raise ValueError("a scene is missing")
         for name in {*saved.worlds, *(saved.trip or ())[:1]} - game.worlds.keys():
             try:
-                find(name, self.folder, "scene")
+                find_scene(name, self.folder, "scene")
             except DataError:
                 raise missing_file(name) from None
 

@@ -59,11 +59,19 @@ class Save:
 
         A field is `"health.hp"`. A scene or a picture is its path from the game's first scene.
         """
-        self._change(old, new)
+        self._change_with_levels(old, new)
 
     def drop(self, name: str) -> None:
         """Take out what `rename` could name. A unit type goes with its units."""
-        self._change(name, None)
+        self._change_with_levels(name, None)
+
+    def _change_with_levels(self, old: str, new: str | None) -> None:
+        """What is said of a file holds for each of its levels."""
+        file = Folders(self._base).name(self._path(old))
+        for scene in [name for name in self._worlds if name.startswith(f"{file}#")]:
+            if not (self._base / scene).is_file():
+                self._change(scene, new and new + scene.removeprefix(file))
+        self._change(old, new)
 
     def _change(self, old: str, new: str | None) -> None:
         for editor in self._editors():

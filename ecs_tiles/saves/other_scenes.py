@@ -8,12 +8,12 @@ from typing import Any
 
 from ecs_tiles.components import Door
 from ecs_tiles.errors import DataError, ErrorList
-from ecs_tiles.formats.files import find
+from ecs_tiles.formats.level_paths import find_level, seen_from
 from ecs_tiles.formats.names import fold
-from ecs_tiles.formats.scene_file import SceneFile, read_scene
+from ecs_tiles.formats.scene_file import read_scene
 from ecs_tiles.saves.baseline import Baseline, place_name
 from ecs_tiles.saves.folders import Folders
-from ecs_tiles.scenes.loading import read_tiles
+from ecs_tiles.scenes.scene_source import read_source
 from ecs_tiles.scenes.unit_types import UnitTypes
 
 Arrival = tuple[str, str]
@@ -30,7 +30,7 @@ def played_arrivals(
     for scene, (baseline, own) in doors.items():
         for door in own:
             if (place := place_name(door.arrive)) not in baseline.arrivals():
-                found.add((names.name(folder / (door.scene or scene)), place))
+                found.add((names.name(folder / seen_from(folder / scene, door.scene)), place))
     return {(scene, place) for scene, place in found if place}
 
 
@@ -45,22 +45,19 @@ class OtherScenes:
     def unit_types(self, scenes: Iterable[str]) -> Iterator[str]:
         for name in scenes:
             with suppress(DataError):
-                yield from self._read(name)[1]
+                file = read_scene(find_level(name, self._folder, "scene"), errors := ErrorList())
+                yield from UnitTypes().read(file.units, errors)
 
     def has_place(self, scene: str, place: str) -> bool:
         """Whether a map object or a spawn has that name, or that cell is on the map."""
         if scene not in self._places:
             self._places[scene] = set(), 0, 0
             with suppress(DataError):
-                file, types = self._read(scene)
-                if file.map:
-                    tiles, _ = read_tiles(file, types)
+                path = find_level(scene, self._folder, "scene")
+                file, _, tiles, _ = read_source(path, ErrorList())
+                if tiles:
                     names = [item.name for item in tiles.objects] + [s.name for s in file.spawn]
                     self._places[scene] = set(map(fold, names)), tiles.width, tiles.height
         known, width, height = self._places[scene]
         cell = re.fullmatch(r"([0-9]+),([0-9]+)", place)
         return fold(place) in known or bool(cell and int(cell[1]) < width and int(cell[2]) < height)
-
-    def _read(self, scene: str) -> tuple[SceneFile, UnitTypes]:
-        file = read_scene(find(scene, self._folder, "scene"), errors := ErrorList())
-        return file, UnitTypes().read(file.units, errors)

@@ -12,7 +12,7 @@ from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
-from ecs_tiles.formats.files import find
+from ecs_tiles.formats.level_paths import find_level
 from ecs_tiles.formats.names import fold
 from ecs_tiles.jit.types import Records
 from ecs_tiles.physics.movers import OUTLINE, LastMove
@@ -127,7 +127,7 @@ def _check_files(
         scenes = {door.scene for door in doors if door.scene}
         for scene in scenes - baseline.door_scenes:
             try:
-                find(str(scene), game.folder, "Door.scene")
+                find_level(str(scene), game.folder, "Door.scene")
             except DataError:
                 if folders:
                     raise missing_file(folders.name(game.folder / scene)) from None

@@ -1,4 +1,4 @@
-"""Game: several scenes, joined by doors."""
+"""Game: several scenes, joined by doors and by the edges of levels."""
 
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
@@ -9,11 +9,11 @@ import pygame
 
 from ecs_tiles.ecs.pipeline import Stage, System
 from ecs_tiles.ecs.turns import Ticks, Turns
-from ecs_tiles.formats.files import find
 from ecs_tiles.input import Input
 from ecs_tiles.saves.game_state import GameState
 from ecs_tiles.saves.migration import Migration, listed
 from ecs_tiles.scenes.scene_set import SceneSet
+from ecs_tiles.scenes.scene_source import find_scene
 from ecs_tiles.sealed import Sealed
 from ecs_tiles.tilemap.axes import Cell
 from ecs_tiles.world import World, engine_of
@@ -38,7 +38,7 @@ class Game(Sealed):
         flags: Mapping[str, Any] | None = None,
         migrations: Iterable[Migration] = (),
     ) -> None:
-        first, defaults = find(str(scene), Path(), "scene"), dict(flags or {})
+        first, defaults = find_scene(str(scene), Path(), "scene"), dict(flags or {})
         self._scenes = SceneSet(first, view, seed, dt, listed(migrations))
         self._scenes.flags = deepcopy(defaults)
         self._state = state = GameState(self._scenes, defaults)

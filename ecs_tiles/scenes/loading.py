@@ -9,18 +9,14 @@ import numpy as np
 
 from ecs_tiles.components import Clip, Controlled, Position, Sprite
 from ecs_tiles.errors import DataError, EntityError, ErrorList, abridged
-from ecs_tiles.formats.convert import Location
-from ecs_tiles.formats.files import find
-from ecs_tiles.formats.map_data import Depth
+from ecs_tiles.formats.level_paths import find_level
 from ecs_tiles.formats.names import meant
-from ecs_tiles.formats.rows import RowMap, read_rows
-from ecs_tiles.formats.scene_file import SceneFile, Spawn, read_scene
-from ecs_tiles.formats.tiled import read_map
+from ecs_tiles.formats.scene_file import SceneFile, Spawn
 from ecs_tiles.input import Input
-from ecs_tiles.render.pictures import measure
 from ecs_tiles.saves.blueprints import Blueprint
 from ecs_tiles.saves.migration import Migration
-from ecs_tiles.scenes.object_spawns import link_objects, name_referred, object_spawns
+from ecs_tiles.scenes.object_spawns import link_objects
+from ecs_tiles.scenes.scene_source import SceneSource, read_source
 from ecs_tiles.scenes.unit_types import Parts, UnitTypes, check_looks, read_parts
 from ecs_tiles.tilemap.map import TileMap
 from ecs_tiles.world import World, engine_of
@@ -36,17 +32,18 @@ def load_scene(
     *,
     migrations: Iterable[Migration] = (),
 ) -> World:
-    """A World from a scene file, or from a bare Tiled map. Every fault in it is raised here."""
-    return open_scene(path, lambda tiles: World(tiles, view, seed, dt, migrations=migrations))
+    """A World from a scene file, or from a bare map or level. Every fault in it is raised here."""
+    found = find_level(str(path), Path(), "scene")
+    return open_scene(found, lambda tiles: World(tiles, view, seed, dt, migrations=migrations))
 
 
-def open_scene(path: str | Path, make_world: Maker, visited: bool = False) -> World:
+def open_scene(source: Path | SceneSource, make_world: Maker, visited: bool = False) -> World:
     """`load_scene`, where `make_world` makes the empty World.
 
     A scene that is `visited` through a door need not have the unit that its camera follows.
     """
     with abridged(), ErrorList() as errors:
-        world = assemble(find(str(path), Path(), "scene"), make_world, errors, visited)
+        world = assemble(source, make_world, errors, visited)
     assert world is not None
     for line in world.map.warnings:
         warnings.warn(line, stacklevel=3)
@@ -54,16 +51,12 @@ def open_scene(path: str | Path, make_world: Maker, visited: bool = False) -> Wo
 
 
 def assemble(
-    path: Path, make_world: Maker, errors: ErrorList, visited: bool = False
+    source: Path | SceneSource, make_world: Maker, errors: ErrorList, visited: bool = False
 ) -> World | None:
     """As much of a scene as is sound, or None if that is not even its map. The rest is noted."""
-    scene = read_scene(path, errors)
-    types = UnitTypes().read(scene.units, errors)
-    types.complete &= "units" not in scene.flawed
-    tiles = None
-    if scene.map is not None:
-        with errors.caught():
-            tiles, spawns = read_tiles(scene, types, errors)
+    if isinstance(source, Path):
+        source = read_source(source, errors, visited)
+    scene, types, tiles, spawns = source
     if tiles is None:
         for spawn in scene.spawn:
             _note_faults(spawn, types, errors)
@@ -124,34 +117,6 @@ def _note_faults(spawn: Spawn, types: UnitTypes, errors: ErrorList) -> None:
         read_parts(spawn.overrides, spawn.place)
 
 
-def read_tiles(
-    scene: SceneFile, types: UnitTypes, errors: ErrorList | None = None
-) -> tuple[TileMap, list[Spawn]]:
-    """A scene's map, and the units that the map itself asks for.
-
-    Given `errors`, it notes there any layers that the scene misnames, and goes on without them.
-    """
-    spawns = []
-    if isinstance(scene.map, RowMap):
-        data, placed = read_rows(scene.map, Location(scene.path).at("map"), measure)
-        spawns = [Spawn(unit, cell).written_at(place) for unit, cell, place in placed]
-    else:
-        assert scene.map is not None
-        data = read_map(scene.map, measure)
-    name_referred(data)
-    lists = {Depth.BELOW: scene.below, Depth.SORTED: scene.sorted, Depth.ABOVE: scene.above}
-    depth = {name: level for level, names in lists.items() for name in names}
-    try:
-        tiles = TileMap(data, scene.solid, depth, scene.obstacles, units=types)
-    except DataError as error:
-        lead = "" if data.source == scene.path else f"{scene.path}: "
-        if errors is None:
-            raise DataError(*(lead + fault for fault in error.faults)) from None
-        tiles = TileMap(data, units=types)
-        errors.found += [lead + fault for fault in error.faults]
-    return tiles, spawns + object_spawns(tiles, types)
-
-
 def place_unit(world: World, spawn: Spawn, overrides: Parts) -> int:
     given = [spawn.type or Position()]
     if not spawn.type:  # Its components must not share anything with the baseline.
@@ -168,7 +133,7 @@ def _bind(input: Input, scene: SceneFile) -> None:
             try:
                 input.bind(action, *controls)
             except ValueError as error:
-                errors.add(f"{scene.path}: input.{action}: {error}")
+                errors.add(f"{scene.file}: input.{action}: {error}")
 
 
 def _aim_camera(world: World, scene: SceneFile, visited: bool) -> None:
@@ -180,7 +145,7 @@ def _aim_camera(world: World, scene: SceneFile, visited: bool) -> None:
             camera.follow(world.find(settings.follow))
         except EntityError as error:
             if not (visited or may_be_lost(scene, settings.follow)):
-                raise DataError(f"{scene.path}: camera.follow: {error}") from None
+                raise DataError(f"{scene.file}: camera.follow: {error}") from None
     elif players := list(world.query(Controlled, Position)):
         camera.follow(players[0][0])
     camera.mode = settings.mode or ("drag" if camera.target is None else "follow")

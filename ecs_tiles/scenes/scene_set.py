@@ -1,20 +1,25 @@
 """SceneSet: the state behind a Game, and changing scene."""
 
-import os
 import zlib
 from collections.abc import Callable, Iterable
 from operator import index
 from pathlib import Path
 from typing import Any
 
-from ecs_tiles.components import Controlled, Door
+from ecs_tiles.components import Body, Controlled, Door
 from ecs_tiles.ecs.turns import Ticks
+from ecs_tiles.errors import ErrorList, abridged
 from ecs_tiles.events import EnteredDoor, EnteredScene
-from ecs_tiles.formats.files import find
+from ecs_tiles.formats.level_paths import find_level, is_level_alone, seen_from
 from ecs_tiles.input import Input
+from ecs_tiles.saves.folders import Folders
 from ecs_tiles.saves.migration import Migration
+from ecs_tiles.scenes.edges import Crossing, Point, crossings, landing
 from ecs_tiles.scenes.loading import open_scene
+from ecs_tiles.scenes.scene_source import SceneSource, find_scene, read_source
 from ecs_tiles.scenes.travel import IdMaps, arrival_point, carry
+from ecs_tiles.systems import RenderSystem
+from ecs_tiles.systems.render import share_pictures
 from ecs_tiles.tilemap.axes import Cell
 from ecs_tiles.tilemap.map import TileMap
 from ecs_tiles.world import World, engine_of
@@ -34,11 +39,14 @@ class SceneSet:
         translate ids at doors, so the ids that they hold stay as they are until they are back."""
         self.trip: tuple[str, str | Cell, list[int]] | None = None
         """The change of scene that will follow this tick."""
+        self._next_door: dict[str, SceneSource] = {}
+        """The levels that units are walking against, which have been read but not entered."""
         self.setups: list[Callable[[World], object]] = []
         self._view, self._dt, self.migrations = view, dt, migrations
         self.scene = self.first_scene = first.name
-        self.worlds: dict[str, World] = {self.scene: self.open(self.scene)}
+        self.worlds: dict[str, World] = {}
         """The scenes that have been visited, by name."""
+        self.worlds[self.scene] = self.open(self.scene)
 
     @property
     def world(self) -> World:
@@ -54,17 +62,23 @@ class SceneSet:
             if self.trip:
                 trip, self.trip = self.trip, None
                 self._travel(*trip)
+            else:
+                self._cross_edges()
 
     def go(
         self, scene: str | Path, arrive: str | Cell = "", travellers: Iterable[int] | None = None
     ) -> None:
         if travellers is None:
-            travellers = [entity for entity, _ in self.world.query(Controlled)]
-        path = find(str(scene), self.folder, "go")
-        name = Path(os.path.relpath(path, self.folder)).as_posix()
+            travellers = self._players()
+        if is_level_alone(scene):
+            scene = seen_from(self.folder / self.scene, scene)
+        if (name := Folders(self.folder).name(self.folder / scene)) not in self.worlds:
+            name = Folders(self.folder).name(find_scene(str(scene), self.folder, "go"))
         self.trip = name, arrive, list(map(index, travellers))
 
-    def open(self, scene: str, travellers: Iterable[int] = ()) -> World:
+    def open(
+        self, scene: str, travellers: Iterable[int] = (), source: SceneSource | None = None
+    ) -> World:
         """A scene as its file has it, with this game's systems and handlers.
 
         The ids of `travellers` are kept free in it, so that they can go on using them.
@@ -74,12 +88,15 @@ class SceneSet:
         def make_world(tiles: TileMap) -> World:
             seed = self.seed if first else zlib.crc32(f"{self.seed} {scene}".encode())
             world = World(tiles, self._view, seed, self._dt, self.input, migrations=self.migrations)
+            if self.worlds:
+                renderer = engine_of(world).built_in(RenderSystem)
+                share_pictures(engine_of(self.world).built_in(RenderSystem), renderer)
             for entity in sorted(travellers):
                 engine_of(world).entities.spawn_as(entity)
             return world
 
         bindings = dict(self.input.bindings)
-        world = open_scene(self.folder / scene, make_world, visited=not first)
+        world = open_scene(source or self._path(scene), make_world, visited=not first)
         if not first:  # The player's own keys outlast a door.
             self.input.bindings |= bindings
         world.on(EnteredDoor, self._use_door)
@@ -87,16 +104,54 @@ class SceneSet:
             setup(world)
         return world
 
+    def _path(self, scene: str) -> Path:
+        return find_level(scene, self.folder, "scene")
+
+    def _players(self) -> list[int]:
+        return [entity for entity, _ in self.world.query(Controlled)]
+
+    def _cross_edges(self) -> None:
+        """An edge with a wall behind it stops a unit, like one with nothing behind it."""
+        known, self._next_door = self._next_door, {}
+        for entity, crossing in crossings(self.world):
+            path = seen_from(self.folder / self.scene, f"#{crossing.level}")
+            name = Folders(self.folder).name(path)
+            if position := self._landing(entity, crossing, name, known):
+                source = self._next_door.pop(name, None)
+                self._travel(name, "", self._players(), position, source)
+                return
+
+    def _landing(
+        self, entity: int, crossing: Crossing, name: str, known: dict[str, SceneSource]
+    ) -> Point | None:
+        if name in self.worlds:
+            scene, tiles = engine_of(self.worlds[name]).scene, self.worlds[name].map
+        else:
+            with abridged(), ErrorList() as errors:
+                source = known.get(name) or read_source(self._path(name), errors, visited=True)
+            assert source.tiles
+            self._next_door[name], scene, tiles = source, source.scene, source.tiles
+        assert scene and scene.levels
+        body = engine_of(self.world).entities.find(entity, Body)
+        return landing(crossing, scene.levels.box(scene.level), tiles, body)
+
     def _use_door(self, event: EnteredDoor) -> None:
         door = self.world.get(event.door, Door)
         if self.trip is None:
             self.go(door.scene or self.scene, door.arrive)
 
-    def _travel(self, scene: str, arrive: str | Cell, travellers: list[int]) -> None:
+    def _travel(
+        self,
+        scene: str,
+        arrive: str | Cell,
+        travellers: list[int],
+        position: Point | None = None,
+        source: SceneSource | None = None,
+    ) -> None:
         origin, first_visit = self.world, scene not in self.worlds
         travellers = [entity for entity in dict.fromkeys(travellers) if origin.exists(entity)]
-        target = self.open(scene, travellers) if first_visit else self.worlds[scene]
-        position = arrival_point(target, arrive)  # The last thing that can fail.
+        target = self.open(scene, travellers, source) if first_visit else self.worlds[scene]
+        position = position or arrival_point(target, arrive)  # The last thing that can fail.
         self.worlds[scene] = target
         away = self.untranslated if self.scene != self.first_scene else set()
         verbatim = {m.get(self.scene) for m in self.id_maps if m.get(self.first_scene) in away}

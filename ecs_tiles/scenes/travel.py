@@ -6,13 +6,13 @@ traveller holds are translated. One of a unit that is elsewhere becomes an id th
 """
 
 from collections.abc import Container
+from contextlib import suppress
 
 import numpy as np
 
 from ecs_tiles.components import Controlled, Position
 from ecs_tiles.ecs.references import change_ids, fields_with_ids
 from ecs_tiles.errors import DataError, EntityError, hint
-from ecs_tiles.formats.names import fold
 from ecs_tiles.tilemap.axes import Cell
 from ecs_tiles.world import World, engine_of
 
@@ -33,7 +33,7 @@ def arrival_point(world: World, arrive: str | Cell) -> tuple[float, float]:
         if scene.start is None:
             raise DataError(f"{where} with no `arrive`, and the scene has no player's start.")
         return scene.start
-    if fold(arrive) in (fold(item.name) for item in tiles.objects):
+    with suppress(DataError):
         x, y = tiles.feet(tiles.object(arrive))
         return x - tiles.tile_width / 2, y - tiles.tile_height / 2
     try:

@@ -1,4 +1,4 @@
-"""`ecs-tiles check`: every fault in a scene, and in those that its doors lead to, in one run."""
+"""`ecs-tiles check`: every fault in a scene, its other levels and where its doors lead."""
 
 import os
 import sys
@@ -13,19 +13,24 @@ from ecs_tiles.components import Body, Chase, Controlled, Door, Identity, Patrol
 from ecs_tiles.ecs.component import name_of, named
 from ecs_tiles.errors import DataError, ErrorList, hint, shortened
 from ecs_tiles.formats.convert import Location
-from ecs_tiles.formats.files import Lookup, find, recording
+from ecs_tiles.formats.files import Lookup, recording
+from ecs_tiles.formats.level_paths import seen_from, with_level
 from ecs_tiles.formats.names import fold, meant
 from ecs_tiles.formats.scene_file import SceneFile
 from ecs_tiles.navigation.routes import waypoints
 from ecs_tiles.scenes.loading import assemble, may_be_lost
 from ecs_tiles.scenes.object_spawns import place_of
+from ecs_tiles.scenes.scene_source import find_scene, read_source
 from ecs_tiles.scenes.travel import arrival_point
 from ecs_tiles.tilemap.solids import GROUND
+from ecs_tiles.tools.edge_walks import EdgeWalks
 from ecs_tiles.tools.modules import import_modules
 from ecs_tiles.tools.reachability import Arrivals, cut_off_places, misplaced_units
 from ecs_tiles.world import World, engine_of
 
 Worlds = dict[Path, World]
+Destinations = dict[tuple[World, int], Path]
+"""The scene that each door leads to."""
 
 LIKENESS = 0.75
 """How like a known name another must be, to be taken for a slip: as "heor" is for "hero"."""
@@ -47,23 +52,31 @@ def _counted(count: int, noun: str) -> str:
 
 def find_faults(scene: Path, reach: bool = True) -> tuple[tuple[str, ...], int]:
     """The faults, and the number of scenes that were read."""
-    first, errors = find(str(scene), Path(), "scene"), ErrorList()
+    first, errors = find_scene(str(scene), Path(), "scene"), ErrorList()
     worlds: Worlds = {}
+    leads_to: Destinations = {}
     with ExitStack() as stack, recording() as searches:
         for path in (paths := [first]):
+            others: list[Path] = []
             with errors.caught():
-                if world := assemble(path, World, errors, visited=path != first):
+                source = read_source(path, errors, visited=path != first)
+                if levels := source.scene.levels:
+                    others += [with_level(source.scene.file, name) for name in levels.names]
+                if world := assemble(source, World, errors, visited=path != first):
                     worlds[path] = stack.enter_context(world)
-                    doors = {Path(door.scene or path): None for _, (door,) in world.query(Door)}
-                    paths += [other for other in doors if other not in paths]
+                    leads_to |= (doors := _destinations(world, errors))
+                    others += doors.values()
+            known = set(paths)
+            paths += [other for other in dict.fromkeys(others) if other not in known]
         errors.found += _other_spellings(searches.found)
         for world in worlds.values():
             errors.found += [f"{line} Mend it or remove it." for line in world.map.warnings]
             errors.found += [*_near_classes(world), *misplaced_units(world), *_routes(world)]
         errors.found += [*_targets(worlds), *_crossings(worlds)]
-        arrivals = _arrivals(worlds, errors)
+        arrivals = _arrivals(worlds, leads_to, errors)
         if reach and first in worlds:
-            errors.found += cut_off_places(worlds[first], arrivals)
+            with errors.caught():
+                errors.found += cut_off_places(worlds[first], arrivals, EdgeWalks(worlds))
     return DataError(*errors.found).faults, len(paths)
 
 
@@ -157,12 +170,26 @@ def _crossings(worlds: Worlds) -> Iterator[str]:
                     yield f'{place}: no map has an obstacle "{name}".{hint(name, known)}'
 
 
-def _arrivals(worlds: Worlds, errors: ErrorList) -> Arrivals:
+def _destinations(world: World, errors: ErrorList) -> Destinations:
+    @cache
+    def scene_at(written: Path | str | None) -> Path:
+        return find_scene(str(seen_from(_scene(world).path, written)), Path(), "scene")
+
+    found = {}
+    for entity, (door,) in world.query(Door):
+        try:
+            found[world, entity] = scene_at(door.scene)
+        except DataError as error:
+            errors.add(f"{_written(world, entity, Door, 'scene')}: {error}")
+    return found
+
+
+def _arrivals(worlds: Worlds, leads_to: Destinations, errors: ErrorList) -> Arrivals:
     """Where each door leads. Notes those that lead nowhere."""
     arrivals: Arrivals = {}
-    for path, world in worlds.items():
+    for world in worlds.values():
         for entity, (door,) in world.query(Door):
-            target = worlds.get(Path(door.scene or path))
+            target = worlds.get(leads_to.get((world, entity), Path()))
             unit = engine_of(world).unit_types.get(_scene(world).spawned[entity].type)
             if target is None or (unit and Door in unit.flawed):
                 continue

@@ -43,7 +43,7 @@ def parser() -> argparse.ArgumentParser:
     demo.add_argument("--crowd", type=_count, default=0, metavar="N", help="add N walkers")
     _add_play_options(demo)
 
-    run = command("run", "tools.run:run", "play a scene file or a Tiled map")
+    run = command("run", "tools.run:run", "play a scene file, a map or a level")
     run.add_argument("scene", type=Path, metavar="SCENE")
     _add_import_option(run)
     _add_play_options(run)
@@ -51,7 +51,7 @@ def parser() -> argparse.ArgumentParser:
     render = command("render", "tools.render_map:render", "draw a map into a picture file")
     render.add_argument("map_path", type=Path, metavar="MAP")
     render.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
-    render.add_argument("--region", type=_region, metavar="X,Y,W,H", help="in Tiled's pixels")
+    render.add_argument("--region", type=_region, metavar="X,Y,W,H", help="in the editor's pixels")
     render.add_argument("--no-objects", dest="objects", action="store_false", help="skip objects")
     render.add_argument("--background", metavar="COLOR", help="a name, or #rrggbb")
 

@@ -125,7 +125,7 @@ class Reloader:
                 paths = {path for _, _, path in searches.found} | {
                     *engine_of(world).unit_types.loaded
                 }
-                paths |= {scene.path} if (scene := engine_of(world).scene) else set()
+                paths |= {scene.file} if (scene := engine_of(world).scene) else set()
                 sources = (picture.source for picture in pictures_of(world.map.data))
                 paths |= {source for source in sources if isinstance(source, Path)}
                 paths = paths.union(*map(files_of, sprites_in_use(world)))

@@ -7,12 +7,12 @@ import pygame
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
+from ecs_tiles.formats.level_paths import find_level
 from ecs_tiles.formats.map_data import Color
-from ecs_tiles.formats.tiled import read_map
 from ecs_tiles.formats.tiled.properties import read_color
 from ecs_tiles.render.atlas import Atlas
 from ecs_tiles.render.map_painter import MapPainter
-from ecs_tiles.render.pictures import measure
+from ecs_tiles.scenes.scene_source import read_map_of
 from ecs_tiles.tools.output import check_picture_name, write_picture
 
 _BAND = 1024
@@ -28,13 +28,13 @@ def render(
 ) -> None:
     """Draw a map at time 0, without parallax.
 
-    `region` is x, y, width and height in Tiled's pixels: by default, the whole map. `background`
-    is a colour's name, `#RRGGBB` or `#AARRGGBB`, and takes the place of the map's own.
+    `region` is x, y, width and height in the editor's pixels: by default, the whole map.
+    `background` is a colour's name, `#RRGGBB` or `#AARRGGBB`, in place of the map's own.
     """
     output = Path(output)
     check_picture_name(output)
     color = None if background is None else _color(background)
-    data = read_map(Path(map_path), measure)
+    data = read_map_of(find_level(str(map_path), Path(), "map"))
     cell_width, cell_height = data.tile_size
     origin_x, origin_y = data.origin[0] * cell_width, data.origin[1] * cell_height
     whole = origin_x, origin_y, data.width * cell_width, data.height * cell_height
