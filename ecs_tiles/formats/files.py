@@ -31,14 +31,47 @@ def find(written: str, folder: Path, where: str) -> Path:
     """The file or folder that a path written in data means, on any system.
 
     Backslashes, letter case and the way accents are encoded make no difference. `where` begins
-    the message if there is no such file.
+    the message if there is no such file. From a folder that is a symbolic link, `..` leads to
+    where the link lies, as in Tiled, or else to where the real folder does.
     """
-    path = folder.absolute()
-    for part in Path(written.strip().replace("\\", "/")).parts:
-        path = path / part if part == ".." or Path(part).anchor else _entry(path, part, where)
-    path = Path(os.path.normpath(path))
+    parts = Path(written.strip().replace("\\", "/")).parts
+    try:
+        path = _follow(Path(os.path.normpath(folder.absolute())), parts, where)
+    except DataError as error:
+        if ".." not in parts:
+            raise
+        try:
+            path = _follow(Path(os.path.realpath(folder)), parts, where)
+        except DataError:
+            raise error from None
     if searches := _searches.get():
         searches.found.append((where, written, path))
+    return path
+
+
+def joined(written: str, folder: Path) -> Path:
+    """The full form of a path written in data. Unlike with `find`, nothing need be there."""
+    path = folder.absolute() / written.replace("\\", "/")
+    plain = os.path.normpath(path)
+    exists = os.path.exists  # It never raises, unlike Path.exists.
+    only_through_link = ".." in path.parts and not exists(plain) and exists(path)
+    return Path(os.path.realpath(path) if only_through_link else plain)
+
+
+def relative(path: Path, folder: Path) -> str:
+    """A path as a file in `folder` would write it. One on another drive stays in full."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:
+        return path.as_posix()
+
+
+def _follow(path: Path, parts: tuple[str, ...], where: str) -> Path:
+    for part in parts:
+        if part == "..":
+            path = path.parent
+        else:
+            path = path / part if Path(part).anchor else _entry(path, part, where)
     return path
 
 

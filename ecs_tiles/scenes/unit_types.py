@@ -198,9 +198,13 @@ class UnitTypes(Mapping[str, UnitType]):
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    files, entries = [], 0
-    for folder, folders, names in os.walk(path):
-        folders[:] = [name for name in folders if not name.startswith(".")]
+    files, entries, seen = [], 0, set()
+    for folder, folders, names in os.walk(path, followlinks=True):
+        if (real := os.path.realpath(folder)) in seen:  # A link has led back here.
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
         files += [Path(folder, name) for name in names if not name.startswith(".")]
         if (entries := entries + len(folders) + len(names)) > FOLDER_ENTRIES:
             raise DataError(f"{path}: holds more than the limit of {FOLDER_ENTRIES:,} files.")

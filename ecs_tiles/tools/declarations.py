@@ -5,10 +5,9 @@ import dataclasses
 import inspect
 import json
 import math
-import os
 import re
 from collections.abc import Mapping
-from enum import Enum
+from enum import Enum, Flag
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -16,6 +15,7 @@ from textwrap import dedent
 from typing import Any, NamedTuple
 
 from ecs_tiles.formats.fields import INTERNAL, SEQUENCES, FieldType, field_types
+from ecs_tiles.formats.files import relative
 
 
 class Field(NamedTuple):
@@ -69,10 +69,12 @@ def _field_docs(kind: Any) -> dict[str, str]:
 
 def as_data(value: Any, folder: Path = Path()) -> Any:
     """A value as a file in `folder` would give it, or None if no file can."""
+    if isinstance(value, Flag) and len(value) != 1:
+        return [as_data(member) for member in value]
     if isinstance(value, Enum):
         return value.name.lower() if value.name else None
     if isinstance(value, Path):
-        return Path(os.path.relpath(value, folder) if value.is_absolute() else value).as_posix()
+        return relative(value, folder) if value.is_absolute() else value.as_posix()
     if isinstance(value, SEQUENCES):
         items = sorted(value, key=str) if isinstance(value, set | frozenset) else value
         return [as_data(item, folder) for item in items]
