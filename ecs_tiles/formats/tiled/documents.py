@@ -13,7 +13,7 @@ import msgspec
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
 from ecs_tiles.formats.files import read_bytes
-from ecs_tiles.formats.tiled.elements import Table
+from ecs_tiles.formats.tiled.elements import Table, check
 
 JSON_SUFFIXES = (".json", ".tmj", ".tsj", ".tj")
 LAYER_TYPES = {
@@ -38,6 +38,25 @@ def open_document(path: Path, kind: str) -> Table:
     if found != kind:
         raise DataError(f"{path}: holds a {found!s:.40}, not a Tiled {kind}.")
     return dict(document)
+
+
+def open_project(path: Path) -> Any:
+    return _parse_json(read_bytes(path), path)
+
+
+def open_object_types(path: Path) -> list[Table]:
+    """The contents of a file of object types, as Tiled wrote them before 1.9."""
+    content = read_bytes(path)
+    if path.suffix.lower() in JSON_SUFFIXES:
+        return check(_parse_json(content, path), list[Table], str(path))
+    types: list[Table] = []
+    for element in _parse_xml(content, path).iter("objecttype"):
+        members = [
+            member | {"value": member.get("default", member["value"])}
+            for member in _table(element, path, 0).get("items", [])
+        ]
+        types.append({"name": element.get("name", ""), "properties": members})
+    return types
 
 
 def _parse_json(content: bytes, path: Path) -> Any:
@@ -97,6 +116,7 @@ def _table(element: Element, path: Path, depth: int) -> Table:
                 table |= inner | _cells(child)
             case _, "image":
                 table["image"] = inner.get("source", "")
+                table |= {f"image{side}": inner.get(side) or 0 for side in ("width", "height")}
                 table["imagedata"] = inner.get("data", "")
                 table["transparentcolor"] = inner.get("trans", "")
             case _, "ellipse" | "capsule" | "point":

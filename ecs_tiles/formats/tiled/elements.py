@@ -49,6 +49,33 @@ class Property(Struct):
     name: str = ""
     type: str = ""
     value: Any = None
+    propertytype: str = ""
+    member_type: str = field(default="", name="propertyType")
+    """What a project calls `propertytype`."""
+
+    @property
+    def custom_type(self) -> str:
+        return self.propertytype or self.member_type
+
+
+class CustomType(Struct, rename="camel"):
+    name: str
+    type: str = "enum"
+    members: list[Property] = []
+    use_as: list[str] = field(default_factory=lambda: ["property"])
+    values: list[str] = []
+    values_as_flags: bool = False
+
+
+class ObjectType(Struct):
+    name: str
+    properties: list[Property] = []
+
+
+class Project(Struct, rename="camel"):
+    folders: list[str] = []
+    property_types: list[CustomType] = []
+    object_types_file: str = ""
 
 
 class Described(Struct, kw_only=True):
@@ -176,6 +203,10 @@ class Tileset(Pictured, kw_only=True):
     tileheight: Pixels = 0
     margin: Pixels = 0
     spacing: Pixels = 0
+    columns: Whole = 0
+    imagewidth: Number = 0
+    imageheight: Number = 0
+    """These three are as they were when the tileset was saved. The picture may have changed."""
     tileoffset: TileOffset = field(default_factory=TileOffset)
     objectalignment: str = "unspecified"
     tilerendersize: Literal["tile", "grid"] = "tile"

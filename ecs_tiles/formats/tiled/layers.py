@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from ecs_tiles.errors import DataError, hint
 from ecs_tiles.formats import limits
-from ecs_tiles.formats.map_data import Depth, Layer, property_named
+from ecs_tiles.formats.map_data import Depth, Layer, Properties, property_named
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.tiled import elements
+from ecs_tiles.formats.tiled.class_defaults import ClassDefaults
 from ecs_tiles.formats.tiled.documents import LAYER_TYPES
-from ecs_tiles.formats.tiled.properties import inherit, read_color, read_properties
+from ecs_tiles.formats.tiled.properties import inherit, read_color
 
 DEPTHS = {depth.value: depth for depth in Depth}
 
@@ -23,10 +24,12 @@ class Leaf(NamedTuple):
     where: str
 
 
-def flatten(entries: list[elements.Table], path: Path, warnings: list[str]) -> list[Leaf]:
+def flatten(
+    entries: list[elements.Table], path: Path, classes: ClassDefaults, warnings: list[str]
+) -> list[Leaf]:
     """The layers that are not groups, in file order."""
     leaves = []
-    for number, leaf in enumerate(_walk(entries, Layer(), (), path, warnings), 1):
+    for number, leaf in enumerate(_walk(entries, Layer(), (), path, classes, warnings), 1):
         if number > limits.LAYERS:
             raise DataError(f"{path}: has more layers than the limit of {limits.LAYERS:,}.")
         if leaf.found.type != "group":
@@ -39,6 +42,7 @@ def _walk(
     parent: Layer,
     groups: tuple[str, ...],
     path: Path,
+    classes: ClassDefaults,
     warnings: list[str],
 ) -> Iterator[Leaf]:
     for entry in entries:
@@ -50,19 +54,21 @@ def _walk(
         if found.type not in LAYER_TYPES.values():
             near = hint(found.type, LAYER_TYPES.values())
             raise DataError(f'{where}: type: "{found.type}" is no kind of layer.{near}')
-        leaf = Leaf(_settings(found, parent, path.parent, where, warnings), found, where)
+        stated = classes.reader.read(found, path.parent, where)
+        properties = classes.added(stated, found.class_name, "layer")
+        leaf = Leaf(_settings(found, parent, properties, where, warnings), found, where)
         leaf.settings.groups = groups
         yield leaf
         if found.type == "group":
-            yield from _walk(found.layers, leaf.settings, (*groups, found.name), path, warnings)
+            inside = (*groups, found.name)
+            yield from _walk(found.layers, leaf.settings, inside, path, classes, warnings)
 
 
 def _settings(
-    found: elements.Layer, parent: Layer, folder: Path, where: str, warnings: list[str]
+    found: elements.Layer, parent: Layer, properties: Properties, where: str, warnings: list[str]
 ) -> Layer:
-    properties = read_properties(found, folder, where)
     depth = property_named(properties, "depth")
-    if depth is not None and fold(str(depth)) not in DEPTHS:
+    if depth not in (None, "") and fold(str(depth)) not in DEPTHS:
         # Another game's map may mean something else by the word, so it still loads.
         warnings.append(f'{where}: depth "{depth}" has no effect.{hint(str(depth), DEPTHS)}')
     tint = read_color(found.tintcolor, f"{where}: tintcolor") or Layer.tint
@@ -83,7 +89,7 @@ def _settings(
             parent.offset[1] + (y if found.offsety is None else found.offsety),
         ),
         parallax=(parent.parallax[0] * found.parallaxx, parent.parallax[1] * found.parallaxy),
-        blend=parent.blend if found.mode == "normal" else found.mode,
+        blend=found.mode,  # Tiled draws layer by layer, so a group's mode has no effect.
         depth=DEPTHS.get(fold(str(depth)), parent.depth),
         properties=inherit(parent.properties, properties),
     )

@@ -10,10 +10,12 @@ from ecs_tiles.formats import limits
 from ecs_tiles.formats.map_data import ImageLayer, MapData, Measure, ObjectLayer, TileLayer
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.tiled import elements
+from ecs_tiles.formats.tiled.class_defaults import ClassDefaults
 from ecs_tiles.formats.tiled.documents import open_document
 from ecs_tiles.formats.tiled.layers import Leaf, flatten
 from ecs_tiles.formats.tiled.objects import ObjectReader
-from ecs_tiles.formats.tiled.properties import inherit, read_color, read_properties
+from ecs_tiles.formats.tiled.project import Project
+from ecs_tiles.formats.tiled.properties import inherit, read_color
 from ecs_tiles.formats.tiled.tile_data import read_cells
 from ecs_tiles.formats.tiled.tilesets import TilesetReader, read_picture
 
@@ -37,7 +39,6 @@ def read_map(path: str | os.PathLike[str], measure: Measure) -> MapData:
         render_order=found.renderorder,
         background=read_color(found.backgroundcolor, f"{path}: backgroundcolor"),
         class_name=found.class_name,
-        properties=read_properties(found, path.parent, str(path)),
     )
     _MapReader(data, found, path, measure).read()
     return data
@@ -50,12 +51,15 @@ class _MapReader:
         self.path = path
         self.folder = path.parent
         self.measure = measure
-        self.objects = ObjectReader()
-        self.tilesets = TilesetReader(data, self.objects, measure)
+        self.classes = ClassDefaults(Project(path))
+        self.objects = ObjectReader(self.classes.reader)
+        self.tilesets = TilesetReader(data, self.objects, self.classes, measure)
 
     def read(self) -> None:
         data, found = self.data, self.found
-        leaves = flatten(found.layers, self.path, data.warnings)
+        stated = self.classes.reader.read(found, self.folder, str(self.path))
+        data.properties = self.classes.added(stated, found.class_name, "map")
+        leaves = flatten(found.layers, self.path, self.classes, data.warnings)
         self.set_extent([self.chunks(leaf) for leaf in leaves if leaf.found.type == "tilelayer"])
         data.parallax_origin = self.to_world(found.parallaxoriginx, found.parallaxoriginy)
         self.tilesets.add_listed(found.tilesets, self.path)
@@ -68,6 +72,8 @@ class _MapReader:
             for leaf in leaves:
                 with errors.caught():
                     data.layers.append(readers[leaf.found.type](leaf))
+        for change in self.tilesets.resized:
+            change.finish(data)
 
     def chunks(self, leaf: Leaf) -> list[elements.Chunk]:
         """A tile layer's data in pieces. A finite layer is one piece."""
@@ -123,10 +129,13 @@ class _MapReader:
         for raw in leaf.found.objects:
             item = self.objects.read(raw, self.folder, leaf.where, self.tilesets.renumber)
             item.x, item.y = self.to_world(item.x, item.y)
+            uses = ["object"]
             if located := self.data.locate(item.gid):
                 tile, size = self.data.tile(item.gid), located[0].size_of(located[1])
                 item.class_name = item.class_name or tile.class_name
-                item.properties = inherit(tile.properties, item.properties)
+                item.properties = inherit(self.tilesets.stated_by(tile), item.properties)
+                if item.class_name == tile.class_name:
+                    uses.append("tile")
                 item.width, item.height = item.width or size[0], item.height or size[1]
                 width, height = round(abs(item.width)), round(abs(item.height))
                 if (
@@ -137,6 +146,8 @@ class _MapReader:
                         f"{leaf.where}: object {item.id}: a tile scaled to {width}x{height} "
                         "pixels is past the limits for a picture."
                     )
+            if item.class_name or item.properties:
+                item.properties = self.classes.added(item.properties, item.class_name, *uses)
             layer.objects.append(item)
         return layer
 

@@ -10,7 +10,7 @@ from ecs_tiles.formats.files import find
 from ecs_tiles.formats.map_data import MapObject, Properties, Text
 from ecs_tiles.formats.tiled import elements
 from ecs_tiles.formats.tiled.documents import open_document
-from ecs_tiles.formats.tiled.properties import inherit, read_color, read_properties
+from ecs_tiles.formats.tiled.properties import PropertyReader, inherit, read_color
 
 SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
 STYLES = ("bold", "italic", "underline", "strikeout", "kerning", "wrap")
@@ -36,9 +36,13 @@ class _Resolved(NamedTuple):
 
 
 class ObjectReader:
-    """Reads the objects of one map and its tilesets, opening each template once."""
+    """Reads the objects of one map and its tilesets, opening each template once.
 
-    def __init__(self) -> None:
+    They get only the properties that they and their templates state.
+    """
+
+    def __init__(self, properties: PropertyReader) -> None:
+        self._properties = properties
         self._templates: dict[tuple[Path, str], _Resolved] = {}
 
     def read(self, raw: elements.Table, folder: Path, where: str, renumber: Renumber) -> MapObject:
@@ -69,7 +73,7 @@ class ObjectReader:
         self, raw: elements.Table, folder: Path, where: str, open_templates: tuple[Path, ...]
     ) -> _Resolved:
         own = elements.check(raw, elements.Object, where)
-        properties = read_properties(own, folder, where)
+        properties = self._properties.read(own, folder, where)
         fields = raw | {"class": own.class_name or own.type, "properties": None}
         if not own.template:
             return _Resolved(fields, properties, None)

@@ -1,34 +1,35 @@
 """Custom properties as Python values."""
 
 import math
-import os
 import re
-from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
+from ecs_tiles.formats.files import joined
 from ecs_tiles.formats.map_data import Color, ObjectId, Properties
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.tiled import elements
+from ecs_tiles.formats.tiled.project import Project
+from ecs_tiles.formats.tiled.values import ClassValue, EnumNumber, copied
 
 SCALARS: dict[str, type] = {"int": int, "object": int, "float": float, "bool": bool}
 
-
-def read_properties(owner: elements.Described, folder: Path, where: str) -> Properties:
-    """The properties of a map, layer, tileset, tile or object in a file in `folder`."""
-    return _members(owner.properties or [], owner.propertytypes, folder, where, 0)
+# JSON leaves out the types of a class's members. These are the types that a bare value can have.
+MEMBER_TYPES: dict[type, tuple[str, ...]] = {
+    str: ("string", "color", "file"),
+    int: ("int", "float", "object"),
+    dict: ("class",),
+}
 
 
 def inherit(base: Properties, own: Properties) -> Properties:
-    """A copy of `base` with `own` laid over it, member by member."""
-    merged = {fold(name): (name, deepcopy(value)) for name, value in base.items()}
-    for name, value in own.items():
-        _, below = merged.pop(fold(name), ("", None))
-        both_classes = isinstance(below, dict) and isinstance(value, dict)
-        merged[fold(name)] = name, inherit(below or {}, value) if both_classes else value
-    return dict(merged.values()) if base else own
+    """A copy of `base` with `own` laid over it. As in Tiled, each value is replaced whole."""
+    if not base:
+        return own
+    replaced = set(map(fold, own))
+    return {name: copied(value) for name, value in base.items() if fold(name) not in replaced} | own
 
 
 def read_color(text: str, where: str) -> Color | None:
@@ -43,39 +44,83 @@ def read_color(text: str, where: str) -> Color | None:
     return red, green, blue, alpha
 
 
-def _members(raw: Any, types: dict[str, str], folder: Path, where: str, depth: int) -> Properties:
-    if isinstance(raw, dict):
-        members = [
-            elements.Property(name, types.get(name, ""), value) for name, value in raw.items()
-        ]
+class PropertyReader:
+    """Reads the properties that files state. `ClassDefaults` adds those that they leave out."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def read(self, owner: elements.Described, folder: Path, where: str) -> Properties:
+        """The properties of a map, layer, tileset, tile or object in a file in `folder`."""
+        if not (listed := owner.properties):
+            return {}
+        if isinstance(listed, dict):
+            types = owner.propertytypes
+            listed = [elements.Property(key, types.get(key, ""), listed[key]) for key in listed]
+        return self._members(listed, folder, where, 0)
+
+    def _members(
+        self, members: list[elements.Property], folder: Path, where: str, depth: int
+    ) -> Properties:
+        return {
+            each.name.strip(): self._value(each, folder, f'{where}: property "{each.name}"', depth)
+            for each in members
+        }
+
+    def _value(self, member: elements.Property, folder: Path, where: str, depth: int) -> Any:
+        kind, value = member.type, member.value
+        if depth > limits.NESTING:
+            raise DataError(f"{where}: nested deeper than the limit of {limits.NESTING}.")
+        if kind == "class" or isinstance(value, dict):
+            return self._class(member, folder, where, depth + 1)
+        if kind == "list" or isinstance(value, list):
+            items = [_item(item, where) for item in elements.check(value or [], list[Any], where)]
+            return [self._value(item, folder, where, depth + 1) for item in items]
+        if kind == "color":
+            return read_color(elements.check(value or "", str, where), where)
+        if kind == "file":
+            written = elements.check(value or "", str, where).strip()
+            return joined(written, folder) if written else None
+        if kind in SCALARS:
+            value = value.strip() if isinstance(value, str) else value
+            value = elements.check(value or 0, SCALARS[kind], where)
+        if isinstance(value, float) and not math.isfinite(value):
+            raise DataError(f"{where}: {value} is not a finite number.")
+        if kind == "int" and (enum := self._project.definition(member.custom_type, "property")):
+            return _enum_number(value, enum.found)
+        return (ObjectId(value) or None) if kind == "object" else value
+
+    def _class(self, member: elements.Property, folder: Path, where: str, depth: int) -> ClassValue:
+        value = ClassValue()
+        value.class_name = member.custom_type
+        if isinstance(member.value, dict):
+            definition = self._project.definition(member.custom_type, "property")
+            known = definition.members if definition else {}
+            members = [_typed(name, raw, known.get(name)) for name, raw in member.value.items()]
+            value.folder = folder
+        else:
+            members = elements.check(member.value or [], list[elements.Property], where)
+        value.update(self._members(members, folder, where, depth))
+        return value
+
+
+def _typed(name: str, value: Any, declared: elements.Property | None) -> elements.Property:
+    """A member of a class in JSON, with the type that its class gives it, if that still fits."""
+    if declared and declared.type in MEMBER_TYPES.get(type(value), ()):
+        return elements.Property(name, declared.type, value, declared.custom_type)
+    return elements.Property(name, "", value)
+
+
+def _enum_number(number: int, enum: elements.CustomType) -> int:
+    """The number with its names, or bare if the enum has no such value."""
+    count, named = len(enum.values), EnumNumber(number)
+    if enum.values_as_flags and 0 <= number < 1 << count:
+        named.names = tuple(name for bit, name in enumerate(enum.values) if number >> bit & 1)
+    elif not enum.values_as_flags and 0 <= number < count:
+        named.names = (enum.values[number],)
     else:
-        members = elements.check(raw, list[elements.Property], where)
-    return {
-        member.name.strip(): _value(member, folder, f'{where}: property "{member.name}"', depth)
-        for member in members
-    }
-
-
-def _value(member: elements.Property, folder: Path, where: str, depth: int) -> Any:
-    kind, value = member.type, member.value
-    if depth > limits.NESTING:
-        raise DataError(f"{where}: nested deeper than the limit of {limits.NESTING}.")
-    if kind == "class" or isinstance(value, dict):
-        return _members(value or {}, {}, folder, where, depth + 1)
-    if kind == "list" or isinstance(value, list):
-        items = [_item(item, where) for item in elements.check(value or [], list[Any], where)]
-        return [_value(item, folder, where, depth + 1) for item in items]
-    if kind == "color":
-        return read_color(elements.check(value or "", str, where), where)
-    if kind == "file":
-        written = elements.check(value or "", str, where).strip().replace("\\", "/")
-        return Path(os.path.normpath(folder.absolute() / written)) if written else None
-    if kind in SCALARS:
-        value = value.strip() if isinstance(value, str) else value
-        value = elements.check(value or 0, SCALARS[kind], where)
-    if isinstance(value, float) and not math.isfinite(value):
-        raise DataError(f"{where}: {value} is not a finite number.")
-    return (ObjectId(value) or None) if kind == "object" else value
+        return number
+    return named
 
 
 def _item(raw: object, where: str) -> elements.Property:

@@ -13,15 +13,18 @@ from ecs_tiles.formats.map_data import (
     MapObject,
     Measure,
     Picture,
+    Properties,
     Tile,
     Tileset,
     tiles_in,
     used_gids,
 )
 from ecs_tiles.formats.tiled import elements
+from ecs_tiles.formats.tiled.class_defaults import ClassDefaults
 from ecs_tiles.formats.tiled.documents import open_document
 from ecs_tiles.formats.tiled.objects import ForeignTileset, ObjectReader
-from ecs_tiles.formats.tiled.properties import read_color, read_properties
+from ecs_tiles.formats.tiled.properties import read_color
+from ecs_tiles.formats.tiled.resized import Resized, resized
 from ecs_tiles.formats.tiled.tile_data import read_base64
 
 ALIGNMENTS = {
@@ -59,8 +62,14 @@ def read_picture(
 class TilesetReader:
     """Adds tilesets to a map: those that it lists, then any that only its templates name."""
 
-    def __init__(self, data: MapData, objects: ObjectReader, measure: Measure) -> None:
+    def __init__(
+        self, data: MapData, objects: ObjectReader, classes: ClassDefaults, measure: Measure
+    ) -> None:
+        self.resized: list[Resized] = []
         self._data = data
+        self._classes = classes
+        self._stated: dict[int, Properties] = {}
+        self._first_gids: list[int] = []
         self._objects = objects
         self._measure = measure
         self._by_path: dict[Path, Tileset] = {}
@@ -68,9 +77,14 @@ class TilesetReader:
 
     def add_listed(self, entries: list[elements.Table], path: Path) -> None:
         with ErrorList() as errors:
+            links = []
             for entry in entries:
                 with errors.caught():
                     link = elements.check(entry, elements.TilesetLink, f"{path}: tileset")
+                    links.append((link, entry))
+            self._first_gids = sorted(link.firstgid for link, _ in links)
+            for link, entry in links:
+                with errors.caught():
                     if link.source:
                         self._open(
                             find(link.source, path.parent, f"{path}: tileset"), link.firstgid
@@ -78,6 +92,10 @@ class TilesetReader:
                     else:
                         self._add(entry, path, link.firstgid)
         self._data.tilesets.sort(key=lambda tileset: tileset.first_gid)
+
+    def stated_by(self, tile: Tile) -> Properties:
+        """A tile's properties without its class's defaults, which is what its objects inherit."""
+        return self._stated.get(id(tile), {})
 
     def check_gids(self, tiles: NDArray[np.uint32], where: str) -> None:
         """Raise if a layer has a gid that no tileset has."""
@@ -94,7 +112,7 @@ class TilesetReader:
         """The map's gid for one in the map, or in a template with a tileset of its own."""
         plain = gid & GID_MASK
         if foreign is None:
-            if plain >= self._first_unlisted_gid or self._data.locate(plain) is None:
+            if plain >= self._first_unlisted_gid or not self._has(plain):
                 raise DataError(f"{where}: no tileset has gid {plain}.{self._ranges()}")
             return gid
         if foreign.path not in self._by_path:
@@ -102,9 +120,23 @@ class TilesetReader:
             self._first_unlisted_gid = min(self._first_unlisted_gid, first_gid)
             self._open(foreign.path, first_gid)
         tileset, tile_id = self._by_path[foreign.path], plain - foreign.first_gid
-        if not tileset.has(tile_id):
+        if not (tileset.has(tile_id) or self._has_when_renumbered(tileset, tile_id)):
             raise DataError(f"{where}: its template's tile {tile_id} is not in {foreign.path}.")
         return gid - plain + tileset.first_gid + tile_id
+
+    def _has(self, gid: int) -> bool:
+        if self._data.locate(gid):
+            return True
+        before = [tileset for tileset in self._data.tilesets if tileset.first_gid <= gid]
+        return bool(before) and self._has_when_renumbered(before[-1], gid - before[-1].first_gid)
+
+    def _has_when_renumbered(self, tileset: Tileset, tile_id: int) -> bool:
+        """A tile that only a widened picture has shows that the map was made with that picture."""
+        for change in self.resized:
+            if change.tileset is tileset and 0 <= tile_id < change.columns * change.rows:
+                change.number_by(change.columns)
+                return True
+        return False
 
     def _ranges(self) -> str:
         return "".join(
@@ -121,6 +153,7 @@ class TilesetReader:
         if found.objectalignment not in ALIGNMENTS:
             near = hint(found.objectalignment, ALIGNMENTS)
             raise DataError(f"{where}: objectalignment: no such alignment.{near}")
+        stated = self._classes.reader.read(found, path.parent, where)
         tileset = Tileset(
             name=found.name,
             class_name=found.class_name,
@@ -133,7 +166,7 @@ class TilesetReader:
             alignment=ALIGNMENTS[found.objectalignment],
             fit_to_grid=found.tilerendersize == "grid",
             keep_aspect=found.fillmode == "preserve-aspect-fit",
-            properties=read_properties(found, path.parent, where),
+            properties=self._classes.added(stated, found.class_name, "tileset"),
         )
         if tileset.picture:
             if not found.tilewidth or not found.tileheight:
@@ -142,6 +175,9 @@ class TilesetReader:
                 tileset.picture, tileset.tile_size, found.margin, found.spacing
             )
             tileset.count = tileset.columns * rows
+            next_gid = next((gid for gid in self._first_gids if gid > first_gid), first_gid)
+            if change := resized(tileset, found, next_gid - first_gid, where):
+                self.resized.append(change)
         with ErrorList() as errors:
             for entry in _tile_entries(found):
                 with errors.caught():
@@ -159,19 +195,22 @@ class TilesetReader:
         if not picture and not tileset.has(found.id):
             return  # Tiled keeps notes on tiles whose picture is gone. Using one is the fault.
         group = found.objectgroup or elements.Layer()
-        tileset.tiles[found.id] = Tile(
-            class_name=found.class_name or found.type,
+        read, class_name = self._classes.reader.read, found.class_name or found.type
+        # Tiled 1.0 put a tile's properties on its group of shapes.
+        stated = read(group, folder, where) | read(found, folder, where)
+        tile = tileset.tiles[found.id] = Tile(
+            class_name=class_name,
             picture=picture,
             rect=_sub_rectangle(found, picture, where) if picture else None,
             animation=_animation(found.animation),
             shapes=[self._shape(shape, folder, where) for shape in group.objects],
-            # Tiled 1.0 put a tile's properties on its group of shapes.
-            properties=read_properties(group, folder, where)
-            | read_properties(found, folder, where),
+            properties=self._classes.added(stated, class_name, "tile"),
         )
+        self._stated[id(tile)] = stated
 
     def _shape(self, raw: elements.Table, folder: Path, where: str) -> MapObject:
         shape = self._objects.read(raw, folder, where, renumber=lambda *_: 0)
+        shape.properties = self._classes.added(shape.properties, shape.class_name, "object")
         if shape.shape == "tile":  # Only its box counts, which stands on its anchor.
             shape.shape, shape.y = "rectangle", shape.y - shape.height
         return shape

@@ -41,7 +41,8 @@ def test_csv_elements_and_lists(folder):
 
 def test_groups_keep_file_order_and_hand_down_their_settings(folder):
     first, inner, last = folder.tmx(f"""
-        <group name="Outer" offsetx="2.5" opacity="0.5" tintcolor="#ff8000" parallaxx="0.5">
+        <group name="Outer" offsetx="2.5" opacity="0.5" tintcolor="#ff8000" parallaxx="0.5"
+               mode="add">
           <properties><property name="Depth" value="Sorted"/></properties>
           <layer name="first">{CSV}</layer>
           <group name="Inner" visible="0" offsetx="1" offsety="-3">
@@ -55,7 +56,7 @@ def test_groups_keep_file_order_and_hand_down_their_settings(folder):
     assert (inner.groups, inner.visible, inner.opacity) == (("Outer", "Inner"), False, 0.25)
     assert (inner.offset, inner.parallax, inner.tint) == ((3.5, -3), (1.5, 1), (255, 64, 0, 128))
     assert [first.depth, inner.depth, last.depth] == [Depth.SORTED, Depth.SORTED, Depth.ABOVE]
-    assert (last.blend, last.picture) == ("multiply", None)
+    assert (first.blend, last.blend, last.picture) == ("normal", "multiply", None)
 
 
 def test_an_infinite_map_is_shifted_to_start_at_zero(folder):

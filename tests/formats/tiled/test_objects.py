@@ -119,7 +119,7 @@ def test_an_instance_wins_over_its_template_field_by_field(folder):
     assert (same.name, same.class_name, same.x, same.width) == ("box", "chest", 4, 8)
     assert (same.gid, other.gid, other.name, other.width) == (FLIP_X | 22, 21, "box", 30)
     assert same.properties == {"stats": {"hp": 1, "speed": 2}}
-    assert other.properties == {"stats": {"hp": 5, "speed": 2}}
+    assert other.properties == {"stats": {"hp": 5}}
 
 
 def test_a_template_brings_a_tileset_that_the_map_lacks(folder):

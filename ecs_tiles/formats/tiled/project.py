@@ -1,0 +1,87 @@
+"""The custom classes and enums of the Tiled project that a map lies in."""
+
+import os
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ecs_tiles.errors import DataError
+from ecs_tiles.formats.files import find
+from ecs_tiles.formats.tiled import elements
+from ecs_tiles.formats.tiled.documents import open_object_types, open_project
+
+SUFFIX = ".tiled-project"
+
+
+class Definition(NamedTuple):
+    """A class or an enum, and the file that defines it."""
+
+    found: elements.CustomType
+    path: Path
+    members: dict[str, elements.Property]
+
+
+class Project:
+    """It is looked for only once the map names a custom type. There may be none."""
+
+    def __init__(self, map_path: Path) -> None:
+        self._map_path = map_path
+
+    def definition(self, name: str, use: str) -> Definition | None:
+        """The type of that name for one use: a "property", "tile", "object", "layer" and so on."""
+        return self._definitions.get((name, use)) if name else None
+
+    @cached_property
+    def _definitions(self) -> dict[tuple[str, str], Definition]:
+        if (path := _project_above(self._map_path)) is None:
+            return {}
+        project = _read(path)
+        listed = [(found, path) for found in project.property_types]
+        if old_file := _object_types_file(project, path):
+            for raw in open_object_types(old_file):
+                old = elements.check(raw, elements.ObjectType, str(old_file))
+                found = elements.CustomType(old.name, "class", old.properties, ["object", "tile"])
+                listed.append((found, old_file))
+        definitions = {}
+        for found, source in reversed(listed):  # Of two with one name and use, the first counts.
+            members = {member.name: member for member in found.members}
+            for use in found.use_as:
+                definitions[found.name.strip(), use] = Definition(found, source, members)
+        return definitions
+
+
+def _read(path: Path) -> elements.Project:
+    return elements.check(open_project(path), elements.Project, str(path))
+
+
+def _object_types_file(project: elements.Project, path: Path) -> Path | None:
+    """Before Tiled 1.9, the classes of objects and tiles had a file of their own."""
+    if project.object_types_file:
+        with suppress(DataError):  # Tiled too goes on without it.
+            return find(project.object_types_file, path.parent, f"{path}: objectTypesFile")
+    return None
+
+
+def _project_above(map_path: Path) -> Path | None:
+    """The nearest project: above the map's folder or, if a link leads there, the real one."""
+    folder = Path(os.path.normpath(map_path.absolute())).parent
+    return _nearest(folder) or (_nearest(real) if (real := folder.resolve()) != folder else None)
+
+
+def _nearest(folder: Path) -> Path | None:
+    for above in (folder, *folder.parents):
+        with suppress(OSError):
+            names = [name for name in os.listdir(above) if name.lower().endswith(SUFFIX)]  # noqa: PTH208
+            # macOS leaves a "._" file beside each one that it copies to a foreign disk.
+            projects = [find(name, above, str(above)) for name in names if name[:2] != "._"]
+            if projects := sorted(filter(Path.is_file, projects)):
+                several = len(projects) > 1
+                return next((p for p in projects if several and _lists(p, folder)), projects[0])
+    return None
+
+
+def _lists(project: Path, folder: Path) -> bool:
+    """Whether `folder` is within the folders that a project shows."""
+    listed = (os.path.normpath(project.parent / name) for name in _read(project).folders)
+    return any(map(folder.is_relative_to, listed))
