@@ -18,6 +18,7 @@ from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
 from ecs_tiles.formats.fields import Named, known_types
 from ecs_tiles.formats.map_data import ObjectId
+from ecs_tiles.formats.tiled.values import ClassValue, EnumNumber
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, pack
 from ecs_tiles.saves.folders import Folders
@@ -128,8 +129,10 @@ class Writer:
         return [*head, sorted(items, key=pack) if unordered else items]
 
     def _other(self, value: Any, kind: type[Any], depth: int) -> Value:
-        if kind is ObjectId:
+        if kind is ObjectId or kind is EnumNumber:
             return self.value(int(value))
+        if kind is ClassValue:
+            return self._container(value, dict, depth)
         if isinstance(value, Enum):
             return ["enum", self.label(kind), self.value(_member_name(value))]
         if isinstance(value, Path):
