@@ -6,8 +6,10 @@ case, near matches, paths that are looked up, and every fault at once.
 
 import dataclasses
 import math
-import tomllib
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from enum import Flag
 from pathlib import Path
 from types import NoneType
 from typing import Any, NamedTuple, TypeVar
@@ -20,6 +22,7 @@ from ecs_tiles.formats import limits
 from ecs_tiles.formats.fields import SEQUENCES, FieldType, Named, describe, field_types
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.names import fold
+from ecs_tiles.formats.typed_text import bare_items, readings
 
 T = TypeVar("T")
 
@@ -95,6 +98,11 @@ def missing(kind: type[Any], given: Mapping[str, Any]) -> str:
     return f"needs a value for {', '.join(names)}." if names else ""
 
 
+def is_flags(wanted: FieldType) -> bool:
+    """Whether a field holds any number of its choices at once."""
+    return isinstance(wanted.kind, type) and issubclass(wanted.kind, Flag)
+
+
 def as_table(value: Any, place: Location) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
         raise _unexpected(value, "a table, such as { key = 1 }", place)
@@ -110,17 +118,42 @@ def convert(value: Any, wanted: Any, place: Location) -> Any:
         raise place.fault(f"nested deeper than the limit of {limits.NESTING}.")
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
-    try:
-        return _convert(value, wanted, place)
-    except DataError as error:
-        if not (place.textual and isinstance(value, str)):
-            raise
-        for text in (value, f"[{value}]"):
+    if place.textual and isinstance(value, str):
+        return _from_text(value, wanted, place)
+    return _convert(value, wanted, place)
+
+
+def _from_text(text: str, wanted: FieldType, place: Location) -> Any:
+    """A list, if the field takes one and the text spells one. Else the text, or what it spells."""
+    members = wanted.parts if wanted.form == "either" else (wanted,)
+    takes_text = any(member.kind is str or member.form == "path" for member in members)
+    errors: list[DataError] = []
+    for member in (member for member in members if member.form == "list"):
+        # Any name would pass for a list of one name, so beside plain text that needs brackets.
+        if takes_text and member.parts[0].kind is str and not text.lstrip().startswith("["):
+            continue
+        for items in _lists(text, member):
             try:
-                return _convert(tomllib.loads(f"value = {text}")["value"], wanted, place)
-            except (ValueError, RecursionError):
-                continue
+                return _sequence(items, member, place)
+            except DataError as error:
+                errors.append(error)
+    if errors and (wanted.form == "list" or re.match(r"\s*\[[\s[]*-?\d+\s*,", text)):
+        raise errors[0]
+    try:
+        return _convert(text, wanted, place)
+    except DataError as error:
+        for value in readings(text):
+            with suppress(DataError):
+                return _convert(value, wanted, place)
         raise error from None
+
+
+def _lists(text: str, wanted: FieldType) -> Iterator[list[Any]]:
+    yield from (value for value in readings(text) if isinstance(value, list))
+    items = bare_items(text)
+    # Where the items are lists in their turn, only lines can part them.
+    if items is not None and (wanted.parts[0].form != "list" or "\n" in text.strip()):
+        yield items
 
 
 def _convert(value: Any, wanted: FieldType, place: Location) -> Any:
@@ -142,7 +175,10 @@ def _convert(value: Any, wanted: FieldType, place: Location) -> Any:
         case form if form == "any" or (isinstance(kind, type) and isinstance(value, kind)):
             return value
         case "choice":
-            return _choice(value, {str(name): c for name, c in wanted.choices.items()}, place)
+            choices = {str(name): choice for name, choice in wanted.choices.items()}
+            if is_flags(wanted):
+                return _flags(value, kind, choices, place)
+            return _choice(value, choices, place)
         case "table":
             return build(kind, read_fields(value, kind, place), place)
     raise place.fault(f"a {getattr(kind, '__name__', kind)} cannot be given in data.")
@@ -179,9 +215,26 @@ def _choice(value: Any, choices: dict[str, Any], place: Location) -> Any:
     raise place.fault(f"{_shown(value)} is not one of its choices.{near}")
 
 
+def _flags(value: Any, kind: Any, choices: dict[str, Any], place: Location) -> Any:
+    """Several members of a Flag: a list of names, names between commas or bars, or a number."""
+    if isinstance(value, int) and not isinstance(value, bool):
+        with suppress(ValueError):
+            return kind(value)
+    if isinstance(value, str):
+        value = [name for name in re.split("[,|]", value) if name.strip()]
+    flags = kind(0)
+    for name in value if isinstance(value, SEQUENCES) else [value]:
+        flags |= _choice(name, choices, place)
+    return flags
+
+
 def _sequence(value: Any, wanted: FieldType, place: Location) -> Any:
     parts, fixed = wanted.parts, wanted.fixed
-    if isinstance(value, str | Path) and not fixed and not (place.textual and "[" in str(value)):
+    if (
+        isinstance(value, str | Path)
+        and not fixed
+        and not (place.textual and isinstance(value, str))
+    ):
         value = [value]  # One name where several may stand.
     if not isinstance(value, SEQUENCES) or (fixed and len(value) != len(parts)):
         raise _unexpected(value, f"a list of {len(parts)}" if fixed else "a list", place)

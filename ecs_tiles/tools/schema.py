@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ecs_tiles.ecs.component import NAMED
+from ecs_tiles.formats.convert import is_flags
 from ecs_tiles.formats.fields import FieldType
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.scene_file import SceneFile, Spawn
@@ -134,6 +135,9 @@ class _Tables:
                 return {"type": TYPES[shape.kind], **limits}
             case "path":
                 return {"type": "string", "minLength": 1}
+            case "choice" if is_flags(shape):
+                flag = {"enum": list(shape.choices)}
+                return {"anyOf": [flag, {"type": "array", "items": flag}]}
             case "choice":
                 return {"enum": list(shape.choices)}
             case "either":
