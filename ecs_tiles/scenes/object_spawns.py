@@ -12,6 +12,7 @@ from ecs_tiles.formats.fields import ENTITY, SEQUENCES, field_types
 from ecs_tiles.formats.map_data import MapData, MapObject, ObjectId, ObjectLayer
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.scene_file import SceneFile, Spawn
+from ecs_tiles.scenes.object_overrides import overrides_of
 from ecs_tiles.scenes.unit_types import UnitTypes
 from ecs_tiles.tilemap.map import TileMap
 from ecs_tiles.world import World
@@ -26,7 +27,7 @@ def object_spawns(tiles: TileMap, types: UnitTypes) -> list[Spawn]:
     names = {item.id: item.name for item in tiles.objects}
     for item in tiles.objects:
         unit = types.get(item.class_name)
-        overrides = _overrides(item)
+        overrides = overrides_of(item, unit)
         is_door = "door" in overrides or (unit is not None and unit.parts.get(Door) is not None)
         if unit is None and not isinstance(overrides.get("door"), dict):
             continue
@@ -59,7 +60,7 @@ def name_referred(data: MapData) -> None:
     objects = {item.id: item for layer in layers for item in layer.objects}
     uses = Counter(fold(item.name) for item in objects.values())
     for item in objects.values():
-        for kind, name, table, key in _fields_given(_overrides(item)):
+        for kind, name, table, key in _fields_given(overrides_of(item)):
             other = objects.get(table[key]) if _means_name(kind, name, table[key]) else None
             if other and (not other.name or uses[fold(other.name)] > 1):
                 other.name = f"{other.name or 'object'} {other.id}"
@@ -110,24 +111,3 @@ def _fields_given(overrides: dict[str, Any]) -> Iterator[tuple[Any, str, dict[st
             for key in table:
                 if name := names.get(fold(key)):
                     yield kind, name, table, key
-
-
-def _overrides(item: MapObject) -> dict[str, Any]:
-    """The properties that speak of components, as tables. Any others are the game's own."""
-    tables: dict[str, Any] = {}
-    for key, value in sorted(item.properties.items(), key=lambda entry: "." in entry[0]):
-        head, dot, field = key.partition(".")
-        kind: Any = named(head)
-        if value is None:  # An unset reference, file or colour.
-            continue
-        if dot:
-            head = name_of(kind) if kind else head
-            table = tables.get(head)
-            tables[head] = (table if isinstance(table, dict) else {}) | {field: value}
-        elif kind and isinstance(value, dict):
-            tables[name_of(kind)] = {name: own for name, own in value.items() if own is not None}
-        elif kind and isinstance(value, bool):
-            tables[name_of(kind)] = value
-        elif kind and field_types(kind):  # `direction = "left"` sets the component's first field.
-            tables[name_of(kind)] = {next(iter(field_types(kind))): value}
-    return tables
