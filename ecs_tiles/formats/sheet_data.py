@@ -7,6 +7,9 @@ from typing import NamedTuple
 SIDES = ("up", "right", "down", "left")
 """The directions, in the order of `Facing`."""
 
+ANY_SIDE = "any"
+"""Stands for the directions that have no run of their own."""
+
 MAX_FRAMES = 16_384
 """The frames of one sheet, counted over all its clips and directions."""
 
@@ -41,6 +44,8 @@ class Cut(NamedTuple):
     left: int = 0
     top: int = 0
     mirrored: bool = False
+    layers: tuple[tuple["Cut", str], ...] = ()
+    """If it has any, its pixels are these cuts, each painted over the last in a blend mode."""
 
 
 class Run(NamedTuple):
@@ -67,7 +72,7 @@ def assemble(frame: tuple[int, int], drawn: Mapping[str, Mapping[str, Run]], mir
             return runs[side]
         if other in runs:
             return _mirrored(runs[other], frame[0]) if mirror else runs[other]
-        return runs.get("down") or next(iter(runs.values()))
+        return runs.get(ANY_SIDE) or runs.get("down") or next(iter(runs.values()))
 
     names = dict.fromkeys(["idle", "walk", *drawn])
     return Sheet(frame, {name: tuple(facing(drawn[name], s) for s in SIDES) for name in names})
