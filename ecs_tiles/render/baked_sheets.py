@@ -23,6 +23,7 @@ from ecs_tiles.jit.types import (
 )
 from ecs_tiles.render import pictures
 from ecs_tiles.render.atlas import Atlas
+from ecs_tiles.render.layered_frames import flattened
 from ecs_tiles.render.pictures import Rgba
 
 RUN = record(
@@ -64,6 +65,8 @@ def _decode(picture: Path | Surface) -> Rgba:
 
 def _cut_out(pixels: Rgba, cut: Cut) -> Rgba:
     part = pixels[cut.y : cut.y + cut.height, cut.x : cut.x + cut.width]
+    if cut.layers:
+        part = flattened(pixels, cut)
     return part[:, ::-1] if cut.mirrored else part
 
 
@@ -93,7 +96,8 @@ class BakedSheets:
     def add(self, key: Hashable, source: Source) -> None:
         runs = [run for clip in source.sheet.clips.values() for run in clip]
         cuts = dict.fromkeys(cut for run in runs for cut in run.cuts)
-        if sum(cut.width * cut.height for cut in cuts) > 2 * limits.PICTURE_PIXELS:
+        parts = (*cuts, *(layer for cut in cuts for layer, _ in cut.layers))
+        if sum(cut.width * cut.height for cut in parts) > 2 * limits.PICTURE_PIXELS:
             raise DataError(f"{source.picture}: its frames have too many pixels between them.")
         pixels = source.pixels()
         ids = {cut: self.atlas.add(_cut_out(pixels, cut), (cut.left, cut.top)) for cut in cuts}
