@@ -86,6 +86,54 @@ def test_a_tag_past_the_last_frame_is_named(saved):
         read_sheet(saved(export(tag("run", 0, 4))))
 
 
+def test_a_tag_without_a_direction_serves_those_that_have_none_of_their_own(saved):
+    sprite = saved(export(tag("walk", 0, 1), tag("walk_down", 2, 3)))
+    assert [played(sprite, "walk", facing) for facing in Facing] == [[0, 1], [0, 1], [2, 3], [0, 1]]
+
+
+def test_a_name_that_only_seems_to_have_a_direction_plays_in_full(saved):
+    sprite = saved(export(tag("Power Up", 0, 1), tag("Power", 2, 3)))
+    assert [played(sprite, "power up"), played(sprite, "power")] == [[0, 1], [2, 3]]
+
+
+def test_tags_of_one_name_are_numbered(saved):
+    sprite = saved(export(tag("Tag", 0, 1), tag("Tag", 2, 2), tag("tag", 3, 3)))
+    assert [played(sprite, clip) for clip in ("tag", "tag 2", "tag 3")] == [[0, 1], [2], [3]]
+
+
+@pytest.mark.parametrize("image", ["art/hero.png", "..\\out\\hero.png", "Sprite-0001.png", None])
+def test_the_picture_beside_the_file_is_found(saved, tmp_path, image):
+    document = export()
+    document["meta"] = {"size": {"w": 8, "h": 3}} | ({"image": image} if image else {})
+    assert read_sheet(saved(document)).picture == tmp_path / "hero.png"
+
+
+def test_a_picture_of_another_name_and_size_is_not_taken(saved):
+    document = export()
+    document["meta"] = {"image": "orc.png", "size": {"w": 9, "h": 3}}
+    with pytest.raises(DataError, match=r'meta\.image: there is no "orc\.png"'):
+        read_sheet(saved(document))
+
+
+def test_user_data_may_have_line_breaks(saved):
+    text = json.dumps(export(tag("spin", data="one|two"))).replace("|", "\n")
+    assert played(saved(text), "spin") == [0, 1, 2]
+
+
+def test_trimming_by_a_grid_may_reach_past_the_canvas(saved):
+    document = export()
+    document["frames"][0]["spriteSourceSize"] |= {"x": -1, "y": 4}
+    alpha = clip_frames(saved(document))["idle"][Facing.DOWN][0][..., 3]
+    assert alpha[4:, 0].sum() == alpha.sum() == 2 * 255
+
+
+def test_split_grid_is_named(saved):
+    document = export()
+    document["frames"][1]["spriteSourceSize"]["x"] = 6
+    with pytest.raises(DataError, match="Split Grid"):
+        read_sheet(saved(document))
+
+
 def test_damaged_exports_load_or_raise_data_errors(saved):
     rng, loaded = random.Random(1), 0
     odd = [None, -1, 0, 1, 2.0, 2.5, 1e99, 10**30, "", "\0", "\ud800", "left", [], {}, True]
