@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 
 from ecs_tiles.errors import DataError, hint
 from ecs_tiles.formats.names import fold
@@ -32,9 +33,10 @@ class Layout:
     clips: Mapping[str, ClipLayout] = field(default_factory=dict)
 
 
-def cut_up(layout: Layout, name: str, size: tuple[int, int], mirror: bool) -> Sheet:
+def cut_up(layout: Layout, path: PurePath, size: tuple[int, int], mirror: bool) -> Sheet:
     """The frames of the picture file `name`. A `DataError` begins with the field at fault."""
     _check_numbers(layout)
+    name = path.name
     layout = _with_preset(layout, name, size)
     frame = layout.frame or (size[0] - layout.origin[0], size[1] - layout.origin[1])
     grid = _Grid(layout, frame, name, size)

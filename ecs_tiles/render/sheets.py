@@ -34,8 +34,8 @@ def read_sheet(sprite: Sprite, where: str = "Sprite") -> baked_sheets.Source:
             picture, sheet = _exported(picture, layout, sprite.mirror)
             size = measure(picture)
         else:
-            name = picture.name if isinstance(picture, Path) else "the Surface"
-            sheet = cut_up(layout, name, size or (0, 0), sprite.mirror)
+            path = picture if isinstance(picture, Path) else Path("the Surface")
+            sheet = cut_up(layout, path, size or (0, 0), sprite.mirror)
         mask, mask_size = (None, size) if sprite.mask is None else _opened(sprite.mask, "mask")
         if size and mask_size != size:
             raise DataError(f"mask: must be a picture of the sheet's size, {size[0]}x{size[1]}.")
