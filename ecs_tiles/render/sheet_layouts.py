@@ -1,6 +1,5 @@
 """Finding the frames of a grid sprite sheet, from the picture's size alone."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
@@ -17,6 +16,7 @@ from ecs_tiles.formats.sheet_data import (
     Sheet,
     assemble,
 )
+from ecs_tiles.render.sheet_presets import LPC_FRAME, Preset, lpc, rpgmaker
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,12 @@ class Layout:
 
 
 def cut_up(layout: Layout, path: PurePath, size: tuple[int, int], mirror: bool) -> Sheet:
-    """The frames of the picture file `name`. A `DataError` begins with the field at fault."""
+    """The frames of the picture at `path`. A `DataError` begins with the field at fault."""
     _check_numbers(layout)
-    name = path.name
-    layout = _with_preset(layout, name, size)
+    name, preset = path.name, _preset(layout, path, size)
+    layout = _merged(layout, preset)
     frame = layout.frame or (size[0] - layout.origin[0], size[1] - layout.origin[1])
-    grid = _Grid(layout, frame, name, size)
+    grid = _Grid(layout, preset, frame, name, size)
     clips = dict(layout.clips)
     clips.setdefault("idle", ClipLayout((0,)))
     if "walk" not in clips:
@@ -59,76 +59,48 @@ def _check_numbers(layout: Layout) -> None:
             raise DataError(f"{key}: must be two whole numbers of {least} or more, not {pair}.")
 
 
-def _with_preset(layout: Layout, name: str, size: tuple[int, int]) -> Layout:
-    """The layout merged over its preset, with clip names case-folded."""
+def _preset(layout: Layout, path: PurePath, size: tuple[int, int]) -> Preset:
     preset = fold(layout.preset)
     if layout.character and preset != "rpgmaker":
         raise DataError('character: only has a meaning with preset = "rpgmaker".')
     if preset == "rpgmaker":
-        base = _rpgmaker(layout, name, size)
-    elif preset == "lpc":
-        base = _LPC
-    elif preset:
+        return rpgmaker(path.name, size, layout.frame, layout.character)
+    if preset == "lpc":
+        frame, (x, y), (gap_x, gap_y) = layout.frame or LPC_FRAME, layout.origin, layout.spacing
+        columns = (size[0] - x + gap_x) // (frame[0] + gap_x)
+        return lpc(path, frame, columns, (size[1] - y + gap_y) // (frame[1] + gap_y))
+    if preset:
         choices = hint(preset, ["lpc", "rpgmaker"])
         raise DataError(f'preset: there is no "{layout.preset}".{choices}')
-    else:
-        base = Layout()
+    return Preset()
+
+
+def _merged(layout: Layout, preset: Preset) -> Layout:
+    """The layout merged over its preset, with clip names case-folded."""
     return replace(
         layout,
-        frame=layout.frame or base.frame,
-        directions=layout.directions or base.directions,
-        origin=(layout.origin[0] + base.origin[0], layout.origin[1] + base.origin[1]),
-        clips={**base.clips, **{fold(key): clip for key, clip in layout.clips.items()}},
+        frame=layout.frame or preset.frame,
+        directions=layout.directions or preset.directions,
+        clips={**preset.clips, **{fold(key): clip for key, clip in layout.clips.items()}},
     )
-
-
-def _rpgmaker(layout: Layout, name: str, size: tuple[int, int]) -> Layout:
-    # "$" marks a file with one character. It may follow "!", which marks an object.
-    across, down = (1, 1) if re.match(r"!*\$", name) else (4, 2)
-    if not 0 <= layout.character < across * down:
-        last = across * down - 1
-        raise DataError(f"character: must be from 0 to {last} in {name}, not {layout.character}.")
-    if not layout.frame and (size[0] % (3 * across) or size[1] % (4 * down)):
-        raise DataError(
-            f"preset: {name} is {size[0]}x{size[1]} pixels, which is not {3 * across}x{4 * down} "
-            'equal frames. The name of a file with just one character starts with "$".'
-        )
-    width, height = layout.frame or (size[0] // (3 * across), size[1] // (4 * down))
-    row, column = divmod(layout.character, across)
-    gap_x, gap_y = layout.spacing
-    return Layout(
-        frame=(width, height),
-        directions=("down", "left", "right", "up"),
-        origin=(3 * column * (width + gap_x), 4 * row * (height + gap_y)),
-        clips={"idle": ClipLayout((1,)), "walk": ClipLayout((0, 1, 2, 1))},
-    )
-
-
-_LPC = Layout(
-    frame=(64, 64),
-    directions=("up", "left", "down", "right"),
-    clips={
-        "cast": ClipLayout(tuple(range(7)), row=0),
-        "thrust": ClipLayout(tuple(range(8)), row=4),
-        "idle": ClipLayout((0,), row=8),
-        "walk": ClipLayout(tuple(range(1, 9)), row=8),
-        "slash": ClipLayout(tuple(range(6)), row=12),
-        "shoot": ClipLayout(tuple(range(13)), row=16),
-        "hurt": ClipLayout(tuple(range(6)), row=20, directions=("down",)),
-    },
-)
 
 
 class _Grid:
     """A picture as rows, which are directions, and columns. `by_column` swaps the two."""
 
     def __init__(
-        self, layout: Layout, frame: tuple[int, int], name: str, size: tuple[int, int]
+        self,
+        layout: Layout,
+        preset: Preset,
+        frame: tuple[int, int],
+        name: str,
+        size: tuple[int, int],
     ) -> None:
         self.layout, self.frame, self.size = layout, frame, size
         self.picture = f"{name}, which is {size[0]}x{size[1]} pixels"
-        self.stride = [frame[axis] + layout.spacing[axis] for axis in (0, 1)]
-        room = [size[axis] - layout.origin[axis] - frame[axis] for axis in (0, 1)]
+        self.skipped = preset.skipped
+        self.stride = [frame[axis] + layout.spacing[axis] + preset.slack[axis] for axis in (0, 1)]
+        room = [size[axis] - self._start(axis, 0) - frame[axis] for axis in (0, 1)]
         if min(frame) < 1:
             raise DataError(f"origin: {list(layout.origin)} is outside {self.picture}.")
         if min(room) < 0:
@@ -188,5 +160,7 @@ class _Grid:
 
     def _cut(self, column: int, row: int) -> Cut:
         across, down = (row, column) if self.layout.by_column else (column, row)
-        x, y = self.layout.origin
-        return Cut(x + across * self.stride[0], y + down * self.stride[1], *self.frame)
+        return Cut(self._start(0, across), self._start(1, down), *self.frame)
+
+    def _start(self, axis: int, index: int) -> int:
+        return self.layout.origin[axis] + int((self.skipped[axis] + index) * self.stride[axis])
