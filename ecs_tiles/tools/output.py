@@ -1,6 +1,7 @@
-"""Writing the files that commands make."""
+"""Writing what commands make and say."""
 
 import io
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,15 @@ import pygame
 from ecs_tiles.errors import DataError
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tga")
+
+
+def escape_unprintable() -> None:
+    """Spell out what the output's encoding lacks, as Python does for errors.
+
+    On Windows, output that goes to a file or a pipe has only the letters of the code page.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def write_file(path: Path, contents: bytes) -> None:
