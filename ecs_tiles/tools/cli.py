@@ -8,9 +8,11 @@ from importlib import import_module
 from pathlib import Path
 
 from ecs_tiles.errors import DataError
+from ecs_tiles.tools.output import escape_unprintable
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    escape_unprintable()
     options = vars((top := parser()).parse_args(arguments))
     if options.get("watch") and (options["record"] or options["replay"]):
         top.error("--watch is not allowed with --record or --replay")
