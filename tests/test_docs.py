@@ -17,7 +17,7 @@ from ecs_tiles.ecs.component import NAMED
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-FILE_NAME = re.compile(r"(?:#|<!--|//) ([\w/.-]+\.\w+)(?: -->)?\n")
+FILE_NAME = re.compile(r"(?:#|<!--|//) ([\w/.-]+\.[\w-]+)(?: -->)?\n")
 
 
 @pytest.fixture
