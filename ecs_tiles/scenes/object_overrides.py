@@ -72,6 +72,8 @@ def _fields(kind: Any, given: dict[str, Any], source: object = None) -> dict[str
     for name, value in given.items():
         if wanted := types.get(fold(name)):
             value = _suited(value, wanted, source)
+        elif isinstance(source, ClassValue) and name in source.inherited:
+            continue  # A game's own class may have more members than the component has fields.
         if value is not None:  # An unset reference, file or colour.
             fields[name] = value
     return fields
@@ -84,6 +86,11 @@ def _suited(value: Any, wanted: FieldType, source: object) -> Any:
     if isinstance(value, str) and shape.form == "path":
         folder = source.folder if isinstance(source, ClassValue) else None
         return joined(value.strip(), folder) if folder else value
+    if isinstance(value, dict) and shape.form == "table":
+        return _fields(shape.kind, value, value)
+    if isinstance(value, list) and shape.form == "list" and not shape.fixed:
+        items = (_suited(item, shape.parts[0], source) for item in value)
+        return [item for item in items if item is not None]
     if isinstance(value, EnumNumber):
         names = list(value.names) if shape.form == "list" else ",".join(value.names)
         return (

@@ -2,7 +2,7 @@
 
 import enum
 import json
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pygame
@@ -19,8 +19,15 @@ class Sense(enum.Flag):
     SOUND = 4
 
 
+@dataclass
+class Den:
+    depth: int = 0
+    picture: Path | None = None
+
+
 @component
 class Tracker:
+    dens: list[Den] = field(default_factory=list)
     senses: Sense = Sense.SIGHT
     favourite: Facing | None = None
     reach: float | None = None
@@ -146,6 +153,15 @@ def test_the_defaults_of_a_games_own_classes_set_fields(types):
     imported(types | {"Pace": pace})
     wander, patrol, sprite = wolf([], Wander, Patrol, Sprite)
     assert (wander.speed, wander.radius, patrol.speed, sprite.frame) == (7, 64, 8, (8, 8))
+
+
+def test_a_list_of_classes_fills_a_list_of_dataclasses(types):
+    members = [("depth", "int", 3), ("picture", "file", ""), ("smell", "string", "damp")]
+    members = [{"name": name, "type": kind, "value": value} for name, kind, value in members]
+    imported({"Den": {"type": "class", "name": "Den", "members": members}})
+    dens = [{"type": "class", "propertytype": "Den", "value": own} for own in ({}, {"depth": 5})]
+    [tracker] = wolf([{"name": "tracker.dens", "type": "list", "value": dens}], Tracker)
+    assert tracker.dens == [Den(3), Den(5)]
 
 
 def test_a_class_that_is_no_unit_type_can_make_doors(types):

@@ -26,7 +26,7 @@ class ClassDefaults:
 
     def added(self, stated: Properties, class_name: str, *uses: str) -> Properties:
         """All the properties that Tiled shows. The class is the first that has one of `uses`."""
-        if not (stated or class_name):
+        if not (self._project.has_types if class_name else stated):
             return stated
         whole = {name: self._filled(value) for name, value in stated.items()}
         for use in uses:
@@ -51,7 +51,7 @@ class ClassDefaults:
         """A value in which every class has all of its members."""
         if isinstance(value, list):
             return [self._filled(item) for item in value]
-        if not isinstance(value, ClassValue):
+        if not (isinstance(value, ClassValue) and value.class_name and self._project.has_types):
             return value
         definition = self._project.definition(value.class_name, "property")
         own = {name: self._filled(member) for name, member in value.items()}

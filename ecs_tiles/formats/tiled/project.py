@@ -32,6 +32,10 @@ class Project:
         """The type of that name for one use: a "property", "tile", "object", "layer" and so on."""
         return self._definitions.get((name, use)) if name else None
 
+    @property
+    def has_types(self) -> bool:
+        return bool(self._definitions)
+
     @cached_property
     def _definitions(self) -> dict[tuple[str, str], Definition]:
         if (path := _project_above(self._map_path)) is None:

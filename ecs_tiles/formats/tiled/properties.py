@@ -11,7 +11,7 @@ from ecs_tiles.formats.files import joined
 from ecs_tiles.formats.map_data import Color, ObjectId, Properties
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.tiled import elements
-from ecs_tiles.formats.tiled.project import Project
+from ecs_tiles.formats.tiled.project import Definition, Project
 from ecs_tiles.formats.tiled.values import ClassValue, EnumNumber, copied
 
 SCALARS: dict[str, type] = {"int": int, "object": int, "float": float, "bool": bool}
@@ -86,17 +86,18 @@ class PropertyReader:
             value = elements.check(value or 0, SCALARS[kind], where)
         if isinstance(value, float) and not math.isfinite(value):
             raise DataError(f"{where}: {value} is not a finite number.")
-        if kind == "int" and (enum := self._project.definition(member.custom_type, "property")):
-            return _enum_number(value, enum.found)
+        if kind == "int" and (member.propertytype or member.member_type):
+            enum = self._project.definition(member.custom_type, "property")
+            return _enum_number(value, enum.found) if enum else value
         return (ObjectId(value) or None) if kind == "object" else value
 
     def _class(self, member: elements.Property, folder: Path, where: str, depth: int) -> ClassValue:
         value = ClassValue()
-        value.class_name = member.custom_type
+        value.class_name = class_name = member.custom_type
         if isinstance(member.value, dict):
-            definition = self._project.definition(member.custom_type, "property")
-            known = definition.members if definition else {}
-            members = [_typed(name, raw, known.get(name)) for name, raw in member.value.items()]
+            members = [elements.Property(name, "", raw) for name, raw in member.value.items()]
+            if definition := self._project.definition(class_name, "property"):
+                _take_types(members, definition)
             value.folder = folder
         else:
             members = elements.check(member.value or [], list[elements.Property], where)
@@ -104,11 +105,12 @@ class PropertyReader:
         return value
 
 
-def _typed(name: str, value: Any, declared: elements.Property | None) -> elements.Property:
-    """A member of a class in JSON, with the type that its class gives it, if that still fits."""
-    if declared and declared.type in MEMBER_TYPES.get(type(value), ()):
-        return elements.Property(name, declared.type, value, declared.custom_type)
-    return elements.Property(name, "", value)
+def _take_types(members: list[elements.Property], definition: Definition) -> None:
+    """Give a class's members in JSON the types that it declares, where those still fit."""
+    for member in members:
+        declared = definition.members.get(member.name)
+        if declared and declared.type in MEMBER_TYPES.get(type(member.value), ()):
+            member.type, member.propertytype = declared.type, declared.custom_type
 
 
 def _enum_number(number: int, enum: elements.CustomType) -> int:
