@@ -14,6 +14,7 @@ MOST_WORDS = 1_000
 
 _EXTENSION = re.compile(r"\.(ase|aseprite|png|gif|jpe?g|bmp|webp|)$", re.IGNORECASE)
 _LAYER = re.compile(r" \((.*)\)(?=\0| \d+$|$)")
+_USUAL = re.compile(r" (0|[1-9]\d{0,5})\.(ase|aseprite|)$")
 _GAP = "\0"
 """Stands where a tag or a layer has been taken out of a name."""
 
@@ -24,6 +25,8 @@ class Label(NamedTuple):
     layer: str = ""
     tag: str = ""
     number: int | None = None
+    usual: bool = False
+    """Whether it ends as the default format does, in which frames count from 0."""
 
 
 def labels_of(names: Sequence[str], tags: Collection[str], layers: Collection[str]) -> list[Label]:
@@ -39,10 +42,11 @@ def labels_of(names: Sequence[str], tags: Collection[str], layers: Collection[st
     if not any(found_layers):
         found_layers, texts = _words(texts, layers)
     labels = []
-    for text, layer, tag in zip(texts, found_layers, found_tags, strict=True):
+    for name, text, layer, tag in zip(names, texts, found_layers, found_tags, strict=True):
         number = numeral.search(text)
         title = _letters(numeral.sub("", text, 1))
-        labels.append(Label(title, layer, tag, int(number[0]) if number else None))
+        usual = bool(_USUAL.search(name))
+        labels.append(Label(title, layer, tag, int(number[0]) if number else None, usual))
     return labels
 
 

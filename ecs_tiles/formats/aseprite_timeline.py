@@ -54,14 +54,16 @@ def timeline(
     cels = _by_name(labels, tags) if split or (tags and not moved) else None
     frames = _gathered(cels or _by_position(labels))
     titles, tagged = _titles(tags, cels or [], list(frames), where), []
+    counts = {title: max(own) + 1 for title, own in frames.items()}
+    apart, by_tag = _apart(cels or []), any(cel.tag is not None for cel in cels or ())
     for index, (tag, title) in enumerate(zip(tags, titles, strict=True)):
-        own = frames[title]
+        own = apart.get(index) or frames[title]
         shown = [own[number] for number in range(tag.first, tag.last + 1) if number in own]
-        if not shown and cels and any(cel.tag is not None for cel in cels):
+        if not shown and by_tag:
             continue  # Only some tags were exported.
-        count = max(own) + 1
+        count = counts[title]
         # Blank frames at the end leave no trace. But a tag wholly past them needs another sign.
-        fits = tag.last < count or (cels and (tag.first < count or len(own) < count))
+        fits = tag.last < count or (cels and (tag.first < count or len(frames[title]) < count))
         if not fits or (tag.first > tag.last and not moved):
             span = f'"{tag.name}" runs from {tag.first} to {tag.last}'
             raise DataError(
@@ -110,20 +112,32 @@ def _by_name(labels: list[Label], tags: list[Tag]) -> list[Cel] | None:
     restarts = len({(cel.layer, cel.tag, cel.number) for cel in cels}) < len(cels)
     if not (tagged or (restarts and end <= highest)):  # Then they are all of one sprite.
         cels = [cel._replace(title="") for cel in cels]
-    if not layered and len({cel[1:] for cel in cels}) < len(cels):
+    numbers = {cel.number for cel in cels}
+    # Two layers may share a name. Any other repeat shows that the numbers are not frames.
+    if len({cel[1:] for cel in cels}) < len(cels) and not (layered and len(numbers) > 1):
         return None
-    from_one = all(cel.number for cel in cels)
     if not tagged:
-        spanned = highest == end + 1 and any(tag.first == 0 for tag in tags)
-        return (
-            [cel._replace(number=cel.number - 1) for cel in cels] if from_one and spanned else cels
-        )
+        base = _first_number(numbers, tags, all(label.usual for label in labels))
+        return [cel._replace(number=cel.number - base) for cel in cels]
     # A number may count from the start of its tag or of the sprite, and from 0 or 1.
-    for base in (0, 1) if from_one else (0,):
+    for base in (0,) if 0 in numbers else (0, 1):
         for in_tag in True, False:
             if placed := _placed(cels, tags, base, in_tag):
                 return placed
     return None
+
+
+def _first_number(numbers: set[int], tags: list[Tag], usual: bool) -> int:
+    """The number of the sprite's first frame. Names that start above 0 may count from there, or
+    the first frames may have been blank.
+    """
+    lowest, highest, end = min(numbers), max(numbers), max((tag.last for tag in tags), default=0)
+    if lowest > end:
+        return lowest
+    if lowest and highest == end + 1 and any(tag.first == 0 for tag in tags):
+        return 1
+    unbroken = highest - lowest + 1 == len(numbers)
+    return lowest if unbroken and end < len(numbers) and not usual else 0
 
 
 def _with_tags(labels: list[Label], tags: list[Tag]) -> list[Cel]:
@@ -137,7 +151,7 @@ def _with_tags(labels: list[Label], tags: list[Tag]) -> list[Cel]:
     latest: dict[tuple[str, str], Cel] = {}
     turns: Counter[tuple[str, str]] = Counter()
     cels = []
-    for entry, (title, layer, name, number) in enumerate(labels):
+    for entry, (title, layer, name, number, _) in enumerate(labels):
         before = latest.get(key := (layer, name))
         if number is None:
             number = before.number + 1 if before and before.title == title else 0
@@ -170,6 +184,18 @@ def _gathered(cels: list[Cel]) -> dict[str, dict[int, Frame]]:
         if not frame or frame[0].tag == cel.tag:
             frame.append(cel)
     return {title: {n: tuple(cels) for n, cels in own.items()} for title, own in frames.items()}
+
+
+def _apart(cels: list[Cel]) -> dict[int | None, dict[int, Frame]]:
+    """Each tag's own frames, if two tags list the same one: they may be of different sprites."""
+    tagged = [cel for cel in cels if cel.tag is not None]
+    owners = {(cel.title, cel.number, cel.tag) for cel in tagged}
+    frames: dict[int | None, dict[int, Frame]] = {}
+    if len({owner[:2] for owner in owners}) < len(owners):
+        for cel in tagged:
+            own = frames.setdefault(cel.tag, {})
+            own[cel.number] = (*own.get(cel.number, ()), cel)
+    return frames
 
 
 def _titles(tags: list[Tag], cels: list[Cel], titles: list[str], where: str) -> list[str]:

@@ -102,6 +102,19 @@ def test_any_format_of_names_will_do_for_a_plain_export(export, name, as_hash):
     assert [shown(sprite, "walk"), shown(sprite, "die")] == [[3, 4, 5, 6], [9, 10, 11]]
 
 
+def test_names_may_count_from_one_with_untagged_frames_at_either_end(export):
+    assert shown(export(samples("hero_{frame1}"), [("walk", 3, 4)]), "walk") == [3, 4]
+
+
+@pytest.mark.parametrize("name", ["chest2.aseprite", "chest 2.aseprite", "Sprite-0001.aseprite"])
+def test_digits_in_the_title_of_a_single_frame_are_no_frame_number(export, name):
+    assert shown(export([(name, painted(1), 101)], [("idle", 0, 0)]), "idle") == [1]
+
+
+def test_layers_whose_names_have_no_frame_numbers_go_by_their_order(export):
+    assert shown(export(samples("{title}_{layer}", True)), "walk") == [3, 4, 5, 6]
+
+
 def test_split_layers_and_tags_need_not_be_listed(export):
     sprite = export(samples(None, True, True), tags=[], layers=[])
     assert [shown(sprite, "walk"), shown(sprite, "attack2")] == [[3, 4, 5, 6], [7, 8]]
@@ -144,6 +157,17 @@ def test_several_sprites_in_one_sheet(export):
     assert [shown(sprite, clip) for clip in ("idle", "kick", "hit")] == [[1, 2], [6], [7, 8]]
     with pytest.raises(DataError, match="holds 2 sprites"):
         read_sheet(export(entries, [("hit", 0, 1)]))
+
+
+@pytest.mark.parametrize("name", ["{0}_{1}:{2}", "{0} #{1} {2}.aseprite"])
+def test_several_sprites_whose_tags_are_named_after_them(export, name):
+    entries = [
+        (name.format(title, "hit", number), painted(frame), 100 + frame)
+        for title, frames in [("orc", [1, 2]), ("elf", [6, 7, 8])]
+        for number, frame in enumerate(frames)
+    ]
+    sprite = export(entries, [("orc_hit", 0, 1), ("elf_hit", 0, 2)])
+    assert [shown(sprite, "orc_hit"), shown(sprite, "elf_hit")] == [[1, 2], [6, 7, 8]]
 
 
 def test_layers_go_together_by_their_opacity_blend_mode_and_z_index(export):
