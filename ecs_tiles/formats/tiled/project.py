@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.files import find
+from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.tiled import elements
 from ecs_tiles.formats.tiled.documents import open_object_types, open_project
 
@@ -30,7 +31,9 @@ class Project:
 
     def definition(self, name: str, use: str) -> Definition | None:
         """The type of that name for one use: a "property", "tile", "object", "layer" and so on."""
-        return self._definitions.get((name, use)) if name else None
+        if not (name and self._definitions):
+            return None
+        return self._definitions.get((name, use)) or self._definitions.get((fold(name), use))
 
     @property
     def has_types(self) -> bool:
@@ -52,7 +55,8 @@ class Project:
             members = {member.name: member for member in found.members}
             for use in found.use_as:
                 definitions[found.name.strip(), use] = Definition(found, source, members)
-        return definitions
+        # Tiled lets two names differ only in letter case, so an exact one comes first.
+        return {(fold(name), use): own for (name, use), own in definitions.items()} | definitions
 
 
 def _read(path: Path) -> elements.Project:

@@ -59,6 +59,13 @@ def test_a_class_counts_only_for_its_own_uses(folder):
     assert found == ["layer", None, "tile"]
 
 
+def test_a_class_is_found_in_any_letter_case_and_spelling_of_accents(folder):
+    project(folder, custom("Ro\u0308ck", ("n", "int", 1)), custom("RÖCK", ("n", "int", 2)))
+    data = folder.tmx(tiles='<tile id="0" type="RÖCK"/><tile id="1" type="Röck"/>')
+    assert data.tile(1).properties == {"n": 2}
+    assert data.tile(2).properties != {}
+
+
 def test_an_object_wins_over_its_template_then_its_tile_then_its_class(folder):
     project(
         folder,
