@@ -22,7 +22,7 @@ from ecs_tiles.formats import limits
 from ecs_tiles.formats.fields import SEQUENCES, FieldType, Named, describe, field_types
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.names import fold
-from ecs_tiles.formats.typed_text import bare_items, readings
+from ecs_tiles.formats.typed_text import bare_items, looks_like_list, readings
 
 T = TypeVar("T")
 
@@ -126,18 +126,19 @@ def convert(value: Any, wanted: Any, place: Location) -> Any:
 def _from_text(text: str, wanted: FieldType, place: Location) -> Any:
     """A list, if the field takes one and the text spells one. Else the text, or what it spells."""
     members = wanted.parts if wanted.form == "either" else (wanted,)
-    takes_text = any(member.kind is str or member.form == "path" for member in members)
+    lists = [member for member in members if member.form == "list"]
+    if any(member.form not in ("list", "other") for member in members):
+        # Any text would pass for a list of one, so here it has to look like a list.
+        blank = not text.strip()
+        lists = [m for m in lists if looks_like_list(text) or (blank and m.parts[0].form == "list")]
     errors: list[DataError] = []
-    for member in (member for member in members if member.form == "list"):
-        # Any name would pass for a list of one name, so beside plain text that needs brackets.
-        if takes_text and member.parts[0].kind is str and not text.lstrip().startswith("["):
-            continue
+    for member in lists:
         for items in _lists(text, member):
             try:
                 return _sequence(items, member, place)
             except DataError as error:
                 errors.append(error)
-    if errors and (wanted.form == "list" or re.match(r"\s*\[[\s[]*-?\d+\s*,", text)):
+    if errors and (wanted.form == "list" or text.lstrip().startswith("[[")):
         raise errors[0]
     try:
         return _convert(text, wanted, place)

@@ -14,6 +14,11 @@ def readings(text: str) -> Iterator[Any]:
             yield tomllib.loads(f"value = {source}")["value"]
 
 
+def looks_like_list(text: str) -> bool:
+    """Whether it starts with a bracket, or with a number and a comma."""
+    return bool(re.match(r"\s*(\[|[-+.\d]+\s*,)", text))
+
+
 def bare_items(text: str) -> list[str] | None:
     """The items of a list that has no quotes: one a line, or else between commas.
 
