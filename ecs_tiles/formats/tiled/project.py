@@ -74,19 +74,29 @@ def _object_types_file(project: elements.Project, path: Path) -> Path | None:
 def _project_above(map_path: Path) -> Path | None:
     """The nearest project: above the map's folder or, if a link leads there, the real one."""
     folder = Path(os.path.normpath(map_path.absolute())).parent
-    return _nearest(folder) or (_nearest(real) if (real := folder.resolve()) != folder else None)
+    real = os.path.realpath(folder)
+    return _nearest(folder) or (_nearest(Path(real)) if real != str(folder) else None)
 
 
 def _nearest(folder: Path) -> Path | None:
     for above in (folder, *folder.parents):
-        with suppress(OSError):
-            names = [name for name in os.listdir(above) if name.lower().endswith(SUFFIX)]  # noqa: PTH208
-            # macOS leaves a "._" file beside each one that it copies to a foreign disk.
-            projects = [find(name, above, str(above)) for name in names if name[:2] != "._"]
-            if projects := sorted(filter(Path.is_file, projects)):
-                several = len(projects) > 1
-                return next((p for p in projects if several and _lists(p, folder)), projects[0])
+        if names := _projects_in(above):
+            projects = [find(name, above, str(above)) for name in sorted(names)]
+            several = len(projects) > 1
+            return next((p for p in projects if several and _lists(p, folder)), projects[0])
     return None
+
+
+def _projects_in(folder: Path) -> list[str]:
+    try:
+        names = os.listdir(folder)  # noqa: PTH208 (names are all that is needed)
+    except OSError:
+        return []
+    if SUFFIX not in "/".join(names).lower():  # The usual case, settled at one stroke.
+        return []
+    # macOS leaves a "._" file beside each one that it copies to a foreign disk.
+    named = (name for name in names if name.lower().endswith(SUFFIX) and name[:2] != "._")
+    return [name for name in named if (folder / name).is_file()]
 
 
 def _lists(project: Path, folder: Path) -> bool:

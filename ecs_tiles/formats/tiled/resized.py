@@ -50,6 +50,8 @@ class Resized:
 def resized(tileset: Tileset, found: elements.Tileset, gids: int, where: str) -> Resized | None:
     """Notice a change of width, and number the tiles. `gids` is how many the map set aside."""
     assert tileset.picture
+    if found.imagewidth == tileset.picture.size[0]:
+        return None
     saved = replace(tileset.picture, size=(int(found.imagewidth), int(found.imageheight)))
     by_width, saved_rows = tiles_in(saved, tileset.tile_size, found.margin, found.spacing)
     claims = {columns for columns in (by_width, found.columns) if columns > 0}
