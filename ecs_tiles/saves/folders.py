@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
+from ecs_tiles.formats.files import relative
 from ecs_tiles.saves.document import Value
 
 ENGINE = Path(__file__).absolute().parents[1]
@@ -39,9 +40,7 @@ class Folders:
         return _joined(ENGINE if root == "engine" else self.roots.get(root, self.base), path)
 
     def name(self, path: Path | str) -> str:
-        path = Path(path).absolute()
-        apart = path.anchor != self.base.anchor
-        return (path if apart else Path(os.path.relpath(path, self.base))).as_posix()
+        return relative(Path(path).absolute(), self.base)
 
 
 @lru_cache(4096)
@@ -53,7 +52,7 @@ def _split(whole: Path | str, *known: tuple[str, Path]) -> tuple[str, str]:
     root = max(shared, key=shared.__getitem__)
     if not path.is_absolute() or shared[root] < min(2, len(roots[root].parts)):
         return "", path.as_posix()
-    return root, Path(os.path.relpath(path, roots[root])).as_posix()
+    return root, relative(path, roots[root])
 
 
 @lru_cache(4096)

@@ -10,9 +10,9 @@ from ecs_tiles.components import Body, Controlled, Door
 from ecs_tiles.ecs.turns import Ticks
 from ecs_tiles.errors import ErrorList, abridged
 from ecs_tiles.events import EnteredDoor, EnteredScene
+from ecs_tiles.formats.files import relative
 from ecs_tiles.formats.level_paths import find_level, is_level_alone, seen_from
 from ecs_tiles.input import Input
-from ecs_tiles.saves.folders import Folders
 from ecs_tiles.saves.migration import Migration
 from ecs_tiles.scenes.edges import Crossing, Point, crossings, landing
 from ecs_tiles.scenes.loading import open_scene
@@ -72,8 +72,8 @@ class SceneSet:
             travellers = self._players()
         if is_level_alone(scene):
             scene = seen_from(self.folder / self.scene, scene)
-        if (name := Folders(self.folder).name(self.folder / scene)) not in self.worlds:
-            name = Folders(self.folder).name(find_scene(str(scene), self.folder, "go"))
+        if (name := relative(self.folder / scene, self.folder)) not in self.worlds:
+            name = relative(find_scene(str(scene), self.folder, "go"), self.folder)
         self.trip = name, arrive, list(map(index, travellers))
 
     def open(
@@ -115,7 +115,7 @@ class SceneSet:
         known, self._next_door = self._next_door, {}
         for entity, crossing in crossings(self.world):
             path = seen_from(self.folder / self.scene, f"#{crossing.level}")
-            name = Folders(self.folder).name(path)
+            name = relative(path, self.folder)
             if position := self._landing(entity, crossing, name, known):
                 source = self._next_door.pop(name, None)
                 self._travel(name, "", self._players(), position, source)

@@ -14,7 +14,7 @@ from ecs_tiles.formats.maps import no_levels, open_levels, read_single_map
 from ecs_tiles.formats.rows import RowMap, read_rows
 from ecs_tiles.formats.scene_file import MAP_SUFFIXES, SceneFile, Spawn, read_scene
 from ecs_tiles.render.pictures import measure
-from ecs_tiles.scenes.entity_fields import dotted_properties
+from ecs_tiles.scenes.object_overrides import overrides_of
 from ecs_tiles.scenes.object_spawns import name_referred, object_spawns
 from ecs_tiles.scenes.unit_types import UnitTypes
 from ecs_tiles.tilemap.map import TileMap
@@ -120,16 +120,16 @@ def _start_level(scene: SceneFile, levels: Levels, types: UnitTypes) -> str:
 
 
 def _is_players_object(item: MapObject, types: UnitTypes) -> bool:
-    return item.class_name in types and _is_player(item.class_name, dotted_properties(item), types)
+    unit = types.get(item.class_name)
+    return unit is not None and _is_player(unit.name, overrides_of(item, unit), types)
 
 
 def _is_player(unit_type: str, overrides: dict[str, object], types: UnitTypes) -> bool:
     unit = types.get(unit_type)
     is_controlled = unit is not None and unit.parts.get(Controlled) is not None
     for key, value in overrides.items():
-        head, dot, _ = key.partition(".")
-        if value is not None and named(head) is Controlled:
-            is_controlled = bool(dot) or value is not False
+        if named(key) is Controlled:
+            is_controlled = value is not False
     return is_controlled
 
 

@@ -1,6 +1,5 @@
 """Entities as map objects, and custom fields as properties."""
 
-import os
 import zlib
 from collections import Counter
 from collections.abc import Mapping
@@ -8,6 +7,7 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+from ecs_tiles.formats.files import joined
 from ecs_tiles.formats.ldtk import schema
 from ecs_tiles.formats.map_data import (
     FarEntity,
@@ -95,9 +95,8 @@ class EntityReader:
             case "Color":
                 return read_color(check(value, str, where), where)
             case "FilePath":
-                written = check(value, str, where).strip().replace("\\", "/")
-                folder = self._source.parent.absolute()
-                return Path(os.path.normpath(folder / written)) if written else None
+                written = check(value, str, where).strip()
+                return joined(written, self._source.parent) if written else None
             case "Point":
                 return self._cell_of(check(value, schema.Point, where), layer)
             case "EntityRef":

@@ -1,0 +1,120 @@
+"""Walking into a new level of a 2 MB LDtk project, beside the length of a frame at 60 Hz.
+
+`python -m benchmarks.levels` times the tick that crosses the edge, and the frame that is drawn next.
+"""
+
+import json
+import os
+import tempfile
+import time
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from ecs_tiles import Game
+
+ART = Path(str(files("ecs_tiles.assets")))
+TILE = 32
+PROJECT_BYTES = 2_000_000
+SIZES = (32, 20), (64, 40)
+"""Of the levels, in cells."""
+UNITS = f"""
+[hero]
+sprite = {{ sheet = "{(ART / "hero.png").as_posix()}", frame = [32, 48] }}
+body = {{}}
+controlled = {{ speed = 1200 }}
+
+[hen]
+sprite = {{ sheet = "{(ART / "hen.png").as_posix()}", frame = [32, 32] }}
+body = {{ blocks = false }}
+wander = {{}}
+"""
+
+
+def make_level(number, width, height, picture, rng):
+    """Ground everywhere, walls with stacked tiles, scattered tufts off the grid, and ten hens."""
+    columns, rows = (side // TILE for side in picture)
+
+    def tiles(cells, jitter=0, alpha=1):
+        found = []
+        for row, col in cells.tolist():
+            tile, shift = int(rng.integers(columns * rows)), rng.integers(-jitter, jitter + 1, 2)
+            place = (np.array([col, row]) * TILE + shift).tolist()
+            source = [tile % columns * TILE, tile // columns * TILE]
+            flips, rule = int(rng.integers(2)), [17, row * width + col]
+            found.append({"px": place, "src": source, "f": flips, "t": tile, "d": rule, "a": alpha})
+        return found
+
+    def layer(name, kind, **contents):
+        grid = {"__gridSize": TILE, "__cWid": width, "__cHei": height, "__tilesetDefUid": 1}
+        return {"__identifier": name, "__type": kind, **grid, **contents}
+
+    def entity(name, col, row):
+        box = {"px": [col * TILE, row * TILE], "width": TILE, "height": TILE}
+        return {"__identifier": name, "iid": f"{number} {name} {col}", **box}
+
+    walls = rng.random((height, width)) < 0.25
+    walls[height // 2] = False
+    stacked = tiles(np.argwhere(walls)) + tiles(np.argwhere(walls)[::2], alpha=0.5)
+    tufts = tiles(np.argwhere(rng.random((height, width)) < 0.05), jitter=2)
+    units = [entity("Hen", 3 * n + 1, height // 2) for n in range(10)]
+    units += [entity("Hero", 0, height // 2)] * (number == 0)
+    return {
+        "identifier": f"Level_{number}",
+        "worldX": number * width * TILE,
+        "pxWid": width * TILE,
+        "pxHei": height * TILE,
+        "layerInstances": [
+            layer("Units", "Entities", entityInstances=units),
+            layer(
+                "Walls", "IntGrid", intGridCsv=(walls * 1).ravel().tolist(), autoLayerTiles=stacked
+            ),
+            layer("Tufts", "AutoLayer", autoLayerTiles=tufts),
+            layer("Ground", "Tiles", gridTiles=tiles(np.argwhere(np.ones((height, width))))),
+        ],
+    }
+
+
+def write_game(folder, width, height):
+    rng, levels = np.random.default_rng(1), []
+    picture = pygame.image.load(ART / "tiles.png").get_size()
+    tileset = {"uid": 1, "identifier": "Tiles", "relPath": str(ART / "tiles.png")}
+    project = {"defs": {"tilesets": [tileset | {"tileGridSize": TILE}]}, "levels": levels}
+    while len(text := json.dumps(project)) < PROJECT_BYTES:
+        levels.append(make_level(len(levels), width, height, picture, rng))
+    (folder / "world.ldtk").write_text(text)
+    (folder / "units.toml").write_text(UNITS)
+    (folder / "game.toml").write_text('map = "world.ldtk"\nunits = "units.toml"\nsolid = "Walls"')
+    return len(levels)
+
+
+def crossing_times(folder, count):
+    """The processor's seconds for each first visit."""
+    screen, taken = pygame.Surface((800, 600)), []
+    with Game(folder / "game.toml") as game:
+        game.input.press("right")
+        game.draw(screen)
+        while len(taken) < count - 1:
+            scene, start = game.scene, time.process_time()
+            game.step()
+            game.draw(screen)
+            if game.scene != scene:
+                taken.append(time.process_time() - start)
+    return taken
+
+
+def main():
+    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    print("| Levels | Cells in each | Median | Slowest | Target |\n|--:|---|--:|--:|--:|")
+    for width, height in SIZES:
+        with tempfile.TemporaryDirectory() as folder:
+            count = write_game(Path(folder), width, height)
+            taken = np.array(crossing_times(Path(folder), count)) * 1000
+        times = f"{np.median(taken):.1f} ms | {taken.max():.1f} ms | 16.7 ms"
+        print(f"| {count} | {width}x{height} | {times} |")
+
+
+if __name__ == "__main__":
+    main()

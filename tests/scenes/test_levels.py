@@ -1,0 +1,309 @@
+"""Levels as scenes: their names, units and doors, walking between them, saves and tools."""
+
+import json
+import ntpath
+import os
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+from ldtk_files import entities, entity, int_grid, level, painted, reference, tile, write_project
+
+from ecs_tiles import DataError, EnteredScene, Game, load_scene
+from ecs_tiles.components import Chase, Controlled, GridCell, Patrol, Position, Wander
+from ecs_tiles.render import transforms
+from ecs_tiles.tools.check import find_faults
+from ecs_tiles.tools.cli import main
+from ecs_tiles.tools.reloader import Reloader
+
+UNITS = """
+hero = { body = {}, controlled = { speed = 60 } }
+hen = { wander = { speed = 0 } }
+"""
+OPEN = "0000 0000 0000"
+
+
+@pytest.fixture(autouse=True)
+def in_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def room(name, at, *units, walls=OPEN, look=1):
+    ground = painted("Ground", *(tile(look, x, y) for x in range(0, 32, 8) for y in (0, 8, 16)))
+    return level(name, ground, int_grid("Walls", walls), entities(*units), at=at)
+
+
+def write(*levels, scene="", units=UNITS):
+    write_project(Path("world.ldtk"), *levels)
+    Path("units.toml").write_text(units)
+    Path("game.toml").write_text(
+        f'map = "world.ldtk"\nunits = "units.toml"\nsolid = "Walls"\n{scene}'
+    )
+
+
+def two_rooms(*in_cave, walls=OPEN, hall=(), **more):
+    """The cave is east of the hall, and a cell lower. The hero is in the hall's middle row."""
+    cave = room("Cave", (32, 8), *in_cave, walls=walls, look=2)
+    write(cave, room("Hall", (0, 0), entity("Hero", 8, 8), *hall), **more)
+
+
+def walk(game, key, most=90):
+    """Hold a key until the scene changes. Gives the scene and the hero's Position."""
+    scene = game.scene
+    game.input.press(key)
+    for _ in range(most):
+        game.step()
+        if game.scene != scene:
+            break
+    game.input.release(key)
+    at = game.world.get(game.world.find("hero"), Position)
+    return game.scene, (at.x, at.y)
+
+
+def test_without_a_level_it_is_the_one_with_the_player_or_else_the_first():
+    two_rooms()
+    Path("cave.toml").write_text('map = "world.ldtk#cave"\nunits = "units.toml"')
+    scenes = [
+        Game(name).scene for name in ("game.toml", "GAME.toml#cave", "world.ldtk", "cave.toml")
+    ]
+    assert scenes == ["game.toml#Hall", "game.toml#Cave", "world.ldtk#Cave", "cave.toml#Cave"]
+
+
+def test_only_a_map_with_levels_takes_a_level():
+    Path("yard.toml").write_text('map.rows = "..."')
+    with pytest.raises(DataError, match=r'yard\.toml: there is no level "Cave"\. Only an LDtk'):
+        load_scene("yard.toml#Cave")
+
+
+def test_fields_override_a_units_type():
+    points = "Array<Point>", [{"cx": 0, "cy": 0}, {"cx": 3, "cy": 2}]
+    fields = {"Wander_Speed": ("Int", 7), "wander_radius": ("Float", None), "patrol_route": points}
+    guard = entity(
+        "Hen", 16, 8, name=("String", "Guard"), chase_target=reference("b", "A"), **fields
+    )
+    plain = entity("Hen", 0, 0, iid="b", patrol=("Array<Point>", []), body_odour=("Int", 1))
+    write(room("A", (0, 0), guard, plain))
+    world = load_scene("game.toml")
+    guard, (plain,) = world.find("Guard"), world.grid.at(0, 0)
+    assert world.grid.at(2, 1) == [guard]
+    assert world.get(guard, Wander).speed == 7
+    assert world.get(guard, Patrol).route == ((0, 0), (3, 2))
+    assert world.get(guard, Chase).target == plain
+    assert not world.has(plain, Patrol)
+
+
+def test_a_misspelled_field_is_a_fault_at_its_entity():
+    write(room("A", (0, 0), entity("Hen", 16, 8, wander_sped=("Int", 7))))
+    with pytest.raises(DataError, match=r'ldtk#A: layer "Entities": Hen at 16, 8 px.*"speed"'):
+        load_scene("game.toml")
+
+
+@pytest.mark.parametrize("extra", ["", "tile_step = {}, "])
+@pytest.mark.parametrize(
+    ("key", "back", "at", "arrival", "home"),
+    [
+        ("right", "left", (32, 8), (0, 0), (24, 8)),
+        ("left", "right", (-32, -8), (24, 16), (0, 8)),
+        ("down", "up", (-16, 24), (24, 0), (8, 16)),
+        ("up", "down", (8, -24), (0, 16), (8, 0)),
+    ],
+)
+def test_walking_off_an_edge_and_back(key, back, at, arrival, home, extra):
+    rooms = room("Hall", (0, 0), entity("Hero", 8, 8)), room("Cave", at, entity("Hero", 16, 8))
+    write(*rooms, units=UNITS.replace("body", f"{extra}body"))
+    game, events = Game("game.toml"), []
+    game.on(EnteredScene, events.append)
+    hall = game.world
+    assert walk(game, key) == ("game.toml#Cave", arrival)
+    assert len(list(game.world.query(Controlled))) == 1
+    assert walk(game, back) == ("game.toml#Hall", home)
+    assert game.world is hall
+    assert [event.first_visit for event in events] == [True, False]
+
+
+def test_a_step_that_ends_on_the_edge_does_not_cross_it():
+    two_rooms(units=UNITS.replace("body", "tile_step = {}, body"))
+    game = Game("game.toml")
+    assert walk(game, "right", most=16) == ("game.toml#Hall", (24, 8))
+    game.step(9)
+    assert walk(game, "right", most=1) == ("game.toml#Cave", (0, 0))
+
+
+def test_a_wall_behind_the_edge_stops_the_player_as_no_level_does():
+    two_rooms(walls="1000 0000 0000")
+    game, opened = Game("game.toml"), []
+    game.every_scene(opened.append)
+    assert walk(game, "right") == ("game.toml#Hall", (24, 8))
+    assert walk(game, "up") == walk(game, "right") == ("game.toml#Hall", (24, 0))
+    assert opened == [game.world]
+    walk(game, "down")
+    assert walk(game, "right") == ("game.toml#Cave", (0, 8))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"door_arrive": reference("stairs", "Cave")},
+        {"door_scene": ("String", "#cave"), "door_arrive": ("String", "Stairs")},
+        {"door_scene": ("String", "game.toml#Cave"), "door_arrive": ("Point", {"cx": 2, "cy": 2})},
+    ],
+)
+def test_a_door_leads_to_a_level(fields):
+    two_rooms(entity("Stairs", 16, 16, iid="stairs"), hall=[entity("Hatch", 8, 16, **fields)])
+    assert find_faults(Path("game.toml")) == ((), 2)
+    game = Game("game.toml")
+    game.restore(game.snapshot())
+    assert walk(game, "down") == ("game.toml#Cave", (16, 16))
+
+
+def test_a_scenes_own_spawns_are_each_in_one_level():
+    spawns = '{ type = "hero", at = [3, 1] }, { name = "a" }, { name = "b", level = "cave" }'
+    write(room("Hall", (0, 0)), room("Cave", (32, 0)), scene=f"spawn = [{spawns}]")
+    game = Game("game.toml#Cave")
+    assert len(list(game.world.query(Position))) == 2 and game.world.find("b")
+    assert walk(game, "left") == ("game.toml#Hall", (24, 8))
+    assert len(list(game.world.query(Position))) == 2 and game.world.find("a")
+
+
+def test_a_tiled_world_whose_maps_have_different_tiles_and_layers():
+    hero = '<objectgroup name="Walls"><object class="hero" x="8" y="24"><point/></object></objectgroup>'
+    Path("maps").mkdir()
+    Path("maps/cave.tmx").write_text('<map width="9" height="9" tilewidth="8" tileheight="8"/>')
+    Path("hall.tmx").write_text(
+        f'<map width="2" height="2" tilewidth="16" tileheight="16">{hero}</map>'
+    )
+    maps = [{"fileName": "maps/cave.tmx", "x": 32, "y": -10}, {"fileName": "hall.tmx"}]
+    Path("all.world").write_text(json.dumps({"maps": maps}))
+    Path("units.toml").write_text(UNITS)
+    Path("game.toml").write_text('map = "all.world"\nunits = "units.toml"\nsolid = "Walls"')
+    game = Game("game.toml")
+    assert game.scene == "game.toml#hall.tmx"
+    assert walk(game, "right") == ("game.toml#cave.tmx", (0, 30))  # Its feet stay at y = 24.
+    assert load_scene("all.world#maps/cave.tmx").map.width == 9
+    Path("game.toml").write_text('map = "all.world"\nsolid = "Wals"')
+    with pytest.raises(DataError, match='there is no layer "Wals"'):
+        load_scene("game.toml")
+
+
+def test_a_save_resumes_in_its_level_and_follows_the_project():
+    two_rooms(entity("Hen", 8, 8), entity("Hen", 16, 8))
+    game = Game("game.toml")
+    walk(game, "right")
+    game.world.despawn(game.world.grid.at(2, 1))
+    game.step()
+    game.save("slot")
+    again = Game("game.toml")
+    again.load("slot")
+    assert walk(again, "left") == walk(game, "left")
+    assert again.digest() == game.digest()
+
+    two_rooms(entity("Hen", 24, 16), entity("Hen", 16, 8))
+    again = Game("game.toml")
+    again.load("slot")
+    assert [(at.col, at.row) for _, (at, _) in again.world.query(GridCell, Wander)] == [(3, 2)]
+
+
+def test_a_renamed_level_or_scene_file_needs_a_migration():
+    two_rooms()
+    game = Game("game.toml")
+    walk(game, "right")
+    game.save("slot")
+    Path("world.ldtk").write_text(Path("world.ldtk").read_text().replace("Cave", "Pit"))
+    with pytest.raises(DataError, match=r'rename\("game\.toml#Cave"'):
+        Game("game.toml").load("slot")
+
+    def renamed(save):
+        save.rename("game.toml#Cave", "game.toml#Pit")
+        save.rename("game.toml", "main.toml")
+
+    Path("game.toml").rename("main.toml")
+    game = Game("main.toml", migrations=[renamed])
+    game.load("slot")
+    assert game.scene == "main.toml#Pit"
+    assert walk(game, "left") == ("main.toml#Hall", (24, 8))
+
+
+def test_hot_reload_follows_a_levels_walls_and_its_place():
+    two_rooms()
+    game = Game("game.toml")
+    walk(game, "right")
+    reloader = Reloader(game)
+    assert not reloader.is_stale()
+    write(
+        room("Cave", (32, -8), walls="0001 0000 0000"), room("Hall", (0, 0), entity("Hero", 8, 8))
+    )
+    assert reloader.is_stale()
+    reloader.reload()
+    assert game.world.map.solid[0].tolist() == [False, False, False, True]
+    assert walk(game, "left") == ("game.toml#Cave", (0, 0))
+    walk(game, "down")
+    assert walk(game, "left") == ("game.toml#Hall", (24, 8))
+
+
+def test_check_reads_every_level_and_walks_across_edges():
+    # The hall's top right corner can be reached only through the cave.
+    hall = room("Hall", (0, 0), entity("Hero", 0, 16), entity("Hen", 24, 0), walls="1110 1111 0000")
+    write(hall, room("Cave", (32, 0)))
+    assert find_faults(Path("game.toml")) == ((), 2)
+    door = entity("Hatch", 0, 0, door_scene=("String", "#Pit"))
+    write(hall, room("Cave", (32, 0), walls="1000 0000 0000"), room("Far", (99, 99), door))
+    (lost, cut_off), scenes = find_faults(Path("game.toml#Hall"))
+    assert "world.ldtk#Far" in lost and 'there is no level "Pit"' in lost
+    assert "world.ldtk#Hall: cell (3, 0): the player cannot reach" in cut_off
+    assert scenes == 3
+
+
+def test_render_and_run_take_a_level():
+    two_rooms()
+    for name, red in ("world.ldtk#Hall", 50), ("game.toml#Cave", 80), ("game.toml", 50):
+        assert main(["render", name, "-o", "out.png"]) == 0
+        assert pygame.image.load("out.png").get_at((31, 23)).r == red
+    assert (
+        main(["run", "game.toml#Cave", "--headless", "--frames", "1", "--screenshot", "a.png"]) == 0
+    )
+    assert 80 in pygame.surfarray.array_red(pygame.image.load("a.png"))
+
+
+def test_scenes_share_pictures_yet_each_draws_as_it_does_alone(monkeypatch):
+    two_rooms(
+        entity("Hen", 16, 8),
+        units=f"{UNITS}\n".replace("wander", 'sprite.sheet = "land.png", wander'),
+    )
+    decoded, real = [], transforms.load
+    monkeypatch.setattr(
+        transforms, "load", lambda picture: decoded.append(picture) or real(picture)
+    )
+
+    def drawn(world):
+        world.camera.mode, world.camera.x, world.camera.y = "drag", 0, 0
+        world.draw(screen := pygame.Surface((32, 24)))
+        return pygame.surfarray.array3d(screen)
+
+    game = Game("game.toml", view=(32, 24))
+    hall, first = game.world, drawn(game.world)
+    walk(game, "right")
+    cave = drawn(game.world)
+    assert len(decoded) == 1
+    assert np.array_equal(drawn(hall), first) and not np.array_equal(cave, first)
+    assert np.array_equal(cave, drawn(load_scene("game.toml#Cave", view=(32, 24))))
+
+
+def test_a_scene_on_another_drive_goes_by_its_full_path(tmp_path, monkeypatch):
+    def relpath(path, start):
+        return (
+            ntpath.relpath("D:/far.toml", "C:/game")
+            if "far" in Path(path).name
+            else real(path, start)
+        )
+
+    Path("near.toml").write_text('map.rows = ".."\nspawn = [{ controlled = {} }]')
+    Path("far.toml").write_text('map.rows = "..."\nspawn = [{ door.scene = "far.toml" }]')
+    real = os.path.relpath
+    monkeypatch.setattr(os.path, "relpath", relpath)
+    game = Game("near.toml")
+    game.go(tmp_path / "far.toml", (2, 0))
+    game.step()
+    again = Game("near.toml")
+    again.restore(game.snapshot())
+    assert again.scene == (tmp_path / "far.toml").as_posix()
