@@ -5,6 +5,7 @@ from collections.abc import Container, Hashable
 from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ from ecs_tiles.jit.types import (
 )
 from ecs_tiles.render import pictures
 from ecs_tiles.render.atlas import Atlas
+from ecs_tiles.render.layered_frames import flattened
 from ecs_tiles.render.pictures import Rgba
 
 RUN = record(
@@ -64,6 +66,8 @@ def _decode(picture: Path | Surface) -> Rgba:
 
 def _cut_out(pixels: Rgba, cut: Cut) -> Rgba:
     part = pixels[cut.y : cut.y + cut.height, cut.x : cut.x + cut.width]
+    if cut.layers:
+        part = flattened(pixels, cut)
     return part[:, ::-1] if cut.mirrored else part
 
 
@@ -87,18 +91,27 @@ class BakedSheets:
     def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
         self.baked: dict[Hashable, Baked] = {}
+        self.releases = 0
+        """Counts the times that sheets were released, after which others have a new `first_run`."""
+        self.wanted: WeakKeyDictionary[object, Container[Hashable]] = WeakKeyDictionary()
+        """For each of its users, the keys that `release_unwanted` must keep."""
         self.runs: NDArray[Any] = np.zeros(0, RUN)
         self.cels: NDArray[Any] = np.zeros(0, CEL)
 
     def add(self, key: Hashable, source: Source) -> None:
         runs = [run for clip in source.sheet.clips.values() for run in clip]
         cuts = dict.fromkeys(cut for run in runs for cut in run.cuts)
-        if sum(cut.width * cut.height for cut in cuts) > 2 * limits.PICTURE_PIXELS:
+        parts = (*cuts, *(layer for cut in cuts for layer, _ in cut.layers))
+        if sum(cut.width * cut.height for cut in parts) > 2 * limits.PICTURE_PIXELS:
             raise DataError(f"{source.picture}: its frames have too many pixels between them.")
         pixels = source.pixels()
         ids = {cut: self.atlas.add(_cut_out(pixels, cut), (cut.left, cut.top)) for cut in cuts}
         cels = [[ids[cut] for cut in run.cuts] for run in runs]
         self._list({key: Baked(source.sheet, 0, list(ids.values()), cels)})
+
+    def release_unwanted(self) -> None:
+        wanted = list(self.wanted.values())
+        self.keep({key for key in self.baked if any(key in keys for keys in wanted)})
 
     def keep(self, keys: Container[Hashable]) -> None:
         """Release every other sheet. Those that stay may get another `first_run`."""
@@ -109,6 +122,7 @@ class BakedSheets:
                     self.atlas.release(frame)
             self.baked, self.runs, self.cels = {}, self.runs[:0], self.cels[:0]
             self._list(kept)
+            self.releases += 1
 
     def _list(self, sheets: dict[Hashable, Baked]) -> None:
         runs: list[tuple[int, int, int, int, float]] = []

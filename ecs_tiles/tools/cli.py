@@ -8,9 +8,11 @@ from importlib import import_module
 from pathlib import Path
 
 from ecs_tiles.errors import DataError
+from ecs_tiles.tools.output import escape_unprintable
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    escape_unprintable()
     options = vars((top := parser()).parse_args(arguments))
     if options.get("watch") and (options["record"] or options["replay"]):
         top.error("--watch is not allowed with --record or --replay")
@@ -43,7 +45,7 @@ def parser() -> argparse.ArgumentParser:
     demo.add_argument("--crowd", type=_count, default=0, metavar="N", help="add N walkers")
     _add_play_options(demo)
 
-    run = command("run", "tools.run:run", "play a scene file or a Tiled map")
+    run = command("run", "tools.run:run", "play a scene file, a map or a level")
     run.add_argument("scene", type=Path, metavar="SCENE")
     _add_import_option(run)
     _add_play_options(run)
@@ -51,7 +53,7 @@ def parser() -> argparse.ArgumentParser:
     render = command("render", "tools.render_map:render", "draw a map into a picture file")
     render.add_argument("map_path", type=Path, metavar="MAP")
     render.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
-    render.add_argument("--region", type=_region, metavar="X,Y,W,H", help="in Tiled's pixels")
+    render.add_argument("--region", type=_region, metavar="X,Y,W,H", help="in the editor's pixels")
     render.add_argument("--no-objects", dest="objects", action="store_false", help="skip objects")
     render.add_argument("--background", metavar="COLOR", help="a name, or #rrggbb")
 
