@@ -47,6 +47,8 @@ class Course:
     """If the cell that it is heading for is round a corner: 1 to go along x first, or 2 along y."""
     complete: Internal[bool] = False
     """Whether its plan leads all the way."""
+    winding: Internal[bool] = False
+    """Whether its way is so roundabout that searches for it go by landmarks."""
     landing: Internal[bool] = False
     """Whether its last Velocity was meant to end on the goal."""
     reviewed_at: Internal[int] = -1

@@ -10,6 +10,7 @@ from ecs_tiles.navigation.flow_field import FlowField
 from ecs_tiles.navigation.graph import Sort
 from ecs_tiles.navigation.graphs import Graphs, Terrain
 from ecs_tiles.navigation.heading import Walkers
+from ecs_tiles.navigation.landmarks import place_landmarks
 from ecs_tiles.navigation.orders import Orders
 from ecs_tiles.navigation.paths import NO_AVOID, NO_COSTS, Pathfinder
 from ecs_tiles.navigation.plans import plan_alone, plan_by_field
@@ -22,6 +23,7 @@ from ecs_tiles.navigation.requests import (
     describe_requests,
     take_alike,
 )
+from ecs_tiles.navigation.search import OUT_OF_ROOM
 from ecs_tiles.physics.ground import Ground
 
 ALLOWANCE = 40_000
@@ -52,14 +54,7 @@ class Planner:
                 continue
             planning, terrain = self.planning(sort)
             if key == ALONE:
-                space = self.paths().workspace()
-                while True:
-                    done, allowance = plan_alone(
-                        planning, shapes, space, NO_COSTS, NO_AVOID, orders, taken, allowance
-                    )
-                    if not len(taken := taken[done:]):
-                        break
-                    space = self.paths().workspace(larger=True)
+                allowance = self._plan_alone(planning, orders, taken, allowance)
             else:
                 if key >= AMONG and targets_among:
                     targets = targets_among(key - AMONG)
@@ -68,6 +63,18 @@ class Planner:
                 field = self.field(planning, terrain, sort, key, targets)
                 plan_by_field(planning, shapes, field, targets, orders, taken)
         return np.concatenate(detours)
+
+    def _plan_alone(self, planning: Planning, orders: Orders, taken: Ints, allowance: int) -> int:
+        shapes, lacking = self.graphs.shapes(), 0
+        while True:
+            space = self.paths().workspace(larger=lacking == OUT_OF_ROOM)
+            done, allowance, lacking = plan_alone(
+                planning, shapes, space, NO_COSTS, NO_AVOID, orders, taken, allowance
+            )
+            if not len(taken := taken[done:]):
+                return allowance
+            if lacking != OUT_OF_ROOM:
+                place_landmarks(planning.graph, planning.regions, lacking)
 
     def batches(self, orders: Orders, everyone: int) -> Iterator[tuple[Sort, int, Ints]]:
         """The indexes of each set of orders whose requests have the same sort and `field`."""

@@ -20,6 +20,9 @@ from ecs_tiles.tilemap.forms import Shapes
 
 FAR, HASTE = 32, 1.1
 """Beyond so many tiles, a search saves most of its work by settling for a way this much longer."""
+WINDING_SHARE, WINDING_NODES = 16, 1024
+"""A way winds if its search visits one in so many of the map's nodes, and at least so many."""
+NO_LANDMARKS = -4
 SEARCH_FEE = 256
 """What a search costs of a tick's allowance, besides the nodes that it visits."""
 
@@ -67,8 +70,11 @@ def plan_alone(
     orders: Orders,
     taken: Ints,
     allowance: int,
-) -> tuple[int, int]:
-    """Gives how many were seen to before the search ran out of room, and the allowance left."""
+) -> tuple[int, int, int]:
+    """Gives how many were seen to, the allowance left, and what the next one lacks.
+
+    That is OUT_OF_ROOM, or the index of a node whose region needs landmarks.
+    """
     ground, walkers, ends = planning.ground, planning.walkers, planning.ends
     for done in range(len(taken)):
         if allowance <= 0:
@@ -81,9 +87,11 @@ def plan_alone(
         count = end_nodes(planning, shapes, x, y, me.walker.crossing, i64(order.target))
         for end in range(count if col >= 0 else 0):
             trip = col, row, ends[end, 0], ends[end, 1]
-            length = _search(planning, space, no_costs, no_avoid, trip, not me.tiled)
+            length = _search(planning, space, no_costs, no_avoid, trip, not me.tiled, course)
             if length == OUT_OF_ROOM:
-                return done, allowance
+                return done, allowance, OUT_OF_ROOM
+            if length == NO_LANDMARKS:
+                return done, allowance, row * ground.y.stride + col
             if length >= 0:
                 break
         # What a failed search visits depends on the regions known, which must not bear on the game.
@@ -96,7 +104,7 @@ def plan_alone(
                 add_step(course, count, node.col - col, node.row - row, False)
                 col, row = i64(node.col), i64(node.row)
             course.complete = length <= PLAN_STEPS
-    return len(taken), allowance
+    return len(taken), allowance, 0
 
 
 @inline
@@ -107,13 +115,22 @@ def _search(
     no_avoid: Int32s2D,
     trip: tuple[int, int, int, int],
     diagonal: bool,
+    course: Any,
 ) -> int:
     col, row, to_col, to_row = trip
-    graph, numbers, effort = planning.graph, planning.regions.numbers, 4 * FIRST_EFFORT
-    haste = HASTE if diagonal and max(abs(to_col - col), abs(to_row - row)) > FAR else 1.0
+    graph, (numbers, _, landmarks) = planning.graph, planning.regions
+    too_much = max(numbers.size // WINDING_SHARE, WINDING_NODES)
+    effort, far = min(4 * FIRST_EFFORT, too_much), max(abs(to_col - col), abs(to_row - row)) > FAR
     while numbers[row, col] == numbers[to_row, to_col]:
+        guided = course.winding or effort > too_much
+        if guided and not landmarks[row * numbers.shape[1] + col, 0]:
+            return NO_LANDMARKS
+        haste = HASTE if (diagonal and far) or guided else 1.0
+        effort = numbers.size + 1 if guided else effort
         query = Query(col, row, to_col, to_row, diagonal, haste, False, 0, effort)
-        length = search(query, graph, no_costs, no_avoid, space)
+        length = search(query, graph, no_costs, no_avoid, landmarks[: numbers.size * guided], space)
+        if length >= 0:
+            course.winding = guided and length > FAR
         if length >= 0 or length == OUT_OF_ROOM:
             return length
         find_region(graph, planning.regions, col, row, effort)

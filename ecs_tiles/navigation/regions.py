@@ -14,16 +14,21 @@ from ecs_tiles.navigation.graph import WAY_BACK, WAY_COL, WAY_ROW, Graph, is_bar
 
 FIRST_EFFORT = 4096
 """The nodes that a search visits before it first looks for a region."""
+LANDMARKS = 4
 
 
 class Regions(NamedTuple):
     numbers: Int32s2D
     """The same for all the nodes of a region, or 0 where that is not known."""
     queue: Int32s
+    landmarks: Int32s2D
+    """By a node's index, its cost in each landmark's field: -1 if it has no way, 0 if not known."""
 
     @classmethod
     def over(cls, graph: Graph) -> "Regions":
-        return cls(np.zeros(graph.blocked.shape, np.int32), np.empty(graph.blocked.size, np.int32))
+        numbers = np.zeros(graph.blocked.shape, np.int32)
+        landmarks = np.zeros((numbers.size, LANDMARKS), np.int32)
+        return cls(numbers, np.empty(numbers.size, np.int32), landmarks)
 
 
 @subroutine

@@ -5,10 +5,12 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from ecs_tiles.jit.intrinsics import fmax
 from ecs_tiles.jit.kernel import inline, kernel, subroutine
 from ecs_tiles.jit.types import ArrayOf, Floats2D, Int32s2D, Ints, Records, record
 from ecs_tiles.navigation.graph import WAY_COL, WAY_NEEDS, WAY_ROW, Graph, is_barred
 from ecs_tiles.navigation.heap import Entries, pop, push
+from ecs_tiles.navigation.landmarks import least_walk
 
 NO_WAY = -1
 OUT_OF_ROOM = -2
@@ -54,14 +56,21 @@ class Workspace(NamedTuple):
 
 @kernel
 def find(query: Query, graph: Graph, costs: Floats2D, avoid: Int32s2D, space: Workspace) -> int:
-    return search(query, graph, costs, avoid, space)
+    return search(query, graph, costs, avoid, avoid[:0], space)
 
 
 @subroutine
-def search(query: Query, graph: Graph, costs: Floats2D, avoid: Int32s2D, space: Workspace) -> int:
+def search(
+    query: Query,
+    graph: Graph,
+    costs: Floats2D,
+    avoid: Int32s2D,
+    landmarks: Int32s2D,
+    space: Workspace,
+) -> int:
     """Write the path's cells into `path`, last first, and return its length.
 
-    Failures are negative. `costs` and `avoid` may be empty.
+    Failures are negative. `costs`, `avoid` and `landmarks` may be empty.
     The front of `queue` is a heap. Its back is a stack of cells as promising as the current one,
     which skip the heap, so that open ground is crossed without a look to either side.
     """
@@ -69,6 +78,7 @@ def search(query: Query, graph: Graph, costs: Floats2D, avoid: Int32s2D, space: 
     stamp = counts[STAMP] = counts[STAMP] + STAMP_STEP
     height, width = blocked.shape
     weighted, avoiding, room = costs.shape[0] > 0, avoid.shape[0] > 0, queue.shape[0]
+    guided, goal = landmarks.shape[0] > 0, query.goal_row * width + query.goal_col
     span_col, span_row = query.goal_col - query.start_col, query.goal_row - query.start_row
     end_col, end_row, end_gap, end_cost = query.start_col, query.start_row, 1 << 62, 0.0
     level, last_level, visits = 0.0, np.inf, 0
@@ -87,7 +97,7 @@ def search(query: Query, graph: Graph, costs: Floats2D, avoid: Int32s2D, space: 
             if level > last_level:
                 break
             heap_size -= 1
-            if weighted or query.diagonal:
+            if weighted or guided or query.diagonal:
                 pop(queue, heap_size)
             else:  # Plain steps lose two or nothing, so all that wait are equally promising.
                 for index in range(heap_size, 0, -1):
@@ -141,7 +151,10 @@ def search(query: Query, graph: Graph, costs: Floats2D, avoid: Int32s2D, space: 
             neighbour.cost = cost
             neighbour.mark = stamp + way
 
-            priority = cost + query.cheapest * _estimate(left_col, left_row, query.diagonal)
+            left = _estimate(left_col, left_row, query.diagonal)
+            if guided:
+                left = fmax(left, least_walk(landmarks, next_row * width + next_col, goal))
+            priority = cost + query.cheapest * left
             cell = next_row << 16 | next_col
             if priority > level:
                 push(queue, heap_size, priority, cell)
