@@ -1,5 +1,7 @@
 """The built-in components: data only."""
 
+from ecs_tiles.components.attached import Attached, Attachments
+from ecs_tiles.components.badges import Bar, Label
 from ecs_tiles.components.behaviours import Chase, Patrol, Sent, Wander
 from ecs_tiles.components.body import Body, Shape, TileStep
 from ecs_tiles.components.controlled import Controlled
@@ -12,6 +14,9 @@ from ecs_tiles.components.steering import Course, Steered
 from ecs_tiles.formats.sheet_data import ClipLayout
 
 __all__ = [
+    "Attached",
+    "Attachments",
+    "Bar",
     "Body",
     "Chase",
     "Clip",
@@ -23,6 +28,7 @@ __all__ = [
     "Facing",
     "GridCell",
     "Identity",
+    "Label",
     "Lifetime",
     "Patrol",
     "Position",

@@ -1,5 +1,6 @@
 """What makes a unit collide, and move tile by tile."""
 
+from dataclasses import field
 from enum import IntEnum
 
 from ecs_tiles.components.position import Position, Velocity
@@ -29,6 +30,8 @@ class Body:
     """Two `cell` bodies meet by cells, and any other pair by outlines. `round` has round ends."""
     mass: NonNegative = 0.0
     """Where outlines meet, the lighter gives way more. With 0 it is moved by nobody."""
+    carried: Internal[bool] = field(default=False, compare=False, repr=False)
+    """Whether `blocks` is off only for as long as it is attached."""
 
 
 @component(packed=True, needs=[Position, Velocity])

@@ -1,14 +1,14 @@
 """How a unit looks."""
 
 from collections.abc import Mapping
-from typing import Annotated
+from dataclasses import field
 
-from msgspec import Meta
 from pygame import Surface
 
+from ecs_tiles.colors import Color
 from ecs_tiles.components.position import Direction, Position
 from ecs_tiles.ecs.component import component
-from ecs_tiles.formats.fields import Byte, File, Named, NonNegative, Shared
+from ecs_tiles.formats.fields import File, Internal, Named, NonNegative, Share, Shared
 from ecs_tiles.formats.sheet_data import ClipLayout
 
 _NO_CLIPS: Named[ClipLayout] = Named()
@@ -24,17 +24,17 @@ class Sprite:
     """The width and height of one frame, in pixels. By default the whole picture is one."""
     mask: Shared[File | Surface | None] = None
     """A picture of the same size that is white where the sheet is opaque."""
-    color_key: Shared[tuple[Byte, Byte, Byte] | None] = None
-    """The red, green and blue that stand for transparent."""
+    color_key: Shared[Color | None] = None
+    """The colour that stands for transparent."""
     layer: int = 0
     """Higher layers are drawn over lower ones. The map's sorted scenery is on 0."""
     offset_x: float = 0.0
     """Moves the picture alone to the left, in pixels."""
     offset_y: float = 0.0
     """Moves the picture alone up, in pixels."""
-    tint: tuple[Byte, Byte, Byte] = (255, 255, 255)
-    """The red, green and blue that its colours are multiplied by. White changes nothing."""
-    opacity: Annotated[float, Meta(ge=0, le=1)] = 1.0
+    tint: Color = (255, 255, 255)
+    """What its colours are multiplied by. White changes nothing."""
+    opacity: Share = 1.0
     """From 0, unseen, to 1."""
     visible: bool = True
     """Whether it is drawn."""
@@ -56,6 +56,14 @@ class Sprite:
     """Whether, with only left or right drawn, the other side is its mirror image."""
     clips: Shared[Mapping[str, ClipLayout]] = _NO_CLIPS
     """Animations by name. "idle" and "walk" play by themselves, and a `Clip` plays any."""
+    angle: float = 0.0
+    """Turns the picture clockwise about the frame's centre, in degrees."""
+    aims: bool = False
+    """Whether a picture that is drawn pointing right also turns along the unit's Velocity."""
+    scale: NonNegative = 1.0
+    """Enlarges the picture about the feet."""
+    flash: Share = 0.0
+    """From 0, its own colours, to 1, all white."""
 
 
 @component(packed=True)
@@ -68,3 +76,5 @@ class Clip:
     """Whether it plays over and over, until you remove it."""
     elapsed: NonNegative = 0.0
     """The seconds that it has played. It counts up."""
+    laps: Internal[float] = field(default=-1.0, compare=False, repr=False)
+    """How far its events have been emitted, in lengths of the clip; or -1."""

@@ -1,11 +1,13 @@
 """The public names, which `ecs_tiles` hands on."""
 
+from ecs_tiles.colors import Color
 from ecs_tiles.ecs.component import component
 from ecs_tiles.errors import DataError, EntityError
 from ecs_tiles.events import (
     Arrived,
     Bumped,
     ClipEnded,
+    ClipEvent,
     EnteredArea,
     EnteredCell,
     EnteredDoor,
@@ -37,6 +39,8 @@ __all__ = [
     "Byte",
     "Camera",
     "ClipEnded",
+    "ClipEvent",
+    "Color",
     "DataError",
     "Depth",
     "EnteredArea",

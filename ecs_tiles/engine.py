@@ -6,14 +6,14 @@ the Engine or the event handlers strongly: a World that is dropped could never b
 
 import weakref
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 
 from ecs_tiles import systems
-from ecs_tiles.components import Body, Shape, Sprite
+from ecs_tiles.components import Sprite
 from ecs_tiles.ecs.clock import Clock, check_dt
 from ecs_tiles.ecs.commands import Commands
 from ecs_tiles.ecs.dispatch import Events
@@ -27,29 +27,35 @@ from ecs_tiles.jit.warmup import load_kernels
 from ecs_tiles.navigation.graphs import Graphs
 from ecs_tiles.navigation.paths import Pathfinder
 from ecs_tiles.navigation.steering import Steering
-from ecs_tiles.physics.collisions import OUTLINES
+from ecs_tiles.physics.families import Families
 from ecs_tiles.physics.grid import Grid
 from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.motion import Motion
 from ecs_tiles.physics.movers import Movers
 from ecs_tiles.physics.placement import Placement
-from ecs_tiles.render.camera import Camera, track
-from ecs_tiles.render.tracking import locator
+from ecs_tiles.render.camera import note_start
+from ecs_tiles.render.cameras import Cameras
 from ecs_tiles.saves.baseline import Baseline
+from ecs_tiles.scenes.children import Children, SpawnChildren
+from ecs_tiles.scenes.features import features_of
 from ecs_tiles.scenes.spawning import Spawner
 from ecs_tiles.scenes.unit_types import UnitTypes
-from ecs_tiles.tilemap.map import TileMap, forms_of
+from ecs_tiles.tilemap.map import TileMap
 from ecs_tiles.tilemap.wall_edits import WallEdits
 
 S = TypeVar("S", bound=BuiltInSystem)
 
 
 class BeginTick(BuiltInSystem):
-    def _run(self, dt: float, clock: Clock, input: Input, pipeline: Pipeline) -> None:
+    def _run(
+        self, dt: float, clock: Clock, input: Input, pipeline: Pipeline, cameras: Cameras
+    ) -> None:
         check_dt(dt)
         pipeline.apply_changes()
         vars(clock).update(tick=clock.tick + 1, time=clock.time + dt)
         begin_tick(input)
+        for camera in cameras:
+            note_start(camera)
 
 
 class EndTick(BuiltInSystem):
@@ -71,7 +77,7 @@ STAGES: dict[str, list[type[BuiltInSystem]]] = {
         systems.WanderSystem,
         systems.HaltSystem,
     ],
-    "movement": [systems.MovementSystem],
+    "movement": [systems.MovementSystem, SpawnChildren, systems.AttachmentSystem],
     "late": [
         systems.CellSystem,
         systems.AreaSystem,
@@ -117,20 +123,21 @@ class Engine:
         self.close = weakref.finalize(self, entities.context.close)
         self.placement = placement = Placement(entities, tiles)
         self.grid = Grid(placement)
-        self.camera = camera = Camera(tiles, view, locator(entities))
+        self.cameras, self.families = Cameras(entities, tiles, view), Families(placement)
+        self.camera = self.cameras[0]
         self.spawner = Spawner(entities, tiles, self.unit_types)
+        self.children = Children(entities, self.families, self.spawner, self.unit_types)
         self.pipeline = Pipeline(entities.context, world)
         self.paths = cache(lambda: Pathfinder(tiles.width, tiles.height))
         self.warm = False
         self.game: SavesGame | None = None
         """Set for a scene of a Game."""
-        entities.hooks.map_changed += self.paths.cache_clear, partial(_refit, camera)
-        entities.hooks.cleared.append(partial(_stop_following, camera))
+        entities.hooks.map_changed.append(self.paths.cache_clear)
 
         self.resources = resources = Resources(entities)
         walls = WallEdits(tiles)
-        resources.add(tiles, walls, clock, input, placement, self.grid, camera, self.pipeline)
-        resources.add(self.spawner)
+        resources.add(tiles, walls, clock, input, placement, self.grid, self.cameras, self.pipeline)
+        resources.add(self.spawner, self.families, self.children)
         self.motion = motion = Motion(placement, walls, clock)
         resources.add(weakref.proxy(self.events), Commands(entities), motion, motion.pushes)
         resources.provide(Ground, placement.ground)
@@ -156,27 +163,8 @@ class Engine:
     def warm_up(self) -> None:
         """Load the kernels, and decode the sheets of the unit types."""
         self.entities.sync()
-        load_kernels(*self._features())
+        load_kernels(*features_of(self.entities, self.map, self.unit_types))
         looks = (unit.parts.get(Sprite) for unit in self.unit_types.values())
         sprites = [Sprite(**fields) for fields in looks if fields and fields.get("sheet")]
         self.built_in(systems.RenderSystem).preload(*sprites)
         self.warm = True
-
-    def _features(self) -> list[str]:
-        """The optional kernels that its map, its units and its unit types call for."""
-        bodies = [unit.parts.get(Body) or {} for unit in self.unit_types.values()]
-        shapes = self.entities.table(Body).records["shape"][self.entities.slots(Body)]
-        outlines = shapes.any() or any(
-            body.get("shape", Shape.CELL) != Shape.CELL for body in bodies
-        )
-        return ["shapes"] * bool(forms_of(self.map).shapes()) + [OUTLINES] * bool(outlines)
-
-
-def _refit(camera: Camera) -> None:
-    camera.view = camera.view  # Setting it fits the camera to the map.
-    track(camera, 0.0)
-
-
-def _stop_following(camera: Camera) -> None:
-    camera.target = None
-    track(camera, 0.0)

@@ -106,6 +106,15 @@ class EnteredDoor:
 
 
 @dataclass(frozen=True, slots=True)
+class ClipEvent:
+    """A frame that the clip's `events` name has begun."""
+
+    entity: int
+    clip: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
 class ClipEnded:
     """A unit's `Clip` has played to its end, and has been removed."""
 

@@ -12,6 +12,7 @@ import numpy as np
 import pygame
 from numpy.typing import ArrayLike, NDArray
 
+from ecs_tiles.components import Attached, Attachments
 from ecs_tiles.ecs.arrays import Arrays
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.dispatch import Filter
@@ -27,6 +28,7 @@ from ecs_tiles.navigation.targets import one_named
 from ecs_tiles.navigation.ways import Size, graph_for
 from ecs_tiles.physics.grid import Grid
 from ecs_tiles.render.camera import Camera, drawn_at
+from ecs_tiles.render.camera_moves import Point
 from ecs_tiles.saves import restoring, world_state
 from ecs_tiles.saves.migration import Migration, listed
 from ecs_tiles.scenes.added_layers import add_layer
@@ -46,6 +48,7 @@ D = TypeVar("D")
 Kinds = Iterable[type[Any]]
 
 SPAWN = Location("spawn")
+FAMILY = frozenset((Attached, Attachments))
 
 
 class World(Sealed):
@@ -137,16 +140,20 @@ class World(Sealed):
         if overrides or name or at is not None or (parts and isinstance(parts[0], str)):
             own = read_parts(overrides, SPAWN) if overrides else {}
             parts = tuple(self._engine.spawner.components(parts, at, name, own, SPAWN).values())
-        return self._entities.spawn(*parts)
+        entity = self._entities.spawn(*parts)
+        self._engine.children.welcome((entity,))
+        return entity
 
     def spawn_many(
         self, *parts: Any, count: int | None = None, at: ArrayLike | None = None, **overrides: Any
     ) -> list[int]:
         """Like `spawn`, where `at` and any field may be an array with a value for each unit."""
-        return self._engine.spawner.many(parts, count, at, overrides)
+        entities = self._engine.spawner.many(parts, count, at, overrides)
+        self._engine.children.welcome(entities)
+        return entities
 
     def despawn(self, entity: OneOrMany) -> None:
-        """Remove one entity or many now. Any that is gone already is passed over."""
+        """Remove one entity or many now, with their children. Any that is gone is passed over."""
         self._entities.despawn(entity)
 
     def exists(self, entity: int) -> bool:
@@ -165,6 +172,8 @@ class World(Sealed):
     def add(self, entity: int, *components: Any) -> None:
         """Add components, each in place of any of its kind."""
         self._entities.add(entity, *components)
+        if not FAMILY.isdisjoint(map(type, components)):
+            self._engine.children.welcome((entity,))
 
     def remove(self, entity: int, kind: type[C]) -> C:
         return self._entities.remove(entity, kind)
@@ -179,20 +188,38 @@ class World(Sealed):
         """Add a velocity that fades evenly to nothing. Each number is for all, or one for each."""
         self._engine.motion.pushes.add(entities, vx, vy, seconds)
 
-    def unit_at(self, screen_point: tuple[float, float] | None = None) -> int | None:
+    def children(self, entity: int) -> list[int]:
+        """The units that are attached to one, by ascending id."""
+        self._entities.slot(entity)
+        return self._engine.families.index.children(entity)
+
+    # The screen
+
+    def add_camera(self, view: tuple[int, int]) -> Camera:
+        """Another camera, for a split screen or a minimap. Hand it to `draw`."""
+        return self._engine.cameras.add(view)
+
+    def remove_camera(self, camera: Camera) -> None:
+        self._engine.cameras.take_away(camera)
+
+    def unit_at(
+        self, screen_point: Point | None = None, camera: Camera | None = None
+    ) -> int | None:
         """The unit that is drawn at a point of the screen, or under the mouse."""
         x, y = self.input.pointer if screen_point is None else screen_point
-        return self._engine.built_in(RenderSystem).unit_at(float(x), float(y))
+        return self._engine.built_in(RenderSystem).unit_at(float(x), float(y), camera)
 
-    def cell_at(self, screen_point: tuple[float, float] | None = None) -> Cell | None:
+    def cell_at(
+        self, screen_point: Point | None = None, camera: Camera | None = None
+    ) -> Cell | None:
         """The cell under a point of the screen, or under the mouse. None off the map."""
         x, y = self.input.pointer if screen_point is None else screen_point
         self._entities.sync()
-        return self.grid.cell_at(*self.camera.screen_to_world(x, y))
+        return self.grid.cell_at(*self._engine.cameras.chosen(camera).screen_to_world(x, y))
 
-    def on_screen(self, entity: int) -> tuple[float, float]:
-        """Where a unit's feet are in the latest frame: for an overlay's health bar or label."""
-        return drawn_at(self.camera, entity, self._alpha)
+    def on_screen(self, entity: int, camera: Camera | None = None) -> Point:
+        """Where a unit's feet are in the latest frame: for an overlay."""
+        return drawn_at(self._engine.cameras.chosen(camera), entity, self._alpha)
 
     # Many at once
 
@@ -236,6 +263,7 @@ class World(Sealed):
         `Entity` is the id.
         """
         each(self, self._engine.resources, function, args, keywords, without)
+        self._engine.children.update()
 
     # Paths
 
@@ -374,13 +402,21 @@ class World(Sealed):
         """Load every kernel and decode the unit types' sheets now. The first `draw` does so too."""
         self._engine.warm_up()
 
-    def draw(self, surface: pygame.Surface, alpha: float = 1.0) -> None:
-        """Draw on a Surface of the view's size, `alpha` of the way through the last tick."""
+    def draw(
+        self, surface: pygame.Surface, alpha: float = 1.0, camera: Camera | None = None
+    ) -> None:
+        """Draw on a Surface of the view's size, `alpha` of the way through the last tick.
+
+        With a `camera`, draw what that sees, and no overlays.
+        """
         with self._entities.context:
             if not self._engine.warm:
                 self.warm_up()
             self._alpha = alpha
-            self._engine.pipeline.draw(surface, alpha)
+            if camera is None:
+                self._engine.pipeline.draw(surface, alpha)
+            else:
+                self._engine.built_in(RenderSystem).draw(surface, alpha, camera)
 
 
 def engine_of(world: World) -> Engine:

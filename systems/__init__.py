@@ -2,6 +2,7 @@
 
 from ecs_tiles.systems.animation import AnimationSystem
 from ecs_tiles.systems.areas import AreaSystem
+from ecs_tiles.systems.attachment import AttachmentSystem
 from ecs_tiles.systems.bump import BumpSystem
 from ecs_tiles.systems.camera import CameraSystem
 from ecs_tiles.systems.cells import CellSystem
@@ -21,6 +22,7 @@ from ecs_tiles.systems.wander import WanderSystem
 __all__ = [
     "AnimationSystem",
     "AreaSystem",
+    "AttachmentSystem",
     "BumpSystem",
     "CameraSystem",
     "CellSystem",

@@ -1,65 +1,95 @@
-"""AnimationSystem: times Clips. Idle and walk need no work: they are worked out when drawn."""
+"""AnimationSystem: times Clips, and emits the events of clips. Frames are picked when drawn."""
 
-from collections.abc import Hashable
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator
 
 import numpy as np
 
-from ecs_tiles.components import Clip, Direction, Facing, Sprite
-from ecs_tiles.ecs.access import Has, Read, Write
+from ecs_tiles.components import Clip, Facing, Sprite
+from ecs_tiles.ecs.access import Write
+from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.dispatch import Events
 from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.errors import hint
-from ecs_tiles.events import ClipEnded
+from ecs_tiles.events import ClipEnded, ClipEvent
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.sheet_data import ROUNDING, Sheet
+from ecs_tiles.jit.types import Records, Slots
+from ecs_tiles.render.clip_events import CHOSEN, ClipTiming, Timed
+from ecs_tiles.render.playback import IDLE, WALK, Actors
 from ecs_tiles.render.sheets import for_each_clip, read_sheet
 
 
-class Animated(NamedTuple):
-    clip: Write[Clip]
-    sprite: Read[Sprite]
-    has_direction: Has[Direction]
-    direction: Read[Direction]
-
-
 class AnimationSystem(BuiltInSystem):
-    _runs_for = Clip
-
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
         self._clips, self._sprites = self._entities.table(Clip), self._entities.table(Sprite)
-        self._sheets: dict[Hashable, Sheet] = {}
+        self._events, self._clock = resources[Events], resources[Clock]
+        self._sheets: dict[Hashable, tuple[Sheet, dict[str, ClipTiming]]] = {}
         self._entities.hooks.map_changed.append(self.reload)
 
-    def _run(self, dt: float, units: Animated, events: Events) -> None:
-        entities, clips = self._entities, units.clip
-        slots, lengths = for_each_clip(entities, self._lengths)
-        facing = np.where(units.has_direction[slots], units.direction["facing"][slots], Facing.DOWN)
-        seconds, frames = lengths.reshape(-1, len(Facing), 2)[np.arange(len(slots)), facing % 4].T
-        clips["elapsed"][slots] += dt
-        with np.errstate(all="ignore"):
-            played = clips["elapsed"][slots] + ROUNDING
-            by_fps = played * units.sprite["fps"][slots] >= frames
-        ended = slots[np.where(seconds > 0, played >= seconds, by_fps) & ~clips["loop"][slots]]
-        for entity, clip in [
-            (int(entities.ids[slot]), self._clips.handles[slot]) for slot in ended
-        ]:
+    def _has_work(self) -> bool:
+        return self._clips.size > 0 or ClipEvent in self._events.handlers
+
+    def _run(self, dt: float, units: Actors, clips: Write[Clip]) -> None:
+        entities = self._entities
+        slots = entities.slots(Clip, Sprite)
+        ended = self._advance(units, clips, slots, dt) if len(slots) else slots
+        endings = [(int(entities.ids[slot]), self._clips.handles[slot]) for slot in ended]
+        for *_, event in sorted(self._passed(units, clips, dt), key=lambda timed: timed[:2]):
+            if entities.exists(event.entity):
+                self._events.emit(event)
+        for entity, clip in endings:
             if entities.find(entity, Clip) is clip:  # An earlier handler may have replaced it.
-                events.emit(ClipEnded(entity, entities.remove(entity, Clip).name))
+                self._events.emit(ClipEnded(entity, entities.remove(entity, Clip).name))
 
     def reload(self) -> None:
         """Read every sheet's timings again when they are next needed."""
         self._sheets.clear()
 
-    def _lengths(self, slot: int) -> list[tuple[float, int]]:
-        """For each facing, a slot's clip as (seconds, frames). Seconds are 0 if `fps` times it."""
+    def _advance(self, units: Actors, clips: Records, slots: Slots, dt: float) -> Slots:
+        """Gives those whose Clips have ended."""
+        lengths = for_each_clip(self._entities, self._lengths, slots, slots)
+        facing = np.where(units.has_direction[slots], units.direction["facing"][slots], Facing.DOWN)
+        seconds, frames = lengths[np.arange(len(slots)), facing % len(Facing)].T
+        clips["elapsed"][slots] += dt
+        with np.errstate(all="ignore"):
+            played = clips["elapsed"][slots] + ROUNDING
+            by_fps = played * units.sprite["fps"][slots] >= frames
+        ended: Slots = slots[
+            np.where(seconds > 0, played >= seconds, by_fps) & ~clips["loop"][slots]
+        ]
+        return ended
+
+    def _passed(self, units: Actors, clips: Records, dt: float) -> Iterator[Timed]:
+        is_heard, shared = ClipEvent in self._events.handlers, self._sprites.shared
+        slots = self._entities.slots(Sprite) if is_heard else self._entities.slots(Clip, Sprite)
+        sheets, place = units.sprite["shared"][slots], shared.names.index("clips")
+        for index in np.flatnonzero(np.bincount(sheets)).tolist():
+            if not any(clip.events for clip in (shared.values[index] or ())[place].values()):
+                continue
+            own = slots[sheets == index]
+            timings, free = self._sheet(own[0])[1], own[~units.has_clip[own]]
+            groups = [(name, role, free) for name, role in (("idle", IDLE), ("walk", WALK))]
+            names = clips["shared"][playing := own[units.has_clip[own]]]
+            for name in np.unique(names).tolist():
+                group = playing[names == name]
+                groups.append((fold(self._clips.handles[group[0]].name), CHOSEN, group))
+            for name, role, group in groups:
+                if name in timings and len(group):
+                    yield from timings[name].passed(units, clips, group, role, self._clock.time, dt)
+
+    def _sheet(self, slot: int) -> tuple[Sheet, dict[str, ClipTiming]]:
         shared = self._sprites.shared
         if (key := shared[slot]) not in self._sheets:
             known = self._sheets.keys() & set(shared.values)
             self._sheets = {other: self._sheets[other] for other in known}
-            self._sheets[key] = read_sheet(self._sprites.handles[slot]).sheet
-        clips, name = self._sheets[key].clips, self._clips.handles[slot].name
+            sheet = read_sheet(self._sprites.handles[slot]).sheet
+            self._sheets[key] = sheet, {name: ClipTiming(sheet, name) for name in sheet.events}
+        return self._sheets[key]
+
+    def _lengths(self, slot: int, _: int) -> list[tuple[float, int]]:
+        """For each facing, a slot's clip as (seconds, frames). Seconds are 0 if `fps` times it."""
+        clips, name = self._sheet(slot)[0].clips, self._clips.handles[slot].name
         if fold(name) not in clips:
             entity = int(self._entities.ids[slot])
             self._entities.remove(entity, Clip)

@@ -2,12 +2,13 @@
 
 from ecs_tiles.ecs.system import BuiltInSystem
 from ecs_tiles.input import Input
-from ecs_tiles.render.camera import Camera, CameraMode, track
+from ecs_tiles.render.camera import CameraMode, track
+from ecs_tiles.render.cameras import Cameras
 
 
 class CameraSystem(BuiltInSystem):
-    def _run(self, dt: float, camera: Camera, input: Input) -> None:
-        if camera.mode == CameraMode.DRAG:
-            camera.drag(*input.dragged)
-        else:
+    def _run(self, dt: float, cameras: Cameras, input: Input) -> None:
+        for camera in cameras:
+            if camera.mode == CameraMode.DRAG and any(input.dragged):
+                camera.drag(*input.dragged)
             track(camera, dt)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ecs_tiles.events import Touched
+from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import Ints, Slots
 from ecs_tiles.physics.boxes import CONTACT
@@ -21,7 +22,7 @@ SKIN = 0.1
 class TouchSystem(Trigger):
     """Two units touch if their outlines overlap at any moment of a tick, or one stops the other.
 
-    A unit without a Body has the box of a default one.
+    A unit without a Body has the box of a default one, unless it is a child.
     """
 
     _kinds, _mutual = (Touched,), True
@@ -94,8 +95,25 @@ def sweep(ground: Ground, units: Colliders, slot: int) -> Sweep:
 
 @inline
 def touch(ground: Ground, units: Colliders, slot: int, other: int, a: Sweep, b: Sweep) -> bool:
+    if (units.has_attached[slot] | units.has_attached[other]) and not _may_touch(
+        units, slot, other
+    ):
+        return False
     pair = combined(outline_of(ground, units, slot), outline_of(ground, units, other))
     margin = SKIN if meet_by_outlines(units, slot, other) else -CONTACT
     return passes_through(
         pair, margin, a.x - b.x, a.y - b.y, a.back_x - b.back_x, a.back_y - b.back_y
     )
+
+
+@inline
+def _may_touch(units: Colliders, slot: int, other: int) -> bool:
+    """A child needs a Body to touch anything, and never touches its own family."""
+    roots, bodiless = 0, False
+    for each in (i64(slot), i64(other)):
+        root = units.attached[each].root * units.has_attached[each]
+        roots, bodiless = (
+            roots ^ (root or units.ids[each]),
+            bodiless or (root != 0 and not units.has_body[each]),
+        )
+    return roots != 0 and not bodiless

@@ -29,8 +29,9 @@ from ecs_tiles.jit.types import Slots
 
 C = TypeVar("C")
 P = ParamSpec("P")
-Plan = tuple[list[type[Any]], list[tuple[int, Table]]]
-"""For a spawn: the classes to bring along, and each packed component's index and table."""
+Plan = tuple[list[type[Any]], list[tuple[int, Table]], list[int]]
+"""For a spawn: the classes to bring along, each packed component's index and table, and the
+indexes of those that have a check."""
 
 BULK = 12
 """From this many entities on, despawning them together is quicker than one by one."""
@@ -65,6 +66,10 @@ class Entities(Storage):
         """The last id that was given out."""
         self.additions: dict[type[Any], Counter] = {}
         """For the classes that someone watches: counts their being added to existing entities."""
+        self.checks: dict[type[Any], Callable[[int, Any], None]] = {}
+        """By class: raises if a component does not suit an entity, which is 0 for a new one."""
+        self.dependents: tuple[Table, Callable[[list[int]], list[int]]] | None = None
+        """While that table has members, this gives the entities that are despawned with some."""
         self._queries: dict[tuple[Kinds, Kinds], Query] = {}
         self._plans: dict[Kinds, Plan] = {}
 
@@ -107,7 +112,7 @@ class Entities(Storage):
 
     @synced
     def spawn(self, *components: Any) -> int:
-        missing, tables = self.check_spawn(components)
+        missing, tables, _ = self.check_spawn(components)
         for kind in missing:
             components += (kind(),)
         entity = self.newest = esper.create_entity(*components)
@@ -124,6 +129,8 @@ class Entities(Storage):
         for index, table in plan[1]:
             if index < len(components) and components[index]._columns is not table.layout.loose:
                 raise already_attached(components[index])
+        for index in plan[2]:
+            self.checks[kinds[index]](0, components[index])
         self.reserve(1)
         return plan
 
@@ -138,7 +145,9 @@ class Entities(Storage):
         self, count: int, models: Sequence[Any], ready: Mapping[type[Any], list[Any]]
     ) -> list[int]:
         """Spawn entities with copies of `models`, and each its own item of the `ready` lists."""
-        missing, _ = self._plan((*map(type, models), *ready))
+        missing, _, checked = self._plan((*map(type, models), *ready))
+        for index in checked:
+            self.checks[type(models[index])](0, models[index])
         self.reserve(count)
         if not count:
             return []
@@ -168,12 +177,16 @@ class Entities(Storage):
         needs = dict.fromkeys(need for kind in kinds for need in needs_of(kind))
         missing = [need for need in needs if need not in kinds]
         tables = [(i, self.table(k)) for i, k in enumerate([*kinds, *missing]) if k in PACKED]
-        self._plans[kinds] = missing, tables
-        return missing, tables
+        self._plans[kinds] = missing, tables, [i for i, k in enumerate(kinds) if k in self.checks]
+        return self._plans[kinds]
 
     @synced
     def despawn(self, entity: Any) -> None:
         """One entity, or any sequence or array of them."""
+        if self.dependents and self.dependents[0].size:
+            given = as_ids(entity).tolist() if isinstance(entity, Iterable) else [entity]
+            if (more := self.dependents[1](given)) or isinstance(entity, Iterable):
+                entity = given + more
         if type(entity) is not int and isinstance(entity, Iterable):
             self._despawn_many(entity)
         # Deleting one that esper is about to delete would break every later tick.
@@ -247,6 +260,8 @@ class Entities(Storage):
                 del given[kind]
             elif kind in PACKED and component._columns is not component._layout.loose:
                 raise already_attached(component)
+            elif kind in self.checks:
+                self.checks[kind](entity, component)
             for need in needs_of(kind):
                 if need not in given and not esper.has_component(entity, need):
                     given[need] = need()

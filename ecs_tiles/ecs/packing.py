@@ -9,7 +9,15 @@ from types import FunctionType
 from typing import Any, ClassVar, Self
 
 from ecs_tiles.ecs.columns import Column, EnumColumn, LooseColumn, SharedColumn, TupleColumn
-from ecs_tiles.formats.fields import ENTITY, SHARED, Byte, FieldType, PackedField, annotated_types
+from ecs_tiles.formats.fields import (
+    ENTITY,
+    SHARED,
+    Byte,
+    FieldType,
+    PackedField,
+    Spelling,
+    annotated_types,
+)
 from ecs_tiles.jit.types import record
 
 CODES = {float: "d", int: "q", bool: "?"}
@@ -129,7 +137,10 @@ def packed_class(kind: type[Any]) -> type[Any]:
     namespace = {**vars(kind), "__slots__": (), "__qualname__": kind.__qualname__}
     for name in ("__dict__", "__weakref__"):
         namespace.pop(name, None)
-    namespace |= {name: _attribute(index, name, len(names)) for index, name in enumerate(names)}
+    namespace |= {
+        name: _attribute(index, name, len(names), annotated_types(kind)[name].spelling())
+        for index, name in enumerate(names)
+    }
     bases = tuple(base for base in kind.__bases__ if base is not object)
     if not issubclass(kind, Packed):
         bases += (Packed,)
@@ -154,7 +165,7 @@ def _repoint_super(kind: type[Any], twin: type[Any]) -> None:
         members += [f for f in inner if isinstance(f, FunctionType) and f not in members]
 
 
-def _attribute(index: int, name: str, written: int) -> property:
+def _attribute(index: int, name: str, written: int, spelling: Spelling | None) -> property:
     def read(self: Packed) -> Any:
         return self._columns[index][self._slot]
 
@@ -167,4 +178,13 @@ def _attribute(index: int, name: str, written: int) -> property:
             refusal = TypeError if isinstance(error, TypeError) else ValueError
             raise refusal(f"{type(self).__name__}.{name} cannot be {value!r}.") from None
 
-    return property(read, write)
+    def respell(self: Packed, value: Any) -> None:
+        assert spelling
+        try:
+            value = spelling.read(value)
+        except (TypeError, ValueError, OverflowError):
+            field = f"{type(self).__name__}.{name}"
+            raise ValueError(f"{field} is {spelling.described}, not {value!r:.60}.") from None
+        write(self, value)
+
+    return property(read, respell if spelling else write)

@@ -139,7 +139,9 @@ def _from_text(text: str, wanted: FieldType, place: Location) -> Any:
                 return _sequence(items, member, place)
             except DataError as error:
                 errors.append(error)
-    if errors and (wanted.form == "list" or text.lstrip().startswith("[[")):
+    if errors and (
+        (wanted.form == "list" and not wanted.spelling()) or text.lstrip().startswith("[[")
+    ):
         raise errors[0]
     try:
         return _convert(text, wanted, place)
@@ -160,6 +162,11 @@ def _lists(text: str, wanted: FieldType) -> Iterator[list[Any]]:
 
 def _convert(value: Any, wanted: FieldType, place: Location) -> Any:
     kind = wanted.kind
+    if wanted.form != "either" and (spelling := wanted.spelling()):
+        try:
+            value = spelling.read(value)
+        except (TypeError, ValueError, OverflowError):
+            raise _unexpected(value, spelling.described, place) from None
     match wanted.form:
         case "either":
             return _first_fit(value, wanted.parts, place)

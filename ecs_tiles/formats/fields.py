@@ -49,6 +49,14 @@ SceneName: TypeAlias = Annotated[File, LEVEL]
 Byte: TypeAlias = Annotated[int, Meta(ge=0, le=255)]
 Positive: TypeAlias = Annotated[float, Meta(gt=0)]
 NonNegative: TypeAlias = Annotated[float, Meta(ge=0)]
+Share: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Spelling(NamedTuple):
+    """Marks a type that can also be given in other forms, which `read` turns into it."""
+
+    read: Callable[[Any], Any]
+    described: str
 
 
 class Named(Mapping[str, T_co]):
@@ -93,6 +101,12 @@ class FieldType(NamedTuple):
     def has_mark(self, mark: str) -> bool:
         """Whether it, or any part of it, has the mark."""
         return mark in self.marks or any(part.has_mark(mark) for part in self.parts)
+
+    def spelling(self) -> Spelling | None:
+        """Its own, or that of one of its alternatives."""
+        options = (self, *self.parts) if self.form == "either" else (self,)
+        marks = (mark for option in options for mark in option.marks)
+        return next((mark for mark in marks if isinstance(mark, Spelling)), None)
 
     def in_data(self) -> "FieldType":
         """An either without the members that no data file can give, such as None or a Surface."""

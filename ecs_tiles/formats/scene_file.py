@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from ecs_tiles.errors import DataError, ErrorList
 from ecs_tiles.formats.convert import Location, as_table, convert, read_fields
-from ecs_tiles.formats.fields import LEVEL, NonNegative, field_types
+from ecs_tiles.formats.fields import LEVEL, NonNegative, Positive, field_types
 from ecs_tiles.formats.file_kinds import BY_SUFFIX
 from ecs_tiles.formats.level_paths import split_level
 from ecs_tiles.formats.levels import Levels
@@ -36,6 +36,8 @@ class CameraSettings:
     """The size of a box in which the unit can move and the camera doesn't, in pixels."""
     smoothing: NonNegative = 0.0
     """The seconds in which the camera closes about two thirds of its lag."""
+    bounds: str | tuple[float, float, Positive, Positive] | None = None
+    """What the view stays inside: a map object's name, or x, y, width and height in pixels."""
 
 
 @dataclass

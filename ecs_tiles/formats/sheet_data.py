@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ecs_tiles.formats.fields import Named
+
 SIDES = ("up", "right", "down", "left")
 """The directions, in the order of `Facing`."""
 
@@ -19,19 +21,26 @@ ROUNDING = 1e-6
 MAX_SECONDS = 86_400
 """How long one frame may last."""
 
+_NO_EVENTS: Named[int] = Named()
+
 
 @dataclass(frozen=True)
 class ClipLayout:
     """Where one clip lies in a sheet's grid. With `by_column`, swap rows and columns."""
 
-    frames: tuple[int, ...]
-    """The columns to show, in turn."""
+    frames: tuple[int, ...] = ()
+    """The columns to show, in turn. Leave it out to add `events` to a clip that the sheet has."""
     row: int = 0
     """The row of its first direction."""
     durations: tuple[float, ...] = ()
     """Seconds for each frame, or one number for them all. Without any, it plays at `fps`."""
     directions: tuple[str, ...] = ()
     """What its rows face, if that differs from the rest of the sheet."""
+    events: Mapping[str, int] = _NO_EVENTS
+    """For each name, the frame of the clip that emits a `ClipEvent` as it begins, from 0."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "events", Named(self.events))
 
 
 class Cut(NamedTuple):
@@ -61,6 +70,8 @@ class Sheet(NamedTuple):
     """The width and height of every frame."""
     clips: dict[str, tuple[Run, ...]]
     """By folded name, a run for each of `SIDES`. The first two are always idle and walk."""
+    events: Mapping[str, Mapping[str, int]] = Named()
+    """For the clips that have any, the frame of each."""
 
 
 def assemble(frame: tuple[int, int], drawn: Mapping[str, Mapping[str, Run]], mirror: bool) -> Sheet:

@@ -26,10 +26,11 @@ def _paint_singly(
     for x in range(LANES):
         if int(chosen) >> x & 1:
             pixel, behind = int(pixels[source + x]), int(canvas[target + x])
-            alpha = ((pixel >> 24) * (color >> 24) + 255) >> 8
+            alpha = ((pixel >> 24) * (color >> 24 & 255) + 255) >> 8
             result = 0xFF00_0000
             for shift in range(0, 24, 8):
                 over = ((pixel >> shift & 255) * (color >> shift & 255) + 255) >> 8
+                over += ((255 - over) * (color >> 32) + 255) >> 8
                 under = behind >> shift & 255
                 result |= (over * (alpha + 1) + under * (256 - alpha)) >> 8 << shift
             canvas[target + x] = result
@@ -68,6 +69,10 @@ def paint_group(tint: bool, blend: bool) -> Any:
         if tint:
             product = code.mul(widened(result), widened(repeated(arguments[5])))
             result = top_bytes(code.add(product, wide(255)))
+            int64 = arguments[5].type
+            flash = repeated(code.mul(code.lshr(arguments[5], int64(32)), int64(0x01_0101)))
+            product = code.mul(widened(code.not_(result)), widened(flash))
+            result = code.add(result, top_bytes(code.add(product, wide(255))))
         if blend:
             own = code.bitcast(result, channels)
             alpha = code.shuffle_vector(own, own, indexes([i | 3 for i in range(4 * LANES)]))

@@ -5,7 +5,7 @@ Each is a unit and a number, its *subject*. Kernels write them to a buffer, as o
 
 from typing import Any, NamedTuple
 
-from ecs_tiles.components import Body
+from ecs_tiles.components import Attached, Body
 from ecs_tiles.ecs.access import Has, Ids, Read
 from ecs_tiles.ecs.ids import slot_of
 from ecs_tiles.jit.intrinsics import i64
@@ -27,6 +27,8 @@ class Colliders(NamedTuple):
     blocker: Read[Blocker]
     has_body: Has[Body]
     body: Read[Body]
+    has_attached: Has[Attached]
+    attached: Read[Attached]
 
 
 @inline

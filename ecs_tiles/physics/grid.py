@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ecs_tiles.components import Direction, Position
+from ecs_tiles.components import Attached, Body, Direction, Position
 from ecs_tiles.jit.kernel import uncompiled
 from ecs_tiles.physics.movers import not_finite
 from ecs_tiles.physics.nearby import Nearby
@@ -79,9 +79,17 @@ class Grid(Sealed):
             ahead, aside = dx * step_x + dy * step_y, abs(dx * step_y + dy * step_x)
             in_cell = self._cell_of(other) == cell
             close = 0 < ahead <= REACH_AHEAD and aside <= REACH_ASIDE
-            if in_cell or (close and self.line_of_sight(entity, other)):
+            is_ahead = in_cell or (close and self.line_of_sight(entity, other))
+            if is_ahead and self._can_be_faced(other, entity):
                 choices.append((not in_cell, ahead * ahead + aside * aside, other))
         return min(choices)[2] if choices else None
+
+    def _can_be_faced(self, other: int, entity: int) -> bool:
+        """A child needs a Body for that, and to be somebody else's."""
+        link = self._entities.find(other, Attached)
+        if link is None or not link.parent:
+            return True
+        return self._entities.has(other, Body) and entity not in (link.parent, link.root)
 
     def line_of_sight(
         self, a: int | Cell, b: int | Cell, *, crosses: Iterable[str] = ("ground",)

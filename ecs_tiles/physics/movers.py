@@ -44,11 +44,13 @@ class Blocker(SideTable):
 
 
 class Gait(SideTable):
-    """For the walk clip."""
+    """For the walk clip, and for a Sprite that aims."""
 
     saved_as = "gait"
     dtype = record(
         ("began", np.float64),  # The clock's time as it set off.
+        ("x", np.float64),  # The last Velocity that was not zero.
+        ("y", np.float64),
         ("walking", np.bool_),
         ("has_stood", np.bool_),  # False for one that has walked ever since it was spawned.
     )
@@ -111,6 +113,13 @@ def note_gait(units: Movers, slot: Any, time: float) -> None:
     gait, walking = units.gait[slot], speed_x != 0 or speed_y != 0 or stepping
     gait.began = gait.began if gait.walking or not walking else time
     gait.walking, gait.has_stood = walking, gait.has_stood or not walking
+    note_heading(gait, speed_x, speed_y)
+
+
+@inline
+def note_heading(gait: Any, speed_x: float, speed_y: float) -> None:
+    if speed_x != 0 or speed_y != 0:
+        gait.x, gait.y = speed_x, speed_y
 
 
 @inline

@@ -18,7 +18,15 @@ from ecs_tiles.jit.types import ArrayOf, Records, record
 from ecs_tiles.physics.boxes import Extent, extents, is_large
 from ecs_tiles.physics.facing import face
 from ecs_tiles.physics.ground import NOWHERE, Ground, crossing_of, is_held, register, unregister
-from ecs_tiles.physics.movers import FIRST, LAST, Movers, is_valid, note_gait, velocity_of
+from ecs_tiles.physics.movers import (
+    FIRST,
+    LAST,
+    Movers,
+    is_valid,
+    note_gait,
+    note_heading,
+    velocity_of,
+)
 from ecs_tiles.physics.overlaps import overlaps_wall
 from ecs_tiles.physics.placement import show_cell
 from ecs_tiles.physics.sweep_cache import cache_step, repeat_step
@@ -73,6 +81,7 @@ def in_two_rounds(
                     )
                     if not (walks_on > 0) & (cache.until != 0):
                         note_gait(units, slot, tick.time)
+                    note_heading(units.gait[slot], speed_x, speed_y)
                     face(units.direction[slot], speed_x, speed_y)
                     end = walk(ground, shapes, None, units, slot, x, y, speed_x * dt, speed_y * dt)
                     turn.cell = finish_walk(ground, units, slot, end)

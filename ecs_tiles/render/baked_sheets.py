@@ -1,6 +1,5 @@
 """Sprite sheets cut into the atlas, with the tables by which a kernel picks a frame."""
 
-import math
 from collections.abc import Container, Hashable
 from itertools import accumulate
 from pathlib import Path
@@ -14,9 +13,7 @@ from pygame import Surface
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
 from ecs_tiles.formats.map_data import Picture
-from ecs_tiles.formats.sheet_data import ROUNDING, Cut, Sheet
-from ecs_tiles.jit.intrinsics import i64
-from ecs_tiles.jit.kernel import inline
+from ecs_tiles.formats.sheet_data import Cut, Sheet
 from ecs_tiles.jit.types import (
     ArrayOf,
     Records,
@@ -140,24 +137,3 @@ class BakedSheets:
 def _extended(table: NDArray[Any], rows: list[Any]) -> NDArray[Any]:
     both = table.view(np.uint8), np.array(rows, table.dtype).view(np.uint8)
     return np.concatenate(both).view(table.dtype)
-
-
-@inline
-def frame_at(
-    run: Any, cels: NDArray[Any], seconds: float, fps: float, head_start: float, loop: bool
-) -> int:
-    """The frame that a run shows after `seconds`. `head_start`, 0 to 1, is where it began."""
-    length = run["seconds"] if run["seconds"] else run["count"] * 1.0
-    rate = 1.0 if run["seconds"] else float(fps)
-    played = (float(seconds) + ROUNDING) * rate + head_start * length
-    if not 0 <= played < 1e15:
-        played = 0.0
-    if loop:
-        played -= math.floor(played / length) * length
-    index, last = 0, run["count"] - 1
-    if run["seconds"]:
-        while index < last and played >= cels[run["first"] + index]["end"]:
-            index += 1
-    else:
-        index = max(min(i64(played), last), 0)
-    return i64(cels[run["first"] + index]["frame"])

@@ -1,19 +1,24 @@
 """The camera: which part of the map the view shows."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from enum import Enum, StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ecs_tiles.errors import EntityError
+from ecs_tiles.errors import DataError, EntityError
 from ecs_tiles.formats import limits
 from ecs_tiles.portable import exp
-from ecs_tiles.render.tracking import Sighting, Track, diagonal_skew, skew_between
+from ecs_tiles.render.camera_moves import Pan, Point, Shake
+from ecs_tiles.render.tracking import Sighting, Track, diagonal_skew, pixel_between, skew_between
 from ecs_tiles.sealed import Sealed
 from ecs_tiles.tilemap.map import TileMap
 
 MIN_ZOOM, MAX_ZOOM = 1 / 8, 32.0
+GLIDE = 4
+"""A glide to another unit takes this many times `smoothing`."""
+
+Bounds = str | tuple[float, float, float, float]
 
 
 class Zone(Enum):
@@ -41,6 +46,10 @@ class CameraState(NamedTuple):
     smoothing: float
     corner: tuple[float, float]
     tracks: tuple[Track, Track] | None
+    bounds: Bounds | None = None
+    pan: Pan | None = None
+    shake: Shake | None = None
+    is_aimed: bool = False
 
     def check(self) -> None:
         tracks = [number for track in self.tracks or () for number in vars(track).values()]
@@ -49,6 +58,8 @@ class CameraState(NamedTuple):
             ("smoothing", [self.smoothing]),
             ("focus", self.focus or ()),
             ("place", [*self.corner, *tracks]),
+            ("pan", [*pan.start, *(pan.point or ()), *pan[2:]] if (pan := self.pan) else ()),
+            ("shake", self.shake or ()),
         ):
             if not all(abs(number) < 2**40 for number in numbers):
                 raise ValueError(f"The camera's {name} is out of range.")
@@ -57,7 +68,18 @@ class CameraState(NamedTuple):
 class Camera(Sealed):
     """`locate` finds an entity for it, or gives None if that has no Position."""
 
-    _settings = "x", "y", "view", "zoom", "focus", "mode", "target", "dead_zone", "smoothing"
+    _settings = (
+        "x",
+        "y",
+        "view",
+        "zoom",
+        "focus",
+        "mode",
+        "target",
+        "dead_zone",
+        "smoothing",
+        "bounds",
+    )
     size: tuple[int, int]
     """The view's size in world pixels."""
 
@@ -77,24 +99,47 @@ class Camera(Sealed):
         self._focus: tuple[int, int] | None = None
         self._zoom = 1.0
         self._corner: list[float] = [0.0, 0.0]
+        self._last_corner: Point = 0.0, 0.0
+        """Where the last tick began, for drawing between ticks."""
+        self._ticking = False
+        self._bounds: Bounds | None = None
+        self._corner_before_bounds: Point | None = None
+        """Where it was if new bounds have moved it in this tick. A pan begins from there."""
+        self._pan: Pan | None = None
+        self._shake: Shake | None = None
+        self._is_aimed = False
+        """Whether it has ever followed or panned. The first time, it jumps."""
         self.view = view
 
     @property
-    def x(self) -> int:
+    def x(self) -> float:
         """The world pixel at the view's left edge. Set it when the camera follows nobody."""
-        return math.floor(self._corner[0])
+        return _plain(self._corner[0])
 
     @x.setter
     def x(self, x: float) -> None:
-        self._corner[0] = self._limit(0, float(x))
+        self._move(x, self._corner[1])
 
     @property
-    def y(self) -> int:
-        return math.floor(self._corner[1])
+    def y(self) -> float:
+        return _plain(self._corner[1])
 
     @y.setter
     def y(self, y: float) -> None:
-        self._corner[1] = self._limit(1, float(y))
+        self._move(self._corner[0], y)
+
+    @property
+    def bounds(self) -> Bounds | None:
+        """What the view stays inside: `(x, y, w, h)`, a map object's name, or None for the map."""
+        return self._bounds
+
+    @bounds.setter
+    def bounds(self, bounds: str | Iterable[float] | None) -> None:
+        given: Any = bounds if isinstance(bounds, str | None) else tuple(map(float, bounds))
+        self._rectangle(given)
+        self._corner_before_bounds = self._corner_before_bounds or (self.x, self.y)
+        self._bounds = given
+        self._refit()
 
     @property
     def view(self) -> tuple[int, int]:
@@ -141,48 +186,96 @@ class Camera(Sealed):
     @mode.setter
     def mode(self, mode: str) -> None:
         self._mode = CameraMode(mode.lower())
-        self._tracks = None
-        track(self, 0.0)
+        self._tracks = self._pan = None
+        _follow(self, 0.0)
 
     @property
     def zone(self) -> Zone:
-        """On an axis where the whole map is in view, this counts as the middle."""
+        """On an axis where all within the bounds is in view, this counts as the middle."""
         return Zone(self._third(0, self.x) + 3 * self._third(1, self.y))
 
     def follow(self, entity: int | None) -> None:
-        """Jump to an entity and stay with it, or with None stay put."""
-        if entity is not None and self._locate(entity) is None:
-            raise ValueError(f"Entity {entity} cannot be followed: it is gone or has no Position.")
-        self.target = entity
-        self.mode = CameraMode.FOLLOW
+        """Stay with an entity, or with None stay put. With smoothing, it glides to a new one."""
+        start, is_new = self._glide_start(), entity not in (None, self.target)
+        glides, pan = is_new and self._is_aimed and self.smoothing > 0, self._pan
+        jump_to(self, entity)
+        if glides:
+            self._pan = Pan(start, None, GLIDE * self.smoothing, eases_in=False)
+        elif entity is not None and not is_new:
+            self._pan = pan
+        self._place()
+
+    def pan_to(self, target: int | Point, seconds: float = 1.0) -> None:
+        """Glide to an entity and then follow it, or bring a world pixel to the focus."""
+        start, point = self._glide_start(), None
+        _check_amounts(seconds=seconds)
+        if isinstance(target, Iterable):
+            x, y = point = float(target[0]), float(target[1])
+            _check_amounts(target=abs(x) + abs(y))
+            self.target = self._tracks = None
+        else:
+            jump_to(self, target)
+        self._pan, self._is_aimed = Pan(start, point, float(seconds), eases_in=True), True
+        self._place()
+
+    def shake(self, pixels: float, seconds: float = 0.3) -> None:
+        """Shake the picture alone, less and less. Of two shakes, the stronger goes on."""
+        _check_amounts(pixels=pixels, seconds=seconds)
+        if not self._shake or pixels >= self._shake.strength:
+            self._shake = Shake(
+                float(pixels), float(seconds), 0.0, self._shake.ticks if self._shake else 0
+            )
 
     def drag(self, dx: float, dy: float) -> None:
         """Pull the map by so many screen pixels."""
-        self.x = self._corner[0] - float(dx) / self._zoom
-        self.y = self._corner[1] - float(dy) / self._zoom
+        self._move(
+            self._corner[0] - float(dx) / self._zoom, self._corner[1] - float(dy) / self._zoom
+        )
 
     def screen_to_world(self, x: float, y: float) -> tuple[float, float]:
-        return self.x + float(x) / self._zoom, self.y + float(y) / self._zoom
+        left, top = map(math.floor, self._corner)
+        return left + float(x) / self._zoom, top + float(y) / self._zoom
 
     def world_to_screen(self, x: float, y: float) -> tuple[float, float]:
-        return (float(x) - self.x) * self._zoom, (float(y) - self.y) * self._zoom
+        left, top = map(math.floor, self._corner)
+        return (float(x) - left) * self._zoom, (float(y) - top) * self._zoom
 
     def corner(self, alpha: float = 1.0) -> tuple[int, int]:
-        """`(x, y)` for a frame drawn `alpha` of the way through the last tick."""
-        seen = self._sight()
-        if seen is None or self._tracks is None:
-            return self.x, self.y
-        across, down = self._tracks
-        if seen.position != (across.position, down.position):  # It was teleported since.
-            x, y = map(math.floor, seen.position)
-        elif alpha < 1:
-            x, y = (
-                across.between(seen.previous[0], alpha, 0),
-                down.between(seen.previous[1], alpha, skew_between(seen, down, alpha)),
-            )
+        """The whole pixel at the corner of a frame drawn `alpha` of the way through the last tick."""
+        x, y = unshaken(self, alpha)
+        across, down = self._shake.offset() if self._shake else (0, 0)
+        return x + across, y + down
+
+    def _glide_start(self) -> Point:
+        return self._corner_before_bounds or (self._corner[0], self._corner[1])
+
+    def _move(self, x: float, y: float) -> None:
+        if math.isnan(x) or math.isnan(y):
+            raise ValueError(f"The camera cannot be at ({x}, {y}).")
+        self._corner[:] = self._limit(0, float(x)), self._limit(1, float(y))
+        self._pan = self._corner_before_bounds = None
+        self._note_jump()
+
+    def _note_jump(self) -> None:
+        """What is done between ticks is not drawn on the way."""
+        if not self._ticking:
+            self._last_corner = self._corner[0], self._corner[1]
+
+    def _rectangle(self, bounds: Bounds | None) -> tuple[int, ...]:
+        """Left, top, right and bottom."""
+        if bounds is None:
+            return 0, 0, *self._tiles.pixel_size
+        if isinstance(bounds, str):
+            xs, ys = zip(*self._tiles.outline(self._tiles.object(bounds)), strict=True)
+            edges = min(xs), min(ys), max(xs), max(ys)
         else:
-            return self.x, self.y
-        return self._centred_on(0, x), self._centred_on(1, y)
+            x, y, width, height = bounds if len(bounds) == 4 else (0, 0, 0, 0)
+            edges = x, y, x + width, y + height
+        if not (-(2**30) < edges[0] < edges[2] < 2**30 and -(2**30) < edges[1] < edges[3] < 2**30):
+            raise ValueError(
+                f"Bounds are (x, y, width, height) of an area, which {bounds!r} is not."
+            )
+        return tuple(map(round, edges))
 
     def _sight(self) -> Sighting | None:
         following = self.target is not None and self._mode is CameraMode.FOLLOW
@@ -192,39 +285,106 @@ class Camera(Sealed):
     def _refit(self) -> None:
         width, height = (math.ceil(side / self._zoom) for side in self._view)
         self._set_parts(size=(width, height))
-        whole, tile = self._tiles.pixel_size, self._tiles.data.tile_size
-        self._spare = [whole[axis] - self.size[axis] for axis in (0, 1)]
+        try:
+            edges = self._rectangle(self._bounds)
+        except (DataError, ValueError):  # A new version of the map has lost that object.
+            edges, self._bounds = self._rectangle(None), None
+        self._least, tile = edges[:2], self._tiles.data.tile_size
+        self._spare = [edges[2 + axis] - edges[axis] - self.size[axis] for axis in (0, 1)]
         self._lead = [math.floor(self.focus[a] / self._zoom) - tile[a] // 2 for a in (0, 1)]
-        self.x, self.y = self._corner
+        self._corner[:] = self._limit(0, self._corner[0]), self._limit(1, self._corner[1])
         self._place()
+        self._last_corner = self._corner[0], self._corner[1]
 
     def _place(self) -> None:
-        if tracks := self._tracks:
-            self._corner[:] = [
-                self._centred_on(0, tracks[0].pixel),
-                self._centred_on(1, tracks[1].pixel),
-            ]
+        pan, tracks = self._pan, self._tracks
+        if tracks:
+            goal: Point = self._centred_on(0, tracks[0].pixel), self._centred_on(1, tracks[1].pixel)
+        elif pan and pan.point:
+            x, y = (pan.point[axis] - self.focus[axis] / self._zoom for axis in (0, 1))
+            goal = self._limit(0, x), self._limit(1, y)
+        else:
+            self._pan = None
+            return
+        self._corner[:] = pan.toward(goal) if pan else goal
+        self._note_jump()
 
     def _centred_on(self, axis: int, pixel: int) -> int:
         return int(self._limit(axis, pixel - self._lead[axis]))
 
     def _limit(self, axis: int, corner: float) -> float:
-        spare = self._spare[axis]
-        return -(-spare // 2) if spare < 0 else min(max(0, corner), spare)
+        least, spare = self._least[axis], self._spare[axis]
+        return least - (-spare // 2) if spare < 0 else min(max(least, corner), least + spare)
 
-    def _third(self, axis: int, corner: int) -> int:
-        spare = self._spare[axis]
-        return 1 if spare <= 0 else (corner > 0) + (corner >= spare)
+    def _third(self, axis: int, corner: float) -> int:
+        spare, way = self._spare[axis], math.floor(corner) - self._least[axis]
+        return 1 if spare <= 0 else (way > 0) + (way >= spare)
+
+
+def _plain(number: float) -> float:
+    """A whole number is an int, which can index and slice."""
+    return int(number) if number == int(number) else number
+
+
+def _check_amounts(**amounts: float) -> None:
+    for name, amount in amounts.items():
+        if not 0 <= amount < 2**30:
+            raise ValueError(f"{name} must be finite, and not negative.")
 
 
 # What only the engine does with a Camera
 
 
+def note_start(camera: Camera) -> None:
+    camera._last_corner, camera._ticking = (camera._corner[0], camera._corner[1]), True
+
+
 def track(camera: Camera, dt: float) -> None:
-    """Follow the target through one tick. After a teleport, jump."""
+    """Follow, pan and shake through one tick."""
+    if pan := camera._pan:
+        is_done = pan.is_over and dt > 0
+        camera._pan = None if is_done else pan._replace(elapsed=pan.elapsed + dt)
+    if (shake := camera._shake) and dt:
+        shake = shake._replace(elapsed=shake.elapsed + dt, ticks=shake.ticks + 1)
+        camera._shake = shake if shake.strength else None
+    _follow(camera, dt)
+    camera._ticking, camera._corner_before_bounds = False, None
+
+
+def jump_to(camera: Camera, entity: int | None) -> None:
+    """`follow`, without a glide."""
+    if entity is not None and camera._locate(entity) is None:
+        raise ValueError(f"Entity {entity} cannot be followed: it is gone or has no Position.")
+    camera.target, camera._is_aimed = entity, camera._is_aimed or entity is not None
+    camera.mode = CameraMode.FOLLOW
+    camera._corner_before_bounds = None
+
+
+def unshaken(camera: Camera, alpha: float) -> tuple[int, int]:
+    """`corner`, but for any shake."""
+    seen, (x, y) = camera._sight(), camera._corner
+    if seen is None or camera._tracks is None or camera._pan:
+        (from_x, from_y), (width, height) = camera._last_corner, camera.size
+        if alpha < 1 and abs(x - from_x) < width / 2 and abs(y - from_y) < height / 2:
+            return pixel_between(from_x, x, alpha), pixel_between(from_y, y, alpha)
+        return math.floor(x), math.floor(y)
+    across, down = camera._tracks
+    if seen.position != (across.position, down.position):  # It was teleported since.
+        x, y = map(math.floor, seen.position)
+    elif alpha < 1:
+        x = across.between(seen.previous[0], alpha, 0)
+        y = down.between(seen.previous[1], alpha, skew_between(seen, down, alpha))
+    else:
+        return math.floor(x), math.floor(y)
+    return camera._centred_on(0, x), camera._centred_on(1, y)
+
+
+def _follow(camera: Camera, dt: float) -> None:
+    """After a teleport, it jumps."""
     seen = camera._sight()
     if seen is None:
         camera._tracks = None
+        camera._place()
         return
     tracks = camera._tracks
     unbroken = tracks and seen.previous == (tracks[0].position, tracks[1].position)
@@ -270,14 +430,23 @@ def camera_state(camera: Camera) -> CameraState:
         float(camera.smoothing),
         (float(camera._corner[0]), float(camera._corner[1])),
         camera._tracks and (replace(camera._tracks[0]), replace(camera._tracks[1])),
+        camera._bounds,
+        camera._pan,
+        camera._shake,
+        camera._is_aimed,
     )
 
 
 def restore_camera(camera: Camera, state: CameraState) -> None:
     state.check()
-    camera._tracks = None
+    camera._tracks = camera._pan = None
+    camera._bounds = state.bounds
     camera.view, camera.zoom, camera.focus = state.view, state.zoom, state.focus
     camera._mode, camera.target = state.mode, state.target
     camera.dead_zone, camera.smoothing = state.dead_zone, state.smoothing
-    camera.x, camera.y = state.corner
+    camera._move(*state.corner)
+    camera._pan, camera._shake = state.pan, state.shake
+    camera._is_aimed = state.is_aimed or state.target is not None
+    if state.pan:  # It may be on its way in from beyond the bounds.
+        camera._corner[:] = camera._last_corner = state.corner
     camera._tracks = state.tracks and (replace(state.tracks[0]), replace(state.tracks[1]))

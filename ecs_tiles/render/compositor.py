@@ -23,6 +23,7 @@ from ecs_tiles.jit.types import (
 )
 from ecs_tiles.render.atlas import Atlas, AtlasArrays
 from ecs_tiles.render.spans import STRIP, copy_span, paint_span
+from ecs_tiles.render.turning import Turns, band_of, row_mask, sample
 
 DRAW_COMMAND = record(
     ("frame", np.int32),  # An id in the atlas.
@@ -32,6 +33,8 @@ DRAW_COMMAND = record(
     ("y", np.int32),  # In world pixels. A unit's is floor(Position.y), half a tile above its feet.
     ("tint", np.uint32),  # 0xRRGGBB, which multiplies the frame's colours.
     ("opacity", np.uint8),  # 0 to 255.
+    ("flash", np.uint8),  # How far toward white, 0 to 255.
+    ("turned", np.bool_),  # Whether the `TURN` with its index applies. That moves left and top.
 )
 """One frame at one place."""
 DrawCommands = Annotated[Records, ArrayOf(DRAW_COMMAND)]
@@ -40,9 +43,9 @@ NO_TINT = 0xFF_FFFF
 
 _SPAN = record(
     ("chosen", np.uint64),
-    ("source", np.int64),
+    ("color", np.int64),
+    ("source", np.int32),  # In the atlas or, if it is negative, in the samples.
     ("target", np.uint32),
-    ("color", np.uint32),
 )
 Spans = Annotated[Records, ArrayOf(_SPAN)]
 
@@ -57,6 +60,12 @@ class _Canvas(NamedTuple):
     height: int
     covered: Masks
     """A bit for each pixel, in upright strips like a frame's masks."""
+
+
+class _Turning(NamedTuple):
+    turns: Turns
+    samples: Pixels
+    """The turned rows that are waiting, and then the one that is being painted."""
 
 
 class _Strip(NamedTuple):
@@ -84,6 +93,7 @@ class Compositor:
         self.atlas = atlas
         self._covered = np.zeros(0, np.uint64)
         self._waiting = np.zeros(0, _SPAN)
+        self._samples = np.zeros(0, np.uint32)
 
     def paint(
         self,
@@ -91,6 +101,7 @@ class Compositor:
         commands: DrawCommands,
         order: Ints | None = None,
         top: int = 0,
+        turns: Turns | None = None,
     ) -> None:
         """Paint `DRAW_COMMAND`s, back to front, on a C-contiguous `[y, x]` array of 0xFFRRGGBB.
 
@@ -110,38 +121,70 @@ class Compositor:
             self._covered = np.zeros(words, np.uint64)
             self._waiting = np.empty(WAITING_SPANS, _SPAN)
         target = _Canvas(pixels, top, width, height, self._covered[:words])
-        _paint(target, self.atlas.arrays, np.ascontiguousarray(commands), order, self._waiting)
+        if turns is not None and not len(self._samples):
+            self._samples = np.empty((WAITING_SPANS + 2) * STRIP, np.uint32)
+        turning = None if turns is None else _Turning(turns, self._samples)
+        commands = np.ascontiguousarray(commands)
+        _paint(target, self.atlas.arrays, commands, order, self._waiting, turning)
         if tiny:
             canvas.flat[:] = pixels
 
 
 @kernel
 def _paint(
-    canvas: _Canvas, atlas: AtlasArrays, commands: DrawCommands, order: Ints, waiting: Spans
+    canvas: _Canvas,
+    atlas: AtlasArrays,
+    commands: DrawCommands,
+    order: Ints,
+    waiting: Spans,
+    effects: _Turning | None,
 ) -> None:
-    target, covered, frames, pixels = canvas.pixels, canvas.covered, atlas.frames, atlas.pixels
+    target, covered, frames = canvas.pixels, canvas.covered, atlas.frames
     for index in range(len(covered)):
         covered[index] = 0
 
     # From the front for as long as there is room for translucent rows to wait, then from the back.
-    back, front, count, may_wait = 0, len(order), i64(0), True
+    back, front, count, sampled, may_wait = 0, len(order), i64(0), i64(LANES), True
     while back < front:
         prefetch(commands, order[max(front - 8, 0)])
-        command = commands[order[front - 1 if may_wait else back]]
+        index = order[front - 1 if may_wait else back]
+        command = commands[index]
         if 0 <= command["frame"] < len(frames) and command["opacity"] > 0:
-            frame = frames[command["frame"]]
-            if may_wait and count + (frame["width"] // STRIP + 1) * frame["height"] > len(waiting):
+            frame, is_plain = frames[command["frame"]], True
+            width, height = frame["width"], frame["height"]
+            if effects is not None:
+                prefetch(effects.turns, order[max(front - 8, 0)])
+                if command["turned"]:
+                    turn, is_plain = effects.turns[index], False
+                    width, height = turn["width"], turn["height"]
+            if may_wait and count + (width // STRIP + 1) * height > len(waiting):
                 may_wait = False
                 continue
-            for column in range(0, frame["width"], STRIP):
-                strip = _clip(canvas, command, frame, column)
-                count = _paint_strip(canvas, atlas, strip, may_wait, waiting, count)
+            for column in range(0, width, STRIP):
+                if is_plain:
+                    strip = _clip(canvas, command, frame, column)
+                    count = _paint_strip(canvas, atlas, strip, may_wait, waiting, count)
+                elif effects is not None:
+                    count, sampled = _paint_turned(
+                        canvas,
+                        atlas,
+                        effects,
+                        command,
+                        index,
+                        column,
+                        may_wait,
+                        waiting,
+                        count,
+                        sampled,
+                    )
         back, front = back + (not may_wait), front - may_wait
 
     for index in range(count - 1, -1, -1):
         span = waiting[np.uint64(index)]
-        to, color = i64(span["target"]), i64(span["color"])
-        paint_span(target, to, pixels, span["source"], span["chosen"], color)
+        to, source, pixels = i64(span["target"]), i64(span["source"]), atlas.pixels
+        if effects is not None:
+            pixels, source = effects.samples if source < 0 else pixels, abs(source)
+        paint_span(target, to, pixels, source, span["chosen"], span["color"])
 
 
 @inline
@@ -153,38 +196,108 @@ def _paint_strip(
     waiting: Spans,
     count: int,
 ) -> int:
-    """Write a strip's uncovered opaque pixels, and add its translucent ones to `waiting`."""
-    # A crowd is painted from the bottom up, so the rows just above are needed next.
+    _prefetch_above(canvas, strip)
+    for row in range(strip.height):
+        mask = np.uint64(strip.mask + row)  # Unsigned indexes spare the check for negative ones.
+        if shown := atlas.shown[mask] >> strip.clipped & _uncovered(canvas, strip, row):
+            source, solid = strip.source + row * strip.pitch, atlas.solid[mask] >> strip.clipped
+            if rest := _paint_row(canvas, strip, row, atlas.pixels, source, shown, solid, may_wait):
+                count = _wait(canvas, strip, row, source, rest, waiting, count)
+    return count
+
+
+@inline
+def _paint_turned(
+    canvas: _Canvas,
+    atlas: AtlasArrays,
+    turning: _Turning,
+    command: Any,
+    index: int,
+    column: int,
+    may_wait: bool,
+    waiting: Spans,
+    count: int,
+    sampled: int,
+) -> tuple[int, int]:
+    """A turn's box lies within the whole canvas, but perhaps not within this band of it."""
+    frame, turn, samples = atlas.frames[command["frame"]], turning.turns[index], turning.samples
+    x, top = i64(command["left"]) + column, i64(command["top"]) - canvas.top
+    y, width = max(top, 0), min(turn["width"] - column, STRIP)
+    height, cover = min(top + turn["height"], canvas.height) - y, x // STRIP * canvas.height + y
+    target, shift = y * canvas.width + x, np.uint64(x % STRIP)
+    strip = _Strip(width, height, color_of(command), target, 0, 0, 0, np.uint64(0), cover, shift)
+    across = band_of(turn["u"], turn["u_across"], turn["u_down"], frame["width"])
+    down = band_of(turn["v"], turn["v_across"], turn["v_down"], frame["height"])
+    _prefetch_above(canvas, strip)
+    for row in range(height):
+        if wanted := _uncovered(canvas, strip, row):
+            own_row = row + y - top
+            wanted &= row_mask(across, down, own_row, column)
+            shown, solid = sample(
+                atlas.pixels, frame, turn, column, own_row, wanted, samples, sampled
+            )
+            if shown and (
+                rest := _paint_row(canvas, strip, row, samples, sampled, shown, solid, may_wait)
+            ):
+                count = _wait(canvas, strip, row, -sampled, rest, waiting, count)
+                sampled += width
+    return count, sampled
+
+
+@inline
+def _prefetch_above(canvas: _Canvas, strip: _Strip) -> None:
+    """A crowd is painted from the bottom up, so the rows just above are needed next."""
     for above in range(2, 7):
         prefetch(canvas.pixels, strip.target - above * canvas.width)
         prefetch(canvas.pixels, strip.target - above * canvas.width + 16)
-    width, color, shift = strip.width, strip.color, strip.shift
-    can_hide = ~np.uint64(0) if color >> 24 == 255 else np.uint64(0)
-    on_canvas = ~np.uint64(0) >> np.uint64(STRIP - width & STRIP - 1)
-    for row in range(strip.height):
-        # Unsigned indexes spare the check for negative ones. A shift by 64 has to be made in two.
-        mask, near = np.uint64(strip.mask + row), np.uint64(strip.cover + row)
-        far, rest = np.uint64(strip.cover + canvas.height + row), np.uint64(63) - shift
-        covered = canvas.covered[near] >> shift | canvas.covered[far] << np.uint64(1) << rest
-        uncovered = atlas.shown[mask] >> strip.clipped & on_canvas & ~covered
-        if not uncovered:
-            continue
-        target, source = strip.target + row * canvas.width, strip.source + row * strip.pitch
-        if not may_wait:
-            paint_span(canvas.pixels, target, atlas.pixels, source, uncovered, color)
-            continue
-        solid = atlas.solid[mask] >> strip.clipped & uncovered & can_hide
-        if solid:
-            copy_span(canvas.pixels, target, atlas.pixels, source, solid, color)
-            canvas.covered[near] |= solid << shift
-            canvas.covered[far] |= solid >> np.uint64(1) >> rest
-        if solid != uncovered:
-            span = waiting[np.uint64(count)]
-            span["chosen"], span["color"] = uncovered ^ solid, color
-            span["target"], span["source"] = target, source
-            prefetch(canvas.pixels, target + width // 2)
-            count += 1
-    return count
+
+
+@inline
+def _uncovered(canvas: _Canvas, strip: _Strip, row: int) -> np.uint64:
+    near, far = np.uint64(strip.cover + row), np.uint64(strip.cover + canvas.height + row)
+    rest = np.uint64(63) - strip.shift  # A shift by 64 has to be made in two.
+    covered = canvas.covered[near] >> strip.shift | canvas.covered[far] << np.uint64(1) << rest
+    return np.uint64(~covered & ~np.uint64(0) >> np.uint64(STRIP - strip.width & STRIP - 1))
+
+
+@inline
+def _paint_row(
+    canvas: _Canvas,
+    strip: _Strip,
+    row: int,
+    pixels: Pixels,
+    source: int,
+    shown: Any,
+    solid: Any,
+    may_wait: bool,
+) -> np.uint64:
+    """Write the uncovered pixels that are opaque, and give those that have to wait."""
+    target, color = strip.target + row * canvas.width, strip.color
+    if not may_wait:
+        paint_span(canvas.pixels, target, pixels, source, shown, color)
+        return np.uint64(0)
+    solid &= shown & (~np.uint64(0) if color >> 24 & 255 == 255 else np.uint64(0))
+    if solid:
+        copy_span(canvas.pixels, target, pixels, source, solid, color)
+        near, far = np.uint64(strip.cover + row), np.uint64(strip.cover + canvas.height + row)
+        canvas.covered[near] |= solid << strip.shift
+        canvas.covered[far] |= solid >> np.uint64(1) >> np.uint64(63) - strip.shift
+    return np.uint64(shown ^ solid)
+
+
+@inline
+def _wait(
+    canvas: _Canvas, strip: _Strip, row: int, source: int, chosen: Any, waiting: Spans, count: int
+) -> int:
+    span, target = waiting[np.uint64(count)], strip.target + row * canvas.width
+    span["chosen"], span["color"], span["target"], span["source"] = (
+        chosen,
+        strip.color,
+        target,
+        source,
+    )
+    prefetch(canvas.pixels, target + strip.width // 2)
+    return count + 1
 
 
 @inline
@@ -204,5 +317,6 @@ def _clip(canvas: _Canvas, command: Any, frame: Any, column: int) -> _Strip:
 
 @inline
 def color_of(command: Any) -> int:
-    """What a command's pixels are multiplied by, as 0xAARRGGBB."""
-    return i64(command["opacity"]) << 24 | i64(command["tint"]) & NO_TINT
+    """What a command's pixels are multiplied by, as 0xAARRGGBB, with its flash above that."""
+    opacity, flash = i64(command["opacity"]), i64(command["flash"])
+    return flash << 32 | opacity << 24 | i64(command["tint"]) & NO_TINT

@@ -1,6 +1,7 @@
 """Lays out and draws a Tiled text object in its box."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -42,12 +43,17 @@ def set_text(text: Text, width: float, height: float) -> Rgba:
     return from_surface(page) if width and height else np.zeros((0, 0, 4), np.uint8)
 
 
+def open_font(path: Path | str | None, size: int) -> pygame.font.Font:
+    """Without a path, pygame's own."""
+    pygame.font.init()
+    return pygame.font.Font(path, max(size if path else math.ceil(size / _BUILT_IN_SHRINKS_BY), 1))
+
+
 def _font(text: Text) -> pygame.font.Font:
     """The family that the text names if it is installed, or else pygame's own font."""
     pygame.font.init()
     path = None if text.font == Text.font else pygame.font.match_font(text.font)
-    size = text.size if path else math.ceil(text.size / _BUILT_IN_SHRINKS_BY)
-    font = pygame.font.Font(path, max(size, 1))
+    font = open_font(path, text.size)
     font.bold, font.italic = "bold" in text.styles, "italic" in text.styles
     font.underline, font.strikethrough = "underline" in text.styles, "strikeout" in text.styles
     return font

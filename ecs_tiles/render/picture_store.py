@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from ecs_tiles.render.atlas import Atlas
 from ecs_tiles.render.backdrop import PaintedGround
+from ecs_tiles.render.badge_pictures import BadgePictures
 from ecs_tiles.render.baked_sheets import BakedSheets
 from ecs_tiles.render.transforms import TileCutter
 
@@ -20,4 +21,5 @@ class PictureStore:
         self.tile_frames: dict[Hashable, PlacedFrame] = {}
         """By all that decides how a tile looks, whichever map it is on."""
         self.sheets = BakedSheets(self.atlas)
+        self.badges = BadgePictures(self.atlas)
         self.ground = PaintedGround(self.atlas)

@@ -1,6 +1,7 @@
 """Reading a Sprite's sheet and its clips. Nothing here needs a display."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,11 @@ from pygame import Surface
 from ecs_tiles.components.position import Facing
 from ecs_tiles.components.sprite import Clip, Sprite
 from ecs_tiles.ecs.entities import Entities
-from ecs_tiles.errors import DataError
+from ecs_tiles.errors import DataError, hint
 from ecs_tiles.formats import aseprite
-from ecs_tiles.formats.sheet_data import Cut, Run, Sheet, assemble
+from ecs_tiles.formats.files import find
+from ecs_tiles.formats.names import fold
+from ecs_tiles.formats.sheet_data import ClipLayout, Cut, Run, Sheet, assemble
 from ecs_tiles.jit.types import Slots
 from ecs_tiles.render import baked_sheets
 from ecs_tiles.render.pictures import measure
@@ -30,20 +33,38 @@ def read_sheet(sprite: Sprite, where: str = "Sprite") -> baked_sheets.Source:
     try:
         picture, size = _opened(sprite.sheet, "sheet")
         layout = Layout(**{name: getattr(sprite, name) for name in vars(Layout())})
+        drawn = {name: clip for name, clip in layout.clips.items() if not _only_events(clip)}
+        layout = replace(layout, clips=drawn)
         if isinstance(picture, Path) and size is None:
             picture, sheet = _exported(picture, layout, sprite.mirror)
             size = measure(picture)
         else:
             path = picture if isinstance(picture, Path) else Path("the Surface")
             sheet = cut_up(layout, path, size or (0, 0), sprite.mirror)
+        sheet = _with_events(sheet, sprite.clips)
         mask, mask_size = (None, size) if sprite.mask is None else _opened(sprite.mask, "mask")
         if size and mask_size != size:
             raise DataError(f"mask: must be a picture of the sheet's size, {size[0]}x{size[1]}.")
-        if sprite.color_key is not None and len(sprite.color_key) < 3:
-            raise DataError("color_key: must be red, green and blue.")
     except DataError as error:
         raise DataError(*(f"{where}.{fault}" for fault in error.faults)) from None
     return baked_sheets.Source(picture, sheet, mask, sprite.color_key)
+
+
+def _only_events(clip: ClipLayout) -> bool:
+    return bool(clip.events) and clip == ClipLayout(events=clip.events)
+
+
+def _with_events(sheet: Sheet, clips: Mapping[str, ClipLayout]) -> Sheet:
+    events = {fold(name): clip.events for name, clip in clips.items() if clip.events}
+    for name, own in events.items():
+        if name not in sheet.clips:
+            raise DataError(f"clips.{name}: the sheet has no such clip.{hint(name, sheet.clips)}")
+        count = min(len(run.cuts) for run in sheet.clips[name])
+        for event, frame in own.items():
+            if frame not in range(count):
+                cause = f"there is no frame {frame!r}: the clip has {count}, from 0."
+                raise DataError(f"clips.{name}.events.{event}: {cause}")
+    return sheet._replace(events=events)
 
 
 def clip_frames(sprite: Sprite) -> dict[str, dict[Facing, list[NDArray[np.uint8]]]]:
@@ -58,13 +79,15 @@ def clip_frames(sprite: Sprite) -> dict[str, dict[Facing, list[NDArray[np.uint8]
     }
 
 
-def for_each_clip(entities: Entities, answer: Callable[[int], Any]) -> tuple[Slots, NDArray[Any]]:
-    """The slots that play a Clip, and `answer(slot)` for each: one call per sheet and clip."""
-    slots = entities.slots(Clip, Sprite)
-    sheet, name = (entities.table(kind).records["shared"][slots] for kind in (Sprite, Clip))
-    pairs = sheet.astype(np.int64) << 32 | name
+def for_each_clip(
+    entities: Entities, answer: Callable[[int, int], Any], slots: Slots, players: Slots
+) -> NDArray[Any]:
+    """`answer(slot, player)` for each Sprite and the Clip that it shows: once for each such pair."""
+    sheet = entities.table(Sprite).records["shared"][slots].astype(np.int64)
+    pairs = sheet << 32 | entities.table(Clip).records["shared"][players]
     _, firsts, kinds = np.unique(pairs, return_index=True, return_inverse=True)
-    return slots, np.array([answer(slot) for slot in slots[firsts].tolist()], np.float64)[kinds]
+    answers = map(answer, slots[firsts].tolist(), players[firsts].tolist())
+    return np.array(list(answers), np.float64)[kinds]
 
 
 def _opened(picture: object, key: str) -> tuple[Path | Surface, tuple[int, int] | None]:
@@ -73,7 +96,7 @@ def _opened(picture: object, key: str) -> tuple[Path | Surface, tuple[int, int] 
         return picture, picture.get_size()
     if not isinstance(picture, str | Path):
         raise DataError(f"{key}: must be a path or a Surface, not {picture!r}.")
-    path = Path(picture)
+    path = find(str(picture), Path(), key)
     try:
         return path, None if path.suffix.lower() == ".json" else measure(path)
     except DataError as error:

@@ -13,7 +13,10 @@ STRIP = 64
 """Frames are drawn in upright strips this wide, so that a strip's row is one 64-bit mask."""
 
 PLAIN = 0xFFFF_FFFF
-"""The colour, as 0xAARRGGBB, that changes nothing when pixels are multiplied by it."""
+"""The colour, as 0xAARRGGBB, that changes nothing when pixels are multiplied by it.
+
+A fifth byte, above those, is how far they are then moved toward white.
+"""
 
 
 def _span_painter(blend: bool) -> Callable[[Pixels, int, Pixels, int, Any, int], None]:

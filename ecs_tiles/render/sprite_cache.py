@@ -4,18 +4,21 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from ecs_tiles.components import Clip, Sprite
+from ecs_tiles.components import Attached, Clip, Sprite
 from ecs_tiles.ecs.access import Access, Read
 from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.formats.names import fold
+from ecs_tiles.jit.intrinsics import fmax, fmin
 from ecs_tiles.jit.kernel import kernel
 from ecs_tiles.jit.types import (
     Flags,
     Int32s,
 )
+from ecs_tiles.physics.families import Kin
 from ecs_tiles.render.baked_sheets import BakedSheets
-from ecs_tiles.render.sheets import read_sheet
+from ecs_tiles.render.sheets import for_each_clip, read_sheet
+from ecs_tiles.render.sprite_commands import LARGEST_SCALE, Art
 
 UNUSED, WANTED = -1, -2
 
@@ -27,6 +30,9 @@ class SpriteCache:
         """Where each sheet starts in `sheets.runs`, or `UNUSED`. Indexed by a Sprite's `shared`."""
         self.reach = 0.0
         """No picture extends further than this from its unit's feet, in pixels."""
+        self.has_effects = False
+        """Whether any Sprite is turned or scaled."""
+        self._playing = np.zeros(0, np.int32)
         self._entities, self._sprites = entities, entities.table(Sprite)
         self._records = Access(entities, Read[Sprite])
         self._preloaded: set[Hashable] = set()
@@ -56,7 +62,9 @@ class SpriteCache:
             self.first_runs, self._changes.seen = np.full(len(shared.values), UNUSED, np.int32), -1
         if not self._changes.pending():
             return
-        offset = survey(sprites.has[: entities.end], self._records(), self.first_runs)
+        offset, scale, self.has_effects = survey(
+            sprites.has[: entities.end], self._records(), self.first_runs
+        )
         wanted = np.flatnonzero(self.first_runs == WANTED)
         self.first_runs[wanted] = UNUSED
         for index in wanted.tolist():
@@ -65,26 +73,47 @@ class SpriteCache:
                 sheets.add(key, read_sheet(sprite))
             self.first_runs[index] = sheets.baked[key].first_run
         largest = max(sheets.runs[side].max(initial=0) for side in ("width", "height"))
-        self.reach = float(offset + largest + 2)
+        # A child may take on its parent's offset and scale, and a turned frame reaches further.
+        self.reach = float(
+            2 * offset + largest * (1.25 * scale * scale if self.has_effects else 1) + 2
+        )
         self._changes.take()  # Only now: a sheet that could not be read is tried again.
 
-    def clip_number(self, slot: int) -> int:
-        """The index of a slot's Clip among the clips of its sheet, or -1."""
+    def art(self, kin: Kin | None) -> Art:
+        entities = self._entities
+        if entities.table(Clip).size:
+            if len(self._playing) < entities.end:
+                self._playing = np.zeros(len(entities.ids), np.int32)
+            slots = players = entities.slots(Clip, Sprite)
+            self._playing[slots] = for_each_clip(entities, self._clip_number, slots, players)
+            if kin is not None:
+                children = entities.slots(Attached, Sprite)
+                slots = children[entities.table(Clip).has[kin["model"][children]]]
+                self._playing[slots] = for_each_clip(
+                    entities, self._clip_number, slots, kin["model"][slots]
+                )
+        return Art(self.first_runs, self.sheets.runs, self.sheets.cels, self._playing)
+
+    def _clip_number(self, slot: int, player: int) -> int:
+        """The index of a player's Clip among the clips of a slot's sheet, or -1."""
         names = list(self.sheets.baked[self._sprites.shared[slot]].sheet.clips)
-        name = fold(self._entities.table(Clip).handles[slot].name)
+        name = fold(self._entities.table(Clip).handles[player].name)
         return names.index(name) if name in names else -1
 
 
 @kernel
-def survey(has: Flags, sprites: Read[Sprite], first_runs: Int32s) -> float:
-    """Mark the sheets that are newly in use as `WANTED`, and give the largest offset."""
-    largest = 0.0
+def survey(has: Flags, sprites: Read[Sprite], first_runs: Int32s) -> tuple[float, float, bool]:
+    """Mark the sheets that are newly in use as `WANTED`.
+
+    Gives the largest offset and scale, and whether any is turned or scaled.
+    """
+    largest, scale, has_effects = 0.0, 1.0, False
     for slot in range(len(has)):
         if has[slot]:
             sprite = sprites[slot]
             if 0 <= sprite.shared < len(first_runs) and first_runs[sprite.shared] == UNUSED:
                 first_runs[sprite.shared] = WANTED
             offset = abs(sprite.offset_x) + abs(sprite.offset_y)
-            if offset > largest:
-                largest = offset
-    return largest
+            largest, scale = fmax(largest, offset), fmax(scale, sprite.scale)
+            has_effects |= sprite.aims | (sprite.angle != 0) | (sprite.scale != 1)
+    return largest, fmin(scale, LARGEST_SCALE), has_effects

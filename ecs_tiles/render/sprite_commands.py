@@ -5,34 +5,34 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ecs_tiles.components import (
-    Clip,
-    Controlled,
-    Direction,
-    Facing,
-    Position,
-    Sprite,
-    TileStep,
-    Velocity,
-)
-from ecs_tiles.ecs.access import Has, Ids, Read
+from ecs_tiles.components import Position
+from ecs_tiles.ecs.access import Has, Read
 from ecs_tiles.jit.intrinsics import fmax, fmin, i64
 from ecs_tiles.jit.kernel import inline, kernel
-from ecs_tiles.jit.types import (
-    Int32s,
-    Records,
-    Slots,
-)
-from ecs_tiles.physics.movers import Gait, LastMove
-from ecs_tiles.render.baked_sheets import Cels, Runs, frame_at
+from ecs_tiles.jit.types import Int32s, Slots
+from ecs_tiles.physics.families import Kin
+from ecs_tiles.physics.movers import LastMove
+from ecs_tiles.render.atlas import Frames
+from ecs_tiles.render.baked_sheets import Cels, Runs
 from ecs_tiles.render.compositor import DrawCommands
+from ecs_tiles.render.playback import (
+    FACINGS,
+    IDLE,
+    WALK,
+    Actors,
+    cel_at,
+    facing_of,
+    idle_phase,
+    is_walking,
+    walk_phase,
+)
+from ecs_tiles.render.turning import Pose, Turns, direction_of, turn_frame
 
-DOWN, FACINGS = int(Facing.DOWN), len(Facing)
-IDLE, WALK = 0, 1
-IN_STEP, DRIFTING = 0.5, 2.0
-"""The seconds for which walkers keep in step, and those in which they then drift apart."""
+EFFECTS = "effects"
+"""The feature of worlds that have turned or scaled Sprites, or children."""
 FAR = 2.0**30
 """Pixels. What lies further off than this is not drawn."""
+LARGEST_SCALE = 1024.0
 
 
 class View(NamedTuple):
@@ -45,80 +45,78 @@ class View(NamedTuple):
     feet_x: int
     feet_y: int
     reach: float
-    """No picture extends further than this from its unit's Position."""
+    """No picture extends further than this from its unit's Position, or its root's."""
     alpha: float
     time: float
     followed: int
     skew: int
-    """The slot of the unit that the camera follows, and the pixels by which to draw it lower."""
+    """The slot at the root of the followed unit, and the pixels by which to draw it lower."""
 
 
-class Drawables(NamedTuple):
-    ids: Ids
-    has_sprite: Has[Sprite]
+class Places(NamedTuple):
     has_position: Has[Position]
-    has_velocity: Has[Velocity]
-    has_direction: Has[Direction]
-    has_clip: Has[Clip]
-    has_tile_step: Has[TileStep]
-    has_controlled: Has[Controlled]
-    sprite: Read[Sprite]
     position: Read[Position]
-    velocity: Read[Velocity]
-    direction: Read[Direction]
-    clip: Read[Clip]
-    tile_step: Read[TileStep]
     last_move: Read[LastMove]
-    gait: Read[Gait]
+
+
+class Art(NamedTuple):
+    first_runs: Int32s
+    """By a Sprite's `shared`, where its sheet starts in `runs`; or less than 0."""
+    runs: Runs
+    cels: Cels
+    playing: Int32s
+    """For a unit that shows a Clip, the number of that clip in its own sheet, or -1."""
+
+
+class Effects(NamedTuple):
+    kin: Kin
+    frames: Frames
+    turns: Turns
+
+
+class Listing(NamedTuple):
+    candidates: Slots
+    commands: DrawCommands
+    owners: Slots
+    """The slot of each command."""
 
 
 @kernel
 def list_sprites(
     view: View,
-    units: Drawables,
-    playing: Int32s,
-    first_runs: Int32s,
-    runs: Runs,
-    cels: Cels,
-    commands: DrawCommands,
-    slots: Slots,
+    places: Places,
+    units: Actors,
+    art: Art,
+    effects: Effects | None,
+    out: Listing,
     listed: int,
 ) -> int:
     """Make a command for each unit whose picture touches the view, and count them.
 
-    The candidates are `slots[:listed]` or, if `listed` is -1, every slot below `len(slots)`.
-    Afterwards `slots` holds the slot of each command. `playing` has, for a unit with a Clip, the
-    number of that clip in its sheet, or -1.
+    Only `candidates[:listed]` are looked at or, if `listed` is -1, every slot below its length.
     """
     count = 0
-    for index in range(listed if listed >= 0 else list_nearby(view, units, slots)):
-        slot = slots[index]
-        sprite = units.sprite[slot]
-        shown = units.has_sprite[slot] and units.has_position[slot] and sprite.visible
-        if shown and 0 <= sprite.shared < len(first_runs) and first_runs[sprite.shared] >= 0:
-            clip = i64(playing[slot]) if units.has_clip[slot] else -1
-            walking = clip < 0 and is_walking(units, slot)
-            idle = first_runs[sprite.shared] + facing_of(units, slot)
-            run = runs[idle + FACINGS * (clip if clip >= 0 else WALK if walking else IDLE)]
-            if place(view, units, slot, run, commands[count]):
-                if walking:
-                    frame = walking_frame(view, units, slot, run, runs[idle], cels)
-                else:
-                    frame = pick_frame(view, units, slot, clip >= 0, run, cels)
-                commands[count]["frame"] = frame
-                slots[count] = slot
-                count += 1
+    for index in range(listed if listed >= 0 else list_nearby(view, places, out.candidates)):
+        slot = root = i64(out.candidates[index])
+        if effects is not None:  # A family is listed together, when its root comes up.
+            slot *= not effects.kin[root].root
+            while effects.kin[slot].before:
+                slot = i64(effects.kin[slot].before)
+        while slot:
+            if make_command(view, places, units, art, effects, root, slot, out.commands, count):
+                out.owners[count], count = slot, count + 1
+            slot = 0 if effects is None else i64(effects.kin[slot].after)
     return count
 
 
 @inline
-def list_nearby(view: View, units: Drawables, slots: Slots) -> int:
+def list_nearby(view: View, places: Places, slots: Slots) -> int:
     """A first cull, by position alone, since reading memory is what takes the time."""
     middle_x, middle_y = view.left + view.width / 2, view.top + view.height / 2
     reach_x, reach_y = view.width / 2 + view.reach, view.height / 2 + view.reach
     count = 0
     for slot in range(np.uint64(len(slots))):
-        x, y = drawn_position(units.position[slot], units.last_move[slot], view.alpha)
+        x, y = drawn_position(places.position[slot], places.last_move[slot], view.alpha)
         if (abs(x - middle_x) <= reach_x) & (abs(y - middle_y) <= reach_y):
             slots[np.uint64(count)] = slot
             count += 1
@@ -135,66 +133,157 @@ def drawn_position(position: Any, last: Any, alpha: float) -> tuple[float, float
 
 
 @inline
-def is_walking(units: Drawables, slot: int) -> bool:
-    velocity = units.velocity[slot]
-    if units.has_velocity[slot] and (velocity.x != 0 or velocity.y != 0):
-        return True
-    return bool(units.has_tile_step[slot] and units.tile_step[slot].col >= 0)
+def feet_in_view(
+    view: View, places: Places, root: int, dx: float, dy: float
+) -> tuple[int, int, int]:
+    """The pixel that is an offset away from a unit's feet, and the row that the unit sorts by.
+
+    The offset is rounded by itself, so that a child never slips against its parent.
+    """
+    x, y = drawn_position(places.position[root], places.last_move[root], view.alpha)
+    if not (places.has_position[root] and abs(x) + abs(y) + abs(dx) + abs(dy) < FAR):
+        return int(4 * FAR), 0, 0
+    top = view.top - view.skew * (root == view.followed)
+    across, down = math.floor(x) + math.floor(dx), math.floor(y) + math.floor(dy)
+    return across + view.feet_x - view.left, down + view.feet_y - top, math.floor(y)
 
 
 @inline
-def facing_of(units: Drawables, slot: int) -> int:
-    return i64(units.direction[slot].facing % FACINGS if units.has_direction[slot] else DOWN)
+def first_run(units: Actors, art: Art, slot: int) -> int:
+    """Where a unit's sheet starts in `runs`, or less than 0 if it has none."""
+    shared = units.sprite[slot].shared
+    known = units.has_sprite[slot] and 0 <= shared < len(art.first_runs)
+    return i64(art.first_runs[shared]) if known else -1
+
+
+class Look(NamedTuple):
+    """A Sprite's effects, with those of the Sprite whose frame it shares."""
+
+    x: float
+    y: float
+    """How far the picture is from the feet."""
+    angle: float
+    scale: float
+    opacity: float
+    flash: float
 
 
 @inline
-def place(view: View, units: Drawables, slot: int, run: Any, command: Any) -> bool:
+def look_of(units: Actors, slot: int, model: int) -> Look:
+    own, its = units.sprite[slot], units.sprite[model]
+    x, y, opacity = -np.floor(own.offset_x), -np.floor(own.offset_y), own.opacity * own.visible
+    if model == slot:
+        return Look(x, y, own.angle, own.scale, opacity, own.flash)
+    return Look(
+        x - np.floor(its.offset_x),
+        y - np.floor(its.offset_y),
+        own.angle + its.angle,
+        own.scale * its.scale,
+        opacity * its.opacity * its.visible,
+        fmax(own.flash, its.flash),
+    )
+
+
+@inline
+def scaled(side: int, scale: float) -> int:
+    return i64(side * fmin(scale, LARGEST_SCALE) + 0.5) if scale > 0 else 0
+
+
+@inline
+def make_command(
+    view: View,
+    places: Places,
+    units: Actors,
+    art: Art,
+    effects: Effects | None,
+    root: int,
+    slot: int,
+    commands: DrawCommands,
+    index: int,
+) -> bool:
     """Put the frame's bottom centre on the feet. False if nothing of it would show."""
-    sprite = units.sprite[slot]
-    x, y = drawn_position(units.position[slot], units.last_move[slot], view.alpha)
-    if not abs(x) + abs(y) + abs(sprite.offset_x) + abs(sprite.offset_y) < FAR:
+    if (first := first_run(units, art, slot)) < 0:
         return False
-    left = math.floor(x) + view.feet_x - run["width"] // 2 - math.floor(sprite.offset_x) - view.left
-    top = math.floor(y) + view.feet_y - run["height"] - math.floor(sprite.offset_y) - view.top
-    top += view.skew * (slot == view.followed)
-    in_view = -run["width"] < left < view.width and -run["height"] < top < view.height
-    if not (in_view and sprite.opacity > 0):
+    command, sprite, model, dx, dy, layer = commands[index], units.sprite[slot], slot, 0.0, 0.0, 0.0
+    if effects is not None and slot != root:
+        kin = effects.kin[slot]
+        model = i64(kin.model) if first_run(units, art, kin.model) >= 0 else slot
+        dx, dy, layer = kin.x, kin.y, float(units.sprite[root].layer * units.has_sprite[root])
+    look, run = look_of(units, slot, model), art.runs[first]
+    x, y, row = feet_in_view(view, places, root, dx + look.x, dy + look.y)
+    width, height, turns = i64(run["width"]), i64(run["height"]), False
+    if effects is not None:
+        aims = sprite.aims | units.sprite[model].aims
+        turns = aims | (look.angle != 0) | (look.scale != 1)
+        width, height = scaled(width, look.scale), scaled(height, look.scale)
+    left, top, margin = x - width // 2, y - height, (width + height) * turns
+    in_view = (
+        -width - margin < left < view.width + margin
+        and -height - margin < top < view.height + margin
+    )
+    if not (in_view and look.opacity > 0 and width * height > 0):
         return False
-    command["left"], command["top"], command["y"] = left, top, math.floor(y)
-    command["layer"] = min(max(i64(sprite.layer), -(2**31)), 2**31 - 1)
-    tint = sprite.tint
-    command["tint"] = i64(tint[0]) << 16 | i64(tint[1]) << 8 | i64(tint[2])
-    command["opacity"] = i64(fmin(sprite.opacity, 1.0) * 255 + 0.5)
+
+    command["left"], command["top"], command["y"], command["turned"] = left, top, row, False
+    command["layer"] = i64(fmin(fmax(layer + sprite.layer, -(2.0**31)), 2.0**31 - 1))
+    command["tint"] = i64(sprite.tint[0]) << 16 | i64(sprite.tint[1]) << 8 | i64(sprite.tint[2])
+    command["opacity"], command["flash"] = as_byte(look.opacity), as_byte(look.flash)
+    command["frame"] = frame = pick_frame(units, art, slot, model, first, view.time)
+    if effects is not None and turns:
+        cos, sin = direction_of(look.angle)
+        if aims:
+            to_x, to_y = heading_of(units, root, model)
+            cos, sin = cos * to_x - sin * to_y, sin * to_x + cos * to_y
+        pose = Pose(
+            left + width / 2,
+            top + height / 2,
+            cos,
+            sin,
+            width / run["width"],
+            height / run["height"],
+        )
+        stored, turn = effects.frames[frame], effects.turns[index]
+        return turn_frame(pose, stored, run, view.width, view.height, command, turn)
     return i64(command["opacity"]) > 0
 
 
 @inline
-def pick_frame(
-    view: View, units: Drawables, slot: int, chosen: bool, run: Any, cels: Records
-) -> int:
-    seconds, head_start, loop = view.time, spread(units.ids[slot]), True
-    if chosen:
-        seconds, head_start, loop = units.clip[slot].elapsed, 0.0, units.clip[slot].loop
-    return frame_at(run, cels, seconds, units.sprite[slot].fps, head_start, loop)
+def as_byte(share: float) -> int:
+    return i64(fmin(share, 1.0) * 255 + 0.5) if share > 0 else 0
 
 
 @inline
-def walking_frame(
-    view: View, units: Drawables, slot: int, run: Any, idle: Any, cels: Records
-) -> int:
-    """A walk begins on its first stride. Those who set off together then drift out of step."""
-    gait, first = units.gait[slot], cels[run["first"]]
-    seconds = view.time - gait.began if gait.walking else 0.0
-    head_start = 0.0
-    if first["frame"] == cels[idle["first"]]["frame"]:  # The clip opens with the standing picture.
-        head_start = first["end"] / run["seconds"] if run["seconds"] else 1 / run["count"]
-    drift = fmin(fmax(seconds - IN_STEP, 0.0) / DRIFTING, 1.0) if gait.has_stood else 1.0
-    if not units.has_controlled[slot]:
-        head_start += (1 - head_start) * drift * spread(units.ids[slot] - 1)
-    return frame_at(run, cels, seconds, units.sprite[slot].fps, head_start, True)
+def heading_of(units: Actors, root: int, slot: int) -> tuple[float, float]:
+    """A unit vector along its Velocity or, once it has stopped, the last that it had."""
+    slot = slot if units.has_velocity[slot] else root
+    velocity, gait = units.velocity[slot], units.gait[slot]
+    moves = units.has_velocity[slot] and (velocity.x != 0 or velocity.y != 0)
+    x, y = (velocity.x, velocity.y) if moves else (gait.x, gait.y)
+    length = math.sqrt(x * x + y * y)
+    return (x / length, y / length) if 0 < length < np.inf else (1.0, 0.0)
 
 
 @inline
-def spread(entity: int) -> float:
-    """From 0 to 1. Steps of the golden ratio spread any run of ids evenly."""
-    return float(entity * 40503 & 0xFFFF) / 0x10000
+def pick_frame(units: Actors, art: Art, slot: int, model: int, first: int, time: float) -> int:
+    """The frame of a unit's own sheet at the place that its model has got to in its sheet."""
+    clip = i64(art.playing[model]) if units.has_clip[model] else -1
+    facing, its_first = (
+        facing_of(units, model),
+        first if model == slot else first_run(units, art, model),
+    )
+    number = clip if clip >= 0 else WALK if is_walking(units, model) else IDLE
+    run, loop = art.runs[its_first + facing + FACINGS * number], True
+    if clip >= 0:
+        phase, loop = (units.clip[model].elapsed, 0.0), units.clip[model].loop
+    elif number == WALK:
+        opening, standing = art.cels[run["first"]], art.cels[art.runs[its_first + facing]["first"]]
+        stride = opening["end"] / run["seconds"] if run["seconds"] else 1 / run["count"]
+        phase = walk_phase(units, model, time, stride * (opening["frame"] == standing["frame"]))
+    else:
+        phase = idle_phase(units, model, time)
+    cel = cel_at(run, art.cels, phase, units.sprite[model].fps, loop)
+    if model != slot:
+        own = number if clip < 0 else i64(art.playing[slot])
+        run = art.runs[first + facing + FACINGS * max(own, IDLE)]
+        cel = min(cel, run["count"] - 1) if own >= 0 else 0
+    return i64(art.cels[run["first"] + cel]["frame"])

@@ -228,6 +228,7 @@ class SavedWorld(Struct):
     pictures: list[Picture]
     annotations: dict[str, dict[str, str]]
     """For each dataclass, how its fields were declared."""
+    other_cameras: tuple[CameraState, ...] = ()
 
 
 class SavedGame(Struct):

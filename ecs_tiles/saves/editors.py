@@ -190,6 +190,10 @@ class WorldEditor(Editor):
                 fields["extends"] = ["tuple", list(map(renamed, fields["extends"][1]))]
         for fields in self._fields_of("chase"):
             fields |= {"target": renamed(fields["target"])} if "target" in fields else {}
+        for fields in self._fields_of("attachments"):
+            for key in fields.keys() & {"types", "spawned"}:
+                names = fields[key][1] if isinstance(fields[key], list) else [fields[key]]
+                fields[key] = ["tuple", list(map(renamed, names))]
         if self._files:
             _rename(self._files.types, old, fold(new))
             self._files.camera.follow = renamed(self._files.camera.follow)

@@ -106,7 +106,8 @@ class WorldLoad:
         with error_context("random generator"):
             copy(engine.rng.bit_generator).state = self._rng
         with error_context("camera"):
-            restore_camera(Camera(engine.map, (1, 1), lambda entity: None), saved.camera)
+            for state in saved.camera, *saved.other_cameras:
+                restore_camera(Camera(engine.map, (1, 1), lambda entity: None), state)
         if self.merge:  # Every unit is placed afresh.
             positions = self.loaded.population.packed.get(Position)
             self._spawned = np.array(self.merge.spawned, np.int64)
@@ -126,10 +127,13 @@ class WorldLoad:
             entities.hooks.relocated(entities.slots(Position), "load")
             engine.rng.bit_generator.state = self._rng
             vars(engine.clock).update(vars(self._clock))
-            view = engine.camera.view  # The window's size is not the save's to change.
-            restore_camera(engine.camera, saved.camera)
-            if view != saved.camera.view:
-                engine.camera.view = view
+            for camera, seen in zip(
+                engine.cameras, (saved.camera, *saved.other_cameras), strict=False
+            ):
+                view = camera.view  # The window's size is not the save's to change.
+                restore_camera(camera, seen)
+                if view != seen.view:
+                    camera.view = view
             if saved.input:
                 restore_input(engine.input, saved.input, devices=False)
             for system, state in self._states:

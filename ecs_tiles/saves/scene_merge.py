@@ -13,7 +13,7 @@ from ecs_tiles.errors import EntityError
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.scene_file import CameraSettings
 from ecs_tiles.navigation.targets import one_named
-from ecs_tiles.render.camera import camera_state
+from ecs_tiles.render.camera import camera_state, jump_to
 from ecs_tiles.saves.blueprints import Description, match
 from ecs_tiles.saves.document import Geometry
 from ecs_tiles.saves.map_merge import move_out_of_walls, relocate_all, relocated, walled_in
@@ -152,9 +152,11 @@ def _revise_camera(engine: Engine, old: CameraSettings, new: CameraSettings) -> 
     for name in ("zoom", "focus", "dead_zone", "smoothing"):
         if getattr(old, name) == getattr(state, name) != getattr(new, name):
             setattr(camera, name, getattr(new, name))
+    if old.bounds == state.bounds != new.bounds:
+        camera.bounds = new.bounds
     if new.follow != old.follow or (camera.target and not entities.exists(camera.target)):
         players = (entity for entity, _ in entities.query((Controlled, Position)))
         with suppress(EntityError, ValueError):
-            camera.follow(one_named(entities, new.follow) if new.follow else next(players, None))
+            jump_to(camera, one_named(entities, new.follow) if new.follow else next(players, None))
     if new.mode != old.mode:
         camera.mode = new.mode or ("drag" if camera.target is None else "follow")

@@ -61,7 +61,8 @@ def write_between_ticks(
 def capture(engine: Engine) -> SavedWorld:
     """Pack the result at once: it shares memory with the world."""
     writer, entities, baseline = Writer(folders_of(engine)), engine.entities, engine.baseline
-    (camera := camera_state(engine.camera)).check()
+    for state in (cameras := list(map(camera_state, engine.cameras))):
+        state.check()
     with entities, collector_paused():
         population, edits = write_entities(entities, writer), baseline.map.edits()
         check_world(engine, edits)
@@ -74,7 +75,8 @@ def capture(engine: Engine) -> SavedWorld:
             spawned=Array.of(baseline.entities),
             clock=writer.value(copy(engine.clock)),
             rng=writer.value(engine.rng.bit_generator.state),
-            camera=camera,
+            camera=cameras[0],
+            other_cameras=tuple(cameras[1:]),
             map=write_edits(edits, baseline.map, writer),
             entities=population,
             unplaced=Array.of(entities.ids[unplaced]),
@@ -93,7 +95,7 @@ def observable(engine: Engine) -> object:
     with engine.entities, collector_paused():
         return (
             writer.value([copy(engine.clock), engine.rng.bit_generator.state]),
-            camera_state(engine.camera)._replace(tracks=None),
+            camera_state(engine.camera)._replace(tracks=None, shake=None, is_aimed=False),
             original.checksum,
             write_edits(original.edits(), original, writer),
             write_entities(engine.entities, writer, without=WORKING_STATE),

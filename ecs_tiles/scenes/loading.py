@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ecs_tiles.components import Clip, Controlled, Position, Sprite
+from ecs_tiles.components import Bar, Clip, Controlled, Position, Sprite
 from ecs_tiles.errors import DataError, EntityError, ErrorList, abridged
 from ecs_tiles.formats.level_paths import find_level
 from ecs_tiles.formats.names import meant
 from ecs_tiles.formats.scene_file import SceneFile, Spawn
 from ecs_tiles.input import Input
+from ecs_tiles.render.camera import jump_to
 from ecs_tiles.saves.blueprints import Blueprint
 from ecs_tiles.saves.migration import Migration
 from ecs_tiles.scenes.object_spawns import link_objects
@@ -122,7 +123,7 @@ def place_unit(world: World, spawn: Spawn, overrides: Parts) -> int:
     if not spawn.type:  # Its components must not share anything with the baseline.
         overrides = deepcopy(overrides)
     parts = engine_of(world).spawner.components(given, spawn.at, spawn.name, overrides, spawn.place)
-    if Sprite in overrides or Clip in overrides:
+    if overrides.keys() & {Sprite, Clip, Bar}:
         check_looks(parts, f"{spawn.place}.")
     return world.spawn(*parts.values())
 
@@ -140,12 +141,16 @@ def _aim_camera(world: World, scene: SceneFile, visited: bool) -> None:
     settings, camera = scene.camera, world.camera
     camera.zoom, camera.focus = settings.zoom, settings.focus
     camera.dead_zone, camera.smoothing = settings.dead_zone, settings.smoothing
+    try:
+        camera.bounds = settings.bounds
+    except (DataError, ValueError) as error:
+        raise DataError(f"{scene.file}: camera.bounds: {error}") from None
     if settings.follow is not None:
         try:
-            camera.follow(world.find(settings.follow))
+            jump_to(camera, world.find(settings.follow))
         except EntityError as error:
             if not (visited or may_be_lost(scene, settings.follow)):
                 raise DataError(f"{scene.file}: camera.follow: {error}") from None
     elif players := list(world.query(Controlled, Position)):
-        camera.follow(players[0][0])
+        jump_to(camera, players[0][0])
     camera.mode = settings.mode or ("drag" if camera.target is None else "follow")

@@ -149,7 +149,8 @@ class SceneSet:
         source: SceneSource | None = None,
     ) -> None:
         origin, first_visit = self.world, scene not in self.worlds
-        travellers = [entity for entity in dict.fromkeys(travellers) if origin.exists(entity)]
+        named = [entity for entity in dict.fromkeys(travellers) if origin.exists(entity)]
+        travellers = engine_of(origin).families.with_relatives(named)
         target = self.open(scene, travellers, source) if first_visit else self.worlds[scene]
         position = position or arrival_point(target, arrive)  # The last thing that can fail.
         self.worlds[scene] = target
@@ -167,4 +168,4 @@ class SceneSet:
         if self.first_scene in (self.scene, scene):
             self.untranslated -= {*(arrived if scene == self.first_scene else travellers)}
         self.scene = scene
-        target.emit(EnteredScene(scene, tuple(arrived), first_visit))
+        target.emit(EnteredScene(scene, tuple(arrived[: len(named)]), first_visit))

@@ -13,6 +13,7 @@ import numpy as np
 from ecs_tiles.components import Controlled, Position
 from ecs_tiles.ecs.references import change_ids, fields_with_ids
 from ecs_tiles.errors import DataError, EntityError, hint
+from ecs_tiles.render.camera import jump_to
 from ecs_tiles.tilemap.axes import Cell
 from ecs_tiles.world import World, engine_of
 
@@ -94,13 +95,14 @@ def carry(
         ]
         if entity not in verbatim:
             parts = [change_ids(part, translate) for part in parts]
-        target.add(there, *parts)
+        entities.add(there, *parts)
         if at := entities.find(there, Position):
             at.x, at.y = position
 
     entities.hooks.relocated(np.array(list(map(entities.slot, arrived)), np.int64), "door")
     engine_of(target).placement.ground()  # That registers them in the grid.
     target.camera.view = origin.camera.view
-    if origin.camera.target in travellers:
-        target.camera.follow(arrived[travellers.index(origin.camera.target)])
+    for camera, twin in zip(engine_of(origin).cameras, engine_of(target).cameras, strict=False):
+        if camera.target in travellers:
+            jump_to(twin, arrived[travellers.index(camera.target)])
     return arrived

@@ -7,18 +7,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ecs_tiles.components import Clip, Identity, Position, Sprite
+from ecs_tiles.components import Attachments, Bar, Clip, Identity, Position, Sprite
 from ecs_tiles.ecs.component import NAMED, PACKED, name_of, named
 from ecs_tiles.errors import MOST_FAULTS, DataError, ErrorList, abridged, hint
 from ecs_tiles.formats import limits
 from ecs_tiles.formats.convert import Location, as_table, build, convert, missing, read_fields
 from ecs_tiles.formats.names import fold, meant
 from ecs_tiles.formats.toml import read_toml
+from ecs_tiles.render.gauges import gauged_field
 from ecs_tiles.render.sheets import read_sheet
 
 Parts = dict[type[Any], dict[str, Any] | None]
 """Values for some fields of some components. None leaves a component out."""
 
+LARGEST_FAMILY = 1000
 FOLDER_ENTRIES = 50_000
 """How many files and folders a folder of unit files may hold, at any depth."""
 
@@ -162,7 +164,27 @@ class UnitTypes(Mapping[str, UnitType]):
             causes[unit.name] = _check(unit, is_base=unit.name in bases)
             inherited = {cause for name in unit.ancestors for cause in causes.get(name, ())}
             errors.found += [f"{unit.place}.{c}" for c in causes[unit.name] if c not in inherited]
+        sizes: dict[str, int] = {}
+        for unit in result._types.values():
+            with errors.caught():
+                result._family_size(unit, [], sizes)
         return result
+
+    def _family_size(self, unit: UnitType, chain: list[str], known: dict[str, int]) -> int:
+        """How many units a spawn of a type makes, with its attachments and theirs."""
+        place, line = unit.place.at("attachments").at("types"), [*chain, unit.name]
+        if unit.name in chain:
+            raise place.fault(f"a cycle: {' -> '.join(line)}.")
+        if unit.name not in known:
+            known[unit.name] = 1
+            for name in (unit.parts.get(Attachments) or {}).get("types", ()):
+                if len(line) >= limits.NESTING:
+                    raise place.fault(f"more than {limits.NESTING} types deep.")
+                if self.complete or name in self:
+                    known[unit.name] += self._family_size(self.named(name, place), line, known)
+            if known[unit.name] > LARGEST_FAMILY:
+                raise place.fault(f"makes more than the limit of {LARGEST_FAMILY:,} units.")
+        return known[unit.name]
 
     def _resolve(self, unit: UnitType, chain: list[str], errors: ErrorList) -> None:
         if unit.parts:
@@ -251,8 +273,10 @@ def _check(unit: UnitType, is_base: bool) -> list[str]:
 
 
 def check_looks(components: Mapping[type[Any], Any], lead: str) -> None:
-    """Hold a unit's Sprite against its files, and its Clip against that. Faults begin `lead`."""
+    """Check a unit's Sprite against its files, and its Clip and Bar. Faults begin `lead`."""
     sprite, clip = components.get(Sprite), components.get(Clip)
+    if bar := components.get(Bar):
+        gauged_field(bar.of, f"{lead}bar.of")
     if sprite is None or sprite.sheet is None:
         return
     clips = read_sheet(sprite, f"{lead}sprite").sheet.clips

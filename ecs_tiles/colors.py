@@ -1,0 +1,27 @@
+"""Fields that hold a colour, and take whatever pygame does."""
+
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+
+import pygame
+
+from ecs_tiles.formats.fields import Byte, Spelling
+
+
+def rgba(color: Any) -> tuple[int, int, int, int]:
+    """Beside what pygame takes, a name may have spaces round it."""
+    red, green, blue, alpha = pygame.Color(color.strip() if isinstance(color, str) else color)
+    return red, green, blue, alpha
+
+
+def rgb(color: Any) -> Any:
+    """Three numbers are left for the field to check."""
+    is_three = isinstance(color, tuple | list) and len(color) == 3
+    return color if is_three or color is None else rgba(color)[:3]
+
+
+if TYPE_CHECKING:  # Any of these may be assigned, and three numbers are read back.
+    Color: TypeAlias = tuple[int, int, int] | Any
+else:
+    Color = Annotated[
+        tuple[Byte, Byte, Byte], Spelling(rgb, 'a colour, such as "red" or "#ff8000"')
+    ]

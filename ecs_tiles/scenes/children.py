@@ -1,0 +1,109 @@
+"""Spawning the children that Attachments ask for, and standing new children by their parents."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from ecs_tiles.components import Attached, Attachments, Identity, Position
+from ecs_tiles.ecs.changes import Changes
+from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.shared import Derived
+from ecs_tiles.ecs.system import BuiltInSystem
+from ecs_tiles.formats.convert import Location
+from ecs_tiles.formats.names import fold
+from ecs_tiles.physics.families import Families
+from ecs_tiles.scenes.spawning import Spawner
+from ecs_tiles.scenes.unit_types import UnitTypes
+
+PLACE = Location("attachments.types")
+BULK = 8
+"""From this many parents on, spawning their children together is quicker."""
+
+
+class Children:
+    def __init__(
+        self, entities: Entities, families: Families, spawner: Spawner, types: UnitTypes
+    ) -> None:
+        self._entities, self._families, self._spawner, self._types = (
+            entities,
+            families,
+            spawner,
+            types,
+        )
+        self.wishes, self._links = entities.table(Attachments), entities.table(Attached)
+        self._changes = Changes(self.wishes.writes, self.wishes.members)
+        self._unmet = Derived(
+            self.wishes.shared, lambda its: its["types"] != its["spawned"], np.bool_
+        )
+        entities.checks[Attachments] = lambda _, wish: self._check(wish)
+
+    def welcome(self, new: Sequence[int]) -> None:
+        """See to entities that have just been spawned, or given components."""
+        if not (self.wishes.size or self._links.size):
+            return
+        slots = list(map(self._entities.slot_of.__getitem__, new))
+        places, parents = self._entities.table(Position).handles, []
+        for entity, slot in zip(new, slots, strict=True):
+            if (link := self._links.handles[slot]) and (own := places[slot]):
+                if at := places[self._entities.slot_of.get(link.parent, 0)]:
+                    own.x, own.y = at.x + link.offset[0], at.y + link.offset[1]
+            if (wish := self.wishes.handles[slot]) and wish.types != wish.spawned:
+                parents.append(entity)
+        self._provide(parents)
+
+    def update(self) -> None:
+        """See to Attachments that have come or changed in any other way."""
+        if self.wishes.size and self._changes.take():
+            slots = self._entities.slots(Attachments)
+            unmet = self._unmet.array()[self.wishes.records["shared"][slots]]
+            self._provide(self._entities.ids[slots[unmet]].tolist())
+
+    def _provide(self, parents: list[int]) -> None:
+        entities, wanted = self._entities, dict[tuple[int, str], list[int]]()
+        wishes = {parent: entities.get(parent, Attachments) for parent in parents}
+        for wish in wishes.values():
+            self._check(wish)
+        for parent, wish in wishes.items():
+            for number, name in enumerate(self._exchange(parent, wish)):
+                wanted.setdefault((number, name), []).append(parent)
+        for (_, name), some in wanted.items():
+            if len(some := list(filter(entities.exists, some))) >= BULK:
+                born = self._spawner.many([name], None, None, {"attached": {"parent": some}})
+            else:
+                each = ({Attached: {"parent": parent}} for parent in some)
+                made = (self._spawner.components([name], None, "", own, PLACE) for own in each)
+                born = [entities.spawn(*parts.values()) for parts in made]
+            self.welcome(born)
+
+    def _exchange(self, parent: int, wish: Attachments) -> list[str]:
+        """Despawn the children of types that have gone from the list, and name those to spawn."""
+        had, has = (Counter(map(fold, _names(names))) for names in (wish.spawned, wish.types))
+        missing, surplus = has - had, had - has
+        for child in self._families.index.children(parent) if had else ():
+            identity = self._entities.find(child, Identity)
+            if surplus[name := fold(identity.type if identity else "")] > 0:
+                self._entities.despawn(child)
+            surplus[name] -= 1
+        wish.spawned, names = wish.types, []
+        for name in map(fold, _names(wish.types)):
+            names += [name] * (missing[name] > 0)
+            missing[name] -= 1
+        return names
+
+    def _check(self, wish: Attachments) -> None:
+        known = set(_names(wish.spawned))
+        for name in _names(wish.types):
+            if name not in known:
+                self._types.named(name, PLACE)
+
+
+def _names(types: str | tuple[str, ...]) -> tuple[str, ...]:
+    return (types,) if isinstance(types, str) else types
+
+
+class SpawnChildren(BuiltInSystem):
+    _runs_for = Attachments
+
+    def _run(self, dt: float, children: Children) -> None:
+        children.update()
