@@ -1,6 +1,6 @@
 """Walking into a new level of a 2 MB LDtk project, beside the length of a frame at 60 Hz.
 
-`python -m benchmarks.levels` times the tick that crosses the edge, and the frame that is drawn next.
+`python -m benchmarks.levels` times the tick that crosses the edge, with the frame drawn after it.
 """
 
 import json
@@ -18,8 +18,12 @@ from ecs_tiles import Game
 ART = Path(str(files("ecs_tiles.assets")))
 TILE = 32
 PROJECT_BYTES = 2_000_000
-SIZES = (32, 20), (64, 40)
-"""Of the levels, in cells."""
+CASES = (32, 20, 64), (64, 40, 64), (32, 20, 1408)
+"""A level's width and height in cells, and how many of the tileset's tiles the levels draw on.
+
+Flips, alpha and offsets make some hundreds of looks from 64 tiles. The last case is beyond any
+real level: nearly every cell has a look of its own, many of them new to the game.
+"""
 UNITS = f"""
 [hero]
 sprite = {{ sheet = "{(ART / "hero.png").as_posix()}", frame = [32, 48] }}
@@ -33,14 +37,13 @@ wander = {{}}
 """
 
 
-def make_level(number, width, height, picture, rng):
+def make_level(number, width, height, columns, variety, rng):
     """Ground everywhere, walls with stacked tiles, scattered tufts off the grid, and ten hens."""
-    columns, rows = (side // TILE for side in picture)
 
     def tiles(cells, jitter=0, alpha=1):
         found = []
         for row, col in cells.tolist():
-            tile, shift = int(rng.integers(columns * rows)), rng.integers(-jitter, jitter + 1, 2)
+            tile, shift = int(rng.integers(variety)), rng.integers(-jitter, jitter + 1, 2)
             place = (np.array([col, row]) * TILE + shift).tolist()
             source = [tile % columns * TILE, tile // columns * TILE]
             flips, rule = int(rng.integers(2)), [17, row * width + col]
@@ -77,13 +80,13 @@ def make_level(number, width, height, picture, rng):
     }
 
 
-def write_game(folder, width, height):
+def write_game(folder, width, height, variety):
     rng, levels = np.random.default_rng(1), []
-    picture = pygame.image.load(ART / "tiles.png").get_size()
+    columns = pygame.image.load(ART / "tiles.png").get_width() // TILE
     tileset = {"uid": 1, "identifier": "Tiles", "relPath": str(ART / "tiles.png")}
     project = {"defs": {"tilesets": [tileset | {"tileGridSize": TILE}]}, "levels": levels}
     while len(text := json.dumps(project)) < PROJECT_BYTES:
-        levels.append(make_level(len(levels), width, height, picture, rng))
+        levels.append(make_level(len(levels), width, height, columns, variety, rng))
     (folder / "world.ldtk").write_text(text)
     (folder / "units.toml").write_text(UNITS)
     (folder / "game.toml").write_text('map = "world.ldtk"\nunits = "units.toml"\nsolid = "Walls"')
@@ -107,13 +110,14 @@ def crossing_times(folder, count):
 
 def main():
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-    print("| Levels | Cells in each | Median | Slowest | Target |\n|--:|---|--:|--:|--:|")
-    for width, height in SIZES:
+    print("| Levels | Cells in each | Tiles in use | Median | Slowest | Target |")
+    print("|--:|---|--:|--:|--:|--:|")
+    for width, height, variety in CASES:
         with tempfile.TemporaryDirectory() as folder:
-            count = write_game(Path(folder), width, height)
+            count = write_game(Path(folder), width, height, variety)
             taken = np.array(crossing_times(Path(folder), count)) * 1000
         times = f"{np.median(taken):.1f} ms | {taken.max():.1f} ms | 16.7 ms"
-        print(f"| {count} | {width}x{height} | {times} |")
+        print(f"| {count} | {width}x{height} | {variety} | {times} |")
 
 
 if __name__ == "__main__":

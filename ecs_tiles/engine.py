@@ -169,7 +169,8 @@ class Engine:
         outlines = shapes.any() or any(
             body.get("shape", Shape.CELL) != Shape.CELL for body in bodies
         )
-        return ["shapes"] * bool(forms_of(self.map).shapes()) + [OUTLINES] * bool(outlines)
+        levels = ["levels"] * bool(self.scene and self.scene.levels)
+        return ["shapes"] * bool(forms_of(self.map).shapes()) + [OUTLINES] * bool(outlines) + levels
 
 
 def _refit(camera: Camera) -> None:

@@ -13,7 +13,7 @@ import pygame
 from ecs_tiles.errors import DataError
 from ecs_tiles.input import pending_changes
 from ecs_tiles.scenes.game import Game, world_of
-from ecs_tiles.tools.output import write_picture
+from ecs_tiles.tools.output import escape_unprintable, write_picture
 from ecs_tiles.tools.tool import Tool
 from ecs_tiles.world import World, engine_of
 
@@ -72,6 +72,7 @@ def play(
         if screenshot:
             write_picture(Path(screenshot), window.surface)
             cause = "There is no display, so the game ran unseen. " if no_display else ""
+            escape_unprintable()
             print(f"{cause}Saved a screenshot as {Path(screenshot).absolute()}")
     finally:
         gc.unfreeze()

@@ -71,7 +71,7 @@ def auto(name, *tiles, **more):
 
 
 def int_grid(name, rows, *tiles, **more):
-    """`rows` has a digit for each value, with spaces between rows. 1 is wall, and 2 and 3 are wet."""
+    """`rows` has a digit for each value, and spaces between rows. 1 is wall; 2 and 3 are wet."""
     definition = {
         "intGridValues": [
             {"value": 3, "identifier": "swamp", "color": "#00ff00", "groupUid": 1},

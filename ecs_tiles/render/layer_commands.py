@@ -81,6 +81,9 @@ class LayerCommands:
         self._caches: dict[tuple[bool, bool, float], TileCache] = {}
         self._pictures: dict[tuple[Layer, TileCache], NDArray[Any]] = {}
         self._overhang = overhang(data)
+        pictures = [tileset.picture for tileset in data.tilesets if tileset.picture]
+        if pictures and all(map(store.cutter.knows, pictures)):
+            return  # It is entered in mid play, so its tiles are made ready as they come into view.
         for layer in data.layers:
             if isinstance(layer, TileLayer):
                 # Tiles are made ready now rather than in mid play. A vast map is only sampled.

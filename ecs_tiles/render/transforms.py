@@ -43,6 +43,9 @@ class TileCutter:
             self._decoded[picture] = load(picture)
         return self._decoded[picture]
 
+    def knows(self, picture: Picture) -> bool:
+        return picture in self._decoded
+
     def cut(self, tileset: Tileset, tile_id: int) -> Rgba:
         """A tile's pixels, which must not be written to."""
         picture, x, y, width, height, color = source_of(tileset, tile_id)

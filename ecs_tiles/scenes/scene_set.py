@@ -6,7 +6,7 @@ from operator import index
 from pathlib import Path
 from typing import Any
 
-from ecs_tiles.components import Body, Controlled, Door
+from ecs_tiles.components import Controlled, Door
 from ecs_tiles.ecs.turns import Ticks
 from ecs_tiles.errors import ErrorList, abridged
 from ecs_tiles.events import EnteredDoor, EnteredScene
@@ -14,7 +14,7 @@ from ecs_tiles.formats.files import relative
 from ecs_tiles.formats.level_paths import find_level, is_level_alone, seen_from
 from ecs_tiles.input import Input
 from ecs_tiles.saves.migration import Migration
-from ecs_tiles.scenes.edges import Crossing, Point, crossings, landing
+from ecs_tiles.scenes.edges import Crossing, Point, Walker, crossings, landing
 from ecs_tiles.scenes.loading import open_scene
 from ecs_tiles.scenes.scene_source import SceneSource, find_scene, read_source
 from ecs_tiles.scenes.travel import IdMaps, arrival_point, carry
@@ -132,8 +132,9 @@ class SceneSet:
             assert source.tiles
             self._next_door[name], scene, tiles = source, source.scene, source.tiles
         assert scene and scene.levels
-        body = engine_of(self.world).entities.find(entity, Body)
-        return landing(crossing, scene.levels.box(scene.level), tiles, body)
+        return landing(
+            crossing, scene.levels.box(scene.level), tiles, Walker.of(self.world, entity)
+        )
 
     def _use_door(self, event: EnteredDoor) -> None:
         door = self.world.get(event.door, Door)

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from ecs_tiles.components import Controlled, Position
+from ecs_tiles.components import Controlled, Position, Velocity
 from ecs_tiles.ecs.references import change_ids, fields_with_ids
 from ecs_tiles.errors import DataError, EntityError, hint
 from ecs_tiles.tilemap.axes import Cell
@@ -89,9 +89,9 @@ def carry(
 
     arrived = [known[entity][target_name] for entity in travellers]
     for entity, there in zip(travellers, arrived, strict=True):
-        parts = [
-            origin.remove(entity, type(p)) for p in engine_of(origin).entities.components(entity)
-        ]
+        kinds = map(type, engine_of(origin).entities.components(entity))
+        # Velocity goes first, since losing Controlled or a behaviour would change it.
+        parts = [origin.remove(entity, k) for k in sorted(kinds, key=lambda k: k is not Velocity)]
         if entity not in verbatim:
             parts = [change_ids(part, translate) for part in parts]
         target.add(there, *parts)

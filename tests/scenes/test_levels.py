@@ -167,7 +167,8 @@ def test_a_scenes_own_spawns_are_each_in_one_level():
 
 
 def test_a_tiled_world_whose_maps_have_different_tiles_and_layers():
-    hero = '<objectgroup name="Walls"><object class="hero" x="8" y="24"><point/></object></objectgroup>'
+    hero = '<object class="hero" x="8" y="24"><point/></object>'
+    hero = f'<objectgroup name="Walls">{hero}</objectgroup>'
     Path("maps").mkdir()
     Path("maps/cave.tmx").write_text('<map width="9" height="9" tilewidth="8" tileheight="8"/>')
     Path("hall.tmx").write_text(

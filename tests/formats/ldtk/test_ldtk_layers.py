@@ -34,7 +34,7 @@ def test_a_value_can_be_another_kind_of_obstacle(read):
 
 
 def test_an_unknown_value_is_named(read):
-    with pytest.raises(DataError, match='"Walls" has no value "watr". Did you mean "water"'):
+    with pytest.raises(DataError, match=r'"Walls" has no value "watr"\. Did you mean "water"'):
         TileMap(read(level("A", int_grid("Walls", "0" * 12))), ["Walls/watr"])
 
 

@@ -81,24 +81,44 @@ def test_two_maps_of_one_level_share_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("own", "more", "message"),
     [
-        (level("A", painted("G", tile(0, 0, 0))), {"tileset": {"relPath": "lost.png"}}, 'tileset "Land": there is no "lost.png"'),
-        (level("A", painted("G", tile(0, 0, 0))), {"tileset": {"uid": 2}}, 'layer "G": has tiles, but a tileset, uid 1,'),
+        (
+            level("A", painted("G", tile(0, 0, 0))),
+            {"tileset": {"relPath": "lost.png"}},
+            'tileset "Land": there is no "lost.png"',
+        ),
+        (
+            level("A", painted("G", tile(0, 0, 0))),
+            {"tileset": {"uid": 2}},
+            'layer "G": has tiles, but a tileset, uid 1,',
+        ),
         (level("A", bgRelPath="sky.png"), {}, 'background: there is no "sky.png"'),
         (level("A", int_grid("W", "111")), {}, 'layer "W": has 3 values for its 4x3 cells'),
         (level("A", painted("G", {"px": [0]})), {}, r'layer "G": tiles: \[0\].px: expected'),
-        (level("A", entities(entity("Hen", 8, 0, n=("Int", "x")))), {}, 'Hen at 8, 0 px: field "n"'),
+        (
+            level("A", entities(entity("Hen", 8, 0, n=("Int", "x")))),
+            {},
+            'Hen at 8, 0 px: field "n"',
+        ),
         (level("A") | {"pxWid": None}, {}, r"levels\[0\].pxWid: expected int"),
         (level("A") | {"pxWid": None}, {"jsonVersion": "0.5.2"}, "is from LDtk 0.5.2. Save it"),
         (level("A", layerInstances=None), {}, "neither layerInstances nor a level file"),
         (level("A", size=(0, 8)), {}, "spans 0 by 1 tiles"),
         (level("A", painted("G"), size=(8 * 16_385, 8)), {}, "limit is 1 to 16,384 a side"),
-        (level("A", painted("G"), painted("H"), size=(2**17, 2**17)), {}, "more cells than the limit"),
+        (
+            level("A", painted("G"), painted("H"), size=(2**17, 2**17)),
+            {},
+            "more cells than the limit",
+        ),
         (level("A", *(entities() for _ in range(1025))), {}, "more layers than the limit"),
         (level("A", auto("G", *[tile(0, 0, 0)] * 1025)), {}, "more layers than the limit"),
         (level("A", auto("G", *[tile(0, 0, 0)] * 300), size=(8192, 8192)), {}, "more cells than"),
-        (level("A", painted("G"), size=(9000, 9000), bgRelPath="land.png", bgPos="Repeat"), {}, "past the limits for a picture"),
+        (
+            level("A", painted("G"), size=(9000, 9000), bgRelPath="land.png", bgPos="Repeat"),
+            {},
+            "past the limits for a picture",
+        ),
     ],
-)  # fmt: skip
+)
 def test_faults_are_named(read, own, more, message):
     with pytest.raises(DataError, match=message) as caught:
         read(own, **more)
