@@ -3,6 +3,7 @@
 `python -m benchmarks.levels` times the tick that crosses the edge, with the frame drawn after it.
 """
 
+import gc
 import json
 import os
 import tempfile
@@ -99,12 +100,14 @@ def crossing_times(folder, count):
     with Game(folder / "game.toml") as game:
         game.input.press("right")
         game.draw(screen)
+        gc.freeze()  # As `play` does.
         while len(taken) < count - 1:
             scene, start = game.scene, time.process_time()
             game.step()
             game.draw(screen)
             if game.scene != scene:
                 taken.append(time.process_time() - start)
+    gc.unfreeze()
     return taken
 
 

@@ -22,9 +22,9 @@ def until_changed(read: Callable[[Path], T], files: int) -> Callable[[Path], T]:
     def cached(path: Path) -> T:
         try:
             status = path.stat()
+            if abs(age := time.time_ns() - status.st_mtime_ns) < CLOCK_STEP_NS:
+                time.sleep((CLOCK_STEP_NS - age) / 1e9)  # Any write after this gets another time.
         except OSError:
-            return read(path)
-        if abs(time.time_ns() - status.st_mtime_ns) < CLOCK_STEP_NS:
             return read(path)
         times = status.st_mtime_ns, status.st_ctime_ns
         return remembered(path, *times, status.st_size, status.st_ino)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import Annotated, Any
 
 import numpy as np
@@ -44,6 +45,7 @@ Keyframes = Annotated[Records, ArrayOf(KEYFRAME)]
 Tiles = Annotated[Records, ArrayOf(TILE)]
 
 _SCATTER = 40_503
+_FAR = 2**30
 
 
 class TileCache:
@@ -83,17 +85,21 @@ class TileCache:
     def animate(self, gid: int, size: Size, degrees: float = 0.0) -> int:
         """The first keyframe of a tile in a box of `size`, turned about the box's top-left."""
         if (key := (gid, size, degrees)) not in self._animations:
-            tileset, tile_id = self.locate(gid)
-            frames = [
-                (self._tile_frame(tileset, shown, gid & ~GID_MASK, size, degrees), duration)
-                for shown, duration in _frames(tileset, tile_id)
-            ]
-            self._animations[key] = self._add(frames)
+            self._animations[key] = self._animate(*self.locate(gid), gid & ~GID_MASK, size, degrees)
         return self._animations[key]
 
     def add_still(self, pose: Pose) -> int:
         """Store a picture that is no tile, and return its keyframe."""
         return self._add([(self._frame(pose), FOREVER)])
+
+    def _animate(
+        self, tileset: Tileset, tile_id: int, flips: int, size: Size, degrees: float
+    ) -> int:
+        frames = [
+            (self._tile_frame(tileset, shown, flips, size, degrees), duration)
+            for shown, duration in _frames(tileset, tile_id)
+        ]
+        return self._add(frames)
 
     def _tile_frame(
         self, tileset: Tileset, tile_id: int, flips: int, size: Size, degrees: float
@@ -121,10 +127,10 @@ class TileCache:
         if self._key_count > len(self.keyframes):
             self.keyframes, old = np.zeros(2 * self._key_count, KEYFRAME), self.keyframes
             self.keyframes[:first] = old[:first]
-        period = min(sum(duration for _, duration in frames), FOREVER)
+        period = min(sum(map(itemgetter(1), frames)), FOREVER)
         for index, ((frame, left, top), duration) in enumerate(frames, first):
             ends = min(ends + duration, FOREVER)
-            left, top = (min(max(side, -(2**30)), 2**30) for side in (left, top))
+            left, top = min(max(left, -_FAR), _FAR), min(max(top, -_FAR), _FAR)
             self.keyframes[index] = (frame, left, top, ends, period)
         return first
 
@@ -133,14 +139,12 @@ class TileCache:
         size = _size_in_cell(self.data, tileset, tile_id)
         if self.scale != 1:  # It is rounded up, so that no gaps open between tiles.
             size = math.ceil(size[0] * self.scale), math.ceil(size[1] * self.scale)
-        keyframe = self.animate(gid, size)
-        joins = [
-            scenery.continuation(self.cutter, tileset, gid, *way)
-            if self.joined and size == self.data.tile_size
-            else 0
-            for way in ((0, 1), (-1, 0), (1, 0))
-        ]
-        stands = scenery.stands(self.data.tile(gid).properties)
+        keyframe, joins = self._animate(tileset, tile_id, gid & ~GID_MASK, size, 0.0), [0, 0, 0]
+        if self.joined and size == self.data.tile_size:
+            ways = (0, 1), (-1, 0), (1, 0)
+            joins = [scenery.continuation(self.cutter, tileset, gid, *way) for way in ways]
+        tile = tileset.tiles.get(tile_id)
+        stands = scenery.stands(tile.properties) if tile else scenery.UNSET
         return gid, keyframe, size[1], stands, *joins
 
     def _insert(self, cache: Iterable[tuple[int, ...]]) -> None:

@@ -1,5 +1,6 @@
 """The fields of an LDtk entity as overrides. LDtk allows no dot in a name, so `_` stands for it."""
 
+from pathlib import Path
 from typing import Any
 
 from ecs_tiles.components import Door
@@ -16,14 +17,24 @@ def dotted_properties(item: MapObject) -> Properties:
     """An object's properties, where `wander_speed` of an entity is `wander.speed`."""
     if not isinstance(item, LdtkEntity):
         return item.properties
-    # An array that nobody has filled in says nothing, like any other field that is not set.
-    found = {_dotted(name): value for name, value in item.properties.items() if value != []}
-    for name, value in list(found.items()):
-        if isinstance(value, FarEntity) and (name == "door.arrive" or named(name) is Door):
-            del found[name]
-            found["door.scene"] = found.get("door.scene") or f"#{value.level}"
-            found["door.arrive"] = value.iid
+    found = {}
+    for name, value in item.properties.items():
+        if isinstance(value, list):  # Items that nobody has filled in say nothing.
+            value = [each for each in value if each is not None] or None
+        if not _is_games_own(name, value):
+            found[_dotted(name)] = value
+    if isinstance(far := found.get("door.arrive"), FarEntity):
+        found["door.scene"] = found.get("door.scene") or f"#{far.level}"
+        found["door.arrive"] = far.iid
     return found
+
+
+def _is_games_own(name: str, value: Any) -> bool:
+    """Whether it just happens to have a component's name: a lever's `door`, a `sprite` tile."""
+    if named(name) is Door:
+        is_scene = isinstance(value, Path) or (isinstance(value, str) and {*"#."} & {*value})
+        return not (is_scene or isinstance(value, bool))
+    return isinstance(value, dict) and named(name) is not None
 
 
 def _dotted(name: str) -> str:

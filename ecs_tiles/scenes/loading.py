@@ -144,7 +144,8 @@ def _aim_camera(world: World, scene: SceneFile, visited: bool) -> None:
         try:
             camera.follow(world.find(settings.follow))
         except EntityError as error:
-            if not (visited or may_be_lost(scene, settings.follow)):
+            starts_elsewhere = scene.start_level not in ("", scene.level)
+            if not (visited or starts_elsewhere or may_be_lost(scene, settings.follow)):
                 raise DataError(f"{scene.file}: camera.follow: {error}") from None
     elif players := list(world.query(Controlled, Position)):
         camera.follow(players[0][0])

@@ -40,6 +40,8 @@ def read_source(path: Path, errors: ErrorList, visited: bool = False) -> SceneSo
         with errors.caught():
             _choose_level(scene, types)
             scene.spawn = [s for s in scene.spawn if _is_here(s, scene, types, visited, errors)]
+            if scene.levels and scene.camera.follow and not visited:
+                scene.start_level = _start_level(scene, scene.levels, types)
             data, spawns = _read_map(scene, types)
             tiles = _tile_map(scene, data, types, errors)
             return SceneSource(scene, types, tiles, spawns + object_spawns(tiles, types))

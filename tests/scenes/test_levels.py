@@ -11,8 +11,9 @@ import pytest
 from ldtk_files import entities, entity, int_grid, level, painted, reference, tile, write_project
 
 from ecs_tiles import DataError, EnteredScene, Game, load_scene
-from ecs_tiles.components import Chase, Controlled, GridCell, Patrol, Position, Wander
+from ecs_tiles.components import Chase, Controlled, Door, GridCell, Patrol, Position, Wander
 from ecs_tiles.render import transforms
+from ecs_tiles.saves.replay import Recorder
 from ecs_tiles.tools.check import find_faults
 from ecs_tiles.tools.cli import main
 from ecs_tiles.tools.reloader import Reloader
@@ -128,6 +129,145 @@ def test_a_step_that_ends_on_the_edge_does_not_cross_it():
     assert walk(game, "right", most=16) == ("game.toml#Hall", (24, 8))
     game.step(9)
     assert walk(game, "right", most=1) == ("game.toml#Cave", (0, 0))
+
+
+@pytest.mark.parametrize("moves", ["", "tile_step = {}, "])
+@pytest.mark.parametrize("shape", ["cell", "box", "round"])
+@pytest.mark.parametrize(
+    ("size", "walls", "passes"),
+    [
+        (6, "1000 0000 1000", True),
+        (6, "0000 1000 0000", False),
+        (6, "0100 0100 0100", True),
+        (16, "1000 0000 1000", False),
+        (24, "0000 0000 1000", False),
+        (24, "0000 0000 0000", True),
+    ],
+)
+def test_a_body_passes_an_edge_only_if_all_of_it_fits(size, walls, passes, shape, moves):
+    body = f'{moves}body = {{ size = [{size}, {size}], shape = "{shape}" }}'
+    rooms = room("Hall", (0, 0), entity("Hero", 8, 8)), room("Cave", (32, 0), walls=walls)
+    write(*rooms, units=UNITS.replace("body = {}", body))
+    game = Game("game.toml")
+    assert (walk(game, "right")[0] == "game.toml#Cave") == passes
+    if passes:
+        assert walk(game, "left") == ("game.toml#Hall", (24, 8))
+
+
+@pytest.mark.parametrize(
+    ("lower", "moves", "arrival"),
+    [(2, "", (0, 7)), (3, "", (0, 7)), (4, "", None), (3, "tile_step = {}, ", (0, 8))],
+)
+def test_a_player_who_grazes_a_gap_is_lined_up_with_it(lower, moves, arrival):
+    # A 6 px box fits the gap at y = 7 to 9. Corners ease it by a quarter of a tile, which is 2.
+    cave = room("Cave", (32, lower), walls="1000 0000 1000")
+    hall = room("Hall", (0, 0), entity("Hero", 8, 8))
+    write(hall, cave, units=UNITS.replace("body", f"{moves}body"))
+    expected = ("game.toml#Cave", arrival) if arrival else ("game.toml#Hall", (24, 8))
+    assert walk(Game("game.toml"), "right") == expected
+
+
+@pytest.mark.parametrize("moves", ["", "tile_step = {}, "])
+def test_a_key_toward_the_edge_crosses_it_while_another_is_held(moves):
+    hall, cave = room("Hall", (0, 0), entity("Hero", 24, 0)), room("Cave", (32, 0))
+    write(hall, cave, units=UNITS.replace("body", f"{moves}body"))
+    game = Game("game.toml")
+    game.input.press("down")
+    game.step()
+    assert walk(game, "right", most=1)[0] == "game.toml#Cave"
+
+
+def test_levels_that_meet_at_a_corner_or_have_a_gap_between_them_do_not_adjoin():
+    hall = room("Hall", (0, 0), entity("Hero", 24, 16))
+    write(hall, room("Corner", (32, 24)), room("Apart", (33, 0)))
+    game = Game("game.toml")
+    game.input.press("down")
+    assert walk(game, "right") == ("game.toml#Hall", (24, 16))
+
+
+@pytest.mark.parametrize(
+    ("here", "there", "passes"),
+    [
+        ("", "", True),
+        ('<object x="15" y="0" width="1" height="16"/>', "", False),
+        ("", '<object x="0" y="0" width="1" height="16"/>', False),
+        ("", '<object x="15" y="0" width="1" height="16"/>', True),
+        ("", "right", True),
+        ("", "left", False),
+    ],
+)
+def test_thin_fences_and_one_way_tiles_at_an_edge_count(here, there, passes):
+    def write_map(name, contents, hero=""):
+        extra = f"<objectgroup>{contents}</objectgroup>"
+        if contents.isalpha():
+            extra = f'<properties><property name="one_way" value="{contents}"/></properties>'
+        Path(name).write_text(
+            f"""<map width="1" height="1" tilewidth="16" tileheight="16">
+              <tileset firstgid="1" name="land" tilewidth="16" tileheight="16">
+                <image source="land.png"/><tile id="0">{extra}</tile>
+              </tileset>
+              <layer name="Ground"><data encoding="csv">1</data></layer>
+              <objectgroup name="Walls">{hero}</objectgroup>
+            </map>"""
+        )
+
+    write(room("Unused", (0, 0)))
+    write_map("0_0.tmx", here, '<object class="hero" x="8" y="8"><point/></object>')
+    write_map("1_0.tmx", there)
+    pattern = {"regexp": r"(\d)_(\d)", "multiplierX": 16, "multiplierY": 16}
+    Path("all.world").write_text(json.dumps({"patterns": [pattern]}))
+    Path("game.toml").write_text('map = "all.world"\nunits = "units.toml"')
+    assert walk(Game("game.toml"), "right") == (f"game.toml#{int(passes)}_0.tmx", (0, 0))
+
+
+@pytest.mark.parametrize(
+    "field",
+    [reference("gate", "Hall"), reference("far", "Cave"), ("Int", 3), ("LocalEnum.Colour", "Red")],
+)
+def test_a_field_that_is_just_called_door_is_the_games_own(field):
+    things = entity("Lever", 0, 0, door=field), entity("Gate", 16, 0, iid="gate")
+    two_rooms(entity("Gate", 0, 0, iid="far"), hall=things)
+    world = load_scene("game.toml")
+    assert not list(world.query(Door))
+    assert world.map.object("Lever").properties["door"]
+
+
+def test_unset_items_and_a_tile_called_sprite_override_nothing():
+    route = "Array<Point>", [{"cx": 1, "cy": 2}, None, {"cx": 3, "cy": 2}]
+    icon = "Tile", {"tilesetUid": 1, "x": 0, "y": 0, "w": 8, "h": 8}
+    write(room("A", (0, 0), entity("Hen", 0, 0, patrol=route, sprite=icon)))
+    world = load_scene("game.toml")
+    assert world.get(world.find("hen"), Patrol).route == ((1, 2), (3, 2))
+
+
+def test_only_the_level_where_play_begins_needs_the_unit_that_the_camera_follows():
+    two_rooms(scene='camera.follow = "hero"')
+    assert load_scene("game.toml#Cave").camera.target is None
+    two_rooms(scene='camera.follow = "heor"')
+    with pytest.raises(DataError, match=r"camera\.follow"):
+        load_scene("game.toml")
+
+
+def test_check_takes_a_large_player_through_a_gap_of_just_its_size():
+    hall = room("Hall", (0, 0), entity("Hero", 4, 4), walls="0000 0000 1111")
+    door = entity(
+        "Hatch", 8, 8, door_scene=("String", "#Hall"), door_arrive=("Point", {"cx": 1, "cy": 2})
+    )
+    units = UNITS.replace("body = {}", "body.size = [16, 16]")
+    # The door's fault is found only if the player gets to it.
+    for walls, faults in ("0000 0000 1111", 1), ("1000 0000 1111", 0):
+        write(hall, room("Cave", (32, 0), door, walls=walls), units=units)
+        assert sum("which is solid" in f for f in find_faults(Path("game.toml"))[0]) == faults
+
+
+def test_a_replay_crosses_edges_as_the_recording_did(capsys):
+    two_rooms()
+    game = Game("game.toml#Hall")
+    with Recorder(game, "walk.replay"):
+        assert walk(game, "right")[0] == "game.toml#Cave"
+        assert walk(game, "left")[0] == "game.toml#Hall"
+    assert main(["run", "game.toml#Hall", "--headless", "--replay", "walk.replay"]) == 0
+    assert "all as recorded" in capsys.readouterr().out
 
 
 def test_a_wall_behind_the_edge_stops_the_player_as_no_level_does():

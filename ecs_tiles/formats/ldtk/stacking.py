@@ -74,7 +74,11 @@ def stacked(
     homes = ((spots + min(layer.grid, cell) // 2) // cell).clip(0, size - 1)
     offsets = corners - homes * cell + tileset.offset
     gids = _gids(tilesets, tileset, ids, offsets, alphas) | FLIPS[flips]
-    places = _places(homes @ (1, data.width), corners, side, data.width * data.height)
+    cells, area = homes @ (1, data.width), data.width * data.height
+    if side <= cell and (corners == homes * cell).all():  # Most layers are so, and this is faster.
+        places = cells + _earlier_equals(cells) * area
+    else:
+        places = _places(cells, corners, side, area)
 
     # A tile of a coarser grid is in several cells. Unseen copies make it count in them all.
     if layer.grid > cell:
@@ -83,8 +87,8 @@ def stacked(
         if len(copied := ids[counts][owners]):
             unseen = tilesets.variant(tileset, (0, 0), 0.0, set(copied.tolist()))
             gids = np.concatenate([gids, unseen.first_gid + copied])
-            places = _in_free_places(places, others @ (1, data.width), data.width * data.height)
-    return Stack(max(places) // (data.width * data.height) + 1, np.array(places), gids)
+            places = _in_free_places(places, others @ (1, data.width), area)
+    return Stack(int(places.max()) // area + 1, places, gids)
 
 
 def _pairs(tiles: list[schema.Tile], name: str) -> Ints:
@@ -124,7 +128,15 @@ def _gids(
     return gids
 
 
-def _places(cells: Ints, corners: Ints, side: int, area: int) -> list[int]:
+def _earlier_equals(values: Ints) -> Ints:
+    """For each value, how often it has come before."""
+    order = np.argsort(values, kind="stable")
+    counts = np.empty_like(values)
+    counts[order] = np.arange(len(values)) - np.searchsorted(values[order], values[order])
+    return counts
+
+
+def _places(cells: Ints, corners: Ints, side: int, area: int) -> Ints:
     """For each tile, the first free place in its cell that is drawn after all that it overlaps.
 
     Overlaps are found by squares of the tiles' size, of which a tile touches up to four.
@@ -145,7 +157,7 @@ def _places(cells: Ints, corners: Ints, side: int, area: int) -> list[int]:
         taken[place], last_in[square] = None, place
         if reach:
             last_in.update(dict.fromkeys(touched, place))
-    return list(taken)
+    return np.array(list(taken))
 
 
 def _first_free(taken: dict[int, None], place: int, area: int) -> int:
@@ -156,11 +168,11 @@ def _first_free(taken: dict[int, None], place: int, area: int) -> int:
     return place
 
 
-def _in_free_places(places: list[int], cells: Ints, area: int) -> list[int]:
-    taken = dict.fromkeys(places)
+def _in_free_places(places: Ints, cells: Ints, area: int) -> Ints:
+    taken = dict.fromkeys(places.tolist())
     for cell in cells.tolist():
         taken[_first_free(taken, cell, area)] = None
-    return list(taken)
+    return np.array(list(taken))
 
 
 def _other_cells(homes: Ints, ends: Ints, cell: int, size: Ints) -> tuple[Ints, Ints]:

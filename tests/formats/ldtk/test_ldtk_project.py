@@ -61,7 +61,6 @@ def test_a_project_is_read_once_until_it_changes(tmp_path, monkeypatch):
     monkeypatch.setattr(typed_json, "read_bytes", lambda file: reads.append(file) or real(file))
     for width in 16, 64:
         write_project(path, level("A", size=(width, 16)), level("B"), level("C"))
-        os.utime(path, (width, width))
         assert [load_scene(f"{path}#{n}").map.pixel_size[0] for n in "ABC"] == [width, 32, 32]
     assert reads == [path, path]
 
