@@ -1,4 +1,6 @@
+import io
 import os
+import sys
 
 import pygame
 import pytest
@@ -71,6 +73,14 @@ def test_with_no_display_it_plays_three_seconds_and_overwrites_nothing(
     assert str(tmp_path / "screenshot-2.png") in capsys.readouterr().out
     assert pygame.image.load("screenshot-2.png").get_size() == (64, 48)
     assert (tmp_path / "screenshot.png").read_text() == "mine"
+
+
+def test_a_screenshots_name_may_lie_outside_the_code_page_of_the_output(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(piped := io.BytesIO(), "cp1252"))
+    world = World(TileMap.blank(9, 9), view=(64, 48))
+    play(world, headless=True, frames=1, screenshot=tmp_path / "Łąka.png")
+    sys.stdout.flush()
+    assert rb"\u0141\u0105ka.png" in piped.getvalue()
 
 
 def test_the_window_says_something_while_kernels_load(monkeypatch):

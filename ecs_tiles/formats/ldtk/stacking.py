@@ -139,24 +139,26 @@ def _earlier_equals(values: Ints) -> Ints:
 def _places(cells: Ints, corners: Ints, side: int, area: int) -> Ints:
     """For each tile, the first free place in its cell that is drawn after all that it overlaps.
 
-    Overlaps are found by squares of the tiles' size, of which a tile touches up to four.
+    Overlaps are found by squares of half a tile, since pivots put stamps on the half grid.
     """
-    squares, rests = np.divmod(corners - corners.min(axis=0) // side * side, side)
-    stride = int(squares[:, 0].max()) + 2
-    firsts, reaches = squares @ (1, stride), (rests > 0) @ (1, stride)
+    unit = side if side % 2 else side // 2
+    squares, rests = np.divmod(corners - corners.min(axis=0) // unit * unit, unit)
+    stride, span = int(squares[:, 0].max()) + 3, side // unit
+    # The squares that a tile touches, from its first. Off their grid, it reaches one further.
+    blocks = [
+        [row * stride + col for row in range(span + down) for col in range(span + across)]
+        for down in (0, 1)
+        for across in (0, 1)
+    ]
+    firsts, reaches = (squares @ (1, stride)).tolist(), ((rests > 0) @ (1, 2)).tolist()
     last_in: dict[int, int] = {}
     taken: dict[int, None] = {}
-    for cell, square, reach in zip(cells.tolist(), firsts.tolist(), reaches.tolist(), strict=True):
-        after = last_in.get(square, -1)
-        if reach:
-            touched = square + reach % stride, square + reach - reach % stride, square + reach
-            after = max(after, *[last_in.get(each, -1) for each in touched])
+    for cell, first, reach in zip(cells.tolist(), firsts, reaches, strict=True):
+        touched = [first + step for step in blocks[reach]]
+        after = max([last_in.get(square, -1) for square in touched])
         place = cell if cell > after else cell + ((after - cell) // area + 1) * area
-        if place in taken:
-            place = _first_free(taken, place, area)
-        taken[place], last_in[square] = None, place
-        if reach:
-            last_in.update(dict.fromkeys(touched, place))
+        taken[place := _first_free(taken, place, area)] = None
+        last_in.update(dict.fromkeys(touched, place))
     return np.array(list(taken))
 
 

@@ -36,10 +36,20 @@ def test_tiles_anywhere_are_drawn_in_the_order_of_the_file(read, draw, seed, cel
     offset = rng.integers(-9, 9, 2).tolist()
     layers = [auto("Ground", *scattered(8), offset=offset), auto("Tufts", *scattered(1))]
     layers[1]["__opacity"] = 0.75
+    layers.append(auto("Stamps", *scattered(4)[:12]))
     walls = int_grid("Walls", "0" * (-(-32 // cell) * -(-24 // cell)), grid=cell)
     data = read(level("A", *layers, walls), solid=["Walls", "Ground"] if cell < 8 else ["Walls"])
     assert data.tile_size == (cell, cell)
     assert np.abs(draw(data) - one_by_one(layers)).max() <= 3
+
+
+def test_stamps_that_lie_between_cells_without_overlapping_need_no_stack(read, draw):
+    corners = [(x, y) for y in range(4, 116, 16) for x in range(4, 116, 16)]
+    parts = (0, 0, 0), (1, 8, 0), (4, 0, 8), (5, 8, 8)
+    forest = auto("Forest", *(tile(n, x + dx, y + dy) for x, y in corners for n, dx, dy in parts))
+    data = read(level("A", forest, size=(128, 128)))
+    assert len(data.layers) == 1
+    assert (draw(data, (0, 0, 128, 128)) == one_by_one([forest], size=(128, 128))).all()
 
 
 def test_padding_and_spacing(read, draw):
