@@ -19,11 +19,11 @@ from ecs_tiles import Game
 ART = Path(str(files("ecs_tiles.assets")))
 TILE = 32
 PROJECT_BYTES = 2_000_000
-CASES = (32, 20, 64), (64, 40, 64), (32, 20, 1408)
-"""A level's width and height in cells, and how many of the tileset's tiles the levels draw on.
+CASES = (32, 20, 64, "16.7 ms"), (64, 40, 64, "16.7 ms"), (32, 20, 1408, "")
+"""A level's size in cells, how many of the tileset's tiles the levels draw on, and the target.
 
-Flips, alpha and offsets make some hundreds of looks from 64 tiles. The last case is beyond any
-real level: nearly every cell has a look of its own, many of them new to the game.
+Flips, alpha and offsets make over 200 looks from 64 tiles. The last case is the worst: nearly every
+cell has a look of its own, many of them new to the game.
 """
 UNITS = f"""
 [hero]
@@ -115,11 +115,11 @@ def main():
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     print("| Levels | Cells in each | Tiles in use | Median | Slowest | Target |")
     print("|--:|---|--:|--:|--:|--:|")
-    for width, height, variety in CASES:
+    for width, height, variety, target in CASES:
         with tempfile.TemporaryDirectory() as folder:
             count = write_game(Path(folder), width, height, variety)
             taken = np.array(crossing_times(Path(folder), count)) * 1000
-        times = f"{np.median(taken):.1f} ms | {taken.max():.1f} ms | 16.7 ms"
+        times = f"{np.median(taken):.1f} ms | {taken.max():.1f} ms | {target}"
         print(f"| {count} | {width}x{height} | {variety} | {times} |")
 
 

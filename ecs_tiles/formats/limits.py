@@ -1,5 +1,7 @@
 """The sizes past which input is refused. All lie well above real use."""
 
+from ecs_tiles.errors import DataError
+
 FILE_BYTES = 512 * 2**20
 """The size of any one data file."""
 
@@ -38,3 +40,18 @@ SAVE_BYTES = 2**30
 
 NESTING = 32
 """The depth of groups, class properties, templates, tables and `extends`."""
+
+
+def check_map(where: object, width: int, height: int, cells: int) -> None:
+    """Refuse a map of this size in tiles, with so many cells in all its tile layers."""
+    if not all(1 <= side <= MAP_SIDE for side in (width, height)):
+        raise DataError(
+            f"{where}: the map spans {width:,} by {height:,} tiles. "
+            f"The limit is 1 to {MAP_SIDE:,} a side."
+        )
+    if cells > MAP_CELLS:
+        raise DataError(f"{where}: its layers have more cells than the limit of {MAP_CELLS:,}.")
+
+
+def picture_fits(width: float, height: float) -> bool:
+    return max(width, height) <= PICTURE_SIDE and width * height <= PICTURE_PIXELS

@@ -79,7 +79,7 @@ def _decode(source: Path | bytes) -> pygame.Surface:
 
 def _within_limits(size: tuple[int, int], source: Path | bytes) -> tuple[int, int]:
     width, height = size
-    if min(size) < 1 or max(size) > limits.PICTURE_SIDE or width * height > limits.PICTURE_PIXELS:
+    if min(size) < 1 or not limits.picture_fits(width, height):
         raise DataError(
             f"{_name(source)}: is {width}x{height} pixels. A picture may have 1 to "
             f"{limits.PICTURE_SIDE:,} a side, and {limits.PICTURE_PIXELS:,} in all."

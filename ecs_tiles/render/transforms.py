@@ -140,7 +140,7 @@ def posed(pixels: Rgba, box: Box, degrees: float = 0.0) -> Pose:
 
 
 def check_size(width: float, height: float) -> None:
-    if not (max(width, height) <= limits.PICTURE_SIDE and width * height <= limits.PICTURE_PIXELS):
+    if not limits.picture_fits(width, height):
         raise DataError(
             f"would be {width:.0f}x{height:.0f} pixels. A picture may have "
             f"{limits.PICTURE_SIDE:,} a side, and {limits.PICTURE_PIXELS:,} in all."

@@ -166,7 +166,7 @@ def _framed(part: Surface, color: str) -> Surface:
 
 
 def _blank(width: int, height: int, color: str) -> Surface:
-    if max(width, height) > limits.PICTURE_SIDE or width * height > limits.PICTURE_PIXELS:
+    if not limits.picture_fits(width, height):
         raise DataError(f"preview: {width}x{height} pixels is too large. Name one type to draw.")
     page = Surface((width, height), depth=24)
     page.fill(color)

@@ -52,8 +52,7 @@ def render(
 def _check(map_path: str | Path, x: int, y: int, width: int, height: int) -> None:
     if max(abs(x), abs(y)) > 2**30:
         raise DataError(f"--region: X and Y must lie within {2**30:,} pixels of 0.")
-    sides_fit = all(1 <= side <= limits.PICTURE_SIDE for side in (width, height))
-    if not sides_fit or width * height > limits.PICTURE_PIXELS:
+    if min(width, height) < 1 or not limits.picture_fits(width, height):
         raise DataError(
             f"{map_path}: cannot draw {width}x{height} pixels. A picture may have 1 to "
             f"{limits.PICTURE_SIDE:,} a side, and {limits.PICTURE_PIXELS:,} in all. "

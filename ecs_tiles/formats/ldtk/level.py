@@ -59,11 +59,6 @@ class LevelReader:
 
     def read(self) -> MapData:
         data, level = self._data, self._level
-        if not all(1 <= side <= limits.MAP_SIDE for side in (data.width, data.height)):
-            raise DataError(
-                f"{self._source}: the level spans {data.width:,} by {data.height:,} tiles. "
-                f"The limit is 1 to {limits.MAP_SIDE:,} a side."
-            )
         self._check_room(sum(layer.type != "Entities" for layer in self._layers), self._layers)
         data.background = read_color(level.color or "", f"{self._source}: __bgColor")
         with ErrorList() as errors:
@@ -85,11 +80,7 @@ class LevelReader:
                 "counting one for each tile of a stack."
             )
         grids += sum(isinstance(layer, TileLayer) for layer in data.layers)
-        if grids * data.width * data.height > limits.MAP_CELLS:
-            raise DataError(
-                f"{self._source}: its layers have more cells than the limit of "
-                f"{limits.MAP_CELLS:,}."
-            )
+        limits.check_map(self._source, data.width, data.height, grids * data.width * data.height)
 
     def _background(self) -> list[Layer]:
         level, where = self._level, f"{self._source}: background"
@@ -107,7 +98,7 @@ class LevelReader:
             width, height = place.crop_rect[2] * place.scale[0], place.crop_rect[3] * place.scale[1]
             layer.size = max(round(width), 1), max(round(height), 1)
         width, height = layer.size or picture.size
-        if max(width, height) > limits.PICTURE_SIDE or width * height > limits.PICTURE_PIXELS:
+        if not limits.picture_fits(width, height):
             raise DataError(f"{where}: {width}x{height} pixels is past the limits for a picture.")
         return [layer]
 

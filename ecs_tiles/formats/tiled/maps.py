@@ -95,16 +95,9 @@ class _MapReader:
             elements.check(self.to_world(0, 0), tuple[elements.Number, ...], f"{self.path}: origin")
         elif self.found.infinite:
             data.width, data.height = max(data.width, 1), max(data.height, 1)
-        if not all(1 <= side <= limits.MAP_SIDE for side in (data.width, data.height)):
-            raise DataError(
-                f"{self.path}: the map spans {data.width:,} by {data.height:,} tiles. "
-                f"The limit is 1 to {limits.MAP_SIDE:,} a side."
-            )
         stored = sum(chunk.width * chunk.height for chunk in chunks)
-        if max(stored, data.width * data.height * len(layers)) > limits.MAP_CELLS:
-            raise DataError(
-                f"{self.path}: its layers have more cells than the limit of {limits.MAP_CELLS:,}."
-            )
+        cells = max(stored, data.width * data.height * len(layers))
+        limits.check_map(self.path, data.width, data.height, cells)
 
     def to_world(self, x: float, y: float) -> tuple[float, float]:
         (col, row), (width, height) = self.data.origin, self.data.tile_size
@@ -138,10 +131,7 @@ class _MapReader:
                     uses.append("tile")
                 item.width, item.height = item.width or size[0], item.height or size[1]
                 width, height = round(abs(item.width)), round(abs(item.height))
-                if (
-                    max(width, height) > limits.PICTURE_SIDE
-                    or width * height > limits.PICTURE_PIXELS
-                ):
+                if not limits.picture_fits(width, height):
                     raise DataError(
                         f"{leaf.where}: object {item.id}: a tile scaled to {width}x{height} "
                         "pixels is past the limits for a picture."
