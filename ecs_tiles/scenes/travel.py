@@ -89,7 +89,7 @@ def carry(
 
     arrived = [known[entity][target_name] for entity in travellers]
     for entity, there in zip(travellers, arrived, strict=True):
-        kinds = map(type, engine_of(origin).entities.components(entity))
+        kinds: list[type[object]] = list(map(type, engine_of(origin).entities.components(entity)))
         # Velocity goes first, since losing Controlled or a behaviour would change it.
         parts = [origin.remove(entity, k) for k in sorted(kinds, key=lambda k: k is not Velocity)]
         if entity not in verbatim:
