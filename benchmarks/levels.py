@@ -1,6 +1,7 @@
 """Walking into a new level of a 2 MB LDtk project, beside the length of a frame at 60 Hz.
 
-`python -m benchmarks.levels` times the tick that crosses the edge, with the frame drawn after it.
+`python -m benchmarks.levels` times each crossing's slower frame, a tick and a draw. One frame
+reaches the edge and reads the level, and the next enters it.
 """
 
 import gc
@@ -96,7 +97,7 @@ def write_game(folder, width, height, variety):
 
 def crossing_times(folder, count):
     """The processor's seconds for each first visit."""
-    screen, taken = pygame.Surface((800, 600)), []
+    screen, taken, frames = pygame.Surface((800, 600)), [], []
     with Game(folder / "game.toml") as game:
         game.input.press("right")
         game.draw(screen)
@@ -105,8 +106,9 @@ def crossing_times(folder, count):
             scene, start = game.scene, time.process_time()
             game.step()
             game.draw(screen)
+            frames.append(time.process_time() - start)
             if game.scene != scene:
-                taken.append(time.process_time() - start)
+                taken.append(max(frames[-2:]))
     gc.unfreeze()
     return taken
 

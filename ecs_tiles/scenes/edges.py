@@ -46,8 +46,11 @@ class Crossing(NamedTuple):
     """-1 or 1: the way along that axis."""
 
 
-def crossings(world: World) -> Iterator[tuple[int, Crossing]]:
-    """The controlled units that have walked against an edge for this whole tick, and where to."""
+def crossings(world: World) -> Iterator[tuple[int, Crossing, bool]]:
+    """The controlled units that walk against an edge, where to, and whether they may cross now.
+
+    One that has only reached the edge in this tick may not.
+    """
     engine = engine_of(world)
     if engine.scene is None or engine.scene.levels is None:
         return
@@ -59,15 +62,13 @@ def crossings(world: World) -> Iterator[tuple[int, Crossing]]:
         for axis, speed in enumerate(speeds):
             side, tile = 1 if speed > 0 else -1, tiles.data.tile_size[axis]
             gap = abs((tiles.pixel_size[axis] - tile) * (side > 0) - seen.position[axis])
-            if abs(speed) < SLOWEST or seen.position[axis] != seen.previous[axis]:
-                continue
-            is_there = gap == 0
+            is_there, is_due = gap == 0, seen.position[axis] == seen.previous[axis]
             if walker.by_tiles:  # A large one's last step ends half a tile short.
                 is_first_choice = abs(speed) > abs(speeds[1 - axis])
                 is_there = gap <= tile / 2 and (is_first_choice or seen.position == seen.previous)
-            if is_there:
+            if is_there and abs(speed) > SLOWEST:
                 found = crossing_at(engine.scene, tiles, walker, seen.position, axis, side)
-                yield from [(entity, found)] if found else []
+                yield from [(entity, found, is_due)] if found else []
 
 
 def crossing_at(

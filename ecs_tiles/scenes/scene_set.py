@@ -2,13 +2,14 @@
 
 import zlib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from operator import index
 from pathlib import Path
 from typing import Any
 
 from ecs_tiles.components import Controlled, Door
 from ecs_tiles.ecs.turns import Ticks
-from ecs_tiles.errors import ErrorList, abridged
+from ecs_tiles.errors import DataError, ErrorList, abridged
 from ecs_tiles.events import EnteredDoor, EnteredScene
 from ecs_tiles.formats.files import relative
 from ecs_tiles.formats.level_paths import find_level, is_level_alone, seen_from
@@ -113,10 +114,13 @@ class SceneSet:
     def _cross_edges(self) -> None:
         """An edge with a wall behind it stops a unit, like one with nothing behind it."""
         known, self._next_door = self._next_door, {}
-        for entity, crossing in crossings(self.world):
+        for entity, crossing, is_due in crossings(self.world):
             path = seen_from(self.folder / self.scene, f"#{crossing.level}")
             name = relative(path, self.folder)
-            if position := self._landing(entity, crossing, name, known):
+            if not is_due:  # Reading the level now spreads the work over two frames.
+                with suppress(DataError):
+                    self._landing(entity, crossing, name, known)
+            elif position := self._landing(entity, crossing, name, known):
                 source = self._next_door.pop(name, None)
                 self._travel(name, "", self._players(), position, source)
                 return

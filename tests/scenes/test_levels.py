@@ -270,6 +270,14 @@ def test_a_replay_crosses_edges_as_the_recording_did(capsys):
     assert "all as recorded" in capsys.readouterr().out
 
 
+def test_a_faulty_level_is_raised_only_when_the_player_would_enter_it():
+    two_rooms(walls="0")
+    game = Game("game.toml")
+    assert walk(game, "right", most=16) == ("game.toml#Hall", (24, 8))
+    with pytest.raises(DataError, match=r'world\.ldtk#Cave: layer "Walls": has 1 values'):
+        walk(game, "right", most=1)
+
+
 def test_a_wall_behind_the_edge_stops_the_player_as_no_level_does():
     two_rooms(walls="1000 0000 0000")
     game, opened = Game("game.toml"), []
