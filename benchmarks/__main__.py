@@ -12,6 +12,7 @@ from benchmarks.timing import Case, measure
 TOPICS = [
     "frames",
     "corners",
+    "effects",
     "entities",
     "calls",
     "behaviours",

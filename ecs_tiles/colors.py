@@ -1,5 +1,6 @@
 """Fields that hold a colour, and take whatever pygame does."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import pygame
@@ -8,8 +9,10 @@ from ecs_tiles.formats.fields import Byte, Spelling
 
 
 def rgba(color: Any) -> tuple[int, int, int, int]:
-    """Beside what pygame takes, a name may have spaces round it."""
-    red, green, blue, alpha = pygame.Color(color.strip() if isinstance(color, str) else color)
+    """Beside what pygame takes: spaces round a name, and any sequence of numbers."""
+    if isinstance(color, Iterable):
+        color = color.strip() if isinstance(color, str) else tuple(map(int, color))
+    red, green, blue, alpha = pygame.Color(color)
     return red, green, blue, alpha
 
 

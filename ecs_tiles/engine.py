@@ -163,7 +163,8 @@ class Engine:
     def warm_up(self) -> None:
         """Load the kernels, and decode the sheets of the unit types."""
         self.entities.sync()
-        load_kernels(*features_of(self.entities, self.map, self.unit_types))
+        levels = ["levels"] * bool(self.scene and self.scene.levels)
+        load_kernels(*features_of(self.entities, self.map, self.unit_types), *levels)
         looks = (unit.parts.get(Sprite) for unit in self.unit_types.values())
         sprites = [Sprite(**fields) for fields in looks if fields and fields.get("sheet")]
         self.built_in(systems.RenderSystem).preload(*sprites)

@@ -1,10 +1,11 @@
 """A scene's `[map]` table: rows of characters, and a legend that says what each stands for."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import dedent
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from msgspec import Meta
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from ecs_tiles.errors import ErrorList, hint
 from ecs_tiles.formats import limits
 from ecs_tiles.formats.convert import Location
+from ecs_tiles.formats.fields import Byte
 from ecs_tiles.formats.map_data import (
     Color,
     Depth,
@@ -24,6 +26,7 @@ from ecs_tiles.formats.map_data import (
     Tileset,
     tiles_in,
 )
+from ecs_tiles.formats.names import fold
 
 Side = Annotated[int, Meta(ge=1, le=limits.PICTURE_SIDE)]
 Count = Annotated[int, Meta(ge=0, le=2**24)]
@@ -46,8 +49,8 @@ class Symbol:
     """How long each tile of an animation shows."""
     picture: Path | None = None
     """A picture of its own, of any size. Its bottom-left corner is on the cell's."""
-    color: str | None = None
-    """A plain colour: "#rrggbb"."""
+    color: str | list[Byte] | None = None
+    """A plain colour: a name, "#rrggbb", or red, green and blue."""
     solid: bool | str = False
     """True for a wall, or another kind of obstacle, such as "water"."""
     one_way: Literal["up", "right", "down", "left"] | None = None
@@ -84,8 +87,13 @@ Placed = tuple[str, tuple[int, int], Location]
 """A unit type, its cell, and the place in the legend that asks for it."""
 
 
-def read_rows(table: RowMap, place: Location, measure: Measure) -> tuple[MapData, list[Placed]]:
-    """The map, and the units that its legend puts on it. The tileset "legend" has its tiles."""
+def read_rows(
+    table: RowMap, place: Location, measure: Measure, rgba: Callable[[Any], Color]
+) -> tuple[MapData, list[Placed]]:
+    """The map, and the units that its legend puts on it.
+
+    The tileset "legend" has its characters' tiles, and another is named after the picture.
+    """
     legend = {
         char: entry if isinstance(entry, Symbol) else Symbol(tile=entry)
         for char, entry in table.legend.items()
@@ -110,6 +118,9 @@ def read_rows(table: RowMap, place: Location, measure: Measure) -> tuple[MapData
                 if len(char) != 1:
                     raise here.fault("a key of the legend is one character.")
                 tile = _tile(symbol, table, tileset, sheet, here, measure)
+                tile.color = (
+                    tile.color if tile.picture else _color(symbol.color, here.at("color"), rgba)
+                )
                 tile.class_name = char
                 tileset.tiles[gids[char] - 1] = tile
                 where = cells == ord(char)
@@ -131,6 +142,20 @@ def read_rows(table: RowMap, place: Location, measure: Measure) -> tuple[MapData
         tilesets=[tileset],
         layers=[TileLayer(name=name, tiles=layers[name], depth=LAYERS[name]) for name in LAYERS],
     )
+    if sheet:
+        columns, rows = tiles_in(sheet, data.tile_size, table.margin, table.spacing)
+        data.tilesets.append(
+            Tileset(
+                name=sheet.source.stem + " 2" * (fold(sheet.source.stem) == tileset.name),
+                first_gid=data.free_gid,
+                tile_size=data.tile_size,
+                picture=sheet,
+                columns=columns,
+                count=columns * rows,
+                margin=table.margin,
+                spacing=table.spacing,
+            )
+        )
     return data, sorted(placed, key=lambda unit: unit[1][::-1])
 
 
@@ -168,7 +193,7 @@ def _tile(
     elif symbol.picture:
         tile = Tile(picture=Picture(symbol.picture, measure(symbol.picture)))
     else:
-        tile = Tile(color=_color(symbol.color, place.at("color")))
+        tile = Tile()
     tile.properties = {"solid": symbol.solid} if symbol.solid else {}
     tile.properties |= {"one_way": symbol.one_way} if symbol.one_way else {}
     tile.properties["stands"] = symbol.stands
@@ -187,10 +212,11 @@ def _rect(
     return table.margin + left, table.margin + top, width, height
 
 
-def _color(text: str | None, place: Location) -> Color:
-    if text is None:
+def _color(given: str | list[int] | None, place: Location, rgba: Callable[[Any], Color]) -> Color:
+    if given is None:
         return 0, 0, 0, 0
-    if not re.fullmatch(r"#?[0-9a-fA-F]{6}", text.strip()):
-        raise place.fault(f'expected a colour like "#4f7d4a", not "{text}".')
-    red, green, blue = bytes.fromhex(text.strip().lstrip("#"))
-    return red, green, blue, 255
+    lacks_sign = isinstance(given, str) and re.fullmatch(r"[0-9a-fA-F]{6}", given.strip())
+    try:
+        return rgba(f"#{str(given).strip()}" if lacks_sign else given)
+    except ValueError:
+        raise place.fault(f'expected a colour like "#4f7d4a" or "green", not "{given}".') from None

@@ -33,7 +33,9 @@ def is_filled(ground: Ground, shapes: Shapes | None, cell: int, crossing: int) -
         if KINDS < number < FILLED and crossing & 1 and ground.solid[cell]:
             form = shapes.forms[number]
             if form.code:  # Or else the game has made it solid.
-                return bool(form.fill) and _blocks(ground, cell, form.code, form.fill, crossing)
+                return bool(form["fill"]) and _blocks(
+                    ground, cell, form.code, form["fill"], crossing
+                )
     return stops(ground, cell, crossing)
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_tiles.colors import rgba
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.map_data import Depth, ImageLayer, Layer, MapData, ObjectLayer, TileLayer
 from ecs_tiles.jit.intrinsics import i64
@@ -81,6 +82,9 @@ class LayerCommands:
         self._caches: dict[tuple[bool, bool, float], TileCache] = {}
         self._pictures: dict[tuple[Layer, TileCache], NDArray[Any]] = {}
         self._overhang = overhang(data)
+        pictures = [tileset.picture for tileset in data.tilesets if tileset.picture]
+        if pictures and all(map(store.cutter.knows, pictures)):
+            return  # It is entered in mid play, so its tiles are made ready as they come into view.
         for layer in data.layers:
             if isinstance(layer, TileLayer):
                 # Tiles are made ready now rather than in mid play. A vast map is only sampled.
@@ -100,7 +104,7 @@ class LayerCommands:
         self._pictures.clear()
 
     def add(self, layer: Layer, shift: Shift, area: Area, time_ms: int) -> None:
-        red, green, blue, alpha = map(int, layer.tint)
+        red, green, blue, alpha = rgba(layer.tint)
         opacity = round(min(max(layer.opacity, 0), 1) * (alpha & 255))
         style = _Style(
             area[2], area[3], time_ms, (red << 16 | green << 8 | blue) & NO_TINT, opacity
@@ -173,7 +177,7 @@ class LayerCommands:
         self._count, self.lasts_ms = self._count + count, min(self.lasts_ms, lasts_ms)
 
     def _cache(self, layer: Layer) -> TileCache:
-        kind = min(layer.tint) < 255, layer.depth is Depth.SORTED, self.scale_of(layer)
+        kind = min(rgba(layer.tint)) < 255, layer.depth is Depth.SORTED, self.scale_of(layer)
         if kind not in self._caches:
             self._caches[kind] = TileCache(self.data, self._store, *kind)
         return self._caches[kind]

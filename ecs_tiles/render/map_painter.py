@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_tiles.colors import rgba
 from ecs_tiles.errors import hint
 from ecs_tiles.formats.map_data import Color, Depth, Layer, MapData, ObjectLayer, TileLayer
 from ecs_tiles.jit.types import (
@@ -146,7 +147,7 @@ class MapPainter:
     def _backdrop(self) -> Backdrop:
         data, within = self.data, BLACK
         if color := self.background or data.background:
-            red, green, blue, alpha = map(int, color)
+            red, green, blue, alpha = rgba(color)
             within |= red * alpha // 255 << 16 | green * alpha // 255 << 8 | blue * alpha // 255
         width, height = data.width * data.tile_size[0], data.height * data.tile_size[1]
         return width, height, within, within if self.background else BLACK

@@ -43,6 +43,9 @@ class TileCutter:
             self._decoded[picture] = load(picture)
         return self._decoded[picture]
 
+    def knows(self, picture: Picture) -> bool:
+        return picture in self._decoded
+
     def cut(self, tileset: Tileset, tile_id: int) -> Rgba:
         """A tile's pixels, which must not be written to."""
         picture, x, y, width, height, color = source_of(tileset, tile_id)
@@ -137,7 +140,7 @@ def posed(pixels: Rgba, box: Box, degrees: float = 0.0) -> Pose:
 
 
 def check_size(width: float, height: float) -> None:
-    if not (max(width, height) <= limits.PICTURE_SIDE and width * height <= limits.PICTURE_PIXELS):
+    if not limits.picture_fits(width, height):
         raise DataError(
             f"would be {width:.0f}x{height:.0f} pixels. A picture may have "
             f"{limits.PICTURE_SIDE:,} a side, and {limits.PICTURE_PIXELS:,} in all."

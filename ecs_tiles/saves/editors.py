@@ -1,5 +1,6 @@
 """The parts of a save while a migration changes them, and all the places where a name can be."""
 
+import re
 from collections.abc import Callable, Iterator, MutableMapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +15,8 @@ from ecs_tiles.saves.reader import MAPPINGS, SEQUENCES
 from ecs_tiles.saves.tables import rows
 from ecs_tiles.saves.unit_merge import ADDED
 from ecs_tiles.saves.values import DictReader, DictWriter, Record, nodes
+
+DROPPED = "(dropped)"
 
 
 @dataclass
@@ -178,7 +181,7 @@ class WorldEditor(Editor):
     def change_type(self, old: str, new: str | None) -> None:
         old = fold(old)
         if not new:  # Its units go after the merge. Until then, its name is free for another type.
-            self.pending.types.add(new := f"{old} (dropped)")
+            self.pending.types.add(new := f"{old} {DROPPED}")
 
         def renamed(name: Any) -> Any:
             return new if isinstance(name, str) and fold(name) == old else name
@@ -199,6 +202,17 @@ class WorldEditor(Editor):
             self._files.camera.follow = renamed(self._files.camera.follow)
             for spawn in self._files.spawns:
                 spawn.type = renamed(spawn.type)
+
+    def change_class(self, old: str, new: str | None) -> None:
+        """A Bar follows the field that it measures, and goes if that is dropped."""
+        super().change_class(old, new)
+        owner, _, part = old.partition(".")
+        name = re.split("[.:]", new or "")[-1]
+        for bar in self._fields_of("bar"):
+            component, _, measured = str(bar.get("of")).partition(".")
+            if same_name(component, owner) and (not part or fold(part) == fold(measured)):
+                renamed = f"{component}.{name}" if part else f"{name}.{measured}"
+                bar["of"] = renamed if new else DROPPED
 
     def _change_label(self, labels: set[str], new: str | None) -> None:
         entities = self.saved.entities

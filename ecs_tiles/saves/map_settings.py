@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ecs_tiles.colors import rgba
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.fields import known_types
 from ecs_tiles.formats.map_data import Depth, Layer, MapData, ObjectLayer, Tileset
@@ -101,7 +102,7 @@ class Settings:
         hints, found = known_types(type(self.owner)), dict(changes)
         for name, value in changes.items():
             if name in ("tint", "background") and value is not None:
-                value = found[name] = tuple(map(int, (*value, 255)[:4]))
+                value = found[name] = rgba(value)
             if name == "depth":
                 value = found[name] = Depth(value)
             fits = classes.fits(value, hints[name]) if name in hints else isinstance(value, list)

@@ -1,6 +1,6 @@
 """Merging a save's entities into today's files outside any world, so that it can fail safely."""
 
-from ecs_tiles.components import Door, Identity, Sprite
+from ecs_tiles.components import Bar, Door, Identity, Sprite
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.engine import Engine
 from ecs_tiles.formats.names import fold
@@ -12,7 +12,7 @@ from ecs_tiles.saves.document import (
     pack,
     unpack,
 )
-from ecs_tiles.saves.editors import Pending
+from ecs_tiles.saves.editors import DROPPED, Pending
 from ecs_tiles.saves.map_baseline import geometry_of
 from ecs_tiles.saves.population import LoadedEntities, admit, read_entities, write_entities
 from ecs_tiles.saves.reader import Reader
@@ -70,7 +70,7 @@ class Trial:
         return read_entities(merged, self._engine.entities, reader)
 
     def _remove_dropped(self) -> None:
-        """Remove the units, sprites and doors that still use what a migration has dropped."""
+        """Remove the units, sprites, bars and doors that still use what a migration has dropped."""
         entities, types, files = self._entities, self._pending.types, self._pending.files
         for entity, (identity,) in entities.query((Identity,)) if types else ():
             if fold(identity.type) in types:
@@ -78,6 +78,9 @@ class Trial:
         for entity, (sprite,) in entities.query((Sprite,)) if files else ():
             if files_of(sprite) & files:
                 entities.remove(entity, Sprite)
+        for entity, (bar,) in entities.query((Bar,)):
+            if bar.of == DROPPED:
+                entities.remove(entity, Bar)
         for entity, (door,) in entities.query((Door,)) if files else ():
             if door.scene and self._folders.base / door.scene in files:
                 entities.remove(entity, Door)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.components import Body, Clip, Door, Position, Sprite, Velocity
+from ecs_tiles.components import Bar, Body, Clip, Door, Position, Sprite, Velocity
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.engine import Engine
@@ -16,6 +16,7 @@ from ecs_tiles.formats.level_paths import find_level
 from ecs_tiles.formats.names import fold
 from ecs_tiles.jit.types import Records
 from ecs_tiles.physics.movers import OUTLINE, LastMove
+from ecs_tiles.render.gauges import gauged_field
 from ecs_tiles.render.sheets import read_sheet
 from ecs_tiles.saves.document import MapEdits, needs_migration
 from ecs_tiles.saves.folders import Folders
@@ -36,6 +37,9 @@ def check_world(engine: Engine, edits: MapEdits) -> None:
         _check_numbers(kind, table.records[: entities.end], table.has, entities.ids)
     doors = (door for _, (door,) in entities.query((Door,)))
     _check_files(engine, looks_in_use(entities), doors, None)
+    bars = entities.table(Bar)
+    used = np.unique(bars.records["shared"][entities.slots(Bar)]).tolist() if bars.size else []
+    _check_bars(bars.shared.values[index] or () for index in used)
     if strays := [gid for gid, name in edits.tiles.items() if name == UNKNOWN]:
         raise DataError(f"the map has gid {strays[0]}, which no tileset has.")
 
@@ -46,9 +50,16 @@ def check_loaded(engine: Engine, loaded: LoadedEntities, folders: Folders) -> No
     for kind in FINITE.keys() & population.packed.keys():
         owners, records, _ = population.packed[kind]
         _check_numbers(kind, records, np.ones(len(owners), np.bool_), population.ids[owners])
+    if bars := population.packed.get(Bar):
+        _check_bars(bars.shared)
     sprites = population.packed.get(Sprite)
     doors = (part for _, part in population.plain if type(part) is Door)
     _check_files(engine, sprites.shared if sprites else [], doors, folders)
+
+
+def _check_bars(shared: Iterable[tuple[Any, ...]]) -> None:
+    for of, *_ in shared:
+        gauged_field(of, "Bar.of")
 
 
 def looks_in_use(entities: Entities) -> list[Look]:

@@ -14,7 +14,7 @@ from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.names import fold
 from ecs_tiles.physics.families import Families
 from ecs_tiles.scenes.spawning import Spawner
-from ecs_tiles.scenes.unit_types import UnitTypes
+from ecs_tiles.scenes.unit_types import Parts, UnitTypes
 
 PLACE = Location("attachments.types")
 BULK = 8
@@ -71,7 +71,7 @@ class Children:
             if len(some := list(filter(entities.exists, some))) >= BULK:
                 born = self._spawner.many([name], None, None, {"attached": {"parent": some}})
             else:
-                each = ({Attached: {"parent": parent}} for parent in some)
+                each: list[Parts] = [{Attached: {"parent": parent}} for parent in some]
                 made = (self._spawner.components([name], None, "", own, PLACE) for own in each)
                 born = [entities.spawn(*parts.values()) for parts in made]
             self.welcome(born)

@@ -149,7 +149,8 @@ def _aim_camera(world: World, scene: SceneFile, visited: bool) -> None:
         try:
             jump_to(camera, world.find(settings.follow))
         except EntityError as error:
-            if not (visited or may_be_lost(scene, settings.follow)):
+            starts_elsewhere = scene.start_level not in ("", scene.level)
+            if not (visited or starts_elsewhere or may_be_lost(scene, settings.follow)):
                 raise DataError(f"{scene.file}: camera.follow: {error}") from None
     elif players := list(world.query(Controlled, Position)):
         jump_to(camera, players[0][0])

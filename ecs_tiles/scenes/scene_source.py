@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from ecs_tiles.colors import rgba
 from ecs_tiles.components import Controlled
 from ecs_tiles.ecs.component import named
 from ecs_tiles.errors import DataError, ErrorList
@@ -40,6 +41,8 @@ def read_source(path: Path, errors: ErrorList, visited: bool = False) -> SceneSo
         with errors.caught():
             _choose_level(scene, types)
             scene.spawn = [s for s in scene.spawn if _is_here(s, scene, types, visited, errors)]
+            if scene.levels and scene.camera.follow and not visited:
+                scene.start_level = _start_level(scene, scene.levels, types)
             data, spawns = _read_map(scene, types)
             tiles = _tile_map(scene, data, types, errors)
             return SceneSource(scene, types, tiles, spawns + object_spawns(tiles, types))
@@ -161,7 +164,7 @@ def _level_of(spawn: Spawn, levels: Levels) -> str:
 
 def _read_map(scene: SceneFile, types: UnitTypes) -> tuple[MapData, list[Spawn]]:
     if isinstance(scene.map, RowMap):
-        data, placed = read_rows(scene.map, Location(scene.file).at("map"), measure)
+        data, placed = read_rows(scene.map, Location(scene.file).at("map"), measure, rgba)
         return data, [Spawn(unit, cell).written_at(place) for unit, cell, place in placed]
     assert scene.map is not None
     if scene.levels:

@@ -145,7 +145,8 @@ class _Tables:
             case "list" if shape.fixed:
                 items, length = [self.value(part) for part in shape.parts], len(shape.parts)
                 each = items[0] if items == items[:1] * length else items
-                return {"type": "array", "items": each, "minItems": length, "maxItems": length}
+                form = ["array", "string"] if shape.spelling() else "array"
+                return {"type": form, "items": each, "minItems": length, "maxItems": length}
             case "list":
                 item = self.value(shape.parts[0])
                 alone = item.get("type") == "string"  # One name where several may stand.

@@ -1,0 +1,84 @@
+"""Whole frames with effects, beside the same crowd without them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.frames import HORDE
+from benchmarks.stacks import Ours
+from benchmarks.timing import Case, Way
+from ecs_tiles import component
+from ecs_tiles.components import Attached, Bar, Label, Sprite
+
+PEER = "without"
+LABELS, NEW_TEXTS = 800, 80
+"""So many labels get a new number in each frame."""
+
+
+@component(packed=True)
+class Vigour:
+    now: float = 100.0
+
+
+def beside_plain(name, scene, begin, target=1 / 1.5):
+    """`begin` adds the effect, and gives the game's own work for each frame, which is not timed."""
+    ours, plain = Ours(scene.prepare()), Ours(scene)
+    change = begin(ours.world, np.random.default_rng(1))
+
+    def before():
+        ours.before()
+        change()
+
+    return Case(name, Way(ours.frame, before), plain.way, target, PEER, plain.check)
+
+
+def turn(world, rng):
+    with world.arrays(Sprite) as (sprites,):
+        sprites.angle, rates = rng.uniform(0, 360, (2, len(sprites)))
+
+    def change():
+        with world.arrays(Sprite) as (sprites,):
+            sprites.angle += rates / 60
+
+    return change
+
+
+def flash(world, rng):
+    def change():
+        with world.arrays(Sprite) as (sprites,):
+            sprites.flash = rng.random(len(sprites))
+
+    return change
+
+
+def badges(world, rng):
+    units = [unit for unit, _ in world.query(Sprite)]
+    for unit in units:
+        world.add(unit, Vigour(), Bar("vigour.now"))
+    labels = [Label("0") for _ in range(LABELS)]
+    for unit, label in zip(units[:: len(units) // LABELS], labels, strict=True):
+        world.add(unit, label)
+
+    def change():
+        with world.arrays(Vigour) as (vigour,):
+            vigour.now = rng.uniform(0, 100, len(vigour))
+        for index in rng.choice(LABELS, NEW_TEXTS, replace=False).tolist():
+            labels[index].text = str(rng.integers(1000))
+
+    return change
+
+
+def children(world, rng):
+    """Every other unit is carried by the one before it."""
+    units = [unit for unit, _ in world.query(Sprite)]
+    for parent, child in zip(units[::2], units[1::2], strict=True):
+        world.add(child, Attached(parent, (0, -16)))
+    return lambda: None
+
+
+def cases():
+    yield beside_plain("10,000 turning, 32x48", HORDE, turn)
+    yield beside_plain("10,000 turning, 16x16", replace(HORDE, sprite=(16, 16)), turn)
+    yield beside_plain("10,000 flashing", HORDE, flash)
+    yield beside_plain("4,000 bars and 800 labels", replace(HORDE, units=4000), badges)
+    yield beside_plain("5,000 parents and their children", HORDE, children, target=0)
