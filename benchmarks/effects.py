@@ -29,6 +29,9 @@ def beside_plain(name, scene, begin, target=1 / 1.5):
         ours.before()
         change()
 
+    for _ in range(120):
+        before()
+        ours.frame()
     return Case(name, Way(ours.frame, before), plain.way, target, PEER, plain.check)
 
 
@@ -78,6 +81,7 @@ def children(world, rng):
 
 def cases():
     yield beside_plain("10,000 turning, 32x48", HORDE, turn)
+    yield beside_plain("10,000 turning, 32x48, one sheet", replace(HORDE, kinds=1), turn)
     yield beside_plain("10,000 turning, 16x16", replace(HORDE, sprite=(16, 16)), turn)
     yield beside_plain("10,000 flashing", HORDE, flash)
     yield beside_plain("4,000 bars and 800 labels", replace(HORDE, units=4000), badges)

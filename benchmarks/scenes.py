@@ -44,6 +44,8 @@ class Scene:
     """Whether the details and the walls are drawn over the units."""
     parallax: float = 1.0
     """Of the details. The usual stack has none, and draws them in place."""
+    kinds: int = KINDS
+    """How many of the sheets our units use."""
     body_shape: str = "cell"
     wall_shapes: bool = False
     """Whether the wall tiles have collision shapes: ellipses, octagons and rectangles."""

@@ -61,7 +61,7 @@ class Ours(Stack):
         text += 'above = ["Details", "Walls"]\n' * scene.above
         (scene.folder / "scene.toml").write_text(text + 'sorted = "Walls"' * scene.sorted)
         self.world = load_scene(scene.folder / "scene.toml", view=scene.view)
-        for kind, part in enumerate(np.array_split(np.arange(scene.units), KINDS)):
+        for kind, part in enumerate(np.array_split(np.arange(scene.units), scene.kinds)):
             self.world.spawn_many(f"unit{kind}", position={"x": scene.x[part], "y": scene.y[part]})
         self.world.camera.follow(1)
         self.world.camera.zoom = scene.zoom

@@ -9,7 +9,7 @@ from ecs_tiles.formats.fields import Entity, Internal, Shared
 
 @component(packed=True, needs=[Position])
 class Attached:
-    """Makes a unit the child of another, with which it moves, is drawn, travels and is despawned."""
+    """Makes a unit a child, which moves, is drawn, travels and is despawned with its parent."""
 
     parent: Entity = 0
     """The unit that carries it. With 0 it stands alone."""

@@ -11,13 +11,13 @@ from ecs_tiles.components import Sprite
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.jit.threads import in_parallel
-from ecs_tiles.jit.types import Pixels2D, Records
+from ecs_tiles.jit.types import Pixels2D, Records, joined
 from ecs_tiles.physics.families import Families
 from ecs_tiles.render.badges import Badges
 from ecs_tiles.render.camera import Camera, skew, unshaken
 from ecs_tiles.render.cameras import Cameras
 from ecs_tiles.render.canvas import RenderTarget
-from ecs_tiles.render.compositor import DRAW_COMMAND, Compositor
+from ecs_tiles.render.compositor import DRAW_COMMAND, Compositor, Turning
 from ecs_tiles.render.depth import Order, back_to_front
 from ecs_tiles.render.line_up import LineUp, Listed
 from ecs_tiles.render.map_painter import MapPainter
@@ -25,7 +25,6 @@ from ecs_tiles.render.picture_store import PictureStore
 from ecs_tiles.render.playback import Actors
 from ecs_tiles.render.sprite_cache import SpriteCache
 from ecs_tiles.render.sprite_commands import Places, View
-from ecs_tiles.render.turning import FRACTION
 from ecs_tiles.tilemap.map import TileMap
 
 COMMAND_WORK = 16
@@ -85,15 +84,9 @@ class RenderSystem(BuiltInSystem):
             view = self._view(camera, unshaken(camera, 1.0), 1.0)
             x, y = view.left + int(screen_x / camera.zoom), view.top + int(screen_y / camera.zoom)
             pixel = view._replace(left=x, top=y, width=1, height=1)
-            (commands, turns, owners), order = self._in_order(pixel, NO_SCENERY)
+            (commands, turning, owners), order = self._in_order(pixel, NO_SCENERY)
         for index in reversed(order.tolist()):
-            x, y = -int(commands["left"][index]), -int(commands["top"][index])
-            frame = int(commands["frame"][index])
-            if turns is not None and commands["turned"][index]:
-                stored = self.painter.atlas.arrays.frames[frame]
-                x = int(stored["left"] + (turns["u"][index] >> FRACTION))
-                y = int(stored["top"] + (turns["v"][index] >> FRACTION))
-            if self.painter.atlas.shows(frame, x, y):
+            if self._compositors[0].covers_corner(commands, index, turning):
                 return int(self._entities.ids[owners[index]])
         return None
 
@@ -122,23 +115,19 @@ class RenderSystem(BuiltInSystem):
     def _paint(self, view: View, canvas: Pixels2D) -> None:
         among = partial(self._paint_units, view, canvas)
         self.painter.paint(canvas, view.left, view.top, round(view.time * 1000), among)
-        if self._badges.any():
-            units = self._resources[Places], self._resources[Actors], self._sprites.art(None)
-            commands = self._badges.commands(view, *units, self._families.kin())
-            self._paint_commands(canvas, commands, np.arange(len(commands)), None)
 
     def _paint_units(self, view: View, canvas: Pixels2D, scenery: Records) -> None:
-        (commands, turns, _), order = self._in_order(view, scenery)
-        self._paint_commands(canvas, commands, order, turns)
-
-    def _paint_commands(
-        self, canvas: Pixels2D, commands: Records, order: Order, turns: Records | None
-    ) -> None:
+        (commands, turning, _), order = self._in_order(view, scenery)
+        if self._badges.any():
+            units = self._resources[Places], self._resources[Actors], self._sprites.art(None)
+            badges = self._badges.commands(view, *units, self._families.kin())
+            order = np.concatenate([order, len(commands) + back_to_front(badges)])
+            commands = joined(commands, badges)
         work, height = len(commands) * COMMAND_WORK, len(canvas)
 
         def paint_band(start: int, stop: int) -> None:
             top, bottom = height * start // work, height * stop // work
-            self._compositors[start > 0].paint(canvas[top:bottom], commands, order, top, turns)
+            self._compositors[start > 0].paint(canvas[top:bottom], commands, order, top, turning)
 
         if work:
             in_parallel(paint_band, work)
@@ -147,7 +136,7 @@ class RenderSystem(BuiltInSystem):
         """The scenery's commands and those of the units in view, and the order to paint them in."""
         if (order := str(self.order).lower()) not in ("row", "array"):
             raise ValueError(f'RenderSystem.order is "row" or "array", not {self.order!r}.')
-        listed = self._line_up.list(view, self._sprites, scenery)
+        listed = self._line_up.list(view, self._sprites, self.painter.store.turns, scenery)
         if order == "row":
             return listed, back_to_front(listed.commands)
         units = np.arange(len(scenery), len(listed.commands))

@@ -142,11 +142,11 @@ def read_rows(
         tilesets=[tileset],
         layers=[TileLayer(name=name, tiles=layers[name], depth=LAYERS[name]) for name in LAYERS],
     )
-    if sheet:
+    if sheet and table.tileset:
         columns, rows = tiles_in(sheet, data.tile_size, table.margin, table.spacing)
         data.tilesets.append(
             Tileset(
-                name=sheet.source.stem + " 2" * (fold(sheet.source.stem) == tileset.name),
+                name=table.tileset.stem + " 2" * (fold(table.tileset.stem) == tileset.name),
                 first_gid=data.free_gid,
                 tile_size=data.tile_size,
                 picture=sheet,

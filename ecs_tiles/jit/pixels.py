@@ -69,10 +69,18 @@ def paint_group(tint: bool, blend: bool) -> Any:
         if tint:
             product = code.mul(widened(result), widened(repeated(arguments[5])))
             result = top_bytes(code.add(product, wide(255)))
-            int64 = arguments[5].type
-            flash = repeated(code.mul(code.lshr(arguments[5], int64(32)), int64(0x01_0101)))
-            product = code.mul(widened(code.not_(result)), widened(flash))
-            result = code.add(result, top_bytes(code.add(product, wide(255))))
+            int64, unflashed, before = arguments[5].type, result, code.block
+            flash = code.lshr(arguments[5], int64(32))
+            with code.if_then(code.icmp_unsigned("!=", flash, int64(0))):
+                shares = widened(repeated(code.mul(flash, int64(0x01_0101))))
+                product = code.mul(widened(code.not_(result)), shares)
+                flashed, after = (
+                    code.add(result, top_bytes(code.add(product, wide(255)))),
+                    code.block,
+                )
+            result = code.phi(group)
+            result.add_incoming(unflashed, before)
+            result.add_incoming(flashed, after)
         if blend:
             own = code.bitcast(result, channels)
             alpha = code.shuffle_vector(own, own, indexes([i | 3 for i in range(4 * LANES)]))

@@ -38,3 +38,8 @@ Pixels2D = Annotated[NDArray[np.uint32], ArrayOf(np.uint32, 2)]
 
 Slots = Ints
 """Indexes into the entities' tables."""
+
+
+def joined(first: Records, second: Records) -> Records:
+    """Records are copied much faster as bytes."""
+    return np.concatenate([first.view(np.uint8), second.view(np.uint8)]).view(first.dtype)

@@ -61,7 +61,7 @@ class Badges:
     def commands(
         self, view: View, places: Places, units: Actors, art: Art, kin: Kin
     ) -> DrawCommands:
-        """Bars and then Labels, each by id."""
+        """Bars are on layer 0, and Labels on 1."""
         self._pictures.tidy(self._lay_out)
         layouts = Layouts(*self._lay_out(), self._pictures.parts(), self._read_gauges())
         slots = self._entities.slots(Bar), self._entities.slots(Label)
@@ -135,6 +135,7 @@ def list_badges(
                     opacity,
                 )
                 command["left"], command["top"] = x + parts[part, 1], y + parts[part, 2]
+                command["layer"], command["y"] = not is_bar, y
             count += 1
     return count
 

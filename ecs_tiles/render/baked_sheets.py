@@ -17,6 +17,7 @@ from ecs_tiles.formats.sheet_data import Cut, Sheet
 from ecs_tiles.jit.types import (
     ArrayOf,
     Records,
+    joined,
     record,
 )
 from ecs_tiles.render import pictures
@@ -135,5 +136,4 @@ class BakedSheets:
 
 
 def _extended(table: NDArray[Any], rows: list[Any]) -> NDArray[Any]:
-    both = table.view(np.uint8), np.array(rows, table.dtype).view(np.uint8)
-    return np.concatenate(both).view(table.dtype)
+    return joined(table, np.array(rows, table.dtype))

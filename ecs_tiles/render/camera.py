@@ -241,7 +241,7 @@ class Camera(Sealed):
         return (float(x) - left) * self._zoom, (float(y) - top) * self._zoom
 
     def corner(self, alpha: float = 1.0) -> tuple[int, int]:
-        """The whole pixel at the corner of a frame drawn `alpha` of the way through the last tick."""
+        """The pixel at the corner of a frame drawn `alpha` of the way through the last tick."""
         x, y = unshaken(self, alpha)
         across, down = self._shake.offset() if self._shake else (0, 0)
         return x + across, y + down

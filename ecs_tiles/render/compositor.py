@@ -23,7 +23,7 @@ from ecs_tiles.jit.types import (
 )
 from ecs_tiles.render.atlas import Atlas, AtlasArrays
 from ecs_tiles.render.spans import STRIP, copy_span, paint_span
-from ecs_tiles.render.turning import Turns, band_of, row_mask, sample
+from ecs_tiles.render.turning import FRACTION, Turns, band_of, row_mask, sample
 
 DRAW_COMMAND = record(
     ("frame", np.int32),  # An id in the atlas.
@@ -34,17 +34,19 @@ DRAW_COMMAND = record(
     ("tint", np.uint32),  # 0xRRGGBB, which multiplies the frame's colours.
     ("opacity", np.uint8),  # 0 to 255.
     ("flash", np.uint8),  # How far toward white, 0 to 255.
-    ("turned", np.bool_),  # Whether the `TURN` with its index applies. That moves left and top.
+    ("source", np.uint8),  # One of the three below.
 )
 """One frame at one place."""
 DrawCommands = Annotated[Records, ArrayOf(DRAW_COMMAND)]
 
 NO_TINT = 0xFF_FFFF
+PLAIN_FRAME, KEPT_TURN, TURNED = range(3)
+"""A frame of the atlas; of the turn cache; or of the atlas, in the box of the command's `TURN`."""
 
 _SPAN = record(
     ("chosen", np.uint64),
-    ("color", np.int64),
-    ("source", np.int32),  # In the atlas or, if it is negative, in the samples.
+    ("color", np.int64),  # Its top byte is its command's `source`.
+    ("source", np.uint32),
     ("target", np.uint32),
 )
 Spans = Annotated[Records, ArrayOf(_SPAN)]
@@ -62,8 +64,16 @@ class _Canvas(NamedTuple):
     """A bit for each pixel, in upright strips like a frame's masks."""
 
 
+class Turning(NamedTuple):
+    """What turned commands refer to."""
+
+    turns: Turns
+    kept: AtlasArrays
+
+
 class _Turning(NamedTuple):
     turns: Turns
+    kept: AtlasArrays
     samples: Pixels
     """The turned rows that are waiting, and then the one that is being painted."""
 
@@ -74,6 +84,8 @@ class _Strip(NamedTuple):
     width: int
     height: int
     color: int
+    kind: int
+    """Its command's `source`."""
     target: int
     source: int
     pitch: int
@@ -101,7 +113,7 @@ class Compositor:
         commands: DrawCommands,
         order: Ints | None = None,
         top: int = 0,
-        turns: Turns | None = None,
+        turning: Turning | None = None,
     ) -> None:
         """Paint `DRAW_COMMAND`s, back to front, on a C-contiguous `[y, x]` array of 0xFFRRGGBB.
 
@@ -121,13 +133,23 @@ class Compositor:
             self._covered = np.zeros(words, np.uint64)
             self._waiting = np.empty(WAITING_SPANS, _SPAN)
         target = _Canvas(pixels, top, width, height, self._covered[:words])
-        if turns is not None and not len(self._samples):
+        if turning and not len(self._samples):
             self._samples = np.empty((WAITING_SPANS + 2) * STRIP, np.uint32)
-        turning = None if turns is None else _Turning(turns, self._samples)
+        effects = turning and _Turning(*turning, self._samples)
         commands = np.ascontiguousarray(commands)
-        _paint(target, self.atlas.arrays, commands, order, self._waiting, turning)
+        _paint(target, self.atlas.arrays, commands, order, self._waiting, effects)
         if tiny:
             canvas.flat[:] = pixels
+
+    def covers_corner(self, commands: DrawCommands, index: int, turning: Turning | None) -> bool:
+        """Whether a command that was made for a canvas of one pixel shows there."""
+        frame, left, top, *_, source = commands[index].item()
+        arrays = turning.kept if turning and source == KEPT_TURN else self.atlas.arrays
+        if turning and source == TURNED:
+            turn, stored = turning.turns[index], arrays.frames[frame]
+            left = -int(stored["left"] + (turn["u"] >> FRACTION))
+            top = -int(stored["top"] + (turn["v"] >> FRACTION))
+        return arrays.shows(frame, -left, -top)
 
 
 @kernel
@@ -139,31 +161,32 @@ def _paint(
     waiting: Spans,
     effects: _Turning | None,
 ) -> None:
-    target, covered, frames = canvas.pixels, canvas.covered, atlas.frames
+    target, covered = canvas.pixels, canvas.covered
     for index in range(len(covered)):
         covered[index] = 0
 
     # From the front for as long as there is room for translucent rows to wait, then from the back.
     back, front, count, sampled, may_wait = 0, len(order), i64(0), i64(LANES), True
     while back < front:
-        prefetch(commands, order[max(front - 8, 0)])
+        prefetch(commands, order[max(front - 12, 0)])
         index = order[front - 1 if may_wait else back]
-        command = commands[index]
-        if 0 <= command["frame"] < len(frames) and command["opacity"] > 0:
-            frame, is_plain = frames[command["frame"]], True
+        command, own, is_plain = commands[index], atlas, True
+        if effects is not None:
+            _prefetch_turns(effects, commands, order, front)
+            own = effects.kept if command["source"] == KEPT_TURN else atlas
+        if 0 <= command["frame"] < len(own.frames) and command["opacity"] > 0:
+            frame = own.frames[command["frame"]]
             width, height = frame["width"], frame["height"]
-            if effects is not None:
-                prefetch(effects.turns, order[max(front - 8, 0)])
-                if command["turned"]:
-                    turn, is_plain = effects.turns[index], False
-                    width, height = turn["width"], turn["height"]
+            if effects is not None and command["source"] == TURNED:
+                turn, is_plain = effects.turns[index], False
+                width, height = turn["width"], turn["height"]
             if may_wait and count + (width // STRIP + 1) * height > len(waiting):
                 may_wait = False
                 continue
             for column in range(0, width, STRIP):
                 if is_plain:
                     strip = _clip(canvas, command, frame, column)
-                    count = _paint_strip(canvas, atlas, strip, may_wait, waiting, count)
+                    count = _paint_strip(canvas, own, strip, may_wait, waiting, count)
                 elif effects is not None:
                     count, sampled = _paint_turned(
                         canvas,
@@ -183,8 +206,27 @@ def _paint(
         span = waiting[np.uint64(index)]
         to, source, pixels = i64(span["target"]), i64(span["source"]), atlas.pixels
         if effects is not None:
-            pixels, source = effects.samples if source < 0 else pixels, abs(source)
-        paint_span(target, to, pixels, source, span["chosen"], span["color"])
+            kind = span["color"] >> 56
+            pixels = (pixels, effects.kept.pixels, effects.samples)[kind]
+        paint_span(target, to, pixels, source, span["chosen"], span["color"] & (1 << 56) - 1)
+
+
+@inline
+def _prefetch_turns(effects: _Turning, commands: DrawCommands, order: Ints, front: int) -> None:
+    """The cache is too large for the processor's own, so its parts are fetched in three steps."""
+    kept, later, soon = effects.kept, order[max(front - 7, 0)], commands[order[max(front - 4, 0)]]
+    if commands[later]["source"] == KEPT_TURN:
+        prefetch(kept.frames, commands[later]["frame"])
+    else:
+        prefetch(effects.turns, later)
+    if soon["source"] == KEPT_TURN:
+        frame = kept.frames[soon["frame"]]
+        prefetch(kept.solid, frame["masks"])
+        prefetch(kept.solid, frame["masks"] + 8)
+        for row in range(0, frame["height"] + 7, 8):
+            prefetch(kept.shown, frame["masks"] + row)
+        for row in range(10):
+            prefetch(kept.pixels, frame["pixels"] + row * frame["width"] + frame["width"] // 2)
 
 
 @inline
@@ -199,9 +241,11 @@ def _paint_strip(
     _prefetch_above(canvas, strip)
     for row in range(strip.height):
         mask = np.uint64(strip.mask + row)  # Unsigned indexes spare the check for negative ones.
-        if shown := atlas.shown[mask] >> strip.clipped & _uncovered(canvas, strip, row):
+        shown = atlas.shown[mask] >> strip.clipped & _uncovered(canvas, strip, row)
+        if shown:
             source, solid = strip.source + row * strip.pitch, atlas.solid[mask] >> strip.clipped
-            if rest := _paint_row(canvas, strip, row, atlas.pixels, source, shown, solid, may_wait):
+            rest = _paint_row(canvas, strip, row, atlas.pixels, source, shown, solid, may_wait)
+            if rest:
                 count = _wait(canvas, strip, row, source, rest, waiting, count)
     return count
 
@@ -225,21 +269,23 @@ def _paint_turned(
     y, width = max(top, 0), min(turn["width"] - column, STRIP)
     height, cover = min(top + turn["height"], canvas.height) - y, x // STRIP * canvas.height + y
     target, shift = y * canvas.width + x, np.uint64(x % STRIP)
-    strip = _Strip(width, height, color_of(command), target, 0, 0, 0, np.uint64(0), cover, shift)
+    strip = _Strip(
+        width, height, color_of(command), TURNED, target, 0, 0, 0, np.uint64(0), cover, shift
+    )
     across = band_of(turn["u"], turn["u_across"], turn["u_down"], frame["width"])
     down = band_of(turn["v"], turn["v_across"], turn["v_down"], frame["height"])
     _prefetch_above(canvas, strip)
     for row in range(height):
-        if wanted := _uncovered(canvas, strip, row):
+        wanted = _uncovered(canvas, strip, row)
+        if wanted:
             own_row = row + y - top
             wanted &= row_mask(across, down, own_row, column)
             shown, solid = sample(
                 atlas.pixels, frame, turn, column, own_row, wanted, samples, sampled
             )
-            if shown and (
-                rest := _paint_row(canvas, strip, row, samples, sampled, shown, solid, may_wait)
-            ):
-                count = _wait(canvas, strip, row, -sampled, rest, waiting, count)
+            rest = _paint_row(canvas, strip, row, samples, sampled, shown, solid, may_wait)
+            if rest:
+                count = _wait(canvas, strip, row, sampled, rest, waiting, count)
                 sampled += width
     return count, sampled
 
@@ -292,7 +338,7 @@ def _wait(
     span, target = waiting[np.uint64(count)], strip.target + row * canvas.width
     span["chosen"], span["color"], span["target"], span["source"] = (
         chosen,
-        strip.color,
+        strip.kind << 56 | strip.color,
         target,
         source,
     )
@@ -312,7 +358,8 @@ def _clip(canvas: _Canvas, command: Any, frame: Any, column: int) -> _Strip:
     mask = frame["masks"] + column // STRIP * frame["height"] + y - top
     cover = x // STRIP * canvas.height + y
     clipped, shift, color = np.uint64(x - left), np.uint64(x % STRIP), color_of(command)
-    return _Strip(width, height, color, target, source, pitch, mask, clipped, cover, shift)
+    kind = i64(command["source"])
+    return _Strip(width, height, color, kind, target, source, pitch, mask, clipped, cover, shift)
 
 
 @inline

@@ -9,10 +9,11 @@ from ecs_tiles.jit.types import Records, Slots
 from ecs_tiles.physics.families import Families
 from ecs_tiles.physics.nearby import Nearby, Region
 from ecs_tiles.physics.placement import Placement
-from ecs_tiles.render.compositor import DRAW_COMMAND
+from ecs_tiles.render.compositor import DRAW_COMMAND, Turning
 from ecs_tiles.render.playback import Actors
 from ecs_tiles.render.sprite_cache import SpriteCache
 from ecs_tiles.render.sprite_commands import Effects, Listing, Places, View, list_sprites
+from ecs_tiles.render.turn_cache import TurnCache
 from ecs_tiles.render.turning import TURN
 
 GRID_FROM = 20_000
@@ -23,7 +24,7 @@ LONGEST_STEP = 256
 
 class Listed(NamedTuple):
     commands: Records
-    turns: Records | None
+    turning: Turning | None
     owners: Slots
     """For each command after the scenery's, its unit's slot."""
 
@@ -38,7 +39,9 @@ class LineUp:
         self._commands, self._turns = np.zeros(0, DRAW_COMMAND), np.zeros(0, TURN)
         self._candidates = self._owners = np.zeros(0, np.int64)
 
-    def list(self, view: View, sprites: SpriteCache, scenery: Records) -> Listed:
+    def list(
+        self, view: View, sprites: SpriteCache, turn_cache: TurnCache, scenery: Records
+    ) -> Listed:
         """The scenery's commands, and then the units' by id, with each family's together."""
         end, first = self._entities.end, len(scenery)
         if len(self._commands) < first + end:
@@ -47,16 +50,16 @@ class LineUp:
             self._candidates, self._owners = np.zeros((2, room), np.int64)
         if first:  # Records are copied much faster as bytes.
             self._commands[:first].view(np.uint8)[:] = scenery.view(np.uint8)
-        kin, effects, has_children = None, None, self._families.table.size > 0
+        kin, effects, turning, has_children = None, None, None, self._families.table.size > 0
         if has_children or sprites.has_effects:
             kin = self._families.kin()
-            effects = Effects(kin, sprites.sheets.atlas.arrays.frames, self._turns[first:])
+            kept = turn_cache.begin_frame(sprites.sheets.releases)
+            effects = Effects(kin, sprites.sheets.atlas.arrays, self._turns[first:], kept)
+            turning = Turning(self._turns, kept.atlas) if sprites.has_effects else None
         out = Listing(self._candidates[:end], self._commands[first:], self._owners)
         units = self._places(), self._actors(), sprites.art(kin if has_children else None)
         count = first + list_sprites(view, *units, effects, out, self._ask_grid(view))
-        return Listed(
-            self._commands[:count], self._turns if sprites.has_effects else None, self._owners
-        )
+        return Listed(self._commands[:count], turning, self._owners)
 
     def _ask_grid(self, view: View) -> int:
         """List and count the slots near the view, or give -1 if the grid is slower or stale."""

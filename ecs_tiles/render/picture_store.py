@@ -7,6 +7,7 @@ from ecs_tiles.render.backdrop import PaintedGround
 from ecs_tiles.render.badge_pictures import BadgePictures
 from ecs_tiles.render.baked_sheets import BakedSheets
 from ecs_tiles.render.transforms import TileCutter
+from ecs_tiles.render.turn_cache import TurnCache
 
 PlacedFrame = tuple[int, int, int]
 """A frame's id in the atlas, and its left and top from the point that it is placed by."""
@@ -22,4 +23,5 @@ class PictureStore:
         """By all that decides how a tile looks, whichever map it is on."""
         self.sheets = BakedSheets(self.atlas)
         self.badges = BadgePictures(self.atlas)
+        self.turns = TurnCache()
         self.ground = PaintedGround(self.atlas)

@@ -82,7 +82,7 @@ def clip_frames(sprite: Sprite) -> dict[str, dict[Facing, list[NDArray[np.uint8]
 def for_each_clip(
     entities: Entities, answer: Callable[[int, int], Any], slots: Slots, players: Slots
 ) -> NDArray[Any]:
-    """`answer(slot, player)` for each Sprite and the Clip that it shows: once for each such pair."""
+    """`answer(slot, player)` for each Sprite and the Clip that it shows: once for each pair."""
     sheet = entities.table(Sprite).records["shared"][slots].astype(np.int64)
     pairs = sheet << 32 | entities.table(Clip).records["shared"][players]
     _, firsts, kinds = np.unique(pairs, return_index=True, return_inverse=True)

@@ -12,9 +12,9 @@ from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import Int32s, Slots
 from ecs_tiles.physics.families import Kin
 from ecs_tiles.physics.movers import LastMove
-from ecs_tiles.render.atlas import Frames
+from ecs_tiles.render.atlas import AtlasArrays
 from ecs_tiles.render.baked_sheets import Cels, Runs
-from ecs_tiles.render.compositor import DrawCommands
+from ecs_tiles.render.compositor import KEPT_TURN, PLAIN_FRAME, TURNED, DrawCommands
 from ecs_tiles.render.playback import (
     FACINGS,
     IDLE,
@@ -26,7 +26,8 @@ from ecs_tiles.render.playback import (
     is_walking,
     walk_phase,
 )
-from ecs_tiles.render.turning import Pose, Turns, direction_of, turn_frame
+from ecs_tiles.render.turn_cache import KeptTurns, keep, place_of, rounded
+from ecs_tiles.render.turning import Pose, Turns, crop, direction_of, turn_frame
 
 EFFECTS = "effects"
 """The feature of worlds that have turned or scaled Sprites, or children."""
@@ -70,8 +71,9 @@ class Art(NamedTuple):
 
 class Effects(NamedTuple):
     kin: Kin
-    frames: Frames
+    atlas: AtlasArrays
     turns: Turns
+    kept: KeptTurns
 
 
 class Listing(NamedTuple):
@@ -202,7 +204,8 @@ def make_command(
     index: int,
 ) -> bool:
     """Put the frame's bottom centre on the feet. False if nothing of it would show."""
-    if (first := first_run(units, art, slot)) < 0:
+    first = first_run(units, art, slot)
+    if first < 0:
         return False
     command, sprite, model, dx, dy, layer = commands[index], units.sprite[slot], slot, 0.0, 0.0, 0.0
     if effects is not None and slot != root:
@@ -224,7 +227,7 @@ def make_command(
     if not (in_view and look.opacity > 0 and width * height > 0):
         return False
 
-    command["left"], command["top"], command["y"], command["turned"] = left, top, row, False
+    command["left"], command["top"], command["y"], command["source"] = left, top, row, PLAIN_FRAME
     command["layer"] = i64(fmin(fmax(layer + sprite.layer, -(2.0**31)), 2.0**31 - 1))
     command["tint"] = i64(sprite.tint[0]) << 16 | i64(sprite.tint[1]) << 8 | i64(sprite.tint[2])
     command["opacity"], command["flash"] = as_byte(look.opacity), as_byte(look.flash)
@@ -234,17 +237,27 @@ def make_command(
         if aims:
             to_x, to_y = heading_of(units, root, model)
             cos, sin = cos * to_x - sin * to_y, sin * to_x + cos * to_y
-        pose = Pose(
-            left + width / 2,
-            top + height / 2,
-            cos,
-            sin,
-            width / run["width"],
-            height / run["height"],
-        )
-        stored, turn = effects.frames[frame], effects.turns[index]
-        return turn_frame(pose, stored, run, view.width, view.height, command, turn)
+        return apply_pose(view, effects, Pose(width, height, cos, sin), frame, run, command, index)
     return i64(command["opacity"]) > 0
+
+
+@inline
+def apply_pose(
+    view: View, effects: Effects, pose: Pose, frame: int, run: Any, command: Any, index: int
+) -> bool:
+    """Have a command show its frame turned: from the cache, or else directly."""
+    kept, (pose, key) = effects.kept, rounded(pose, frame)
+    place = place_of(kept, key) if key else 0
+    if not key or kept.keys[place] != key:
+        stored, turn = effects.atlas.frames[frame], effects.turns[index]
+        left, top = turn_frame(pose, stored, run, turn)
+        if not (key and keep(kept, key, effects.atlas.pixels, stored, turn, left, top)):
+            command["left"] += left
+            command["top"] += top
+            command["source"] = TURNED
+            return crop(turn, command, view.width, view.height)
+    command["frame"], command["source"] = place, KEPT_TURN
+    return True
 
 
 @inline

@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from ecs_tiles.jit.intrinsics import fmax, fmin, i64
-from ecs_tiles.jit.kernel import inline
+from ecs_tiles.jit.kernel import inline, subroutine
 from ecs_tiles.jit.pixels import first_set_bit
 from ecs_tiles.jit.types import ArrayOf, Pixels, Records, record
 from ecs_tiles.portable import cos_sin
@@ -30,14 +30,12 @@ DEGREES = np.array([cos_sin(angle) for angle in range(361)])
 
 
 class Pose(NamedTuple):
-    """Where a frame's centre is on the canvas, and how it is turned and stretched about that."""
+    """A frame's size once it is scaled, and which way its x axis then points."""
 
-    x: float
-    y: float
-    cos: float
-    sin: float
-    scale_x: float
-    scale_y: float
+    width: int
+    height: int
+    to_x: float
+    to_y: float
 
 
 @inline
@@ -50,33 +48,43 @@ def direction_of(degrees: float) -> tuple[float, float]:
     return cos * nearly_one - sin * rest, sin * nearly_one + cos * rest
 
 
-@inline
-def turn_frame(
-    pose: Pose, frame: Any, run: Any, width: int, height: int, command: Any, turn: Any
-) -> bool:
-    """Place a command by its pose. False if nothing of it is on a canvas of that size."""
+@subroutine
+def turn_frame(pose: Pose, frame: Any, run: Any, turn: Any) -> tuple[int, int]:
+    """Fill in a turn. Gives the corner of its box, from that of the frame before it is turned."""
+    length = math.sqrt(pose.to_x * pose.to_x + pose.to_y * pose.to_y)
+    cos, sin = pose.to_x / length, pose.to_y / length
+    scale_x, scale_y = pose.width / run["width"], pose.height / run["height"]
     half_u, half_v = frame["width"] / 2, frame["height"] / 2
     # The stored part of a frame need not be in its middle.
-    off_x = (frame["left"] + half_u - run["width"] / 2) * pose.scale_x
-    off_y = (frame["top"] + half_v - run["height"] / 2) * pose.scale_y
-    x, y = (
-        pose.x + off_x * pose.cos - off_y * pose.sin,
-        pose.y + off_x * pose.sin + off_y * pose.cos,
-    )
-    half_x, half_y, cos, sin = half_u * pose.scale_x, half_v * pose.scale_y, pose.cos, pose.sin
+    off_x = (frame["left"] + half_u - run["width"] / 2) * scale_x
+    off_y = (frame["top"] + half_v - run["height"] / 2) * scale_y
+    x, y = pose.width / 2 + off_x * cos - off_y * sin, pose.height / 2 + off_x * sin + off_y * cos
+    half_x, half_y = half_u * scale_x, half_v * scale_y
     reach_x, reach_y = abs(half_x * cos) + abs(half_y * sin), abs(half_x * sin) + abs(half_y * cos)
-    left, right = max(math.floor(x - reach_x), 0), min(math.ceil(x + reach_x), width)
-    top, bottom = max(math.floor(y - reach_y), 0), min(math.ceil(y + reach_y), height)
-    command["left"], command["top"], command["turned"] = left, top, True
-    turn["width"], turn["height"] = right - left, bottom - top
+    left, top = math.floor(x - reach_x + 0.49), math.floor(y - reach_y + 0.49)
+    turn["width"] = math.ceil(x + reach_x - 0.49) - left
+    turn["height"] = math.ceil(y + reach_y - 0.49) - top
 
-    dx, dy, per_x, per_y = left + 0.5 - x, top + 0.5 - y, ONE / pose.scale_x, ONE / pose.scale_y
+    dx, dy, per_x, per_y = left + 0.5 - x, top + 0.5 - y, ONE / scale_x, ONE / scale_y
     nudge = ONE / 4096  # A pixel that falls just on a line between two always takes the second.
     turn["u"] = i64((dx * cos + dy * sin) * per_x + half_u * ONE + nudge)
     turn["v"] = i64((dy * cos - dx * sin) * per_y + half_v * ONE + nudge)
     turn["u_across"], turn["v_across"] = i64(cos * per_x), i64(-sin * per_y)
     turn["u_down"], turn["v_down"] = i64(sin * per_x), i64(cos * per_y)
-    return left < right and top < bottom
+    return left, top
+
+
+@inline
+def crop(turn: Any, command: Any, width: int, height: int) -> bool:
+    """Cut a command's box down to a canvas of that size. False if nothing is left."""
+    left, top = i64(command["left"]), i64(command["top"])
+    across, down = max(-left, 0), max(-top, 0)
+    turn["u"] += across * turn["u_across"] + down * turn["u_down"]
+    turn["v"] += across * turn["v_across"] + down * turn["v_down"]
+    turn["width"] = min(turn["width"], width - left) - across
+    turn["height"] = min(turn["height"], height - top) - down
+    command["left"], command["top"] = left + across, top + down
+    return bool(turn["width"] > 0 and turn["height"] > 0)
 
 
 class Band(NamedTuple):
@@ -116,7 +124,7 @@ def sample(
     while wanted:
         x, rest = first_set_bit(wanted), wanted & wanted - np.uint64(1)
         its_x, its_y = u + x * u_across >> FRACTION, v + x * v_across >> FRACTION
-        inside = (0 <= its_x) & (its_x < width) & (0 <= its_y) & (its_y < height)
+        inside = (its_x >= 0) & (its_x < width) & (its_y >= 0) & (its_y < height)
         pixel = pixels[np.uintp(first + its_y * width + its_x if inside else 0)]  # 0 is blank.
         out[np.uintp(at + x)], bit, wanted = pixel, wanted ^ rest, rest
         shown |= bit if pixel >= 0x0100_0000 else np.uint64(0)

@@ -45,9 +45,9 @@ class Children:
         slots = list(map(self._entities.slot_of.__getitem__, new))
         places, parents = self._entities.table(Position).handles, []
         for entity, slot in zip(new, slots, strict=True):
-            if (link := self._links.handles[slot]) and (own := places[slot]):
-                if at := places[self._entities.slot_of.get(link.parent, 0)]:
-                    own.x, own.y = at.x + link.offset[0], at.y + link.offset[1]
+            link, own = self._links.handles[slot], places[slot]
+            if link and own and (at := places[self._entities.slot_of.get(link.parent, 0)]):
+                own.x, own.y = at.x + link.offset[0], at.y + link.offset[1]
             if (wish := self.wishes.handles[slot]) and wish.types != wish.spawned:
                 parents.append(entity)
         self._provide(parents)

@@ -57,7 +57,7 @@ def test_commands_far_outside_or_of_no_frame_paint_nothing():
     empty = atlas.add(np.zeros((4, 4, 4), np.uint8))
     far = [(white, x, y) for x in (-(2**31), 0, 2**31 - 1) for y in (-(2**31), 2**31 - 1)]
     places = [*far, (white, 2**31 - 1, 0), (empty, 0, 0), (-1, 0, 0), (9, 0, 0), (10**6, 0, 0)]
-    commands = np.array([(*place, 0, 0, NO_TINT, 255, 0, False) for place in places], DRAW_COMMAND)
+    commands = np.array([(*place, 0, 0, NO_TINT, 255, 0, 0) for place in places], DRAW_COMMAND)
     canvas = np.zeros((8, 8), np.uint32)
 
     Compositor(atlas).paint(canvas, commands)
@@ -74,7 +74,7 @@ def test_released_frames_make_room_and_the_others_stay_whole():
     canvas = np.zeros((1, 2), np.uint32)
 
     Compositor(atlas).paint(
-        canvas, np.array([(kept, 0, 0, 0, 0, NO_TINT, 255, 0, False)], DRAW_COMMAND)
+        canvas, np.array([(kept, 0, 0, 0, 0, NO_TINT, 255, 0, 0)], DRAW_COMMAND)
     )
 
     assert canvas.tolist() == [[0, 0xFF010203]]
