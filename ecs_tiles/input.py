@@ -5,32 +5,27 @@ from typing import NamedTuple
 
 import pygame
 
+from ecs_tiles.devices import gamepads, keyboard
+from ecs_tiles.devices.controls import MOUSE, control_name
 from ecs_tiles.errors import hint
 from ecs_tiles.formats.names import fold
 from ecs_tiles.sealed import Sealed
 
 DEFAULT_BINDINGS = {
-    "up": ("up", "w", "pad up", "stick up"),
-    "right": ("right", "d", "pad right", "stick right"),
-    "down": ("down", "s", "pad down", "stick down"),
-    "left": ("left", "a", "pad left", "stick left"),
-    "interact": ("e", "return", "pad 0"),
+    "up": ("up", "key w", "pad up", "stick up"),
+    "right": ("right", "key d", "pad right", "stick right"),
+    "down": ("down", "key s", "pad down", "stick down"),
+    "left": ("left", "key a", "pad left", "stick left"),
+    "interact": ("key e", "return", "pad a"),
     "click": ("mouse left",),
-    "pause": ("p", "pad 7"),
+    "pause": ("key p", "pad start"),
     "quit": (),
 }
 
-KEYS = {name[2:].lower(): code for name, code in vars(pygame).items() if name.startswith("K_")}
-KEY_NAMES = {code: name for name, code in KEYS.items()}
-MOUSE = {1: "mouse left", 2: "mouse middle", 3: "mouse right", 4: "wheel up", 5: "wheel down"}
 SIDES = (("left", "right"), ("up", "down"))
-CONTROLS = {
-    *KEYS,
-    *MOUSE.values(),
-    *(f"pad {button}" for button in range(32)),
-    *(f"{part} {side}" for part in ("pad", "stick") for sides in SIDES for side in sides),
-}
-STICK_DEAD_ZONE = 0.25
+
+Part = tuple[int | None, str]
+"""A gamepad's id, or None for the keyboard and mouse, and one key, button or axis of it."""
 
 
 class InputState(NamedTuple):
@@ -59,9 +54,10 @@ class Input(Sealed):
         """How far the mouse has moved with "click" held since the last tick began, in pixels."""
         self._dragged = (0, 0)
         self._this_tick: list[tuple[str, bool]] = []
-        self._controls: dict[str, float] = {}
+        self._parts: dict[Part, dict[str, float]] = {}
+        """The keys, buttons and axes that are down, and how hard each holds its controls."""
         self._by_device: set[str] = set()  # The actions that a device, not code, set last.
-        self._has_mouse = False
+        self._has_mouse = self._has_pads = False
 
     @property
     def dragged(self) -> tuple[int, int]:
@@ -69,12 +65,8 @@ class Input(Sealed):
         return self._dragged
 
     def bind(self, action: str, *controls: str | int) -> None:
-        """Set all the controls of an action: key names or codes, "mouse left", "pad 0", ..."""
-        names = tuple(KEY_NAMES.get(c, str(c)) if isinstance(c, int) else fold(c) for c in controls)
-        for name in names:
-            if name not in CONTROLS:
-                raise ValueError(f'There is no key or button "{name}".{hint(name, CONTROLS)}')
-        self.bindings[fold(action)] = tuple(KEY_NAMES[KEYS[n]] if n in KEYS else n for n in names)
+        """Set all the controls of an action: key names or codes, "mouse left", "pad a", ..."""
+        self.bindings[fold(action)] = tuple(map(control_name, controls))
         self._refresh(fold(action))
 
     def press(self, action: str, strength: float = 1.0) -> None:
@@ -128,40 +120,48 @@ class Input(Sealed):
     def handle(self, event: pygame.event.Event) -> None:
         """Take in a pygame event. The window loop does this; a loop of your own must too."""
         self._has_mouse |= event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN)
-        match event.type:
-            case pygame.KEYDOWN | pygame.KEYUP:
-                self._set(KEY_NAMES.get(event.key, ""), event.type == pygame.KEYDOWN)
-            case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP:
-                self.point(*event.pos)
-                self._set(MOUSE.get(event.button, ""), event.type == pygame.MOUSEBUTTONDOWN)
-            case pygame.MOUSEMOTION:
-                self.point(*event.pos)
-            case pygame.JOYBUTTONDOWN | pygame.JOYBUTTONUP:
-                self._set(f"pad {event.button}", event.type == pygame.JOYBUTTONDOWN)
-            case pygame.JOYHATMOTION:
-                self._tilt("pad", 0, event.value[0])
-                self._tilt("pad", 1, -event.value[1])
-            case pygame.JOYAXISMOTION if event.axis < 2:
-                reach = max(0.0, abs(event.value) - STICK_DEAD_ZONE) / (1 - STICK_DEAD_ZONE)
-                self._tilt("stick", event.axis, math.copysign(reach, event.value))
-            case pygame.WINDOWFOCUSLOST | pygame.JOYDEVICEREMOVED:
-                for control in list(self._controls):
-                    self._set(control, 0.0)
+        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            self.point(*event.pos)
+        self._watch_devices(event)
+        self._set(*self._read(event))
 
-    def _tilt(self, part: str, axis: int, amount: float) -> None:
-        less, more = SIDES[axis]
-        self._set(f"{part} {less}", max(0.0, -amount))
-        self._set(f"{part} {more}", max(0.0, amount))
+    def _watch_devices(self, event: pygame.event.Event) -> None:
+        if event.type in (pygame.JOYDEVICEADDED, pygame.JOYDEVICEREMOVED) or not self._has_pads:
+            gamepads.open_pads()  # Another loop may have taken the events that announced them.
+            self._has_pads = True
+        if event.type == pygame.WINDOWFOCUSLOST:
+            release_devices(self)
+        elif event.type == pygame.JOYDEVICEREMOVED:
+            for part in [part for part in self._parts if part[0] == gamepads.pad_of(event)]:
+                self._set(part, {})
 
-    def _set(self, control: str, strength: float) -> None:
-        if self._controls.get(control, 0.0) != strength:
-            self._controls[control] = float(strength)
-            for action, controls in self.bindings.items():
-                if control in controls:
+    def _read(self, event: pygame.event.Event) -> tuple[Part, dict[str, float]]:
+        """The part that an event is about, and how hard that now holds each of its controls."""
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            # By its place, since the layout may be switched while it is down.
+            part = None, f"key {keyboard.scancode_of(event) or -event.key}"
+            if event.type == pygame.KEYUP:
+                return part, {}
+            bound = {control for controls in self.bindings.values() for control in controls}
+            return part, dict.fromkeys(keyboard.key_controls(event, bound), 1.0)
+        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            button = MOUSE.get(event.button, "")
+            return (None, button), {button: event.type == pygame.MOUSEBUTTONDOWN}
+        name, controls = gamepads.pad_controls(event)
+        return (gamepads.pad_of(event), name), controls
+
+    def _set(self, part: Part, controls: dict[str, float]) -> None:
+        old = self._parts.pop(part, {})
+        if new := {name: float(strength) for name, strength in controls.items() if strength}:
+            self._parts[part] = new
+        if changed := {name for name, _ in old.items() ^ new.items()}:
+            for action, bound in self.bindings.items():
+                if not changed.isdisjoint(bound):
                     self._refresh(action)
 
     def _refresh(self, action: str) -> None:
-        strengths = (self._controls.get(control, 0.0) for control in self.bindings[action])
+        bound = self.bindings[action]
+        strengths = (held.get(name, 0.0) for held in self._parts.values() for name in bound)
         hold(self, action, max(strengths, default=0.0))
 
     def _known(self, action: str) -> str:
@@ -177,6 +177,20 @@ def hold(input: Input, action: str, strength: float) -> None:
     """Set an action as a real key does, which no save keeps and no load changes."""
     input.press(action, strength)
     input._by_device.add(input._known(action))
+
+
+def handle_releases(input: Input, event: pygame.event.Event) -> None:
+    """Take in an event that is kept from the game. It can let go of a control, but press none."""
+    input._watch_devices(event)
+    part, controls = input._read(event)
+    held = input._parts.get(part, {})
+    input._set(part, {name: min(hard, controls.get(name, 0.0)) for name, hard in held.items()})
+
+
+def release_devices(input: Input) -> None:
+    """Let go of every key, button and stick, when their own events will not arrive."""
+    for part in list(input._parts):
+        input._set(part, {})
 
 
 def pending_changes(input: Input) -> list[tuple[str, bool]]:

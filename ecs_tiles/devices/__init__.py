@@ -1,0 +1,1 @@
+"""The keyboard, the mouse, gamepads and the screen, as SDL presents them."""
