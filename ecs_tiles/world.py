@@ -12,6 +12,7 @@ import numpy as np
 import pygame
 from numpy.typing import ArrayLike, NDArray
 
+from ecs_tiles.collector import note_frame
 from ecs_tiles.ecs.arrays import Arrays
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.dispatch import Filter
@@ -51,7 +52,7 @@ SPAWN = Location("spawn")
 class World(Sealed):
     """Each World has an esper context of its own; the one last used is esper's current one."""
 
-    _settings = ("rng",)
+    _settings = "rng", "paused"
     map: TileMap
     camera: Camera
     grid: Grid
@@ -86,6 +87,15 @@ class World(Sealed):
     @rng.setter
     def rng(self, rng: np.random.Generator) -> None:
         self._engine.rng = rng
+
+    @property
+    def paused(self) -> bool:
+        """While this is true, `play` runs no ticks. In a Game it is the Game's."""
+        return (self._engine.game or self._engine).ticks.paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        (self._engine.game or self._engine).ticks.paused = bool(paused)
 
     @property
     def seed(self) -> int:
@@ -379,6 +389,7 @@ class World(Sealed):
         with self._entities.context:
             if not self._engine.warm:
                 self.warm_up()
+            note_frame()
             self._alpha = alpha
             self._engine.pipeline.draw(surface, alpha)
 

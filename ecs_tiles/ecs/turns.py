@@ -20,6 +20,8 @@ class Ticks:
 
     def __init__(self) -> None:
         self.running = False
+        self.paused = False
+        """Whether `play` holds back the next one."""
         self.before: list[Callable[[], None]] = []
         """Called before every tick."""
         self.after: list[Callable[[], None]] = []

@@ -186,6 +186,7 @@ class Player(Tape):
         if self.tick < self.replay.ticks:
             self._check(self.tick + 1)
             self.tick += 1
+            self._game.paused = False  # What ended the pause was no tick, so it is not recorded.
             self._camera = camera_state(world_of(self._game).camera)
 
     def _check(self, tick: int) -> None:

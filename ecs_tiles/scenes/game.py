@@ -24,7 +24,7 @@ E = TypeVar("E")
 class Game(Sealed):
     """Runs one scene at a time. The others wait, as they were left."""
 
-    _settings = ("flags",)
+    _settings = "flags", "paused"
     input: Input
     turns: Turns
 
@@ -67,6 +67,15 @@ class Game(Sealed):
     @flags.setter
     def flags(self, flags: dict[str, Any]) -> None:
         self._scenes.flags = flags
+
+    @property
+    def paused(self) -> bool:
+        """While this is true, `play` runs no ticks."""
+        return self._scenes.ticks.paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self._scenes.ticks.paused = bool(paused)
 
     def close(self) -> None:
         for world in self._scenes.worlds.values():
