@@ -1,6 +1,5 @@
 """The window loop: fixed ticks, frames drawn between them, resizing and pause."""
 
-import gc
 import os
 import time
 from collections.abc import Iterator, Sequence
@@ -10,8 +9,11 @@ from pathlib import Path
 
 import pygame
 
+from ecs_tiles.collector import collect_now
+from ecs_tiles.devices.gamepads import by_move, open_pads
+from ecs_tiles.devices.screen import Screen, Size, checked_resolution
 from ecs_tiles.errors import DataError
-from ecs_tiles.input import pending_changes
+from ecs_tiles.input import handle_releases, pending_changes, release_devices
 from ecs_tiles.scenes.game import Game, world_of
 from ecs_tiles.tools.output import write_picture
 from ecs_tiles.tools.tool import Tool
@@ -19,6 +21,9 @@ from ecs_tiles.world import World, engine_of
 
 MOST_TICKS_A_FRAME = 5
 UNSEEN_FRAMES = 180
+FPS = 120
+FPS_WITH_VSYNC = 500
+"""The monitor sets the pace. This limit is for a driver that promises vsync and does not wait."""
 
 
 class Pacer:
@@ -38,7 +43,10 @@ def play(
     game: World | Game,
     title: str = "ecs-tiles",
     *,
-    fps: int = 120,
+    resolution: Size | None = None,
+    fullscreen: bool = False,
+    vsync: bool = False,
+    fps: int | None = None,
     frames: int | None = None,
     headless: bool = False,
     screenshot: str | Path | None = None,
@@ -48,12 +56,16 @@ def play(
 ) -> None:
     """Play in a window until it is closed, or for so many frames, at most `fps` a second.
 
+    With a `resolution` the view stays that size, and is scaled by a whole number between bars.
+    `fps` is 120 unless given, or with `vsync` the monitor's rate.
     `headless` runs one tick a frame as fast as it can, with no window. So does having no display.
     Unless `frames` is given, that lasts three seconds of game time and saves a screenshot.
     `watch` reloads the game's files as they are saved. `debug` puts the debug overlay on F3.
     """
     if not isinstance(game, World | Game):
         raise TypeError("play takes a World or a Game. For a scene file, use play(Game(path)).")
+    if resolution is not None:
+        resolution = checked_resolution(resolution)
     pygame.font.init()
     own_events = not pygame.display.get_init()
     no_display = not headless and not has_display()
@@ -63,18 +75,20 @@ def play(
         screenshot = screenshot or _unused_name()
         frames = UNSEEN_FRAMES if frames is None else frames
     tools = [*tools, *_own_tools(game, watch, debug)]
-    window = Window(game, tools, None if headless or no_display else title)
+    caption = None if headless or no_display else title
+    window = Window(game, tools, caption, resolution, fullscreen, vsync)
     try:
         window.announce("Loading...")  # The first run ever compiles for some seconds.
         world_of(game).warm_up()
-        gc.freeze()  # What is loaded stays, so the collector need not stall a frame to look at it.
+        collect_now()
         window.run(frames, fps)
         if screenshot:
             write_picture(Path(screenshot), window.surface)
             cause = "There is no display, so the game ran unseen. " if no_display else ""
             print(f"{cause}Saved a screenshot as {Path(screenshot).absolute()}")
     finally:
-        gc.unfreeze()
+        if window.visible:
+            release_devices(game.input)
         for tool in tools:
             tool.close()
         if window.visible or own_events:
@@ -94,34 +108,50 @@ def _own_tools(game: World | Game, watch: bool, debug: bool) -> Iterator[Tool]:
 
 
 class Window:
-    def __init__(self, game: World | Game, tools: Sequence[Tool], title: str | None) -> None:
+    """Without a title it has no window, and draws on a plain Surface."""
+
+    def __init__(
+        self,
+        game: World | Game,
+        tools: Sequence[Tool],
+        title: str | None,
+        resolution: Size | None = None,
+        fullscreen: bool = False,
+        vsync: bool = False,
+    ) -> None:
         self._game = game
         self._tools = tools
+        self._resolution = resolution
         self._pacer = Pacer()
-        self._gamepads: dict[int, object] = {}
         self._open = True
-        self.paused = False
+        self._player_paused = False
+        """Whether the pause is the `pause` action's. One that code makes is not announced."""
         self.visible = title is not None
-        view = world_of(game).camera.view
-        if title is None:
-            self.surface = pygame.Surface(view)
-        else:
+        self._screen: Screen | None = None
+        view = resolution or world_of(game).camera.view
+        if title is not None:
             pygame.joystick.init()
-            pygame.display.set_caption(title)
-            self.surface = pygame.display.set_mode(view, pygame.RESIZABLE)
+            open_pads()
+            self._screen = Screen(title, view, resolution, fullscreen, vsync)
+        self.surface = self._screen.surface if self._screen else pygame.Surface(view)
+        self._fit_view()
 
     def announce(self, text: str) -> None:
         """Show a word or two in the empty window."""
-        if self.visible:
+        if self._screen:
             pygame.event.pump()
+            self._fit_view()
             self._label(text)
-            pygame.display.flip()
+            self._screen.show()
 
     def _label(self, text: str) -> None:
-        label = pygame.font.Font(None, 56).render(text, True, "white")
+        size = min(56, max(self.surface.get_height() // 6, 12))
+        label = pygame.font.Font(None, size).render(text, True, "white")
         self.surface.blit(label, label.get_rect(center=self.surface.get_rect().center))
 
-    def run(self, frames: int | None, fps: int) -> None:
+    def run(self, frames: int | None, fps: int | None) -> None:
+        if fps is None:
+            fps = FPS_WITH_VSYNC if self._screen and self._screen.vsync else FPS
         limiter, then = pygame.time.Clock(), time.perf_counter()
         if frames == 0:
             self._draw(1.0)
@@ -136,21 +166,29 @@ class Window:
 
     def frame(self, seconds: float) -> None:
         """Take in events, run the ticks that are due, and draw."""
-        for event in pygame.event.get() if pygame.display.get_init() else ():
-            self._handle(event)
+        game = self._game
+        for move in by_move(pygame.event.get() if pygame.display.get_init() else ()):
+            self._handle([*map(self._screen.to_view, move)] if self._screen else move)
         for tool in self._tools:
             tool.update()
-        changes = pending_changes(self._game.input)
+        changes = pending_changes(game.input)
         if changes.count(("pause", True)) % 2:
-            self.paused = not self.paused
+            game.paused = self._player_paused = not game.paused
+        self._player_paused &= game.paused
         if ("quit", True) in changes:
             self._open = False
-        changes[:] = [c for c in changes if c[0] != "pause" and not self.paused]
-        if not self.paused:
-            dt = world_of(self._game).clock.dt
+        changes[:] = [c for c in changes if c[0] != "pause" and not game.paused]
+        if not game.paused:
             with self._rescued():
-                self._game.step(self._pacer.ticks(seconds, dt) if self.visible else 1)
+                self._step(seconds)
         self._draw(self._pacer.alpha)
+
+    def _step(self, seconds: float) -> None:
+        dt = world_of(self._game).clock.dt
+        for _ in range(self._pacer.ticks(seconds, dt) if self.visible else 1):
+            self._game.step()
+            if self._game.paused:
+                break
 
     @contextmanager
     def _rescued(self) -> Iterator[None]:
@@ -160,34 +198,51 @@ class Window:
             if not any(tool.rescue(error) for tool in self._tools):
                 raise
 
-    def _handle(self, event: pygame.event.Event) -> None:
-        world = world_of(self._game)
-        if event.type == pygame.QUIT:
+    def _handle(self, move: list[pygame.event.Event]) -> None:
+        """A Tool that keeps one of a move's events keeps them all."""
+        if move[0].type == pygame.QUIT:
             self._open = False
-        elif event.type == pygame.JOYDEVICEADDED:  # A gamepad sends events only while it is open.
-            self._gamepads[event.device_index] = pygame.joystick.Joystick(event.device_index)
-        elif not any(tool.handle(event) for tool in self._tools):
+            return
+        kept = [any(tool.handle(event) for tool in self._tools) for event in move]
+        for event in move:
+            world = world_of(self._game)
+            if any(kept):
+                handle_releases(world.input, event)
+                continue
             world.input.handle(event)
+            if self._screen and self._is_fullscreen_key(event):
+                self._screen.toggle_fullscreen()
             if engine_of(world).events.wanted(type(event)):
                 world.emit(event)
 
-    def _draw(self, alpha: float) -> None:
+    def _is_fullscreen_key(self, event: pygame.event.Event) -> bool:
+        """F11 is, unless the game has bound it."""
+        if event.type != pygame.KEYDOWN or event.key != pygame.K_F11:
+            return False
+        return all(map({"f11", "key f11"}.isdisjoint, self._game.input.bindings.values()))
+
+    def _fit_view(self) -> None:
+        """The view follows the window or the resolution. With neither, the Surface follows it."""
         camera = world_of(self._game).camera
-        if self.visible:
-            self.surface = pygame.display.get_surface() or self.surface
-            if camera.view != self.surface.get_size():
+        if self._screen:
+            self.surface = self._screen.surface
+        if camera.view != self.surface.get_size():
+            if self._screen or self._resolution:
                 camera.view = self.surface.get_size()
-        elif camera.view != self.surface.get_size():
-            self.surface = pygame.Surface(camera.view)
+            else:
+                self.surface = pygame.Surface(camera.view)
+
+    def _draw(self, alpha: float) -> None:
+        self._fit_view()
         with self._rescued():
             self._game.draw(self.surface, alpha)
-        if self.paused:
+        if self._player_paused:
             self.surface.fill((110, 110, 130), special_flags=pygame.BLEND_RGB_MULT)
             self._label("Paused")
         for tool in self._tools:
             tool.draw(self.surface)
-        if self.visible:
-            pygame.display.flip()
+        if self._screen:
+            self._screen.show()
 
 
 def has_display() -> bool:

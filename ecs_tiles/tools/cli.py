@@ -1,6 +1,7 @@
 """The `ecs-tiles` command. Each subcommand imports what it needs only when it runs."""
 
 import argparse
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from ecs_tiles.errors import DataError
+from ecs_tiles.formats.limits import PICTURE_SIDE
 from ecs_tiles.tools.output import escape_unprintable
 
 
@@ -92,6 +94,9 @@ def _add_import_option(command: argparse.ArgumentParser) -> None:
 
 
 def _add_play_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--resolution", type=_resolution, metavar="WxH", help="a fixed view size")
+    command.add_argument("--fullscreen", action="store_true", help="fill the screen; F11 switches")
+    command.add_argument("--vsync", action="store_true", help="draw in step with the monitor")
     command.add_argument("--headless", action="store_true", help="open no window")
     command.add_argument("--frames", type=_count, metavar="N", help="stop after N frames")
     command.add_argument("--screenshot", type=Path, metavar="FILE", help="save the last frame")
@@ -105,6 +110,14 @@ def _count(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 19):
         raise argparse.ArgumentTypeError(f"expected a whole number from 0 up, not {text!r}")
     return int(text)
+
+
+def _resolution(text: str) -> tuple[int, int]:
+    size = re.fullmatch("([0-9]{1,9})[xX]([0-9]{1,9})", text)
+    if not (size and all(0 < int(side) <= PICTURE_SIDE for side in size.groups())):
+        expected = f"expected WxH, such as 320x180, from 1 to {PICTURE_SIDE} pixels a side"
+        raise argparse.ArgumentTypeError(f"{expected}, not {text!r}")
+    return int(size[1]), int(size[2])
 
 
 def _region(text: str) -> tuple[int, int, int, int]:

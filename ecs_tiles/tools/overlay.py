@@ -50,7 +50,7 @@ class Overlay(Tool):
             return self._took_click
         if event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
             return self._took_click
-        if event.type == pygame.MOUSEWHEEL and self._on_panel(pygame.mouse.get_pos()):
+        if event.type == pygame.MOUSEWHEEL and self._on_panel(world_of(self._game).input.pointer):
             self._scroll -= 3 * event.y
             return True
         return False

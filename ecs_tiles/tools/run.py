@@ -41,9 +41,9 @@ def launch(
     tools: Sequence[Tool] = (),
     record: Path | None = None,
     replay: Path | None = None,
-    watch: bool = False,
+    **window: Any,
 ) -> None:
-    """Play with the options that `run` and `demo` share."""
+    """Play with the options that `run` and `demo` share. `window` goes to `play` as it is."""
     if not game.input.bindings["quit"]:
         game.input.bind("quit", "escape")
     with ExitStack() as stack:
@@ -60,7 +60,7 @@ def launch(
             headless=headless,
             screenshot=screenshot,
             tools=tools,
-            watch=watch,
+            **window,
         )
     if player:
         verdict = "all as recorded" if player.is_checked else "unchecked"
