@@ -74,7 +74,7 @@ def play(
     if no_display or (headless and frames is None):
         screenshot = screenshot or _unused_name()
         frames = UNSEEN_FRAMES if frames is None else frames
-    tools = [*tools, *_own_tools(game, watch, debug)]
+    tools = [*tools, *_own_tools(game, watch, debug, resolution is not None)]
     caption = None if headless or no_display else title
     window = Window(game, tools, caption, resolution, fullscreen, vsync)
     try:
@@ -95,12 +95,14 @@ def play(
             pygame.display.quit()
 
 
-def _own_tools(game: World | Game, watch: bool, debug: bool) -> Iterator[Tool]:
+def _own_tools(game: World | Game, watch: bool, debug: bool, scaled: bool) -> Iterator[Tool]:
     """They are imported only if wanted."""
     if debug:
-        from ecs_tiles.tools.overlay import Overlay
+        from ecs_tiles.tools.overlay import MapLayer, Overlay
 
-        yield Overlay(game)
+        yield (overlay := Overlay(game, window_pixels=scaled))
+        if scaled:
+            yield MapLayer(overlay)
     if watch:
         from ecs_tiles.tools.watch import Watch
 
@@ -142,7 +144,8 @@ class Window:
             pygame.event.pump()
             self._fit_view()
             self._label(text)
-            self._screen.show()
+            self._screen.enlarge()
+            pygame.display.flip()
 
     def _label(self, text: str) -> None:
         size = min(56, max(self.surface.get_height() // 6, 12))
@@ -168,7 +171,7 @@ class Window:
         """Take in events, run the ticks that are due, and draw."""
         game = self._game
         for move in by_move(pygame.event.get() if pygame.display.get_init() else ()):
-            self._handle([*map(self._screen.to_view, move)] if self._screen else move)
+            self._handle(move)
         for tool in self._tools:
             tool.update()
         changes = pending_changes(game.input)
@@ -203,8 +206,8 @@ class Window:
         if move[0].type == pygame.QUIT:
             self._open = False
             return
-        kept = [any(tool.handle(event) for tool in self._tools) for event in move]
-        for event in move:
+        kept = [any(self._offer(tool, event) for tool in self._tools) for event in move]
+        for event in filter(None, map(self._to_view, move)):
             world = world_of(self._game)
             if any(kept):
                 handle_releases(world.input, event)
@@ -214,6 +217,13 @@ class Window:
                 self._screen.toggle_fullscreen()
             if engine_of(world).events.wanted(type(event)):
                 world.emit(event)
+
+    def _offer(self, tool: Tool, event: pygame.event.Event) -> bool:
+        seen = event if tool.window_pixels else self._to_view(event)
+        return seen is not None and tool.handle(seen)
+
+    def _to_view(self, event: pygame.event.Event) -> pygame.event.Event | None:
+        return self._screen.to_view(event) if self._screen else event
 
     def _is_fullscreen_key(self, event: pygame.event.Event) -> bool:
         """F11 is, unless the game has bound it."""
@@ -240,9 +250,14 @@ class Window:
             self.surface.fill((110, 110, 130), special_flags=pygame.BLEND_RGB_MULT)
             self._label("Paused")
         for tool in self._tools:
-            tool.draw(self.surface)
+            if not (self._resolution and tool.window_pixels):
+                tool.draw(self.surface)
+        window = self._screen.enlarge() if self._screen else self.surface
+        for tool in self._tools:
+            if self._resolution and tool.window_pixels:
+                tool.draw(window)
         if self._screen:
-            self._screen.show()
+            pygame.display.flip()
 
 
 def has_display() -> bool:

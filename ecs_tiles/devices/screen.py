@@ -23,13 +23,7 @@ class Screen:
     ) -> None:
         self.fullscreen, self.vsync = fullscreen, vsync
         self._picture = pygame.Surface(resolution, 0, 32) if resolution else None
-        self._windowed = view
-        if resolution:
-            width, height = pygame.display.get_desktop_sizes()[0]
-            room = int(width * DESKTOP_SHARE), int(height * DESKTOP_SHARE)
-            self._windowed = fit(resolution, room).size
-            if self._windowed < resolution and resolution[0] <= width and resolution[1] <= height:
-                self._windowed = resolution
+        self._windowed = _first_size(resolution) if resolution else view
         pygame.display.set_caption(title)
         self._set_mode()
 
@@ -44,28 +38,31 @@ class Screen:
         self.fullscreen = not self.fullscreen
         self._set_mode()
 
-    def show(self) -> None:
+    def enlarge(self) -> pygame.Surface:
+        """Put the finished frame in the window, between black bars, and give the window."""
+        window = self._window()
         if self._picture:
-            window = self._window()
             area, (width, height) = self._area(self._picture), window.get_size()
-            window.fill(0, (0, 0, width, area.top))
-            window.fill(0, (0, area.bottom, width, height - area.bottom))
-            window.fill(0, (0, area.top, area.left, area.height))
-            window.fill(0, (area.right, area.top, width - area.right, area.height))
+            window.fill("black", (0, 0, width, area.top))
+            window.fill("black", (0, area.bottom, width, height - area.bottom))
+            window.fill("black", (0, area.top, area.left, area.height))
+            window.fill("black", (area.right, area.top, width - area.right, area.height))
             _stretch(self._picture, window.subsurface(area))
-        pygame.display.flip()
+        return window
 
-    def to_view(self, event: pygame.event.Event) -> pygame.event.Event:
-        """The event, with the mouse in the frame's pixels. Over a bar it is outside the frame."""
+    def to_view(self, event: pygame.event.Event) -> pygame.event.Event | None:
+        """The event, with the mouse on the frame's nearest pixel. None for a press on a bar."""
         if not (self._picture and event.type in MOUSE_EVENTS):
             return event
         area, (width, height) = self._area(self._picture), self._picture.get_size()
+        if event.type == pygame.MOUSEBUTTONDOWN and not area.collidepoint(event.pos):
+            return None
 
         def pixel(x: int, y: int) -> tuple[int, int]:
             return (x - area.x) * width // area.width, (y - area.y) * height // area.height
 
         x, y = pixel(*event.pos)
-        moved = {"pos": (x, y)}
+        moved = {"pos": (min(max(x, 0), width - 1), min(max(y, 0), height - 1))}
         if hasattr(event, "rel"):
             from_x, from_y = pixel(event.pos[0] - event.rel[0], event.pos[1] - event.rel[1])
             moved["rel"] = x - from_x, y - from_y
@@ -95,6 +92,12 @@ def fit(picture: Size, window: Size) -> pygame.Rect:
     scale = int(scale) or scale
     width, height = (max(round(side * scale), 1) for side in picture)
     return pygame.Rect((window[0] - width) // 2, (window[1] - height) // 2, width, height)
+
+
+def _first_size(resolution: Size) -> Size:
+    width, height = desktop = pygame.display.get_desktop_sizes()[0]
+    size = fit(resolution, (int(width * DESKTOP_SHARE), int(height * DESKTOP_SHARE))).size
+    return resolution if size < resolution <= fit(resolution, desktop).size else size
 
 
 def checked_resolution(resolution: Size) -> Size:

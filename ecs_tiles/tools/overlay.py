@@ -21,8 +21,10 @@ REACH = 12
 
 
 class Overlay(Tool):
-    def __init__(self, game: World | Game) -> None:
-        self._game = game
+    """With `window_pixels` it draws only the panels, and leaves the map to a `MapLayer`."""
+
+    def __init__(self, game: World | Game, window_pixels: bool = False) -> None:
+        self._game, self.window_pixels = game, window_pixels
         self.selected: int | None = None
         """The unit whose components are shown."""
         self._stopwatch: Stopwatch | None = None
@@ -50,7 +52,7 @@ class Overlay(Tool):
             return self._took_click
         if event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
             return self._took_click
-        if event.type == pygame.MOUSEWHEEL and self._on_panel(world_of(self._game).input.pointer):
+        if event.type == pygame.MOUSEWHEEL and self._on_panel(pygame.mouse.get_pos()):
             self._scroll -= 3 * event.y
             return True
         return False
@@ -77,6 +79,7 @@ class Overlay(Tool):
             self._all_times ^= self._panels[0].collidepoint(point)
             return True
         world = world_of(self._game)
+        point = world.input.pointer if self.window_pixels else point
         self.selected, self._scroll = engine_of(world).built_in(RenderSystem).unit_at(*point), 0
         if self.selected is None and self._drawing and len(slots := self._drawing.slots):
             distances = np.hypot(*(self._drawing.feet(slots) - point).T)
@@ -84,7 +87,7 @@ class Overlay(Tool):
                 self.selected = int(engine_of(world).entities.ids[slots[distances.argmin()]])
         return self.selected is not None
 
-    def draw(self, surface: pygame.Surface) -> None:
+    def draw_on_map(self, surface: pygame.Surface) -> None:
         world = world_of(self._game)
         if self._stopwatch and self._stopwatch.world is not world:
             self.close()
@@ -95,6 +98,13 @@ class Overlay(Tool):
             self.selected = None
         self._drawing = DebugDrawing(world, surface)
         self._drawing.draw(self.selected)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        if not self.window_pixels:
+            self.draw_on_map(surface)
+        if not (self._stopwatch and self._drawing):
+            return
+        world = world_of(self._game)
         if monotonic() >= self._lap_ends:
             tick, frame = self._stopwatch.lap()
             self._times = {"tick": tick or self._times["tick"], "frame": frame}
@@ -111,3 +121,13 @@ class Overlay(Tool):
             self._scroll = max(min(self._scroll, len(lines) - 1 - room), 0)
             box = debug_panels.inspector(self._pen, lines, self._scroll, room)
             self._panels.append(surface.blit(box, box.get_rect(midright=area.midright)))
+
+
+class MapLayer(Tool):
+    """The part of an Overlay that is drawn in the view's pixels."""
+
+    def __init__(self, overlay: Overlay) -> None:
+        self._overlay = overlay
+
+    def draw(self, surface: pygame.Surface) -> None:
+        self._overlay.draw_on_map(surface)

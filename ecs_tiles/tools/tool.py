@@ -8,6 +8,9 @@ from ecs_tiles.errors import DataError
 class Tool:
     """Something that works beside a game in its window, without being part of the game."""
 
+    window_pixels = False
+    """With a fixed resolution, whether it draws and sees the mouse in the window's own pixels."""
+
     def handle(self, event: pygame.event.Event) -> bool:
         """Look at an event before the game does. True keeps it from the game."""
         return False

@@ -24,6 +24,8 @@ POLL_MS = 500
 
 
 class Watch(Tool):
+    window_pixels = True
+
     def __init__(self, game: World | Game) -> None:
         self.faults: tuple[str, ...] = ()
         """What is wrong with the files, while they cannot be loaded."""
