@@ -15,7 +15,7 @@ from ecs_tiles.devices.screen import Screen, Size, checked_resolution
 from ecs_tiles.errors import DataError
 from ecs_tiles.input import handle_releases, pending_changes, release_devices
 from ecs_tiles.scenes.game import Game, world_of
-from ecs_tiles.tools.output import write_picture
+from ecs_tiles.tools.output import escape_unprintable, write_picture
 from ecs_tiles.tools.tool import Tool
 from ecs_tiles.world import World, engine_of
 
@@ -85,6 +85,7 @@ def play(
         if screenshot:
             write_picture(Path(screenshot), window.surface)
             cause = "There is no display, so the game ran unseen. " if no_display else ""
+            escape_unprintable()
             print(f"{cause}Saved a screenshot as {Path(screenshot).absolute()}")
     finally:
         if window.visible:
