@@ -16,5 +16,7 @@ class Door(Sealed):
     """The name of a map object or unit there, or a cell. By default, where its player starts."""
     size: tuple[NonNegative, NonNegative] = (0.0, 0.0)
     """The doorway, centred on the feet, in pixels. It is at least a tile."""
+    fade: NonNegative = 0.0
+    """The seconds in which the picture goes black, and as many in which it comes back."""
     occupied: Internal[bool] = False
     """Whether a controlled unit is in it. It opens only as one steps in."""

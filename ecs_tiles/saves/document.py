@@ -247,6 +247,8 @@ class SavedGame(Struct):
     worlds: dict[str, SavedWorld]
     pictures: list[Picture]
     annotations: dict[str, dict[str, str]]
+    fade: tuple[Count, Count] = (0, 0)
+    """The fields of `Fade`."""
 
 
 class Heading(Struct):

@@ -27,6 +27,7 @@ from ecs_tiles.saves.reader import Reader, surfaces_of
 from ecs_tiles.saves.unit_merge import same
 from ecs_tiles.saves.validation import missing_file
 from ecs_tiles.saves.writer import Writer, picture_of
+from ecs_tiles.scenes.fade import Fade
 from ecs_tiles.scenes.scene_set import SceneSet
 from ecs_tiles.scenes.scene_source import find_scene
 from ecs_tiles.world import engine_of
@@ -53,6 +54,7 @@ class GameState:
                 default_flags=defaults,
                 id_maps=self._id_maps(),
                 trip=self._trip(),
+                fade=game.fade,
                 arrivals=sorted(each for each in self._arrivals() if self._files.has_place(*each)),
                 untranslated=sorted(game.untranslated),
                 worlds=self._each_world(world_state.capture),
@@ -69,6 +71,7 @@ class GameState:
                     writer.value([game.scene, game.seed, game.flags]),
                     self._id_maps(),
                     self._trip(),
+                    *(game.fade if game.fade.ticks else ()),
                 ]
             pictures = [picture_of(surface) for surface in writer.surfaces]
             return digest_of([own, pictures, self._each_world(world_state.observable)])
@@ -156,6 +159,8 @@ class GameState:
         flags, seed = self._with_defaults(flags, saved, reader), reader.value(saved.seed)
         if not {saved.scene}.union(*saved.id_maps) <= saved.worlds.keys():
             raise ValueError("a scene is missing")
+        if (fade := Fade(*saved.fade)).level > fade.ticks:
+            raise ValueError("the fade is past its end")
         for name in {*saved.worlds, *(saved.trip or ())[:1]} - game.worlds.keys():
             try:
                 find_scene(name, self.folder, "scene")
@@ -191,7 +196,7 @@ class GameState:
             game.flags.clear()
             game.flags.update(flags)
             game.scene, game.seed = saved.scene, seed
-            game.id_maps, game.trip = saved.id_maps, saved.trip
+            game.id_maps, game.trip, game.fade = saved.id_maps, saved.trip, fade
             game.untranslated = set(saved.untranslated)
 
         return apply

@@ -116,7 +116,8 @@ class Game(Sealed):
             self._scenes.step()
 
     def draw(self, surface: pygame.Surface, alpha: float = 1.0) -> None:
-        self.world.draw(surface, alpha)
+        self.world.draw(surface, 1.0 if self._scenes.is_fading_out else alpha)
+        self._scenes.fade.draw(surface)
 
     def save(self, path: str | Path) -> None:
         """Write the whole state to a file. During a tick, that happens as the tick ends."""
@@ -139,10 +140,18 @@ class Game(Sealed):
         return self._state.digest()
 
     def go(
-        self, scene: str | Path, arrive: str | Cell = "", travellers: Iterable[int] | None = None
+        self,
+        scene: str | Path,
+        arrive: str | Cell = "",
+        travellers: Iterable[int] | None = None,
+        *,
+        fade: float = 0.0,
     ) -> None:
-        """Change scene when this tick, or the next, ends. By default the controlled units go."""
-        self._scenes.go(scene, arrive, travellers)
+        """Change scene when this tick, or the next, ends. By default the controlled units go.
+
+        With `fade`, the scene first stands still and goes black over so many seconds.
+        """
+        self._scenes.go(scene, arrive, travellers, fade)
 
 
 def scenes_of(game: Game) -> SceneSet:

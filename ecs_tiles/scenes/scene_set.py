@@ -12,9 +12,10 @@ from ecs_tiles.errors import ErrorList, abridged
 from ecs_tiles.events import EnteredDoor, EnteredScene
 from ecs_tiles.formats.files import relative
 from ecs_tiles.formats.level_paths import find_level, is_level_alone, seen_from
-from ecs_tiles.input import Input
+from ecs_tiles.input import Input, begin_tick
 from ecs_tiles.saves.migration import Migration
 from ecs_tiles.scenes.edges import Crossing, Point, Walker, crossings, landing
+from ecs_tiles.scenes.fade import Fade
 from ecs_tiles.scenes.loading import open_scene
 from ecs_tiles.scenes.scene_source import SceneSource, find_scene, read_source
 from ecs_tiles.scenes.travel import IdMaps, arrival_point, carry
@@ -38,7 +39,8 @@ class SceneSet:
         """Travellers from a version 1 save, by their ids in the first scene. That version did not
         translate ids at doors, so the ids that they hold stay as they are until they are back."""
         self.trip: tuple[str, str | Cell, list[int]] | None = None
-        """The change of scene that will follow this tick."""
+        """The change of scene that will follow this tick, or the fade to black."""
+        self.fade = Fade()
         self._next_door: dict[str, SceneSource] = {}
         """The levels that units are walking against, which have been read but not entered."""
         self.setups: list[Callable[[World], object]] = []
@@ -56,18 +58,32 @@ class SceneSet:
         """The worlds by name, in an order that leaves the running one current in esper."""
         return dict(sorted(self.worlds.items(), key=lambda item: item[0] == self.scene))
 
+    @property
+    def is_fading_out(self) -> bool:
+        """The scene stands still meanwhile, so that nothing can befall those who are leaving it."""
+        return bool(self.trip and self.fade.ticks)
+
     def step(self) -> None:
         with self.ticks:
-            self.world.step()
-            if self.trip:
+            if self.is_fading_out:
+                begin_tick(self.input)  # What is pressed now is not meant for the next scene.
+            else:
+                self.world.step()
+            self.fade = self.fade.darker() if self.trip else self.fade.lighter()
+            if not self.trip:
+                self._cross_edges()
+            elif self.fade.is_black:
                 trip, self.trip = self.trip, None
                 self._travel(*trip)
-            else:
-                self._cross_edges()
 
     def go(
-        self, scene: str | Path, arrive: str | Cell = "", travellers: Iterable[int] | None = None
+        self,
+        scene: str | Path,
+        arrive: str | Cell = "",
+        travellers: Iterable[int] | None = None,
+        fade: float = 0.0,
     ) -> None:
+        new_fade = self.fade.lasting(fade, self.world.clock.dt)
         if travellers is None:
             travellers = self._players()
         if is_level_alone(scene):
@@ -75,6 +91,7 @@ class SceneSet:
         if (name := relative(self.folder / scene, self.folder)) not in self.worlds:
             name = relative(find_scene(str(scene), self.folder, "go"), self.folder)
         self.trip = name, arrive, list(map(index, travellers))
+        self.fade = new_fade
 
     def open(
         self, scene: str, travellers: Iterable[int] = (), source: SceneSource | None = None
@@ -139,7 +156,7 @@ class SceneSet:
     def _use_door(self, event: EnteredDoor) -> None:
         door = self.world.get(event.door, Door)
         if self.trip is None:
-            self.go(door.scene or self.scene, door.arrive)
+            self.go(door.scene or self.scene, door.arrive, fade=door.fade)
 
     def _travel(
         self,
