@@ -6,7 +6,8 @@ import pygame
 import pytest
 from pygame.event import Event
 
-from ecs_tiles import TileMap, World, play
+from ecs_tiles import Game, Recorder, TileMap, Tool, World, play
+from ecs_tiles.saves.replay import Player
 from ecs_tiles.window import Pacer, Window
 
 
@@ -44,6 +45,85 @@ def test_pause_stops_ticks_and_forgets_what_was_pressed_meanwhile(window):
     tap(pygame.K_p)
     assert world.clock.tick > 0
     assert not world.input.pressed("interact")
+
+
+def test_a_pause_from_code_stops_at_once_and_no_time_piles_up(window):
+    world, window = window
+    world.add_system(lambda world, dt: setattr(world, "paused", world.clock.tick == 2))
+    for _ in range(3):
+        window.frame(10)
+    assert world.clock.tick == 2
+    assert not pygame.surfarray.array3d(window.surface).any()  # No "Paused" over a game's menu.
+    world.paused = False
+    window.frame(world.clock.dt)
+    assert world.clock.tick == 3
+
+
+def test_the_pause_key_sets_paused_and_says_so(window):
+    world, window = window
+    world.input.tap("pause")
+    window.frame(0)
+    assert world.paused
+    assert pygame.surfarray.array3d(window.surface).any()
+
+
+def test_a_scene_shares_its_games_pause_and_a_replay_plays_through_it(tmp_path):
+    def pausing():
+        game = Game(tmp_path / "scene.toml")
+        game.add_system(lambda world, dt: setattr(world, "paused", True))
+        return game
+
+    (tmp_path / "scene.toml").write_text('map.rows = ".."')
+    with Recorder(game := pausing(), tmp_path / "run"):
+        play(game, headless=True, frames=5)
+        assert (game.paused, game.world.clock.tick) == (True, 1)
+        game.step(3)
+    with Player(again := pausing(), tmp_path / "run") as player:
+        play(again, headless=True, frames=4)
+    assert player.tick == 4
+
+
+@pytest.mark.parametrize(
+    ("down", "up", "action"),
+    [
+        (Event(pygame.KEYDOWN, key=pygame.K_UP), Event(pygame.KEYUP, key=pygame.K_UP), "up"),
+        (Event(pygame.KEYDOWN, key=pygame.K_UP), Event(pygame.WINDOWFOCUSLOST), "up"),
+        (
+            Event(pygame.MOUSEBUTTONDOWN, button=1, pos=(0, 0)),
+            Event(pygame.MOUSEBUTTONUP, button=1, pos=(0, 0)),
+            "click",
+        ),
+        (
+            Event(pygame.JOYAXISMOTION, axis=0, value=1.0),
+            Event(pygame.JOYAXISMOTION, axis=0, value=-1.0),
+            "right",
+        ),
+    ],
+)
+def test_events_that_a_tool_keeps_release_but_do_not_press(window, down, up, action):
+    class Dialog(Tool):
+        def handle(self, event):
+            return True
+
+    world, _ = window
+    world.input.handle(down)
+    window = Window(world, [Dialog()], "test")
+    assert world.input.held(action)
+    for event in up, down:
+        pygame.event.post(event)
+        window.frame(0)
+    world.step(2)
+    assert not any(map(world.input.held, world.input.bindings))
+
+
+def test_no_key_stays_down_after_the_window_has_closed(window, monkeypatch):
+    world, _ = window
+    monkeypatch.setattr("ecs_tiles.window.has_display", lambda: True)
+    pygame.event.post(Event(pygame.KEYDOWN, key=pygame.K_UP))
+    play(world, frames=1)
+    assert world.input.held("up")
+    world.step()
+    assert not world.input.held("up")
 
 
 def test_the_view_follows_the_window(window):

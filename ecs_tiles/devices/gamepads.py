@@ -55,7 +55,7 @@ _controllers: dict[int, controller.Controller] = {}
 
 
 def open_pads() -> None:
-    """Open the pads that are plugged in and close those that are gone, if pygame's are on."""
+    """Open the pads that are plugged in and close those that are gone, if joysticks are in use."""
     if not pygame.joystick.get_init():
         return
     if not controller.get_init():
@@ -75,11 +75,12 @@ def open_pads() -> None:
 
 
 def _close_pads() -> None:
-    """pygame would keep pointers to the controllers after SDL has freed them."""
+    """For `pygame.quit`, which would leave controllers pointing at what SDL has freed."""
     while _controllers:
         with suppress(pygame.error):  # The program has quit the controller module itself.
             _controllers.popitem()[1].quit()
     _joysticks.clear()
+    pygame.joystick.quit()
     controller.quit()
 
 

@@ -20,6 +20,15 @@ def test_the_demo_runs_headless_with_a_crowd():
     assert pygame.image.load("shot.png").get_size() == (800, 600)
 
 
+def test_the_window_options_reach_play(capsys):
+    command = "demo --fullscreen --vsync --headless --frames 2 --screenshot shot.png --resolution"
+    assert main([*command.split(), "320x180"]) == 0
+    assert pygame.image.load("shot.png").get_size() == (320, 180)
+    with pytest.raises(SystemExit):
+        main([*command.split(), "320x0"])
+    assert "expected WxH" in capsys.readouterr().err
+
+
 def test_run_imports_components_and_calls_setup(folder, capsys):
     (folder / "glowing.py").write_text(
         "from ecs_tiles import component\n"

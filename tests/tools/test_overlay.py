@@ -7,9 +7,10 @@ from ecs_tiles import TileMap, World
 from ecs_tiles.components import Body, Chase, Course, Patrol, Position, Sprite, Velocity, Wander
 from ecs_tiles.systems import MovementSystem
 from ecs_tiles.tools import debug_drawing, debug_panels
-from ecs_tiles.tools.overlay import Overlay
+from ecs_tiles.tools.overlay import MapLayer, Overlay
 from ecs_tiles.tools.pen import WHITE, Pen
 from ecs_tiles.tools.stopwatch import Stopwatch
+from ecs_tiles.window import Window
 
 F3 = Event(pygame.KEYDOWN, key=pygame.K_F3)
 
@@ -134,3 +135,19 @@ def test_shapes_are_drawn_as_they_are():
     assert (color(40, 16), color(56, 16)) == (wall, color(16, 16))
     world.map.solid[0, 1] = False
     assert marked(world)(40, 16) == color(16, 16)
+
+
+def test_with_a_resolution_the_panels_are_on_the_window_and_clicks_pick_in_the_view():
+    pygame.display.init()
+    world = World(TileMap.blank(8, 6, 10))
+    unit = world.spawn(Body((8, 8)), at=(6, 3))
+    overlay = Overlay(world, window_pixels=True)
+    window = Window(world, [overlay, MapLayer(overlay)], "test", resolution=(80, 60))
+    screen = pygame.display.set_mode((800, 600))
+    at = {"pos": (650, 350), "button": 1}
+    for event in F3, Event(pygame.MOUSEMOTION, at), Event(pygame.MOUSEBUTTONDOWN, at):
+        pygame.event.post(event)
+        window.frame(0)
+    assert overlay.selected == unit
+    assert screen.get_at((12, 300)) != window.surface.get_at((1, 30))
+    pygame.display.quit()
