@@ -1,6 +1,7 @@
 """Walking into a new level of a 2 MB LDtk project, beside the length of a frame at 60 Hz.
 
-`python -m benchmarks.levels` times the tick that crosses the edge, with the frame drawn after it.
+`python -m benchmarks.levels` times each crossing's slower frame, a tick and a draw. One frame
+reaches the edge and reads the level, and the next enters it.
 """
 
 import gc
@@ -19,11 +20,11 @@ from ecs_tiles import Game
 ART = Path(str(files("ecs_tiles.assets")))
 TILE = 32
 PROJECT_BYTES = 2_000_000
-CASES = (32, 20, 64), (64, 40, 64), (32, 20, 1408)
-"""A level's width and height in cells, and how many of the tileset's tiles the levels draw on.
+CASES = (32, 20, 64, "16.7 ms"), (64, 40, 64, "16.7 ms"), (32, 20, 1408, "")
+"""A level's size in cells, how many of the tileset's tiles the levels draw on, and the target.
 
-Flips, alpha and offsets make some hundreds of looks from 64 tiles. The last case is beyond any
-real level: nearly every cell has a look of its own, many of them new to the game.
+Flips, alpha and offsets make over 200 looks from 64 tiles. The last case is the worst: nearly every
+cell has a look of its own, many of them new to the game.
 """
 UNITS = f"""
 [hero]
@@ -96,7 +97,7 @@ def write_game(folder, width, height, variety):
 
 def crossing_times(folder, count):
     """The processor's seconds for each first visit."""
-    screen, taken = pygame.Surface((800, 600)), []
+    screen, taken, frames = pygame.Surface((800, 600)), [], []
     with Game(folder / "game.toml") as game:
         game.input.press("right")
         game.draw(screen)
@@ -105,8 +106,9 @@ def crossing_times(folder, count):
             scene, start = game.scene, time.process_time()
             game.step()
             game.draw(screen)
+            frames.append(time.process_time() - start)
             if game.scene != scene:
-                taken.append(time.process_time() - start)
+                taken.append(max(frames[-2:]))
     gc.unfreeze()
     return taken
 
@@ -115,11 +117,11 @@ def main():
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     print("| Levels | Cells in each | Tiles in use | Median | Slowest | Target |")
     print("|--:|---|--:|--:|--:|--:|")
-    for width, height, variety in CASES:
+    for width, height, variety, target in CASES:
         with tempfile.TemporaryDirectory() as folder:
             count = write_game(Path(folder), width, height, variety)
             taken = np.array(crossing_times(Path(folder), count)) * 1000
-        times = f"{np.median(taken):.1f} ms | {taken.max():.1f} ms | 16.7 ms"
+        times = f"{np.median(taken):.1f} ms | {taken.max():.1f} ms | {target}"
         print(f"| {count} | {width}x{height} | {variety} | {times} |")
 
 
