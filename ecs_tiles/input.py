@@ -45,7 +45,7 @@ class Input(Sealed):
     def __init__(self) -> None:
         self.bindings: dict[str, tuple[str, ...]] = dict(DEFAULT_BINDINGS)
         self.pointer = (0, 0)
-        """The mouse, in screen pixels."""
+        """The mouse, in the view's pixels."""
         self._strengths: dict[str, float] = {}
         """The actions held now, and how hard: from 0 to 1."""
         self._changes: list[tuple[str, bool]] = []

@@ -78,11 +78,14 @@ class Screen:
         size = (0, 0) if self.fullscreen else self._windowed  # (0, 0) keeps the desktop's mode.
         flags = pygame.RESIZABLE | (pygame.FULLSCREEN if self.fullscreen else 0)
         if self.vsync:
+            cause = "it needs pygame-ce"  # pygame ignores the request outside SCALED and OPENGL.
             try:
-                return pygame.display.set_mode(size, flags, vsync=1)
+                if getattr(pygame, "IS_CE", False):
+                    return pygame.display.set_mode(size, flags, vsync=1)
             except pygame.error as error:
-                warnings.warn(f"The game runs without vsync: {error}", stacklevel=1)
-                self.vsync = False
+                cause = str(error)
+            warnings.warn(f"The game runs without vsync: {cause}", stacklevel=1)
+            self.vsync = False
         return pygame.display.set_mode(size, flags)
 
 

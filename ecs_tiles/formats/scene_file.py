@@ -81,7 +81,7 @@ class SceneFile:
     camera: CameraSettings = field(default_factory=CameraSettings)
     """What the camera follows, and how."""
     input: dict[str, list[str]] = field(default_factory=dict)
-    """Actions, and the keys and buttons for each: `{ jump = ["space", "pad 1"] }`."""
+    """Actions, and the keys and buttons for each: `{ jump = ["space", "pad b"] }`."""
     spawn: list[Spawn] = field(default_factory=list)
     """Units to place, besides the map's own."""
 
