@@ -36,7 +36,8 @@ class Screen:
         if not self.fullscreen:
             self._windowed = self._window().get_size()
         self.fullscreen = not self.fullscreen
-        self._set_mode()
+        if self._set_mode().get_size() != self._windowed and not self.fullscreen:
+            self._set_mode()  # Some drivers ignore a new size while the window is full screen.
 
     def enlarge(self) -> pygame.Surface:
         """Put the finished frame in the window, between black bars, and give the window."""
