@@ -36,7 +36,7 @@ from ecs_tiles.physics.placement import Placement
 from ecs_tiles.render.camera import note_start
 from ecs_tiles.render.cameras import Cameras
 from ecs_tiles.saves.baseline import Baseline
-from ecs_tiles.scenes.children import Children, SpawnChildren
+from ecs_tiles.scenes.children import Children, PrepareChildren
 from ecs_tiles.scenes.features import features_of
 from ecs_tiles.scenes.spawning import Spawner
 from ecs_tiles.scenes.unit_types import UnitTypes
@@ -77,7 +77,7 @@ STAGES: dict[str, list[type[BuiltInSystem]]] = {
         systems.WanderSystem,
         systems.HaltSystem,
     ],
-    "movement": [systems.MovementSystem, SpawnChildren, systems.AttachmentSystem],
+    "movement": [PrepareChildren, systems.MovementSystem, systems.AttachmentSystem],
     "late": [
         systems.CellSystem,
         systems.AreaSystem,

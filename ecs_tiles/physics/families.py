@@ -102,8 +102,6 @@ class Families:
         if slot := self._tangled:
             self.table.handles[slot].parent = 0
             raise ValueError(f"{_tangle(entities.ids[slot])} It has been let go.")
-        if self._bodies.take():
-            self._suspend_blocking()
         self._settled.take()
         self.index.refresh()
         if self.table.size:
@@ -114,10 +112,12 @@ class Families:
         ground, attached = self._placement.ground(), self._attached.uncounted()
         carry(ground, units, ids, attached, self.kin(), self._children)
 
-    def _suspend_blocking(self) -> None:
-        """A child's Body would stand in its parent's way."""
+    def suspend_blocking(self) -> None:
+        """A child's Body would stand in its parent's way. It blocks again once it is let go."""
+        if not self._bodies.take():
+            return
         bodies, end = self._entities.table(Body), self._entities.end
-        records, is_child = bodies.records[:end], self._kin["root"][:end] > 0
+        records, is_child = bodies.records[:end], self.kin()["root"][:end] > 0
         changing = bodies.has[:end] & np.where(is_child, records["blocks"], records["carried"])
         if len(slots := np.flatnonzero(changing)):
             records["carried"][slots], records["blocks"][slots] = is_child[slots], ~is_child[slots]

@@ -66,11 +66,11 @@ class BadgePictures:
                 for line in text.splitlines()
             ]
             pitch, parts, widest = self._letters("0", size, font)[2], list[int](), 0
-            for number, pieces in enumerate(lines, -len(lines)):
+            for number, pieces in enumerate(lines, 1 - len(lines)):
                 left = -(sum(width for _, width, _ in pieces) // 2)
                 widest = max(widest, 1 - left)
-                for frame, width, _ in pieces:
-                    parts += frame, left, number * pitch
+                for frame, width, height in pieces:  # An accent may make a piece taller.
+                    parts += frame, left, number * pitch - height
                     left += width
             self._add(key, widest, pitch * len(lines), parts)
         return self._layouts[key]

@@ -26,7 +26,7 @@ class Pan(NamedTuple):
         """The corner, on its way to a goal that may be moving."""
         if self.is_over:
             return list(goal)
-        time = self.elapsed / self.seconds
+        time = round(self.elapsed / self.seconds, 9)  # A sum of ticks may fall just short.
         left = (1 - time) * (1 - time)
         share = time * time * (3 - 2 * time) if self.eases_in else 1 - left * left
         return [start + (end - start) * share for start, end in zip(self.start, goal, strict=True)]

@@ -9,7 +9,7 @@ from ecs_tiles.components import Attached, Attachments, Identity, Position
 from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.shared import Derived
-from ecs_tiles.ecs.system import BuiltInSystem
+from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.names import fold
 from ecs_tiles.physics.families import Families
@@ -102,8 +102,16 @@ def _names(types: str | tuple[str, ...]) -> tuple[str, ...]:
     return (types,) if isinstance(types, str) else types
 
 
-class SpawnChildren(BuiltInSystem):
-    _runs_for = Attachments
+class PrepareChildren(BuiltInSystem):
+    """It runs just before movement."""
 
-    def _run(self, dt: float, children: Children) -> None:
-        children.update()
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(resources)
+        self._children, self._families = resources[Children], resources[Families]
+
+    def _has_work(self) -> bool:
+        return self._children.wishes.size > 0 or self._families.has_work()
+
+    def _run(self, dt: float) -> None:
+        self._children.update()
+        self._families.suspend_blocking()

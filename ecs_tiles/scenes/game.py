@@ -24,7 +24,7 @@ E = TypeVar("E")
 class Game(Sealed):
     """Runs one scene at a time. The others wait, as they were left."""
 
-    _settings = ("flags",)
+    _settings = "flags", "paused"
     input: Input
     turns: Turns
 
@@ -68,6 +68,15 @@ class Game(Sealed):
     def flags(self, flags: dict[str, Any]) -> None:
         self._scenes.flags = flags
 
+    @property
+    def paused(self) -> bool:
+        """While this is true, `play` runs no ticks."""
+        return self._scenes.ticks.paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self._scenes.ticks.paused = bool(paused)
+
     def close(self) -> None:
         for world in self._scenes.worlds.values():
             world.close()
@@ -107,7 +116,8 @@ class Game(Sealed):
             self._scenes.step()
 
     def draw(self, surface: pygame.Surface, alpha: float = 1.0) -> None:
-        self.world.draw(surface, alpha)
+        self.world.draw(surface, 1.0 if self._scenes.is_fading_out else alpha)
+        self._scenes.fade.draw(surface)
 
     def save(self, path: str | Path) -> None:
         """Write the whole state to a file. During a tick, that happens as the tick ends."""
@@ -130,10 +140,18 @@ class Game(Sealed):
         return self._state.digest()
 
     def go(
-        self, scene: str | Path, arrive: str | Cell = "", travellers: Iterable[int] | None = None
+        self,
+        scene: str | Path,
+        arrive: str | Cell = "",
+        travellers: Iterable[int] | None = None,
+        *,
+        fade: float = 0.0,
     ) -> None:
-        """Change scene when this tick, or the next, ends. By default the controlled units go."""
-        self._scenes.go(scene, arrive, travellers)
+        """Change scene when this tick, or the next, ends. By default the controlled units go.
+
+        With `fade`, the scene first stands still and goes black over so many seconds.
+        """
+        self._scenes.go(scene, arrive, travellers, fade)
 
 
 def scenes_of(game: Game) -> SceneSet:

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy, deepcopy
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -174,6 +175,10 @@ def _column(kind: Any, name: str, values: Any, place: Location) -> Any:
         order = None if issubclass(packed.enum, int) else list(packed.enum)
         members = _for_each(values, lambda value: convert(value, wanted, place))
         return [order.index(member) if order else member.value for member in members]
+    if wanted.spelling() and not isinstance(values, np.ndarray):
+        values = [
+            each if isinstance(each, Real) else convert(each, wanted, place) for each in values
+        ]
     if np.ndim(values) <= len(packed.shape):
         return None
     return _numbers(np.asarray(values), packed, wanted, place)

@@ -4,6 +4,7 @@ import esper
 import numpy as np
 import pygame
 import pytest
+from screens import BLUE, GREEN, RED, WHITE, block, box, drawn, numbered
 
 from ecs_tiles import DataError, TileMap, World
 from ecs_tiles.components import (
@@ -19,42 +20,15 @@ from ecs_tiles.components import (
 )
 from ecs_tiles.formats.map_data import Depth, Tile, TileLayer, Tileset
 from ecs_tiles.jit import threads
-from ecs_tiles.systems import RenderSystem, render
+from ecs_tiles.render import line_up
+from ecs_tiles.systems import RenderSystem
 from ecs_tiles.world import engine_of
-
-RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 
 
 @pytest.fixture
 def world():
     with World(TileMap.blank(20, 20, tile_size=10), view=(60, 50)) as world:
         yield world
-
-
-def block(color, size=(4, 6)):
-    surface = pygame.Surface(size, pygame.SRCALPHA)
-    surface.fill(color)
-    return surface
-
-
-def numbered(columns, rows):
-    """A sheet of 2x2 frames, each of the colour (column, row, 99)."""
-    surface = pygame.Surface((2 * columns, 2 * rows))
-    for column, row in np.ndindex(columns, rows):
-        surface.fill((column, row, 99), (2 * column, 2 * row, 2, 2))
-    return surface
-
-
-def drawn(world, alpha=1.0):
-    surface = pygame.Surface(world.camera.view, depth=32)
-    world.draw(surface, alpha)
-    return pygame.surfarray.array3d(surface)
-
-
-def box(pixels, color):
-    """Left, top, width and height of a colour."""
-    xs, ys = np.nonzero((pixels == color).all(axis=2))
-    return (xs.min(), ys.min(), np.ptp(xs) + 1, np.ptp(ys) + 1) if len(xs) else None
 
 
 def test_the_bottom_centre_is_on_the_feet_less_offsets_and_camera(world):
@@ -261,9 +235,9 @@ def test_esper_knows_the_system_and_a_tick_draws_nothing(world):
 @pytest.mark.parametrize("alpha", [1, 0.3])
 def test_culling_through_the_grid_changes_no_frame(alpha, monkeypatch):
     def check():
-        monkeypatch.setattr(render, "GRID_FROM", 0)
+        monkeypatch.setattr(line_up, "GRID_FROM", 0)
         by_grid = drawn(world, alpha)
-        monkeypatch.setattr(render, "GRID_FROM", 10**9)
+        monkeypatch.setattr(line_up, "GRID_FROM", 10**9)
         assert (by_grid == drawn(world, alpha)).all()
         assert by_grid.max(axis=(0, 1)).tolist() == [255, 0, 255]
 

@@ -1,0 +1,140 @@
+import numpy as np
+import pygame
+import pytest
+from screens import BLUE, GREEN, RED, block, box, drawn
+
+from ecs_tiles import DataError, TileMap, World, component
+from ecs_tiles.components import Attached, Bar, Label, Position, Sprite, Velocity
+from ecs_tiles.render import badge_pictures
+from ecs_tiles.systems import RenderSystem
+
+
+@component(packed=True)
+class Stamina:
+    left: float = 50.0
+    charges: int = 1
+
+
+def empty(**options):
+    return World(TileMap.blank(30, 30, tile_size=10), view=(200, 120), **options)
+
+
+def gauged(world, *more, **fields):
+    bar = Bar("stamina.left", color=GREEN, size=(20, 2), **fields)
+    return world.spawn(Sprite(block(RED)), Position(50, 50), Stamina(), bar, *more)
+
+
+@pytest.mark.parametrize(
+    ("left", "width"), [(50, 10), (100, 20), (250, 20), (99.9, 19), (0.1, 1), (0, 0), (-5, 0)]
+)
+def test_a_bar_stands_over_the_picture_and_fills_from_the_left(left, width):
+    world = empty()
+    world.get(gauged(world), Stamina).left = left
+    assert box(drawn(world), GREEN) == ((45, 45, width, 2) if width else None)
+
+
+def test_a_bar_follows_scale_offsets_and_the_frames_between_ticks():
+    world = empty()
+    unit = gauged(world, Velocity(600, 0), offset_y=3)
+    world.get(unit, Sprite).scale, world.get(unit, Sprite).offset_y = 2, 4
+    world.step()
+    assert box(drawn(world, 0.5), GREEN)[:2] == (45 + 5, 45 - 3 - 6 - 4)
+
+
+def test_each_bar_reads_its_own_field_and_hides_without_it_or_with_its_sprite():
+    world = empty()
+    first = gauged(world)
+    other = world.spawn(
+        Stamina(), Bar("Stamina.Charges", 4, "blue", (8, 1)), Attached(first, (40, 0))
+    )
+    assert (box(drawn(world), GREEN)[2], box(drawn(world), BLUE)) == (10, (91, 52, 2, 1))
+    world.remove(other, Stamina)
+    world.get(first, Sprite).visible = False
+    assert box(drawn(world), GREEN) is box(drawn(world), BLUE) is None
+
+
+@pytest.mark.parametrize(
+    ("of", "message"),
+    [
+        ("stamina", 'such as "health.hp"'),
+        ("stamna.left", 'no component "stamna".*"stamina"'),
+        ("stamina.lfet", 'no number "lfet".*"left"'),
+        ("door.fade", "packed=True"),
+    ],
+)
+def test_a_bar_of_nothing_is_refused_in_a_file_a_frame_and_a_save(tmp_path, of, message):
+    world = empty()
+    (tmp_path / "units.toml").write_text(f'[elf]\nbar = {{ of = "{of}" }}')
+    with pytest.raises(DataError, match=f"elf.bar.of: .*{message}"):
+        world.load_units(tmp_path)
+    world.spawn(Bar(of))
+    for call in lambda: drawn(world), world.snapshot:
+        with pytest.raises(DataError, match=message):
+            call()
+
+
+def test_a_migration_takes_bars_along():
+    old = empty()
+    unit = gauged(old)
+    renamed = empty(
+        migrations=[
+            lambda save: (save.drop("stamina.charges"), save.rename("stamina.left", "charges"))
+        ]
+    )
+    old.get(unit, Stamina).left = 3
+    dropped = empty(migrations=[lambda save: save.drop("stamina")])
+    dropped.restore(old.snapshot())
+    assert not dropped.has(unit, Bar)
+    renamed.restore(old.snapshot())
+    assert renamed.get(unit, Bar).of == "stamina.charges"
+
+
+@pytest.mark.parametrize("text", ["Wave", "7", "Éowyn <b>", "%s{0}"])
+def test_a_label_is_pygames_text_standing_on_the_feet(text):
+    world = empty()
+    expected = pygame.surfarray.make_surface(drawn(world))
+    world.spawn(Label(text, "yellow", 22), Position(95, 60))
+    pixels = drawn(world)
+    letters = pygame.font.Font(None, 32).render(text, True, "yellow")
+    expected.blit(letters, letters.get_rect(midbottom=(100, 65)))
+    assert abs(pixels.astype(int) - pygame.surfarray.array3d(expected)).max() <= 2
+
+
+def test_lines_stack_over_the_bar_and_over_every_sprite():
+    world = empty()
+    gauged(world, label := Label("I", BLUE, 20))
+    world.spawn(Sprite(block(RED, (100, 100)), layer=9), Position(50, 90))
+    _, top, _, height = box(drawn(world), BLUE)
+    assert top + height <= 44
+    label.text = "I\r\nI"
+    assert box(drawn(world), BLUE)[1] < top - height
+    label.opacity = 0
+    assert box(drawn(world), BLUE) is None
+
+
+def test_a_label_takes_numbers_and_odd_text_but_not_a_book():
+    world = empty()
+    world.spawn(label := Label(12), Position(50, 50))
+    assert label.text == "12"
+    blank = drawn(empty())
+    for label.text in "", "\0", "\n", " ", "\u200b":
+        assert np.array_equal(drawn(world), blank) or label.text == "\u200b"
+    label.text = "a\ud800"
+    assert not np.array_equal(drawn(world), blank)
+    with pytest.raises(ValueError, match="up to 250 characters"):
+        label.text = "x" * 251
+
+
+def test_ever_new_text_takes_no_more_and_more_pictures(monkeypatch):
+    monkeypatch.setattr(badge_pictures, "LAYOUTS_KEPT", 10)
+    monkeypatch.setattr(badge_pictures, "PIXELS_KEPT", 1000)
+    world, fresh, sizes = empty(), empty(), []
+    gauged(world, label := Label())
+    for number in range(600):
+        label.text = f"{number} " + "".join(chr(97 + int(digit)) for digit in str(number))
+        world.step()
+        pixels = drawn(world)
+        sizes.append(len(world.system(RenderSystem).painter.atlas))
+    gauged(fresh, Label(label.text))
+    assert np.array_equal(pixels, drawn(fresh))
+    assert max(sizes) < 300

@@ -1,0 +1,167 @@
+import numpy as np
+import pygame
+import pytest
+from screens import BLUE, GREEN, RED, block, box, drawn
+
+from ecs_tiles import TileMap, World
+from ecs_tiles.components import Position, Sprite, Velocity
+from ecs_tiles.jit import threads
+from ecs_tiles.render import compositor, turn_cache
+from ecs_tiles.systems import RenderSystem
+
+VIEW = 150, 120
+
+
+def empty():
+    return World(TileMap.blank(40, 40, tile_size=10), view=VIEW)
+
+
+def patchwork(rng, alphas=(0, 255, 255)):
+    """Squares of 6 pixels, some of them clear."""
+    across, down = rng.integers(2, 7, 2)
+    surface = pygame.Surface(6 * np.array([across, down]) + rng.integers(0, 2, 2), pygame.SRCALPHA)
+    for x, y in np.ndindex(across, down):
+        surface.fill((*rng.integers(20, 255, 3), rng.choice(alphas)), (6 * x, 6 * y, 6, 6))
+    return surface
+
+
+def scatter(world, rng, count, **looks):
+    """Some are partly out of view, or reach into it from outside."""
+    sprites = []
+    for y in np.sort(rng.integers(0, 180, count)).tolist():
+        angle = rng.choice([rng.uniform(-400, 400), 90 * rng.integers(4)])
+        scale = rng.choice([1, 2, rng.uniform(0.7, 2.5)])
+        flash = rng.choice([0, 1, rng.random()])
+        sprite = Sprite(patchwork(rng, **looks), angle=angle, scale=scale, flash=flash)
+        sprites.append((sprite, at := Position(float(rng.integers(0, 210)), y)))
+        world.spawn(sprite, at)
+    world.camera.x, world.camera.y = 30, 20
+    return sprites
+
+
+def by_pygame(background, sprites):
+    screen = pygame.surfarray.make_surface(background)
+    for sprite, at in sprites:
+        picture = sprite.sheet.copy()
+        colors = pygame.surfarray.pixels3d(picture)
+        colors[:] = np.round(colors + (255 - colors) * sprite.flash)
+        del colors
+        size = [int(side * sprite.scale + 0.5) for side in picture.get_size()]
+        upright = pygame.Rect(at.x + 5 - 30 - size[0] // 2, at.y + 5 - 20 - size[1], *size)
+        turned = pygame.transform.rotate(pygame.transform.scale(picture, size), -sprite.angle)
+        corner = np.add(upright.topleft, np.subtract(size, turned.get_size()) / 2)
+        screen.blit(turned, np.floor(corner + 0.25).tolist())
+    return pygame.surfarray.array3d(screen)
+
+
+def strays(one, other, reach):
+    """How many pixels of one picture have no pixel of their colour within reach in the other."""
+    one, other, inner = one.astype(int), other.astype(int), np.s_[reach:-reach, reach:-reach]
+    shifts = np.ndindex(2 * reach + 1, 2 * reach + 1)
+    gaps = [abs(one - np.roll(other, np.subtract(by, reach), (0, 1))).max(axis=2) for by in shifts]
+    return np.count_nonzero(np.min(gaps, axis=0)[inner] > 2)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_random_scene_is_pygames_to_within_a_pixel(seed):
+    world = empty()
+    background = drawn(world)
+    sprites = scatter(world, np.random.default_rng(seed), 8)
+    ours, theirs = drawn(world), by_pygame(background, sprites)
+    assert (ours != background).any(axis=2).mean() > 0.02
+    # The tip of a corner may be there in one and not in the other.
+    assert strays(ours, theirs, 1) + strays(theirs, ours, 1) <= ours.size / 3 / 1000
+
+
+@pytest.mark.parametrize("quarters", range(-1, 6))
+@pytest.mark.parametrize("scale", [1, 3, 20])
+def test_quarter_turns_and_whole_scales_are_exact(quarters, scale):
+    world, picture = empty(), pygame.Surface((6, 10))
+    pygame.surfarray.pixels3d(picture)[:] = np.random.default_rng(1).integers(0, 255, (6, 10, 3))
+    background = drawn(world)
+    world.spawn(
+        sprite := Sprite(picture, angle=90 * quarters, scale=scale), at := Position(90, 110)
+    )
+    world.camera.x, world.camera.y = 30, 20
+    assert np.array_equal(drawn(world), by_pygame(background, [(sprite, at)]))
+
+
+@pytest.mark.parametrize("room", [0, 40, compositor.WAITING_SPANS])
+def test_the_cache_and_the_second_core_change_no_pixel(monkeypatch, room):
+    def picture():
+        scatter(world := empty(), np.random.default_rng(7), 25, alphas=(0, 120, 255))
+        drawn(world)
+        return drawn(world), [world.unit_at((x, x)) for x in range(0, 120, 7)]
+
+    pixels, picks = picture()
+    monkeypatch.setattr(turn_cache, "PIXELS_A_FRAME", 0)
+    monkeypatch.setattr(threads, "LEAST_WORK", 1)
+    monkeypatch.setattr(compositor, "WAITING_SPANS", room)
+    direct, direct_picks = picture()
+    assert np.array_equal(pixels, direct)
+    assert picks == direct_picks
+    assert any(picks)
+
+
+def test_a_full_cache_stays_right_and_begins_again(monkeypatch):
+    monkeypatch.setattr(turn_cache, "PIXELS", 300)
+    monkeypatch.setattr(turn_cache, "PATIENCE", 3)
+    world = empty()
+    world.spawn(sprite := Sprite(block(RED, (4, 10))), Position(50, 50))
+    for quarter in range(12):
+        for sprite.angle in quarter * 7 + 10, 90 * quarter + 360:
+            pixels = drawn(world)
+        assert box(pixels, RED)[2:] == ((10, 4) if quarter % 2 else (4, 10))
+
+
+def test_a_new_sheet_does_not_show_an_old_ones_turns():
+    world = empty()
+    world.spawn(sprite := Sprite(block(RED), angle=90), Position(50, 50))
+    assert box(drawn(world), RED)
+    sprite.sheet.fill(BLUE)
+    world.system(RenderSystem).reload()
+    assert box(drawn(world), BLUE) == (52, 50, 6, 4)
+
+
+def test_picking_and_culling_follow_the_picture():
+    world = empty()
+    pole = world.spawn(Sprite(block(RED, (2, 20)), angle=90, scale=5), Position(185, 100))
+    assert box(drawn(world), RED) == (140, 50, 10, 10)
+    assert [world.unit_at(at) for at in ((140, 50), (139, 50), (149, 60))] == [pole, None, None]
+
+
+def test_it_aims_along_its_velocity_and_keeps_that_when_it_stops():
+    arrow = block(GREEN, (10, 2))
+    arrow.fill(RED, (8, 0, 2, 2))
+    world = empty()
+    world.spawn(Sprite(arrow, aims=True), Position(50, 50), velocity := Velocity(60, 0))
+    world.step(2)
+    for velocity.x, velocity.y, tip in (-60, 0, (-4, 0)), (0, 60, (0, 4)), (0, -60, (0, -4)):
+        world.step(3)
+        walking = drawn(world)
+        (tip_x, tip_y, *_), (x, y, width, height) = box(walking, RED), box(walking, GREEN)
+        assert (tip_x + 1 - x - width / 2, tip_y + 1 - y - height / 2) == tuple(
+            np.multiply(tip, 1.25)
+        )
+    velocity.y = 0
+    world.step(5)
+    world.restore(world.snapshot())
+    assert np.array_equal(drawn(world), walking)
+
+
+@pytest.mark.parametrize("field", ["angle", "scale", "flash"])
+@pytest.mark.parametrize("value", [float("nan"), float("inf"), -float("inf"), 1e300, -1, 1e-300])
+def test_an_odd_value_harms_no_other_sprite(field, value):
+    world = empty()
+    world.spawn(Sprite(block(RED), **{field: value}), Position(50, 50))
+    world.spawn(Sprite(block(BLUE)), Position(20, 90))
+    assert box(drawn(world), BLUE) == (23, 89, 4, 6)
+
+
+def test_a_flash_comes_after_the_tint_and_keeps_the_opacity():
+    world = empty()
+    background = drawn(world)[55, 52].astype(int)
+    sprite = Sprite(block((200, 100, 0)), tint=(128, 255, 255), flash=0.5, opacity=0.5)
+    world.spawn(sprite, Position(50, 50))
+    flashed = (np.array([100, 100, 0]) + 255) / 2
+    assert np.allclose(drawn(world)[55, 52], (flashed + background) / 2, atol=2)
