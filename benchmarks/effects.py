@@ -1,6 +1,7 @@
 """Whole frames with effects, beside the same crowd without them."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -11,8 +12,7 @@ from ecs_tiles import component
 from ecs_tiles.components import Attached, Bar, Label, Sprite
 
 PEER = "without"
-LABELS, NEW_TEXTS = 800, 80
-"""So many labels get a new number in each frame."""
+LABELS = 800
 
 
 @component(packed=True)
@@ -54,7 +54,8 @@ def flash(world, rng):
     return change
 
 
-def badges(world, rng):
+def badges(world, rng, new_texts):
+    """Every bar changes in each frame, and so many labels get a new number."""
     units = [unit for unit, _ in world.query(Sprite)]
     for unit in units:
         world.add(unit, Vigour(), Bar("vigour.now"))
@@ -65,7 +66,7 @@ def badges(world, rng):
     def change():
         with world.arrays(Vigour) as (vigour,):
             vigour.now = rng.uniform(0, 100, len(vigour))
-        for index in rng.choice(LABELS, NEW_TEXTS, replace=False).tolist():
+        for index in rng.choice(LABELS, new_texts, replace=False).tolist():
             labels[index].text = str(rng.integers(1000))
 
     return change
@@ -84,5 +85,7 @@ def cases():
     yield beside_plain("10,000 turning, 32x48, one sheet", replace(HORDE, kinds=1), turn)
     yield beside_plain("10,000 turning, 16x16", replace(HORDE, sprite=(16, 16)), turn)
     yield beside_plain("10,000 flashing", HORDE, flash)
-    yield beside_plain("4,000 bars and 800 labels", replace(HORDE, units=4000), badges)
+    for count in 80, LABELS:
+        name = f"4,000 bars, 800 labels, {count} new a frame"
+        yield beside_plain(name, replace(HORDE, units=4000), partial(badges, new_texts=count))
     yield beside_plain("5,000 parents and their children", HORDE, children, target=0)

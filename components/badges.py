@@ -37,6 +37,8 @@ class Label:
     """From 0, unseen, to 1."""
     offset_y: float = 0.0
     """Moves it up, in pixels."""
+    outline: Shared[bool] = True
+    """Whether the letters have a black edge, so as to show on any ground."""
 
 
 @component(packed=True, needs=[Position])

@@ -31,7 +31,7 @@ SIX_FRAMES = ClipLayout(frames=(0, 1, 2, 3, 4, 5))
 class Foe:
     life: float = 2.0
     hurt: float = 0.0
-    """The seconds for which it still shows red."""
+    """The seconds for which it still flashes."""
 
 
 @component(packed=True)
@@ -78,7 +78,7 @@ def shoot(world: World, dt: float) -> None:
 def suffer(foe: Foe, sprite: Sprite, me: Entity, world: World, hero: int, dt: float) -> None:
     """Written for one foe. `each` compiles it, World and all."""
     foe.hurt = max(foe.hurt - dt, 0.0)
-    sprite.tint = (255, 90, 90) if foe.hurt else (255, 255, 255)
+    sprite.flash = foe.hurt / 0.15
     if foe.life <= 0 and not foe.hurt:
         world.get(hero, Score).kills += 1
         world.despawn(me)

@@ -17,7 +17,7 @@ from ecs_tiles.render.badges import Badges
 from ecs_tiles.render.camera import Camera, skew, unshaken
 from ecs_tiles.render.cameras import Cameras
 from ecs_tiles.render.canvas import RenderTarget
-from ecs_tiles.render.compositor import DRAW_COMMAND, Compositor, Turning
+from ecs_tiles.render.compositor import DRAW_COMMAND, Compositor
 from ecs_tiles.render.depth import Order, back_to_front
 from ecs_tiles.render.line_up import LineUp, Listed
 from ecs_tiles.render.map_painter import MapPainter

@@ -274,3 +274,32 @@ def test_battle_a_boxed_army_is_sent_through_the_gate_and_fights(load):
     assert world.find_path((10, 5), (26, 5), size=0) != world.find_path((10, 5), (26, 5))
     world.step(900)
     assert len(having(world, example.Soldier)) < 140
+
+
+def test_sword_fight_a_swing_wounds_flashes_and_knocks_back_only_what_is_ahead(load):
+    example = load("sword_fight")
+    world = example.build()
+    ahead, behind, *_ = having(world, example.Health)
+    world.move_to(ahead, 12 * 32, 8 * 32)
+    world.move_to(behind, 12 * 32, 6 * 32)
+    press(world, "swing", ticks=6)
+    assert 30 - 14 <= world.get(ahead, example.Health).hp <= 30 - 8
+    assert world.get(ahead, Sprite).flash > 0.5 and world.get(behind, Sprite).flash == 0
+    world.step(18)
+    assert world.get(ahead, Position).y > 9 * 32
+
+
+def test_split_screen_each_half_scrolls_with_its_own_player(load):
+    world, screen = load("split_screen").build(), pygame.Surface((1000, 600))
+
+    def corners():
+        world.draw(screen)
+        return [pygame.image.tobytes(screen.subsurface(x, 9, 400, 200), "RGB") for x in (0, 600)]
+
+    start = world.snapshot()
+    world.step(10)
+    still = corners()
+    for action, moved in ("down", [True, False]), ("guard down", [False, True]):
+        world.restore(start)
+        press(world, action, ticks=10)
+        assert [now != then for now, then in zip(corners(), still, strict=True)] == moved

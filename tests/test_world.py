@@ -72,9 +72,9 @@ def test_a_setting_that_does_not_exist_or_a_part_that_cannot_be_replaced_is_refu
     game = Game(tmp_path / "scene.toml")
     for public in public_objects(game):
         with pytest.raises(
-            AttributeError, match=f"{type(public).__name__}.bounds is not a setting"
+            AttributeError, match=f"{type(public).__name__}.limits is not a setting"
         ):
-            public.bounds = (0, 0, 9, 9)
+            public.limits = (0, 0, 9, 9)
     with pytest.raises(AttributeError, match='Did you mean "zoom"'):
         game.world.camera.zooom = 2
     parts = {game: "world input scene", game.world: "map camera input clock grid"}

@@ -59,20 +59,20 @@ class BadgePictures:
             self._most_pixels = PIXELS_KEPT + 2 * self._pixels
 
     def label(self, fields: dict[str, Any]) -> int:
-        text, size, font = key = fields["text"], fields["size"], fields["font"]
+        text, *style = key = fields["text"], fields["size"], fields["font"], fields["outline"]
         if key not in self._layouts:
             lines = [
-                [self._letters(piece, size, font) for piece in PIECES.findall(line)]
+                [self._letters(piece, *style) for piece in PIECES.findall(line)]
                 for line in text.splitlines()
             ]
-            pitch, parts, widest = self._letters("0", size, font)[2], list[int](), 0
+            pitch, parts, widest = self._letters("0", *style)[2], list[int](), 0
             for number, pieces in enumerate(lines, 1 - len(lines)):
                 left = -(sum(width for _, width, _ in pieces) // 2)
-                widest = max(widest, 1 - left)
+                widest = max(widest, 2 - left)
                 for frame, width, height in pieces:  # An accent may make a piece taller.
                     parts += frame, left, number * pitch - height
                     left += width
-            self._add(key, widest, pitch * len(lines), parts)
+            self._add(key, widest, pitch * (len(lines) + 1), parts)
         return self._layouts[key]
 
     def bar(self, fields: dict[str, Any]) -> int:
@@ -90,8 +90,10 @@ class BadgePictures:
             self._add(size, width // 2 + 1, height + 1, parts)
         return self._layouts[size]
 
-    def _letters(self, text: str, size: int, file: Path | str | None) -> tuple[int, int, int]:
-        if (key := (text, size, file)) not in self._pictures:
+    def _letters(
+        self, text: str, size: int, file: Path | str | None, outline: bool
+    ) -> tuple[int, int, int]:
+        if (key := (text, size, file, outline)) not in self._pictures:
             if size not in range(1, 257):
                 raise DataError(f"Label.size: is a whole number from 1 to 256, not {size!r}.")
             path = None if file is None else find(str(file), Path(), "Label.font")
@@ -100,15 +102,25 @@ class BadgePictures:
                 font = open_font(path, int(size))
                 blank = np.zeros((font.get_height(), 0, 4), np.uint8)
                 shows = font.size(text)[0] > 0
-                self._keep(key, from_surface(font.render(text, True, "white")) if shows else blank)
+                pixels = from_surface(font.render(text, True, "white")) if shows else blank
             except (pygame.error, OSError) as error:
                 raise DataError(f"Label.font: {path} cannot be drawn with: {error}.") from None
+            self._keep(key, _outlined(pixels) if outline else pixels, margin=int(outline))
         return self._pictures[key]
 
-    def _keep(self, key: Hashable, pixels: Rgba) -> None:
-        self._pictures[key] = self._atlas.add(pixels), pixels.shape[1], len(pixels)
+    def _keep(self, key: Hashable, pixels: Rgba, margin: int = 0) -> None:
+        frame = self._atlas.add(pixels, (-margin, -margin))
+        self._pictures[key] = frame, pixels.shape[1] - 2 * margin, len(pixels) - 2 * margin
         self._pixels += pixels.size // 4 + 64
 
     def _add(self, key: Hashable, half_width: int, height: int, parts: list[int]) -> None:
         self._layouts[key] = len(self._parts) // 3
         self._parts.extend([len(parts) // 3, half_width, height, *parts])
+
+
+def _outlined(letters: Rgba) -> Rgba:
+    """White letters on an opaque black shape that is a pixel larger all round."""
+    ink = np.pad(letters[..., 3], 1)
+    bold = ink >= 96
+    near = [np.roll(bold, step, axis) for step in (-1, 0, 1) for axis in (0, 1)]
+    return np.dstack([ink, ink, ink, np.any(near, axis=0) * np.uint8(255)])

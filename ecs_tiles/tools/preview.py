@@ -115,10 +115,14 @@ def _row(side: str, cells: list[Surface]) -> Surface:
 
 def _cell(frame: Any, sprite: Sprite, box: list[float] | None, radius: float) -> Surface:
     """One frame as the game draws it, with its feet and its Body. Here the feet are (0, 0)."""
-    height, width = frame.shape[:2]
-    if max(abs(sprite.offset_x), abs(sprite.offset_y), *box or ()) > limits.PICTURE_SIDE:
-        raise DataError("preview: a sprite's offset or a body is too large to draw.")
-    picture = Rect(-(width // 2) - sprite.offset_x, -height - sprite.offset_y, width, height)
+    height, width = (side * sprite.scale + 0.5 for side in frame.shape[:2])
+    sizes = abs(sprite.offset_x), abs(sprite.offset_y), width - 1, height - 1, *(box or ())
+    if max(sizes) > limits.PICTURE_SIDE:
+        raise DataError("preview: a sprite's offset, its scale or a body is too large to draw.")
+    width, height = int(width), int(height)
+    upright = Rect(-(width // 2) - sprite.offset_x, -height - sprite.offset_y, width, height)
+    look = _with_effects(frame, sprite, upright.size) if width * height else Surface((0, 0))
+    picture = look.get_rect(center=upright.center)
     body = Rect(-box[0] / 2, -box[1] / 2, *box) if box else Rect(0, 0, 0, 0)
     bounds = Rect(-4, -4, 8, 8).unionall([picture, body]).inflate(4, 4)
     zoom = 2 if max(bounds.size) <= 100 else 1
@@ -129,16 +133,22 @@ def _cell(frame: Any, sprite: Sprite, box: list[float] | None, radius: float) ->
     def placed(rect: Rect) -> Rect:
         return Rect([zoom * number for number in rect.move(-bounds.x, -bounds.y)])
 
-    if frame.size:
-        shaded = (frame * [*np.divide(sprite.tint, 255), sprite.opacity]).round().astype(np.uint8)
-        pixels = shaded.repeat(zoom, 0).repeat(zoom, 1).tobytes()
-        cell.blit(pygame.image.frombuffer(pixels, placed(picture).size, "RGBA"), placed(picture))
+    cell.blit(pygame.transform.scale(look, placed(picture).size), placed(picture))
     if box:
         pygame.draw.rect(cell, BODY, placed(body), 1, int(radius * zoom))
     x, y = placed(Rect(0, 0, 0, 0)).topleft
     cell.fill(FEET, (x - 5, y - 1, 10, 2))
     cell.fill(FEET, (x - 1, y - 5, 2, 10))
     return cell
+
+
+def _with_effects(frame: Any, sprite: Sprite, size: tuple[int, int]) -> Surface:
+    shaded = frame * [*np.divide(sprite.tint, 255), sprite.opacity]
+    shaded[..., :3] += (255 - shaded[..., :3]) * sprite.flash
+    plain = pygame.image.frombytes(
+        shaded.round().astype(np.uint8).tobytes(), frame.shape[1::-1], "RGBA"
+    )
+    return pygame.transform.rotate(pygame.transform.scale(plain, size), -sprite.angle % 360)
 
 
 def _text(text: str, color: str, size: int) -> Surface:

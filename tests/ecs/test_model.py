@@ -17,7 +17,7 @@ WIDTH, HEIGHT, TILE = 6, 5, 24
 
 
 @component
-class Label:
+class Caption:
     text: str = ""
 
 
@@ -29,7 +29,7 @@ numbers = st.integers(-40, 180).map(float)
 parts = st.one_of(
     st.builds(Position, numbers, numbers),
     st.builds(Velocity, numbers, numbers),
-    st.builds(Label, st.sampled_from("abc")),
+    st.builds(Caption, st.sampled_from("abc")),
 )
 picks = st.integers(0, 1000)
 populated = precondition(lambda self: self.model)
@@ -52,7 +52,7 @@ class Machine(RuleBasedStateMachine):
         self.gone = []
         self.cells, self.heard = {}, []
         for kind in (LeftCell, EnteredCell):
-            self.world.on(kind, self.heard.append, having=Label)
+            self.world.on(kind, self.heard.append, having=Caption)
 
     def teardown(self):
         self.world.close()
@@ -105,7 +105,7 @@ class Machine(RuleBasedStateMachine):
         self.model[self.pick(number)][type(part)] = copy(part)
 
     @populated
-    @rule(number=picks, kind=st.sampled_from([Position, Velocity, Label]), plain=st.booleans())
+    @rule(number=picks, kind=st.sampled_from([Position, Velocity, Caption]), plain=st.booleans())
     def remove(self, number, kind, plain):
         entity = self.pick(number)
         if self.model[entity].pop(kind, None):
@@ -143,7 +143,7 @@ class Machine(RuleBasedStateMachine):
     def compare_events(self):
         before, expected = self.cells, []
         self.cells = {e: cell_of(its[Position]) for e, its in self.model.items() if Position in its}
-        for entity in sorted(e for e, its in self.model.items() if Label in its):
+        for entity in sorted(e for e, its in self.model.items() if Caption in its):
             if (old := before.get(entity)) != (new := self.cells.get(entity)):
                 expected += [LeftCell(entity, old)] if old else []
                 expected += [EnteredCell(entity, new)] if new else []
@@ -181,7 +181,7 @@ class Machine(RuleBasedStateMachine):
     @rule()
     def each_then_step(self):
         self.settle()
-        self.world.each(drift, without=[Label])
+        self.world.each(drift, without=[Caption])
         for its in self.model.values():
             if its.keys() == {Position, Velocity}:
                 its[Position].y += its[Velocity].x
@@ -194,7 +194,7 @@ class Machine(RuleBasedStateMachine):
 
     @rule()
     def double_speeds(self):
-        with self.world.arrays(Position, Velocity, without=[Label]) as (_, velocity):
+        with self.world.arrays(Position, Velocity, without=[Caption]) as (_, velocity):
             velocity.x *= 2
         for its in self.model.values():
             if its.keys() == {Position, Velocity}:
@@ -220,7 +220,7 @@ class Machine(RuleBasedStateMachine):
     @rule()
     def compare(self):
         self.settle()
-        for kinds in [(Position,), (Position, Velocity), (Label, Velocity)]:
+        for kinds in [(Position,), (Position, Velocity), (Caption, Velocity)]:
             expected = [
                 (entity, tuple(its[kind] for kind in kinds))
                 for entity, its in sorted(self.model.items())

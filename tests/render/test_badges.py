@@ -10,7 +10,7 @@ from ecs_tiles.systems import RenderSystem
 
 
 @component(packed=True)
-class Stamina:
+class Breath:
     left: float = 50.0
     charges: int = 1
 
@@ -20,8 +20,8 @@ def empty(**options):
 
 
 def gauged(world, *more, **fields):
-    bar = Bar("stamina.left", color=GREEN, size=(20, 2), **fields)
-    return world.spawn(Sprite(block(RED)), Position(50, 50), Stamina(), bar, *more)
+    bar = Bar("breath.left", color=GREEN, size=(20, 2), **fields)
+    return world.spawn(Sprite(block(RED)), Position(50, 50), Breath(), bar, *more)
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def gauged(world, *more, **fields):
 )
 def test_a_bar_stands_over_the_picture_and_fills_from_the_left(left, width):
     world = empty()
-    world.get(gauged(world), Stamina).left = left
+    world.get(gauged(world), Breath).left = left
     assert box(drawn(world), GREEN) == ((45, 45, width, 2) if width else None)
 
 
@@ -45,10 +45,10 @@ def test_each_bar_reads_its_own_field_and_hides_without_it_or_with_its_sprite():
     world = empty()
     first = gauged(world)
     other = world.spawn(
-        Stamina(), Bar("Stamina.Charges", 4, "blue", (8, 1)), Attached(first, (40, 0))
+        Breath(), Bar("Breath.Charges", 4, "blue", (8, 1)), Attached(first, (40, 0))
     )
     assert (box(drawn(world), GREEN)[2], box(drawn(world), BLUE)) == (10, (91, 52, 2, 1))
-    world.remove(other, Stamina)
+    world.remove(other, Breath)
     world.get(first, Sprite).visible = False
     assert box(drawn(world), GREEN) is box(drawn(world), BLUE) is None
 
@@ -56,9 +56,9 @@ def test_each_bar_reads_its_own_field_and_hides_without_it_or_with_its_sprite():
 @pytest.mark.parametrize(
     ("of", "message"),
     [
-        ("stamina", 'such as "health.hp"'),
-        ("stamna.left", 'no component "stamna".*"stamina"'),
-        ("stamina.lfet", 'no number "lfet".*"left"'),
+        ("breath", 'such as "health.hp"'),
+        ("breth.left", 'no component "breth".*"breath"'),
+        ("breath.lfet", 'no number "lfet".*"left"'),
         ("door.fade", "packed=True"),
     ],
 )
@@ -78,26 +78,37 @@ def test_a_migration_takes_bars_along():
     unit = gauged(old)
     renamed = empty(
         migrations=[
-            lambda save: (save.drop("stamina.charges"), save.rename("stamina.left", "charges"))
+            lambda save: (save.drop("breath.charges"), save.rename("breath.left", "charges"))
         ]
     )
-    old.get(unit, Stamina).left = 3
-    dropped = empty(migrations=[lambda save: save.drop("stamina")])
+    old.get(unit, Breath).left = 3
+    dropped = empty(migrations=[lambda save: save.drop("breath")])
     dropped.restore(old.snapshot())
     assert not dropped.has(unit, Bar)
     renamed.restore(old.snapshot())
-    assert renamed.get(unit, Bar).of == "stamina.charges"
+    assert renamed.get(unit, Bar).of == "breath.charges"
 
 
 @pytest.mark.parametrize("text", ["Wave", "7", "Éowyn <b>", "%s{0}"])
 def test_a_label_is_pygames_text_standing_on_the_feet(text):
     world = empty()
     expected = pygame.surfarray.make_surface(drawn(world))
-    world.spawn(Label(text, "yellow", 22), Position(95, 60))
+    world.spawn(Label(text, "yellow", 22, outline=False), Position(95, 60))
     pixels = drawn(world)
     letters = pygame.font.Font(None, 32).render(text, True, "yellow")
     expected.blit(letters, letters.get_rect(midbottom=(100, 65)))
     assert abs(pixels.astype(int) - pygame.surfarray.array3d(expected)).max() <= 2
+
+
+def test_an_outline_is_a_black_pixel_all_round():
+    world = empty()
+    world.spawn(Sprite(block(RED, (100, 100))), Position(50, 90))
+    world.spawn(Label("I", BLUE, 40), Position(50, 60))
+    pixels = drawn(world)[10:100, 5:90]
+    inked = pixels[..., 2] >= 96
+    edge = np.any([np.roll(inked, step, axis) for step in (-1, 1) for axis in (0, 1)], axis=0)
+    assert inked.any()
+    assert np.array_equal(pixels[..., 0] == 0, edge | inked)
 
 
 def test_lines_stack_over_the_bar_and_over_every_sprite():

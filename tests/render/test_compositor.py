@@ -19,7 +19,7 @@ def blitted(ground, pictures, commands):
     """What pygame's own blits make of the commands, back to front."""
     surface = pygame.Surface(ground.shape[::-1], pygame.SRCALPHA)
     pygame.surfarray.pixels2d(surface)[:] = ground.T
-    for frame, left, top, _, _, tint, opacity in commands.tolist():
+    for frame, left, top, _, _, tint, opacity, *_ in commands.tolist():
         rgba = pictures[frame]
         picture = pygame.image.frombytes(rgba.tobytes(), rgba.shape[1::-1], "RGBA")
         picture.fill((*tint.to_bytes(3), opacity), special_flags=pygame.BLEND_RGBA_MULT)

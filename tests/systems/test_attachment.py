@@ -54,7 +54,7 @@ def files(tmp_path, monkeypatch):
     pygame.image.save(block(RED), "hero.png")
     pygame.image.save(block(BLUE, (4, 2)), "hat.png")
     Path("units.toml").write_text(UNITS)
-    head = 'units = "units.toml"\nmap = { rows = ["........", "........", "........"], tile_size = 10 }\n'
+    head = f'units = "units.toml"\nmap = {{ rows = {["." * 8] * 3}, tile_size = 10 }}\n'
     hero = '[[spawn]]\ntype = "hero"\nat = [1, 1]\n'
     for name, other in ("a", "b"), ("b", "a"):
         door = f'[[spawn]]\nat = [3, 1]\ndoor = {{ scene = "{other}.toml" }}\n'

@@ -193,7 +193,7 @@ def test_wild_numbers_hide_only_their_own_unit(world, value):
 def test_a_fault_leaves_the_surface_unlocked_and_can_be_mended(world):
     sprite, surface = Sprite("missing.png"), pygame.Surface((60, 50), depth=32)
     world.spawn(Position(20, 20), sprite)
-    with pytest.raises(DataError, match=r"Sprite\.sheet: missing\.png"):
+    with pytest.raises(DataError, match=r"Sprite\.sheet: .*missing\.png"):
         world.draw(surface)
     sprite.sheet = block(RED)
     assert box(drawn(world), RED) == (23, 19, 4, 6)

@@ -8,7 +8,7 @@ that overlap keep their order.
 from collections.abc import Iterator
 from itertools import chain
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,7 +74,7 @@ def stacked(
     homes = ((spots + min(layer.grid, cell) // 2) // cell).clip(0, size - 1)
     offsets = corners - homes * cell + tileset.offset
     gids = _gids(tilesets, tileset, ids, offsets, alphas) | FLIPS[flips]
-    cells, area = homes @ (1, data.width), data.width * data.height
+    cells, area = _indexes(homes, data.width), data.width * data.height
     if side <= cell and (corners == homes * cell).all():  # Most layers are so, and this is faster.
         places = cells + _earlier_equals(cells) * area
     else:
@@ -87,7 +87,7 @@ def stacked(
         if len(copied := ids[counts][owners]):
             unseen = tilesets.variant(tileset, (0, 0), 0.0, set(copied.tolist()))
             gids = np.concatenate([gids, unseen.first_gid + copied])
-            places = _in_free_places(places, others @ (1, data.width), area)
+            places = _in_free_places(places, _indexes(others, data.width), area)
     return Stack(int(places.max()) // area + 1, places, gids)
 
 
@@ -150,7 +150,7 @@ def _places(cells: Ints, corners: Ints, side: int, area: int) -> Ints:
         for down in (0, 1)
         for across in (0, 1)
     ]
-    firsts, reaches = (squares @ (1, stride)).tolist(), ((rests > 0) @ (1, 2)).tolist()
+    firsts, reaches = _indexes(squares, stride).tolist(), _indexes(rests > 0, 2).tolist()
     last_in: dict[int, int] = {}
     taken: dict[int, None] = {}
     for cell, first, reach in zip(cells.tolist(), firsts, reaches, strict=True):
@@ -184,3 +184,8 @@ def _other_cells(homes: Ints, ends: Ints, cell: int, size: Ints) -> tuple[Ints, 
     steps = np.argwhere(np.ones((most, most)))[1:]
     owners, chosen = np.nonzero((steps < spans[:, None]).all(axis=2))
     return homes[owners] + steps[chosen], owners
+
+
+def _indexes(cells: NDArray[Any], width: int) -> NDArray[np.int64]:
+    """Of `(col, row)` pairs, in a grid of that width."""
+    return np.asarray(cells[:, 0] + cells[:, 1] * width, np.int64)
