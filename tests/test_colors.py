@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pygame
 import pytest
@@ -5,6 +8,7 @@ from screens import BLUE, RED, WHITE, block, box, drawn
 
 from ecs_tiles import Color, DataError, TileMap, World, component, load_scene
 from ecs_tiles.components import Bar, Label, Position, Sprite
+from ecs_tiles.jit.stamps import stamp
 
 ORANGE = 255, 165, 0
 SPELLINGS = ["orange", " Orange", "#FFA500", "#ffa50080", "0xffa500", [*ORANGE], [*ORANGE, 9]]
@@ -70,3 +74,10 @@ def test_a_path_in_code_is_as_forgiving_as_one_in_data(tmp_path, monkeypatch):
     world.spawn(Sprite("Art\\Hero.PNG"), Position(10, 10))
     world.restore(world.snapshot())
     assert box(drawn(world), RED) == (13, 9, 4, 6)
+
+
+def test_another_process_knows_code_that_was_compiled_for_these_components():
+    code = "from ecs_tiles import components as c; from ecs_tiles.jit.stamps import stamp\n"
+    code += "print(stamp((c.Sprite, c.Label, c.Bar)))"
+    theirs = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert theirs.splitlines()[-1] == stamp((Sprite, Label, Bar))

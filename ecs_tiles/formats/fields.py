@@ -58,6 +58,10 @@ class Spelling(NamedTuple):
     read: Callable[[Any], Any]
     described: str
 
+    def __repr__(self) -> str:
+        """The same in every process, since saves and the kernel cache go by annotations' text."""
+        return f"Spelling({self.described!r})"
+
 
 class Named(Mapping[str, T_co]):
     """A table of values by name that cannot change, and so can be a `Shared` field."""
