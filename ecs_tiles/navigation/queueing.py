@@ -147,7 +147,8 @@ def _note_blocker(
         elif under_way and not (oncoming or ahead.yields_to):
             course.queueing = ahead.stalled < QUEUE_PATIENCE
             course.stalled = min(course.stalled, ahead.stalled + dt * LAG)
-        if under_way:
+        in_one_queue = me.walker.meets == BY_CELLS and bump != OUTLINE and course.goal == ahead.goal
+        if under_way and not (in_one_queue and course.ceding <= 0 and ahead.ceding <= 0):
             cell = walkers.link[other].low if bump == OUTLINE else -bump - 1
             claim_way(ground, walkers, me, order, other, cell)
     small = not (is_large(me.box_x) or is_large(me.box_y))

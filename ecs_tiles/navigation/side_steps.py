@@ -66,7 +66,7 @@ def _can_reach(
     return False
 
 
-@subroutine
+@inline
 def is_free(
     ground: Ground,
     shapes: Shapes | None,
@@ -81,6 +81,20 @@ def is_free(
     cell = to_row * ground.y.stride + to_col
     if not on_map(ground, to_col, to_row) or held_by_another(ground, link, cell):
         return False
+    return _has_room(ground, shapes, fixtures, me, col, row, to_col, to_row)
+
+
+@subroutine
+def _has_room(
+    ground: Ground,
+    shapes: Shapes | None,
+    fixtures: Fixtures,
+    me: Stance,
+    col: int,
+    row: int,
+    to_col: int,
+    to_row: int,
+) -> bool:
     box_x, box_y = at_node(me.box_x, col), at_node(me.box_y, row)
     x, y = point_of(me, to_col, to_row)
     return is_clear(ground, shapes, fixtures, me.walker, box_x, box_y, x, y)

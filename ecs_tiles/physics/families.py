@@ -62,8 +62,7 @@ class Families:
         self._attached = Access(entities, Write[Attached])
         self._kin, self._children = np.zeros(0, KIN), np.zeros(0, np.int64)
         self._orphans, self._tangled = self._children, 0
-        self._settled = Changes(self.table.writes, self.table.members)
-        self._settled.take()
+        self._members_seen = 0
         entities.hooks.relocated.append(self._on_relocated)
         entities.checks[Attached] = self._check
 
@@ -90,7 +89,7 @@ class Families:
 
     def has_work(self) -> bool:
         """Whether there are children, or the last has been let go since the last `update`."""
-        return bool(self.table.size or self._settled.pending())
+        return self.table.size > 0 or self.table.members.count != self._members_seen
 
     def update(self) -> None:
         """Despawn the children of those who are gone, and place the rest."""
@@ -102,7 +101,7 @@ class Families:
         if slot := self._tangled:
             self.table.handles[slot].parent = 0
             raise ValueError(f"{_tangle(entities.ids[slot])} It has been let go.")
-        self._settled.take()
+        self._members_seen = self.table.members.count
         self.index.refresh()
         if self.table.size:
             self._carry()

@@ -81,7 +81,8 @@ def in_two_rounds(
                     )
                     if not (walks_on > 0) & (cache.until != 0):
                         note_gait(units, slot, tick.time)
-                    note_heading(units.gait[slot], speed_x, speed_y)
+                    elif (speed_x != cache.speed_x) | (speed_y != cache.speed_y):
+                        note_heading(units.gait[slot], speed_x, speed_y)
                     face(units.direction[slot], speed_x, speed_y)
                     end = walk(ground, shapes, None, units, slot, x, y, speed_x * dt, speed_y * dt)
                     turn.cell = finish_walk(ground, units, slot, end)

@@ -314,7 +314,9 @@ class Camera(Sealed):
 
     def _limit(self, axis: int, corner: float) -> float:
         least, spare = self._least[axis], self._spare[axis]
-        return least - (-spare // 2) if spare < 0 else min(max(least, corner), least + spare)
+        if spare < 0:
+            return least - (-spare // 2)
+        return least if corner < least else least + spare if corner > least + spare else corner
 
     def _third(self, axis: int, corner: float) -> int:
         spare, way = self._spare[axis], math.floor(corner) - self._least[axis]
@@ -393,8 +395,9 @@ def _follow(camera: Camera, dt: float) -> None:
         tracks = camera._tracks = Track.at(x), Track.at(y)
     if unbroken or dt:
         easing = exp(-dt / camera.smoothing) if camera.smoothing > 0 else 0.0
-        for axis, skew in enumerate((0, diagonal_skew(seen, tracks[1]))):
-            tracks[axis].advance(seen.position[axis], camera.dead_zone[axis] / 2, easing, skew)
+        (x, y), (width, height) = seen.position, camera.dead_zone
+        tracks[0].advance(x, width / 2, easing, 0)
+        tracks[1].advance(y, height / 2, easing, diagonal_skew(seen, tracks[1]))
     camera._place()
 
 

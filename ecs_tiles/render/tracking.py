@@ -56,12 +56,16 @@ class Track:
     def advance(self, position: float, slack: float, easing: float, skew: int) -> None:
         self.last_pixel, self.last_lag = self.pixel, self._lag()
         self.last_skew, self.skew = self.skew, skew
+        if not (slack or easing):
+            self.position = self.anchor = position
+            self.pixel = math.floor(position) + skew
+            return
         goal = min(max(self.anchor, position - slack), position + slack)
         anchor = goal + (self.anchor - goal) * easing
         # Rounding the lag, not the anchor, keeps a steadily walking unit still on screen. The pixel
         # goes only the way that the anchor goes, so the map never steps back.
         pixel = math.floor(position) + skew - round(position - anchor)
-        if (pixel - self.pixel) * (anchor - self.anchor) > 0 or not (slack or easing):
+        if (pixel - self.pixel) * (anchor - self.anchor) > 0:
             self.pixel = pixel
         self.position, self.anchor = position, anchor
 
