@@ -11,7 +11,7 @@ import numpy as np
 
 from ecs_tiles.jit.intrinsics import i64, prefetch
 from ecs_tiles.jit.kernel import inline, kernel
-from ecs_tiles.jit.pixels import LANES
+from ecs_tiles.jit.pixels import LANES, first_set_bit
 from ecs_tiles.jit.types import (
     ArrayOf,
     Ints,
@@ -51,7 +51,7 @@ _SPAN = record(
 )
 Spans = Annotated[Records, ArrayOf(_SPAN)]
 
-WAITING_SPANS = 2**17
+WAITING_SPANS = 2**18
 """How many translucent rows can be deferred. After that, the rest are painted back to front."""
 
 
@@ -186,7 +186,10 @@ def _paint(
             for column in range(0, width, STRIP):
                 if is_plain:
                     strip = _clip(canvas, command, frame, column)
-                    count = _paint_strip(canvas, own, strip, may_wait, waiting, count)
+                    if effects is not None and may_wait and strip.kind == KEPT_TURN:
+                        count = _defer_strip(canvas, own, strip, waiting, count)
+                    else:
+                        count = _paint_strip(canvas, own, strip, may_wait, waiting, count)
                 elif effects is not None:
                     count, sampled = _paint_turned(
                         canvas,
@@ -206,7 +209,11 @@ def _paint(
         span = waiting[np.uint64(index)]
         to, source, pixels = i64(span["target"]), i64(span["source"]), atlas.pixels
         if effects is not None:
-            kind = span["color"] >> 56
+            kind, soon = span["color"] >> 56, waiting[np.uint64(max(index - 16, 0))]
+            first = first_set_bit(soon["chosen"])
+            prefetch(effects.kept.pixels, soon["source"] + first)
+            prefetch(effects.kept.pixels, soon["source"] + first + 12)
+            prefetch(target, soon["target"] + first)
             pixels = (pixels, effects.kept.pixels, effects.samples)[kind]
         paint_span(target, to, pixels, source, span["chosen"], span["color"] & (1 << 56) - 1)
 
@@ -221,12 +228,9 @@ def _prefetch_turns(effects: _Turning, commands: DrawCommands, order: Ints, fron
         prefetch(effects.turns, later)
     if soon["source"] == KEPT_TURN:
         frame = kept.frames[soon["frame"]]
-        prefetch(kept.solid, frame["masks"])
-        prefetch(kept.solid, frame["masks"] + 8)
         for row in range(0, frame["height"] + 7, 8):
             prefetch(kept.shown, frame["masks"] + row)
-        for row in range(10):
-            prefetch(kept.pixels, frame["pixels"] + row * frame["width"] + frame["width"] // 2)
+            prefetch(kept.solid, frame["masks"] + row)
 
 
 @inline
@@ -248,6 +252,33 @@ def _paint_strip(
             if rest:
                 count = _wait(canvas, strip, row, source, rest, waiting, count)
     return count
+
+
+@inline
+def _defer_strip(
+    canvas: _Canvas, atlas: AtlasArrays, strip: _Strip, waiting: Spans, count: int
+) -> int:
+    """Like `_paint_strip`, but even opaque pixels wait, so that they can be fetched ahead.
+
+    It has no branches, since turned frames leave the processor no pattern to go by.
+    """
+    can_hide = ~np.uint64(0) if strip.color >> 24 & 255 == 255 else np.uint64(0)
+    for row in range(strip.height):
+        mask, span = np.uint64(strip.mask + row), waiting[np.uint64(count)]
+        shown = atlas.shown[mask] >> strip.clipped & _uncovered(canvas, strip, row)
+        _cover(canvas, strip, row, atlas.solid[mask] >> strip.clipped & shown & can_hide)
+        span["chosen"], span["color"] = shown, strip.kind << 56 | strip.color
+        span["target"] = strip.target + row * canvas.width
+        span["source"] = strip.source + row * strip.pitch
+        count += shown != 0
+    return count
+
+
+@inline
+def _cover(canvas: _Canvas, strip: _Strip, row: int, solid: Any) -> None:
+    near, far = np.uint64(strip.cover + row), np.uint64(strip.cover + canvas.height + row)
+    canvas.covered[near] |= solid << strip.shift
+    canvas.covered[far] |= solid >> np.uint64(1) >> np.uint64(63) - strip.shift
 
 
 @inline
@@ -325,9 +356,7 @@ def _paint_row(
     solid &= shown & (~np.uint64(0) if color >> 24 & 255 == 255 else np.uint64(0))
     if solid:
         copy_span(canvas.pixels, target, pixels, source, solid, color)
-        near, far = np.uint64(strip.cover + row), np.uint64(strip.cover + canvas.height + row)
-        canvas.covered[near] |= solid << strip.shift
-        canvas.covered[far] |= solid >> np.uint64(1) >> np.uint64(63) - strip.shift
+        _cover(canvas, strip, row, solid)
     return np.uint64(shown ^ solid)
 
 
