@@ -1,6 +1,7 @@
 """SendSystem: walks units to the cells that they were sent to, and reports how that ended."""
 
 import math
+from copy import copy
 
 import numpy as np
 
@@ -55,9 +56,11 @@ def send(
         for entity, its_speed in zip(ids, speeds, strict=True):
             if not 0 < its_speed < math.inf:
                 raise ValueError(f"Entity {entity} cannot be sent at a speed of {its_speed}.")
+        order, course = Sent(cell, usual, nearest), Course()
         for entity, slot, its_speed in zip(ids, slots, speeds, strict=True):
             if (sent := entities.table(Sent).handles[slot]) is None:
-                entities.add(entity, Sent(cell, its_speed, nearest), Course())
+                order.speed = its_speed  # Copying a component is quicker than making one.
+                entities.add(entity, copy(order), copy(course))
             else:  # Sending every tick, as under a held mouse button, must not restart its wait.
                 sent.cell, sent.speed, sent.nearest = cell, its_speed, nearest
 
