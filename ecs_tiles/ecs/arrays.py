@@ -1,5 +1,6 @@
 """Packed components as numpy arrays, for the length of a `with` block."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,15 @@ class Arrays:
         if name == self._table.layout.id_field:
             self._set_ids(array, values)
         elif values is not array:
+            if array.ndim > 1 and not isinstance(values, np.ndarray | list | tuple | Real):
+                values = self._spelled(name, values)
             np.copyto(array, values, casting="same_kind" if array.itemsize > 1 else "unsafe")
+
+    def _spelled(self, name: str, value: Any) -> Any:
+        """What a handle's field makes of one value for all, such as a colour's name."""
+        kind: Any = self._table.kind
+        setattr(model := kind.__new__(kind), name, value)
+        return getattr(model, name)
 
     def _set_ids(self, old: Ints, values: Any) -> None:
         table, ids = self._table, np.empty_like(old)

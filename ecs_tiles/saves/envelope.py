@@ -13,7 +13,7 @@ import zstandard
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
-from ecs_tiles.formats.files import read_bytes
+from ecs_tiles.formats.files import find, read_bytes
 
 Kind = Literal["world save", "game save", "replay"]
 
@@ -63,7 +63,11 @@ def write(path: str | Path, kind: Kind, contents: bytes) -> None:
 
 
 def read(path: str | Path, *kinds: Kind) -> bytes:
-    data = read_bytes(Path(path))
+    found = Path(path)
+    if not os.path.exists(path):  # noqa: PTH110 (it never raises)
+        with suppress(DataError):
+            found = find(str(path), Path(), "")
+    data = read_bytes(found)
     magic, version, checksum = HEADER.unpack(data[: HEADER.size].ljust(HEADER.size))
     if magic not in map(MAGIC.get, kinds):
         other = next((f"a {name}, " for name in MAGIC if MAGIC[name] == magic), "")

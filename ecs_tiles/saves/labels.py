@@ -65,7 +65,8 @@ def find(
 
     def likelihood(kind: type[Any]) -> tuple[bool, ...]:
         exact, fitting = _own_label(kind) == label, set(fields) <= set(declared(kind))
-        return exact, _is_current(kind), kind in in_use, kind is named(name), fitting
+        same_maker = is_built_in(kind) == (name == label)  # The game's own Label is not ours.
+        return exact, same_maker, _is_current(kind), kind in in_use, kind is named(name), fitting
 
     best: type[Any] = max(reversed(savable), key=likelihood)
     rivals = [kind for kind in savable if likelihood(kind) == likelihood(best)]

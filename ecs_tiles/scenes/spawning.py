@@ -175,7 +175,7 @@ def _column(kind: Any, name: str, values: Any, place: Location) -> Any:
         order = None if issubclass(packed.enum, int) else list(packed.enum)
         members = _for_each(values, lambda value: convert(value, wanted, place))
         return [order.index(member) if order else member.value for member in members]
-    if wanted.spelling() and not isinstance(values, np.ndarray):
+    if wanted.spelling() and (not isinstance(values, np.ndarray) or values.dtype.kind == "U"):
         values = [
             each if isinstance(each, Real) else convert(each, wanted, place) for each in values
         ]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from ecs_tiles import Game, LeftArea, Recorder, load_scene, play_back
+from ecs_tiles import Game, LeftArea, Recorder, component, load_scene, play_back
 from ecs_tiles.assets import rules
 from ecs_tiles.components import (
     Chase,
@@ -20,6 +20,7 @@ from ecs_tiles.components import (
     Sprite,
 )
 from ecs_tiles.ecs.component import NAMED
+from ecs_tiles.saves import labels
 from ecs_tiles.testing import as_text, assert_replay, collect, until
 from ecs_tiles.tools.cli import main
 
@@ -138,3 +139,13 @@ def test_recording_anew_on_the_command_line(tmp_path, capsys):
     assert capsys.readouterr().err.count("can't be checked") == 1
     assert main([*run, new]) == 0
     assert "all as recorded" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["Label", "Bar", "Attached"])
+def test_a_games_own_component_wins_over_the_engines_namesake(name, monkeypatch):
+    engines = NAMED[name.lower()]
+    monkeypatch.setitem(NAMED, name.lower(), engines)
+    own = component(type(name, (), {}))
+    monkeypatch.setitem(globals(), name, own)
+    label = labels.label_for_path(f"moved_since:{name}")
+    assert labels.find(label, (), {engines}, is_enum=False) is own
