@@ -36,9 +36,19 @@ def test_a_crowd_takes_one_colour_or_one_each():
         (pygame.Color("red"), [RED] * 2),
         (["red", pygame.Color("blue")], [RED, BLUE]),
         ([RED, BLUE], [RED, BLUE]),
+        (np.array(["red", "blue"]), [RED, BLUE]),
     ]:
         units = world.spawn_many(count=2, sprite={"tint": given})
         assert [world.get(unit, Sprite).tint for unit in units] == expected
+
+
+@pytest.mark.parametrize("given", ["orange", pygame.Color(*ORANGE), ORANGE])
+def test_arrays_take_one_colour_for_all(given):
+    world = World(TileMap.blank(3, 3))
+    units = world.spawn_many(Sprite(), count=2)
+    with world.arrays(Sprite) as (sprites,):
+        sprites.tint = given
+    assert [world.get(unit, Sprite).tint for unit in units] == [ORANGE] * 2
 
 
 @pytest.mark.parametrize("given", ["redd", (1, 2), (0, 0, 256), None, 0.5])
@@ -72,7 +82,9 @@ def test_a_path_in_code_is_as_forgiving_as_one_in_data(tmp_path, monkeypatch):
     pygame.image.save(block(RED), "art/hero.png")
     world = World(TileMap.blank(3, 3, tile_size=10), view=(30, 30))
     world.spawn(Sprite("Art\\Hero.PNG"), Position(10, 10))
-    world.restore(world.snapshot())
+    world.save("art/slot")
+    world = World(TileMap.blank(3, 3, tile_size=10), view=(30, 30))
+    world.load("Art\\Slot")
     assert box(drawn(world), RED) == (13, 9, 4, 6)
 
 

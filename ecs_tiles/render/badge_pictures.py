@@ -8,21 +8,28 @@ import re
 from array import array
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pygame
 
 from ecs_tiles.errors import DataError
-from ecs_tiles.formats.files import find
 from ecs_tiles.jit.types import Int32s2D
 from ecs_tiles.render.atlas import Atlas
-from ecs_tiles.render.lettering import open_font
+from ecs_tiles.render.lettering import read_font
 from ecs_tiles.render.pictures import Rgba, from_surface
 
 PIECES = re.compile(r"[0-9]|[^0-9]+")
 LAYOUTS_KEPT, PIXELS_KEPT = 4096, 2**20
 """Once so many have come on top of twice those that were last in use, it begins again."""
+
+
+class Piece(NamedTuple):
+    frame: int
+    width: int
+    height: int
+    baseline: int
+    """How far below its top the letters stand. An accent pushes that down."""
 
 
 class BadgePictures:
@@ -37,8 +44,7 @@ class BadgePictures:
         """Counts the times that every layout has been forgotten."""
         self._parts = array("i")
         self._layouts: dict[Hashable, int] = {}
-        self._pictures: dict[Hashable, tuple[int, int, int]] = {}
-        """A frame, its width and its height."""
+        self._pictures: dict[Hashable, Piece] = {}
         self._pixels, self._most_layouts, self._most_pixels = 0, LAYOUTS_KEPT, PIXELS_KEPT
 
     def parts(self) -> Int32s2D:
@@ -48,8 +54,8 @@ class BadgePictures:
     def tidy(self, lay_out: Callable[[], object]) -> None:
         """If there is too much, forget it all, and have what is in use laid out again."""
         if too_large := self._pixels > self._most_pixels:
-            for frame, _, _ in self._pictures.values():
-                self._atlas.release(frame)
+            for piece in self._pictures.values():
+                self._atlas.release(piece.frame)
             self._pictures, self._pixels = {}, 0
         if too_large or len(self._layouts) > self._most_layouts:
             self._layouts, self._parts, self.generation = {}, array("i"), self.generation + 1
@@ -65,12 +71,13 @@ class BadgePictures:
                 [self._letters(piece, *style) for piece in PIECES.findall(line)]
                 for line in text.splitlines()
             ]
-            pitch, parts, widest = self._letters("0", *style)[2], list[int](), 0
+            pitch, parts, widest = self._letters("0", *style).height, list[int](), 0
             for number, pieces in enumerate(lines, 1 - len(lines)):
-                left = -(sum(width for _, width, _ in pieces) // 2)
+                left = -(sum(piece.width for piece in pieces) // 2)
                 widest = max(widest, 2 - left)
-                for frame, width, height in pieces:  # An accent may make a piece taller.
-                    parts += frame, left, number * pitch - height
+                below = max((piece.height - piece.baseline for piece in pieces), default=0)
+                for frame, width, _, baseline in pieces:
+                    parts += frame, left, number * pitch - below - baseline
                     left += width
             self._add(key, widest, pitch * (len(lines) + 1), parts)
         return self._layouts[key]
@@ -86,31 +93,30 @@ class BadgePictures:
                     pixels = np.full((height, width, 4), (0, 0, 0, 255), np.uint8)
                     pixels[1:-1, 1 : 1 + filled] = 255
                     self._keep((size, filled), pixels)
-                parts += self._pictures[size, filled][0], -(width // 2), -height - 1
+                parts += self._pictures[size, filled].frame, -(width // 2), -height - 1
             self._add(size, width // 2 + 1, height + 1, parts)
         return self._layouts[size]
 
-    def _letters(
-        self, text: str, size: int, file: Path | str | None, outline: bool
-    ) -> tuple[int, int, int]:
+    def _letters(self, text: str, size: int, file: Path | str | None, outline: bool) -> Piece:
         if (key := (text, size, file, outline)) not in self._pictures:
             if size not in range(1, 257):
                 raise DataError(f"Label.size: is a whole number from 1 to 256, not {size!r}.")
-            path = None if file is None else find(str(file), Path(), "Label.font")
+            font = read_font(file, int(size), "Label.font")
             text = text.replace("\0", "").expandtabs(4).encode(errors="replace").decode()
             try:
-                font = open_font(path, int(size))
                 blank = np.zeros((font.get_height(), 0, 4), np.uint8)
                 shows = font.size(text)[0] > 0
                 pixels = from_surface(font.render(text, True, "white")) if shows else blank
-            except (pygame.error, OSError) as error:
-                raise DataError(f"Label.font: {path} cannot be drawn with: {error}.") from None
-            self._keep(key, _outlined(pixels) if outline else pixels, margin=int(outline))
+                baseline = max([font.get_ascent(), *(m[3] for m in font.metrics(text) if m)])
+            except pygame.error as error:
+                raise DataError(f"Label.font: {file} cannot be drawn with: {error}.") from None
+            self._keep(key, _outlined(pixels) if outline else pixels, int(outline), baseline)
         return self._pictures[key]
 
-    def _keep(self, key: Hashable, pixels: Rgba, margin: int = 0) -> None:
+    def _keep(self, key: Hashable, pixels: Rgba, margin: int = 0, baseline: int = 0) -> None:
         frame = self._atlas.add(pixels, (-margin, -margin))
-        self._pictures[key] = frame, pixels.shape[1] - 2 * margin, len(pixels) - 2 * margin
+        height, width = (side - 2 * margin for side in pixels.shape[:2])
+        self._pictures[key] = Piece(frame, width, height, baseline)
         self._pixels += pixels.size // 4 + 64
 
     def _add(self, key: Hashable, half_width: int, height: int, parts: list[int]) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 
 from ecs_tiles.errors import DataError
+from ecs_tiles.formats.files import find
 from ecs_tiles.formats.map_data import Text
 from ecs_tiles.render.pictures import Rgba, from_surface
 from ecs_tiles.render.transforms import check_size
@@ -41,6 +42,17 @@ def set_text(text: Text, width: float, height: float) -> Rgba:
         raise DataError(f"its text cannot be drawn: {error}.") from None
     page.set_alpha(text.color[3])
     return from_surface(page) if width and height else np.zeros((0, 0, 4), np.uint8)
+
+
+def read_font(file: Path | str | None, size: int, where: str) -> pygame.font.Font:
+    """Like `open_font`, for a file that a game names. `where` begins any error."""
+    path = None if file is None else find(str(file), Path(), where)
+    try:
+        font = open_font(path, size)
+        font.size("0")  # pygame may open a file that is no font, and then crash in other methods.
+    except (pygame.error, OSError, ValueError) as error:
+        raise DataError(f"{where}: {path} is not a font that pygame can read.") from error
+    return font
 
 
 def open_font(path: Path | str | None, size: int) -> pygame.font.Font:

@@ -85,8 +85,10 @@ class Editor:
 
     def change_file(self, old: Path, new: Path | None) -> None:
         for node in self._nodes():
-            if node[0] == "file" and self._folders.read(*node[1:3]).absolute() == old and new:
-                node[1:3] = self._folders.write(new)[1:3]
+            if node[0] == "file" and new:
+                path = self._folders.read(node[1], node[2].replace("\\", "/"))
+                if path.absolute() == old:
+                    node[1:3] = self._folders.write(new)[1:3]
         self.pending.files |= set() if new else {old}
 
     def _change_label(self, labels: set[str], new: str | None) -> None:

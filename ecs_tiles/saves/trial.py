@@ -1,6 +1,6 @@
 """Merging a save's entities into today's files outside any world, so that it can fail safely."""
 
-from ecs_tiles.components import Bar, Door, Identity, Sprite
+from ecs_tiles.components import Bar, Door, Identity, Label, Sprite
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.engine import Engine
 from ecs_tiles.formats.names import fold
@@ -18,7 +18,7 @@ from ecs_tiles.saves.population import LoadedEntities, admit, read_entities, wri
 from ecs_tiles.saves.reader import Reader
 from ecs_tiles.saves.saved_files import read_files, read_parts, write_files
 from ecs_tiles.saves.scene_merge import SceneMerge, SceneVersion
-from ecs_tiles.saves.validation import files_of
+from ecs_tiles.saves.validation import file_meant, files_of
 from ecs_tiles.saves.world_state import folders_of
 from ecs_tiles.saves.writer import Writer
 
@@ -70,7 +70,7 @@ class Trial:
         return read_entities(merged, self._engine.entities, reader)
 
     def _remove_dropped(self) -> None:
-        """Remove the units, sprites, bars and doors that still use what a migration has dropped."""
+        """Remove the units, sprites, fonts, bars and doors that use what migrations dropped."""
         entities, types, files = self._entities, self._pending.types, self._pending.files
         for entity, (identity,) in entities.query((Identity,)) if types else ():
             if fold(identity.type) in types:
@@ -78,6 +78,9 @@ class Trial:
         for entity, (sprite,) in entities.query((Sprite,)) if files else ():
             if files_of(sprite) & files:
                 entities.remove(entity, Sprite)
+        for _, (label,) in entities.query((Label,)) if files else ():
+            if label.font and file_meant(label.font) in files:
+                label.font = None
         for entity, (bar,) in entities.query((Bar,)):
             if bar.of == DROPPED:
                 entities.remove(entity, Bar)

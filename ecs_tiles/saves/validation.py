@@ -1,17 +1,19 @@
 """What a world must hold to, if it is to step and draw. Both a save and a load check it."""
 
 from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.components import Bar, Body, Clip, Door, Position, Sprite, Velocity
+from ecs_tiles.components import Bar, Body, Clip, Door, Label, Position, Sprite, Velocity
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
+from ecs_tiles.formats.files import find
 from ecs_tiles.formats.level_paths import find_level
 from ecs_tiles.formats.names import fold
 from ecs_tiles.jit.types import Records
@@ -37,9 +39,9 @@ def check_world(engine: Engine, edits: MapEdits) -> None:
         _check_numbers(kind, table.records[: entities.end], table.has, entities.ids)
     doors = (door for _, (door,) in entities.query((Door,)))
     _check_files(engine, looks_in_use(entities), doors, None)
-    bars = entities.table(Bar)
-    used = np.unique(bars.records["shared"][entities.slots(Bar)]).tolist() if bars.size else []
-    _check_bars(bars.shared.values[index] or () for index in used)
+    _check_bars(_shared_in_use(entities, Bar))
+    for font in _fonts(_shared_in_use(entities, Label)):
+        find(str(font), Path(), "Label.font")
     if strays := [gid for gid, name in edits.tiles.items() if name == UNKNOWN]:
         raise DataError(f"the map has gid {strays[0]}, which no tileset has.")
 
@@ -52,6 +54,9 @@ def check_loaded(engine: Engine, loaded: LoadedEntities, folders: Folders) -> No
         _check_numbers(kind, records, np.ones(len(owners), np.bool_), population.ids[owners])
     if bars := population.packed.get(Bar):
         _check_bars(bars.shared)
+    for font in _fonts(labels.shared) if (labels := population.packed.get(Label)) else ():
+        if not (path := file_meant(font)).exists():
+            raise missing_file(folders.name(path))
     sprites = population.packed.get(Sprite)
     doors = (part for _, part in population.plain if type(part) is Door)
     _check_files(engine, sprites.shared if sprites else [], doors, folders)
@@ -62,9 +67,18 @@ def _check_bars(shared: Iterable[tuple[Any, ...]]) -> None:
         gauged_field(of, "Bar.of")
 
 
+def _fonts(shared: Iterable[tuple[Any, ...]]) -> list[Path | str]:
+    return sorted({font for _, _, font, _ in shared if font is not None}, key=str)
+
+
 def looks_in_use(entities: Entities) -> list[Look]:
-    table = entities.table(Sprite)
-    uses = np.bincount(table.records["shared"][entities.slots(Sprite)])
+    return _shared_in_use(entities, Sprite)
+
+
+def _shared_in_use(entities: Entities, kind: type[Any]) -> list[tuple[Any, ...]]:
+    if not (table := entities.table(kind)).size:
+        return []
+    uses = np.bincount(table.records["shared"][entities.slots(kind)])
     return [table.shared.values[index] or () for index in np.flatnonzero(uses).tolist()]
 
 
@@ -74,7 +88,15 @@ def sprite_with(look: Look) -> Sprite:
 
 
 def files_of(sprite: Sprite) -> set[Path]:
-    return {Path(p).absolute() for p in (sprite.sheet, sprite.mask) if isinstance(p, str | Path)}
+    return {file_meant(p) for p in (sprite.sheet, sprite.mask) if isinstance(p, str | Path)}
+
+
+def file_meant(written: str | Path) -> Path:
+    """The full path of the file that a field names, however it is spelled, or of where it was."""
+    if not (path := Path(str(written).replace("\\", "/")).absolute()).exists():
+        with suppress(DataError):
+            return find(str(written), Path(), "")
+    return path
 
 
 def check_clock(clock: Clock) -> None:

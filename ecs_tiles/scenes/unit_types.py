@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ecs_tiles.components import Attachments, Bar, Clip, Identity, Position, Sprite
+from ecs_tiles.components import Attachments, Bar, Clip, Identity, Label, Position, Sprite
 from ecs_tiles.ecs.component import NAMED, PACKED, name_of, named
 from ecs_tiles.errors import MOST_FAULTS, DataError, ErrorList, abridged, hint
 from ecs_tiles.formats import limits
@@ -15,6 +15,7 @@ from ecs_tiles.formats.convert import Location, as_table, build, convert, missin
 from ecs_tiles.formats.names import fold, meant
 from ecs_tiles.formats.toml import read_toml
 from ecs_tiles.render.gauges import gauged_field
+from ecs_tiles.render.lettering import read_font
 from ecs_tiles.render.sheets import read_sheet
 
 Parts = dict[type[Any], dict[str, Any] | None]
@@ -273,10 +274,12 @@ def _check(unit: UnitType, is_base: bool) -> list[str]:
 
 
 def check_looks(components: Mapping[type[Any], Any], lead: str) -> None:
-    """Check a unit's Sprite against its files, and its Clip and Bar. Faults begin `lead`."""
+    """Check a unit's Sprite, Clip, Bar and Label against their files. Faults begin `lead`."""
     sprite, clip = components.get(Sprite), components.get(Clip)
     if bar := components.get(Bar):
         gauged_field(bar.of, f"{lead}bar.of")
+    if (label := components.get(Label)) and label.font:
+        read_font(label.font, label.size, f"{lead}label.font")
     if sprite is None or sprite.sheet is None:
         return
     clips = read_sheet(sprite, f"{lead}sprite").sheet.clips

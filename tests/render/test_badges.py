@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pygame
 import pytest
@@ -149,3 +152,41 @@ def test_ever_new_text_takes_no_more_and_more_pictures(monkeypatch):
     gauged(fresh, Label(label.text))
     assert np.array_equal(pixels, drawn(fresh))
     assert max(sizes) < 300
+
+
+@pytest.mark.parametrize("word", ["ÅH", "HÉg", "Hg"])
+def test_words_and_digits_share_a_baseline(word):
+    world = empty()
+    world.spawn(Label(f"{word}          1", RED, 22, outline=False), Position(95, 60))
+    ink = drawn(world)[..., 0] > 200
+    columns = np.flatnonzero(ink.any(axis=1))
+    first, digit = ink[columns[0] : columns[0] + 8], ink[columns[-1] - 3 :]
+    assert np.nonzero(first)[1].max() == np.nonzero(digit)[1].max()
+
+
+@pytest.mark.parametrize("contents", [b"", b"no font"])
+def test_a_file_that_is_no_font_is_refused_in_a_type_and_in_a_frame(tmp_path, contents):
+    (tmp_path / "a.ttf").write_bytes(contents)
+    (tmp_path / "units.toml").write_text('sign.label.font = "a.ttf"')
+    with pytest.raises(DataError, match=r"sign.label.font: .*not a font"):
+        empty().load_units(tmp_path / "units.toml")
+    (world := empty()).spawn(Label("a", font=tmp_path / "a.ttf"))
+    with pytest.raises(DataError, match="not a font"):
+        drawn(world)
+
+
+def test_a_saved_font_that_is_gone_needs_a_migration(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("art").mkdir()
+    shutil.copy(Path(pygame.__file__).with_name("freesansbold.ttf"), "art/a.ttf")
+    unit = (old := empty()).spawn(Label("a", font="art\\a.ttf"))
+    saved = old.snapshot()
+    Path("art/a.ttf").rename("b.ttf")
+    with pytest.raises(DataError, match=r'save.rename\("art/a.ttf"'):
+        empty().restore(saved)
+    for migration, font in [
+        (lambda save: save.rename("art/a.ttf", "b.ttf"), str(tmp_path / "b.ttf")),
+        (lambda save: save.drop("art/a.ttf"), None),
+    ]:
+        (world := empty(migrations=[migration])).restore(saved)
+        assert world.get(unit, Label).font == font
