@@ -181,9 +181,10 @@ class World(Sealed):
 
     def add(self, entity: int, *components: Any) -> None:
         """Add components, each in place of any of its kind."""
-        self._entities.add(entity, *components)
-        if not FAMILY.isdisjoint(map(type, components)):
-            self._engine.children.welcome((entity,))
+        if FAMILY.isdisjoint(map(type, components)):
+            self._entities.add(entity, *components)
+        else:
+            self._engine.children.add(entity, components)
 
     def remove(self, entity: int, kind: type[C]) -> C:
         return self._entities.remove(entity, kind)
@@ -229,7 +230,8 @@ class World(Sealed):
 
     def on_screen(self, entity: int, camera: Camera | None = None) -> Point:
         """Where a unit's feet are in the latest frame: for an overlay."""
-        return drawn_at(self._engine.cameras.chosen(camera), entity, self._alpha)
+        camera = self._engine.cameras.chosen(camera)
+        return drawn_at(camera, entity, self._alpha, self._engine.families.anchor)
 
     # Many at once
 

@@ -1,6 +1,7 @@
 """Entities: esper's database and the packed tables, kept in step."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import wraps
 from itertools import product, starmap
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -275,6 +276,15 @@ class Entities(Storage):
         esper.remove_component(entity, kind)
         self._changed(int(entity), self.slot_of[entity], kind, None)
         return component
+
+    @contextmanager
+    def unchecked(self) -> Iterator[None]:
+        """In this block, `add` makes none of the `checks`."""
+        checks, self.checks = self.checks, dict.fromkeys(self.checks, lambda *_: None)
+        try:
+            yield
+        finally:
+            self.checks = checks
 
     def _changed(self, entity: int, slot: int, kind: type[Any], component: Any) -> None:
         if kind in PACKED:

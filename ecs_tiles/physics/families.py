@@ -64,7 +64,7 @@ class Families:
         self._orphans, self._tangled = self._children, 0
         self._members_seen = 0
         entities.hooks.relocated.append(self._on_relocated)
-        entities.checks[Attached] = self._check
+        entities.checks[Attached] = self.check
 
     def kin(self) -> Kin:
         """A record for each slot. That changes nothing in the game."""
@@ -80,6 +80,14 @@ class Families:
             )
             self._orphans = orphans[:count]
         return self._kin
+
+    def anchor(self, entity: int) -> tuple[int, float, float]:
+        """The unit that an entity is drawn in step with, which may be itself, and its offset."""
+        entities = self._entities
+        entities.sync()
+        if self.table.size and (own := self.kin()[entities.slot_of.get(entity, 0)])["root"]:
+            return entities.ids.item(own["root"]), float(own["x"]), float(own["y"])
+        return entity, 0.0, 0.0
 
     def with_relatives(self, entities: Iterable[int]) -> list[int]:
         """These, and then the rest of their families."""
@@ -128,7 +136,7 @@ class Families:
             if (own["before"] | own["after"]).any():
                 self._carry()
 
-    def _check(self, entity: int, attached: Attached) -> None:
+    def check(self, entity: int, attached: Attached) -> None:
         if not np.isfinite(attached.offset).all():
             raise ValueError(f"Attached.offset is not finite: {attached.offset}.")
         if attached.parent:

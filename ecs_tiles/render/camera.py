@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from enum import Enum, StrEnum
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from ecs_tiles.errors import DataError, EntityError
@@ -186,7 +187,7 @@ class Camera(Sealed):
     @mode.setter
     def mode(self, mode: str) -> None:
         self._mode = CameraMode(mode.lower())
-        self._tracks = self._pan = None
+        self._tracks = self._pan = self._corner_before_bounds = None
         _follow(self, 0.0)
 
     @property
@@ -209,6 +210,8 @@ class Camera(Sealed):
         """Glide to an entity and then follow it, or bring a world pixel to the focus."""
         start, point = self._glide_start(), None
         _check_amounts(seconds=seconds)
+        if isinstance(target, str) or not isinstance(target, Integral | Iterable):
+            raise TypeError(f"A pan goes to an entity or to a point (x, y), not to {target!r}.")
         if isinstance(target, Iterable):
             x, y = point = float(target[0]), float(target[1])
             _check_amounts(target=abs(x) + abs(y))
@@ -247,7 +250,8 @@ class Camera(Sealed):
         return x + across, y + down
 
     def _glide_start(self) -> Point:
-        return self._corner_before_bounds or (self._corner[0], self._corner[1])
+        x, y = self._corner_before_bounds or self._corner
+        return float(x), float(y)  # A digest tells 1 from 1.0, and a load gives floats.
 
     def _move(self, x: float, y: float) -> None:
         if math.isnan(x) or math.isnan(y):
@@ -359,7 +363,6 @@ def jump_to(camera: Camera, entity: int | None) -> None:
         raise ValueError(f"Entity {entity} cannot be followed: it is gone or has no Position.")
     camera.target, camera._is_aimed = entity, camera._is_aimed or entity is not None
     camera.mode = CameraMode.FOLLOW
-    camera._corner_before_bounds = None
 
 
 def unshaken(camera: Camera, alpha: float) -> tuple[int, int]:
@@ -410,16 +413,27 @@ def skew(camera: Camera, alpha: float) -> int:
     return skew_between(seen, tracks[1], alpha) if seen and is_current else 0
 
 
-def drawn_at(camera: Camera, entity: int, alpha: float) -> tuple[float, float]:
+def drawn_at(
+    camera: Camera, entity: int, alpha: float, anchor: Callable[[int], tuple[int, float, float]]
+) -> tuple[float, float]:
     """The screen point of a unit's feet, `alpha` of the way through the last tick."""
-    if (seen := camera._locate(entity)) is None:
+    root, *offset = anchor(entity)
+    if (seen := camera._locate(root)) is None or not math.isfinite(sum(offset)):
         raise EntityError(f"Entity {entity} is not drawn: it is gone or has no Position.")
-    tile = camera._tiles.tile_width, camera._tiles.tile_height
+    tile, corner = camera._tiles.data.tile_size, camera.corner(alpha)
     x, y = (
-        (math.floor(then + (now - then) * alpha) + side // 2 - edge) * camera._zoom
-        for now, then, side, edge in zip(*seen, tile, camera.corner(alpha), strict=True)
+        (math.floor(then + (now - then) * alpha) + math.floor(way) + side // 2 - edge)
+        * camera._zoom
+        for now, then, way, side, edge in zip(*seen, offset, tile, corner, strict=True)
     )
-    return x, y + (skew(camera, alpha) * camera._zoom if entity == camera.target else 0)
+    is_followed = root == anchor(camera.target or 0)[0]
+    return x, y + (skew(camera, alpha) * camera._zoom if is_followed else 0)
+
+
+def zone_limits(camera: Camera, axis: int) -> tuple[int, ...]:
+    """Where zones meet on an axis, for the feet, in world pixels. Nowhere if the bounds fit."""
+    first = camera._least[axis] + math.floor(camera.focus[axis] / camera.zoom)
+    return (first, first + spare) if (spare := camera._spare[axis]) > 0 else ()
 
 
 def camera_state(camera: Camera) -> CameraState:

@@ -1,7 +1,7 @@
 """Bringing scenes up to date with a new version of their files: for hot reload, and for a load."""
 
 from collections.abc import Container, Iterable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -133,10 +133,14 @@ def merge_units(merges: Mapping[str, SceneMerge], id_maps: Iterable[Mapping[str,
                 if home.entities.exists(there) and home.entities.components(there):
                     whereabouts[name][index] = home, there
     claimed = {unit for units in whereabouts.values() for unit in units.values()}
-    for merge in merges.values():
-        merge.change_types(claimed, merges.values())
-    for name, merge in merges.items():
-        merge.change_spawns(whereabouts[name])
+    with ExitStack() as stack:
+        # The world does not know the new types yet, and play may have despawned a new parent.
+        for merge in merges.values():
+            stack.enter_context(merge.entities.unchecked())
+        for merge in merges.values():
+            merge.change_types(claimed, merges.values())
+        for name, merge in merges.items():
+            merge.change_spawns(whereabouts[name])
 
 
 def _type_patch(name: str, merges: Iterable[SceneMerge]) -> Patch | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ecs_tiles.components import Position, Wander
+from ecs_tiles.components import Attached, Attachments, Position, Wander
 from ecs_tiles.ecs.component import name_of, needs_of
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.formats.convert import Location, build, required
@@ -35,6 +35,10 @@ class Patch:
         self._added = [k for k, own in new.items() if own is not None and old.get(k) is None]
         self._dropped = [k for k, own in old.items() if own is not None and new.get(k) is None]
         then, now = _with_needs(old), _with_needs(new)
+        for kind in (Attached, Attachments):
+            # A child has Attached whatever its type says, and Attachments must see children off.
+            if kind in then or kind in now:
+                then, now = {kind: {}} | then, {kind: {}} | now
         kept = [k for k in now if k in then and (k in defaults or not same(then[k], now[k]))]
         self._said = {kind: (defaults.get(kind) or {}) | then[kind] for kind in kept}
         self._new = components_of({kind: now[kind] for kind in (*kept, *self._added)})
@@ -88,7 +92,7 @@ class Patch:
             kinds = set(map(type, entities.components(entity)))
             needed = {need for kind in kinds.difference(self._dropped) for need in needs_of(kind)}
             for kind in self._dropped:
-                if kind in kinds and kind not in needed:
+                if kind in kinds and kind not in needed and not _binds(entities.get(entity, kind)):
                     entities.remove(entity, kind)
         return moved
 
@@ -100,6 +104,13 @@ class Patch:
         # A field that a migration added is taken to come from those that it removed.
         sources = before.keys() - field_types(kind).keys() if value == ADDED else [name]
         return all(same(said.get(source), before[source]) for source in sources)
+
+
+def _binds(component: Any) -> bool:
+    """Whether it ties its unit to a parent or to children."""
+    if type(component) is Attachments:
+        return bool(component.spawned)
+    return type(component) is Attached and component.parent != 0
 
 
 def components_of(parts: Parts) -> Components:

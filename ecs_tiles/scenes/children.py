@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from ecs_tiles.components import Attached, Attachments, Identity, Position
+from ecs_tiles.components import Attached, Attachments, Body, Identity, Position
 from ecs_tiles.ecs.changes import Changes
+from ecs_tiles.ecs.component import named
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.shared import Derived
 from ecs_tiles.ecs.system import BuiltInSystem, Resources
+from ecs_tiles.errors import DataError
 from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.names import fold
 from ecs_tiles.physics.families import Families
@@ -39,18 +42,40 @@ class Children:
         entities.checks[Attachments] = lambda _, wish: self._check(wish)
 
     def welcome(self, new: Sequence[int]) -> None:
-        """See to entities that have just been spawned, or given components."""
+        """See to entities that have just been spawned."""
         if not (self.wishes.size or self._links.size):
             return
-        slots = list(map(self._entities.slot_of.__getitem__, new))
-        places, parents = self._entities.table(Position).handles, []
-        for entity, slot in zip(new, slots, strict=True):
-            link, own = self._links.handles[slot], places[slot]
-            if link and own and (at := places[self._entities.slot_of.get(link.parent, 0)]):
-                own.x, own.y = at.x + link.offset[0], at.y + link.offset[1]
-            if (wish := self.wishes.handles[slot]) and wish.types != wish.spawned:
+        parents = []
+        for entity in new:
+            if self._links.handles[slot := self._entities.slot_of[entity]]:
+                self._stand_by_parent(slot)
+            if wish := self.wishes.handles[slot]:
+                if wish.spawned:  # It is a copy of another unit's.
+                    wish.spawned = ()
                 parents.append(entity)
         self._provide(parents)
+
+    def add(self, entity: int, components: Sequence[Any]) -> None:
+        """Add components, among which is Attached or Attachments."""
+        old = self._entities.find(entity, Attachments)
+        self._entities.add(entity, *components)
+        if self._links.handles[slot := self._entities.slot(entity)]:
+            self._stand_by_parent(slot)
+        if wish := self.wishes.handles[slot]:
+            if old:
+                wish.spawned = old.spawned
+            else:  # It may have been on this unit before, or on another.
+                present = Counter(map(self._type_of, self._families.index.children(entity)))
+                wish.spawned = tuple((Counter(map(fold, wish.spawned)) & present).elements())
+            self._provide([entity])
+
+    def _stand_by_parent(self, slot: int) -> None:
+        entities, link = self._entities, self._links.handles[slot]
+        places = entities.table(Position).handles
+        if (own := places[slot]) and (at := places[entities.slot_of.get(link.parent, 0)]):
+            own.x, own.y = at.x + link.offset[0], at.y + link.offset[1]
+            if (body := entities.table(Body).handles[slot]) and body.blocks:
+                body.blocks, body.carried = False, True
 
     def update(self) -> None:
         """See to Attachments that have come or changed in any other way."""
@@ -63,12 +88,17 @@ class Children:
         entities, wanted = self._entities, dict[tuple[int, str], list[int]]()
         wishes = {parent: entities.get(parent, Attachments) for parent in parents}
         for wish in wishes.values():
-            self._check(wish)
+            try:
+                self._check(wish)
+            except DataError:
+                wish.types = wish.spawned  # Or it would hold up every other unit's for ever.
+                raise
         for parent, wish in wishes.items():
             for number, name in enumerate(self._exchange(parent, wish)):
                 wanted.setdefault((number, name), []).append(parent)
+        is_named = named("attached") is Attached  # A game's own component may have that name.
         for (_, name), some in wanted.items():
-            if len(some := list(filter(entities.exists, some))) >= BULK:
+            if len(some := list(filter(entities.exists, some))) >= BULK and is_named:
                 born = self._spawner.many([name], None, None, {"attached": {"parent": some}})
             else:
                 each: list[Parts] = [{Attached: {"parent": parent}} for parent in some]
@@ -81,15 +111,20 @@ class Children:
         had, has = (Counter(map(fold, _names(names))) for names in (wish.spawned, wish.types))
         missing, surplus = has - had, had - has
         for child in self._families.index.children(parent) if had else ():
-            identity = self._entities.find(child, Identity)
-            if surplus[name := fold(identity.type if identity else "")] > 0:
+            if surplus[name := self._type_of(child)] > 0:
                 self._entities.despawn(child)
             surplus[name] -= 1
+        if isinstance(wish.types, str):
+            wish.types = (wish.types,)
         wish.spawned, names = wish.types, []
-        for name in map(fold, _names(wish.types)):
+        for name in map(fold, wish.types):
             names += [name] * (missing[name] > 0)
             missing[name] -= 1
         return names
+
+    def _type_of(self, entity: int) -> str:
+        identity = self._entities.find(entity, Identity)
+        return fold(identity.type if identity else "")
 
     def _check(self, wish: Attachments) -> None:
         known = set(_names(wish.spawned))

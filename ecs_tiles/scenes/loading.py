@@ -7,7 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from ecs_tiles.components import Bar, Clip, Controlled, Position, Sprite
+from ecs_tiles.components import (
+    Attached,
+    Attachments,
+    Bar,
+    Clip,
+    Controlled,
+    Identity,
+    Label,
+    Position,
+    Sprite,
+)
 from ecs_tiles.errors import DataError, EntityError, ErrorList, abridged
 from ecs_tiles.formats.level_paths import find_level
 from ecs_tiles.formats.names import meant
@@ -83,14 +93,32 @@ def assemble(
             with errors.caught():
                 engine.spawner.components([], spawn.at, "", {}, spawn.place)
     link_objects(world, scene, errors)
+    _join_families(world, scene, errors)
     engine.placement.ground()  # That clamps the units, and gives them their cells.
     _note_baseline(world, scene, own)
+    _note_children(world, scene)
     scene.start = next(((at.x, at.y) for _, (at, _) in world.query(Position, Controlled)), None)
     with errors.caught():
         _bind(world.input, scene)
     with errors.caught():
         _aim_camera(world, scene, visited)
     return world
+
+
+def _join_families(world: World, scene: SceneFile, errors: ErrorList) -> None:
+    """Check the parents that spawns name, and stand their children by them."""
+    families = engine_of(world).families
+    links = world.query(Attached) if families.table.size else ()
+    given = [(entity, link) for entity, (link,) in links if link.parent and entity in scene.spawned]
+    for entity, link in given:
+        try:
+            families.check(entity, link)
+        except (EntityError, ValueError) as error:
+            errors.add(f"{scene.spawned[entity].place.at('attached').at('parent')}: {error}")
+            link.parent = 0
+    if given:
+        families.suspend_blocking()
+        families.update()
 
 
 def _note_baseline(world: World, scene: SceneFile, own: list[Parts]) -> None:
@@ -102,6 +130,14 @@ def _note_baseline(world: World, scene: SceneFile, own: list[Parts]) -> None:
         parts.pop(Position, None)
         names = spawn.type, spawn.name
         baseline.spawns.append(Blueprint(*names, spawn.at, spawn.object_id, (at.x, at.y), parts))
+
+
+def _note_children(world: World, scene: SceneFile) -> None:
+    """A unit that Attachments have spawned is described by its type alone."""
+    engine = engine_of(world)
+    for entity, (identity,) in world.query(Identity) if engine.children.wishes.size else ():
+        if entity not in scene.spawned and (unit := engine.unit_types.get(identity.type)):
+            scene.spawned[entity] = Spawn(unit.name).written_at(unit.place, {})
 
 
 def may_be_lost(scene: SceneFile, name: str) -> bool:
@@ -123,9 +159,16 @@ def place_unit(world: World, spawn: Spawn, overrides: Parts) -> int:
     if not spawn.type:  # Its components must not share anything with the baseline.
         overrides = deepcopy(overrides)
     parts = engine_of(world).spawner.components(given, spawn.at, spawn.name, overrides, spawn.place)
-    if overrides.keys() & {Sprite, Clip, Bar}:
+    if overrides.keys() & {Sprite, Clip, Bar, Label}:
         check_looks(parts, f"{spawn.place}.")
-    return world.spawn(*parts.values())
+    for name in (overrides.get(Attachments) or {}).get("types", ()):
+        engine_of(world).unit_types.named(name, spawn.place.at("attachments").at("types"))
+    if (link := parts.get(Attached)) is None:
+        return world.spawn(*parts.values())
+    parent, link.parent = link.parent, 0  # It may be an object's id, or a unit yet to come.
+    entity = world.spawn(*parts.values())
+    link.parent = parent
+    return entity
 
 
 def _bind(input: Input, scene: SceneFile) -> None:

@@ -11,8 +11,10 @@ from contextlib import suppress
 import numpy as np
 
 from ecs_tiles.components import Controlled, Position, Velocity
+from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.references import change_ids, fields_with_ids
 from ecs_tiles.errors import DataError, EntityError, hint
+from ecs_tiles.physics.movers import Gait
 from ecs_tiles.render.camera import jump_to
 from ecs_tiles.tilemap.axes import Cell
 from ecs_tiles.world import World, engine_of
@@ -90,12 +92,14 @@ def carry(
 
     arrived = [known[entity][target_name] for entity in travellers]
     for entity, there in zip(travellers, arrived, strict=True):
+        _keep_heading(engine_of(origin).entities, entity, entities, there)
         kinds: list[type[object]] = list(map(type, engine_of(origin).entities.components(entity)))
         # Velocity goes first, since losing Controlled or a behaviour would change it.
         parts = [origin.remove(entity, k) for k in sorted(kinds, key=lambda k: k is not Velocity)]
         if entity not in verbatim:
             parts = [change_ids(part, translate) for part in parts]
-        entities.add(there, *parts)
+        with entities.unchecked():  # A refusal now would lose the unit.
+            entities.add(there, *parts)
         if at := entities.find(there, Position):
             at.x, at.y = position
 
@@ -106,3 +110,10 @@ def carry(
         if camera.target in travellers:
             jump_to(twin, arrived[travellers.index(camera.target)])
     return arrived
+
+
+def _keep_heading(origin: Entities, entity: int, target: Entities, there: int) -> None:
+    """A Sprite that aims goes on pointing the way that it last moved."""
+    old = origin.side_table(Gait).records[origin.slot(entity)]
+    new = target.side_table(Gait).records[target.slot(there)]
+    new["x"], new["y"] = old["x"], old["y"]

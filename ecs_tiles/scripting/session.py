@@ -24,6 +24,7 @@ from ecs_tiles.physics.kd_tree import DEEPEST, NODE, POINT
 from ecs_tiles.physics.placement import Placement
 from ecs_tiles.physics.pushes import PUSH, Pushes
 from ecs_tiles.physics.regions import Boxes, Standing
+from ecs_tiles.scenes.children import Children
 from ecs_tiles.scenes.spawning import Spawner
 from ecs_tiles.scripting.script import Component, Script
 from ecs_tiles.scripting.spawns import Prefab
@@ -213,7 +214,8 @@ class Session:
                     components = prefab.components(self._entities, slots, placed)
                     units.update(zip(slots, zip(*components, strict=True), strict=True))
             slots = list(range(start, start + len(sites)))
-            self._entities.admit(map(units.__getitem__, slots), slots)
+            new = self._entities.admit(map(units.__getitem__, slots), slots)
+        self._resources[Children].welcome(new)
 
 
 def _address(array: Any) -> int:

@@ -1,6 +1,5 @@
 """What the debug overlay draws on the map: cells, zones, paths, bodies and feet."""
 
-import math
 from contextlib import suppress
 from itertools import cycle, islice
 from typing import Any
@@ -15,6 +14,7 @@ from ecs_tiles.jit.types import Ints, Slots
 from ecs_tiles.navigation.routes import waypoints
 from ecs_tiles.physics.boxes import DEFAULT_SIZE
 from ecs_tiles.physics.movers import LastMove
+from ecs_tiles.render.camera import zone_limits
 from ecs_tiles.tilemap.axes import Cell
 from ecs_tiles.tilemap.forms import FILLED, KINDS, Shapes
 from ecs_tiles.tilemap.map import forms_of
@@ -158,7 +158,7 @@ class DebugDrawing:
     def _zones(self) -> None:
         size = self._surface.get_size()
         for axis in (0, 1):
-            for limit in zone_limits(self._world, axis):
+            for limit in zone_limits(self._world.camera, axis):
                 at = int((limit - self._corner[axis]) * self._zoom)
                 for start in range(0, size[1 - axis], 16) if 0 <= at < size[axis] else ():
                     self._surface.fill(ZONE, (start, at, 10, 2) if axis else (at, start, 2, 10))
@@ -224,14 +224,6 @@ def planned(course: Course, here: Cell) -> list[Cell]:
         cells.append((cells[-1][0] + (steps & 3) - 2, cells[-1][1] + (steps >> 2 & 3) - 2))
         steps >>= 4
     return cells[cells.index(here) + 1 :] if here in cells else cells
-
-
-def zone_limits(world: World, axis: int) -> tuple[int, ...]:
-    """Where zones meet on an axis, for the feet, in world pixels. Nowhere if the map fits."""
-    camera = world.camera
-    first = math.floor(camera.focus[axis] / camera.zoom)
-    spare = world.map.pixel_size[axis] - camera.size[axis]
-    return (first, first + spare) if spare > 0 else ()
 
 
 def _packed(color: Color, alpha: int) -> np.uint32:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.components import Body, Controlled, Door, GridCell, Position, Shape
+from ecs_tiles.components import Attached, Body, Controlled, Door, GridCell, Position, Shape
 from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.map_data import TileLayer
 from ecs_tiles.formats.names import fold, meant
@@ -77,6 +77,8 @@ def misplaced_units(world: World) -> Iterator[str]:
                 continue
         if not (world.has(entity, Body) and _sure_of_body(world, entity)):
             continue
+        if world.has(entity, Attached) and world.get(entity, Attached).parent:
+            continue  # Neither walls nor units are in a child's way.
         body = world.get(entity, Body)
         if _in_wall(world, body, _place(world, entity)):
             solid = tiles.solid[at.row, at.col]

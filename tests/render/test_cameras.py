@@ -171,3 +171,25 @@ def test_another_camera_follows_draws_picks_and_is_saved_by_itself(world):
     world.remove_camera(other)
     with pytest.raises(ValueError, match="not this world's"):
         drawn(world, camera=other)
+
+
+def test_a_pan_has_the_same_digest_after_a_load(world):
+    world.camera.follow(world.spawn(Position(100, 100)))
+    world.camera.pan_to((300, 300))
+    digest = world.digest()
+    world.restore(world.snapshot())
+    assert world.digest() == digest
+
+
+def test_an_opening_pan_begins_inside_the_scenes_bounds(tmp_path):
+    (tmp_path / "rooms.tmx").write_text(ROOMS)
+    (tmp_path / "a.toml").write_text('map = "rooms.tmx"\ncamera.bounds = "hall"')
+    camera = load_scene(tmp_path / "a.toml", view=(60, 50)).camera
+    camera.pan_to((200, 100))
+    assert (camera.x, camera.y) == (100, 50)
+
+
+@pytest.mark.parametrize("target", ["12", None, Position()])
+def test_a_pan_needs_an_entity_or_a_point(world, target):
+    with pytest.raises(TypeError, match="an entity or to a point"):
+        world.camera.pan_to(target)

@@ -456,3 +456,12 @@ def test_a_scene_on_another_drive_goes_by_its_full_path(tmp_path, monkeypatch):
     again = Game("near.toml")
     again.restore(game.snapshot())
     assert again.scene == (tmp_path / "far.toml").as_posix()
+
+
+def test_a_child_that_refers_to_the_hero_crosses_an_edge_with_it():
+    hen = entity("Hen", 0, 0, attached_parent=reference("Hero-8-8", "Hall"))
+    two_rooms(hall=[hen], units=UNITS.replace("wander", "attached.offset = [0, 3], wander"))
+    game = Game("game.toml")
+    for key in "right", "left":
+        _, (x, y) = walk(game, key)
+        assert game.world.get(game.world.find("hen"), Position) == Position(x, y + 3)

@@ -1,3 +1,4 @@
+from copy import copy
 from pathlib import Path
 
 import esper
@@ -6,7 +7,7 @@ import pygame
 import pytest
 from screens import BLUE, GREEN, RED, WHITE, block, box, drawn, numbered
 
-from ecs_tiles import DataError, EntityError, Game, TileMap, Touched, World, load_scene
+from ecs_tiles import DataError, EntityError, Game, TileMap, Touched, World, component, load_scene
 from ecs_tiles.components import (
     Attached,
     Attachments,
@@ -21,7 +22,10 @@ from ecs_tiles.components import (
     Sprite,
     Velocity,
 )
+from ecs_tiles.ecs.component import NAMED
 from ecs_tiles.systems import AttachmentSystem, RenderSystem
+from ecs_tiles.tools.check import find_faults
+from ecs_tiles.tools.reloader import Reloader
 
 UNITS = """
 [hero]
@@ -201,6 +205,68 @@ def test_a_pot_blocks_nobody_while_it_is_carried_and_does_once_it_is_put_down(wo
     assert (world.get(hero, GridCell).col, world.get(pot, GridCell).col) == (4, 5)
 
 
+def test_a_new_child_is_not_in_the_way_of_a_teleport(world):
+    hero = world.spawn(Body(), at=(1, 1))
+    world.spawn(Body(), Attached(hero, (10, 0)))
+    assert world.move_to(hero, 20, 10)
+
+
+def test_on_screen_is_where_a_child_is_drawn(world):
+    hero = world.spawn(Position(3, 20), Velocity(25, 25))
+    hat = world.spawn(Sprite(block(BLUE, (2, 2))), Attached(hero, (-5.5, -7.5)))
+    world.camera.follow(hero)
+    for _ in range(60):
+        world.step()
+        left, top, *_ = box(drawn(world, 0.5), BLUE)
+        assert world.on_screen(hat) == (left + 1, top + 2)
+
+
+def edit(name, old, new):
+    text = Path(name).read_text()
+    assert old in text
+    Path(name).write_text(text.replace(old, new))
+
+
+def write_map(*objects):
+    """Each object is an id, a type, an x and the id of its parent."""
+    link = '<properties><property name="attached.parent" type="object" value="{}"/></properties>'
+    items = "".join(
+        f'<object id="{own}" type="{kind}" x="{x}" y="55">{link.format(parent)}<point/></object>'
+        for own, kind, x, parent in objects
+    )
+    size = 'width="9" height="9" tilewidth="10" tileheight="10"'
+    Path("map.tmx").write_text(f"<map {size}><objectgroup>{items}</objectgroup></map>")
+    Path("map.toml").write_text('map = "map.tmx"\nunits = "units.toml"')
+
+
+@pytest.mark.usefixtures("files")
+class TestMapObjects:
+    @pytest.mark.parametrize("order", [1, -1])
+    def test_an_object_may_name_another_as_its_parent(self, order):
+        write_map(*[(7, "crown", 25, 0), (1, "feather", 75, 7)][::order])
+        world = load_scene("map.toml")
+        assert world.children(world.find("crown")) == [world.find("feather")]
+        assert world.get(world.find("feather"), Position) == Position(21, 48)
+        assert not find_faults("map.toml")[0]
+
+    def test_a_cycle_or_a_missing_parent_is_a_fault_with_a_place(self):
+        write_map((7, "crown", 25, 1), (1, "feather", 75, 7))
+        with pytest.raises(DataError, match=r"object 7.attached.parent: .*cycle"):
+            load_scene("map.toml")
+        edit("a.toml", "at = [1, 1]", "at = [1, 1]\nattached.parent = 77")
+        with pytest.raises(DataError, match=r"spawn\[0\].attached.parent: .*77"):
+            load_scene("a.toml")
+
+    def test_a_new_child_of_a_unit_that_play_despawned_goes_with_it(self):
+        write_map((7, "crown", 25, 0))
+        reloader = Reloader(world := load_scene("map.toml"))
+        world.despawn(world.find("crown"))
+        write_map((7, "crown", 25, 0), (1, "feather", 75, 7))
+        reloader.reload()
+        world.step()
+        assert not types_of(world)
+
+
 @pytest.mark.usefixtures("files")
 class TestAttachments:
     def test_a_type_spawns_its_children_singly_and_in_bulk(self, world):
@@ -264,3 +330,102 @@ class TestAttachments:
         world.restore(saved)
         world.step()
         assert types_of(world) == ["cap", "crown", "feather", "hero"]
+
+    def test_adding_the_component_again_is_like_assigning_its_types(self, world):
+        world.load_units("units.toml")
+        hero = world.spawn("hero")
+        (hat,) = world.children(hero)
+        world.add(hero, Attachments(("hat", "crown")))
+        world.add(hero, world.remove(hero, Attachments))
+        assert (types_of(world), world.exists(hat)) == (["crown", "feather", "hat", "hero"], True)
+        world.add(other := world.spawn(), copy(world.get(hero, Attachments)))
+        for unit in other, world.spawn(copy(world.get(hero, Attachments))):
+            assert len(world.children(unit)) == 2
+
+    def test_assigning_one_name_can_be_saved_and_a_wrong_one_is_undone(self, world):
+        world.load_units("units.toml")
+        first, second = (world.get(world.spawn("hero"), Attachments) for _ in range(2))
+        first.types, second.types = "crwn", "crown"
+        with pytest.raises(DataError, match="crwn"):
+            world.step()
+        world.step()
+        world.restore(world.snapshot())
+        assert (first.types, second.types) == (("hat",), ("crown",))
+        assert types_of(world) == ["crown", "feather", "hat", "hero", "hero"]
+
+    def test_every_unit_that_each_spawns_has_its_children(self, world):
+        def hatch(at: Position, world: World):
+            world.spawn("hero", position={"x": at.x, "y": 50.0})
+
+        world.load_units("units.toml")
+        world.spawn_many(at=[(1, 1), (3, 1), (5, 1)])
+        world.each(hatch)
+        tips = [at for _, (own, at) in world.query(Identity, Position) if own.type == "feather"]
+        assert tips == [Position(x, 42) for x in (11, 31, 51)]
+
+    def test_a_games_own_attached_does_not_hinder_a_crowd(self, world, monkeypatch):
+        world.load_units("units.toml")
+        monkeypatch.setitem(NAMED, "attached", Attached)
+        component(type("Attached", (), {}))
+        assert all(map(world.children, world.spawn_many("hero", count=10)))
+
+    @pytest.mark.parametrize("by_reload", [False, True])
+    @pytest.mark.parametrize(
+        ("old", "new", "expected"),
+        [
+            ('attachments = { types = ["hat"] }', "", {"hero": 10}),
+            ("attached = { offset = [0, -6] }", "", {"hero": 10, "hat": 10, "feather": 8}),
+            ("[feather]", '[cape]\n[feather]\nattachments.types = "cape"',
+             {"hero": 10, "hat": 4, "feather": 2, "cape": 2}),
+        ],
+        ids=["no attachments", "no attached", "a new type"],
+    )  # fmt: skip
+    def test_a_patch_gives_the_family_of_a_new_game(self, old, new, expected, by_reload):
+        reloader = Reloader(world := load_scene("a.toml"))
+        saved = world.snapshot()
+        edit("units.toml", old, new)
+        if by_reload:
+            reloader.reload()
+        else:
+            (world := load_scene("a.toml")).restore(saved)
+        world.step()
+        assert {own.type: at.y for _, (own, at) in world.query(Identity, Position)} == expected
+
+    def test_a_patch_may_give_a_child_its_first_offset(self):
+        edit("units.toml", '["hat"]', '["crown"]')
+        saved = load_scene("a.toml").snapshot()
+        edit("units.toml", "[crown]", "[crown]\nattached.offset = [2, -3]")
+        (world := load_scene("a.toml")).restore(saved)
+        world.step()
+        assert world.get(world.find("crown"), Position) == Position(12, 7)
+
+    def test_check_knows_children_by_their_types(self):
+        edit("units.toml", "[hat]", "[hat]\nbody = {}")
+        edit("a.toml", "['........'", "['########'")
+        assert not find_faults("a.toml")[0]
+        edit("units.toml", "[hat]", '[hat]\npatrol.route = "beat"')
+        edit("b.toml", "at = [1, 1]", 'at = [1, 1]\nattachments.types = "hta"')
+        faults = "\n".join(find_faults("a.toml")[0])
+        assert "units.toml: hat.patrol.route" in faults
+        assert "b.toml: spawn[0].attachments.types" in faults
+
+    def test_a_sprite_that_aims_keeps_its_direction_through_a_door(self):
+        edit("units.toml", '"hat.png"', '"hat.png", aims = true')
+        game = Game("a.toml", view=(80, 30))
+        game.input.tap("down")
+        game.step(2)
+        game.go("b.toml")
+        game.step(2)
+        assert box(drawn(game.world), BLUE)[2:] == (2, 4)
+
+    def test_a_type_that_the_next_scene_lacks_does_not_lose_the_traveller(self):
+        edit("b.toml", 'units = "units.toml"', "")
+        edit("b.toml", 'type = "hero"', "controlled = {}")
+        game = Game("a.toml")
+        wish = game.world.get(game.world.find("hero"), Attachments)
+        game.world.add_system(lambda *_: setattr(wish, "types", ("crown",)), stage="late")
+        game.go("b.toml")
+        with pytest.raises(DataError, match="crown"):
+            game.step(2)
+        game.step()
+        assert types_of(game.world) == ["feather", "hat", "hero"]

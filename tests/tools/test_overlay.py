@@ -5,6 +5,7 @@ from shaped_maps import box, with_objects
 
 from ecs_tiles import TileMap, World
 from ecs_tiles.components import Body, Chase, Course, Patrol, Position, Sprite, Velocity, Wander
+from ecs_tiles.render.camera import zone_limits
 from ecs_tiles.systems import MovementSystem
 from ecs_tiles.tools import debug_drawing, debug_panels
 from ecs_tiles.tools.overlay import MapLayer, Overlay
@@ -60,8 +61,11 @@ def test_a_path_goes_round_the_wall():
 
 def test_where_the_zones_meet():
     world = World(TileMap.blank(175, 144, 10), view=(800, 600))
-    assert [debug_drawing.zone_limits(world, axis) for axis in (0, 1)] == [(400, 1350), (300, 1140)]
+    assert [zone_limits(world.camera, axis) for axis in (0, 1)] == [(400, 1350), (300, 1140)]
     assert marked(world)(400, 3) == debug_drawing.ZONE
+    world.camera.bounds = (100, 50, 900, 600)
+    assert [zone_limits(world.camera, axis) for axis in (0, 1)] == [(500, 600), ()]
+    assert marked(world)(400, 3) == marked(world)(500, 3) == debug_drawing.ZONE
 
 
 def test_only_a_click_on_a_unit_is_kept_from_the_game():
