@@ -123,7 +123,8 @@ class Engine:
         self.close = weakref.finalize(self, entities.context.close)
         self.placement = placement = Placement(entities, tiles)
         self.grid = Grid(placement)
-        self.cameras, self.families = Cameras(entities, tiles, view), Families(placement)
+        self.families = Families(placement)
+        self.cameras = Cameras(entities, tiles, view, self.families)
         self.camera = self.cameras[0]
         self.spawner = Spawner(entities, tiles, self.unit_types)
         self.children = Children(entities, self.families, self.spawner, self.unit_types)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.ecs.table import SideTable
+from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import ArrayOf, Ints, Records, record
 from ecs_tiles.physics.ground import Ground, on_map
@@ -66,7 +67,8 @@ def _count_groups(orders: Orders, table: Ints) -> None:
         for index in range(len(orders)):
             order = orders[index]
             if order.goal != goal:
-                goal, place = order.goal, (order.goal * 40503 >> 4) & (len(table) - 1)
+                goal = i64(order.goal)
+                place = (goal * 40503 >> 4) & (len(table) - 1)
                 while table[place] and table[place] >> 32 != goal:
                     place = (place + 1) & (len(table) - 1)
             if counting:

@@ -58,9 +58,9 @@ def describe_requests(
             rounded_half(me.box_y, exact),
         )
         shared = order.group >= SMALLEST_GROUP and order.group * MOST_GROUPS >= everyone
-        goal = TARGET + order.target if order.target else i64(order.goal)
+        goal = TARGET + i64(order.target) if order.target else i64(order.goal)
         request.field, request.done = (
-            AMONG + order.among if order.among else goal if shared else ALONE,
+            AMONG + i64(order.among) if order.among else goal if shared else ALONE,
             False,
         )
         if walkers.course[order.unit].detour and order.goal >= 0:

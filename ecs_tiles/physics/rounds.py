@@ -76,10 +76,8 @@ def in_two_rounds(
                 x, y = extents(ground, units, slot, units.position[slot].x, units.position[slot].y)
                 if walks_plainly(ground, shapes, units, slot, x, y, now):
                     speed_x, speed_y = velocity_of(units, slot)
-                    walks_on = (abs(speed_x) + abs(speed_y)) * (
-                        abs(cache.speed_x) + abs(cache.speed_y)
-                    )
-                    if not (walks_on > 0) & (cache.until != 0):
+                    walked = (cache.speed_x != 0) | (cache.speed_y != 0)
+                    if not (walked & ((speed_x != 0) | (speed_y != 0)) & (cache.until != 0)):
                         note_gait(units, slot, tick.time)
                     elif (speed_x != cache.speed_x) | (speed_y != cache.speed_y):
                         note_heading(units.gait[slot], speed_x, speed_y)

@@ -85,7 +85,9 @@ class BadgePictures:
     def bar(self, fields: dict[str, Any]) -> int:
         """Its parts are the gauge at every level, from empty to full."""
         if (size := fields["size"]) not in self._layouts:
-            if not (len(size) == 2 and size[0] in range(1, 257) and size[1] in range(1, 65)):
+            if not (
+                np.shape(size) == (2,) and size[0] in range(1, 257) and size[1] in range(1, 65)
+            ):
                 raise DataError(f"Bar.size: is from 1x1 to 256x64 whole pixels, not {size}.")
             width, height, parts = int(size[0]) + 2, int(size[1]) + 2, list[int]()
             for filled in range(width - 1):
@@ -110,7 +112,7 @@ class BadgePictures:
                 baseline = max([font.get_ascent(), *(m[3] for m in font.metrics(text) if m)])
             except pygame.error as error:
                 raise DataError(f"Label.font: {file} cannot be drawn with: {error}.") from None
-            self._keep(key, _outlined(pixels) if outline else pixels, int(outline), baseline)
+            self._keep(key, _outlined(pixels) if outline else pixels, 1 if outline else 0, baseline)
         return self._pictures[key]
 
     def _keep(self, key: Hashable, pixels: Rgba, margin: int = 0, baseline: int = 0) -> None:

@@ -1,16 +1,19 @@
 """A world's cameras."""
 
 from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.physics.families import Families
 from ecs_tiles.render.camera import Camera, track
-from ecs_tiles.render.tracking import locator
+from ecs_tiles.render.tracking import as_drawn, locator
 from ecs_tiles.tilemap.map import TileMap
 
 
 class Cameras(list[Camera]):
     """The first is `world.camera`, and the rest have been added."""
 
-    def __init__(self, entities: Entities, tiles: TileMap, view: tuple[int, int]) -> None:
-        self._tiles, self._locate = tiles, locator(entities)
+    def __init__(
+        self, entities: Entities, tiles: TileMap, view: tuple[int, int], families: Families
+    ) -> None:
+        self._tiles, self._locate = tiles, as_drawn(locator(entities), families)
         self.add(view)
         entities.hooks.map_changed.append(self._refit)
         entities.hooks.cleared.append(self._stop_following)

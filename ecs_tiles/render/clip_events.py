@@ -96,6 +96,8 @@ def count_laps(
         if role == CHOSEN:
             now = _laps(run, (clip.elapsed, 0.0), fps)
             now = now if clip.loop else min(now, 1 - 1e-9)
+            if not clip.loop and clip.elapsed > 1.5 * dt:  # A lower fps must not repeat an event.
+                now = max(now, clip.laps)
             goes_on = 0 <= clip.laps <= now
             before = clip.laps if goes_on else _just_before(run, (clip.elapsed - dt, 0.0), fps)
             clip.laps = now

@@ -73,7 +73,8 @@ def _spread(entity: int) -> float:
 def progress(run: Any, phase: tuple[float, float], fps: float) -> tuple[float, float]:
     """How much of a run has played, and its length: in seconds, or in frames if `fps` times it."""
     length = run["seconds"] if run["seconds"] else run["count"] * 1.0
-    played = (phase[0] + ROUNDING) * (1.0 if run["seconds"] else fps) + phase[1] * length
+    rate = 1.0 if run["seconds"] else float(fps)
+    played = (float(phase[0]) + ROUNDING) * rate + float(phase[1] * length)
     return played if 0 <= played < 1e15 else 0.0, length
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ecs_tiles.components import Position
 from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.physics.families import Families
 from ecs_tiles.physics.movers import LastMove
 
 
@@ -17,7 +18,10 @@ class Sighting(NamedTuple):
     previous: tuple[float, float]
 
 
-def locator(entities: Entities) -> Callable[[int], Sighting | None]:
+Locator = Callable[[int], Sighting | None]
+
+
+def locator(entities: Entities) -> Locator:
     positions, last_moves = entities.table(Position).handles, entities.side_table(LastMove)
 
     def locate(entity: int) -> Sighting | None:
@@ -31,6 +35,20 @@ def locator(entities: Entities) -> Callable[[int], Sighting | None]:
         return Sighting(here, (from_x, from_y) if (x, y) == here else here)
 
     return locate
+
+
+def as_drawn(locate: Locator, families: Families) -> Locator:
+    """A child is drawn a whole number of pixels from its root, so a camera follows it there."""
+
+    def locate_drawn(entity: int) -> Sighting | None:
+        if not families.table.size:
+            return locate(entity)
+        root, dx, dy = families.anchor(entity)
+        if (seen := locate(root)) is None or not math.isfinite(dx + dy):
+            return None
+        return Sighting(*((x + math.floor(dx), y + math.floor(dy)) for x, y in seen))
+
+    return locate_drawn
 
 
 @dataclass

@@ -97,6 +97,7 @@ class Band(NamedTuple):
 
 @inline
 def band_of(origin: int, across: int, down: int, size: int) -> Band:
+    origin, across, down, size = i64(origin), i64(across), i64(down), i64(size)
     step = 1 / (float(across) if across else 0.25)
     start = (size * ONE * (across < 0) - origin) * step
     return Band(start, abs(size * ONE * step), -down * step)

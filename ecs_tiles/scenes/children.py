@@ -134,7 +134,7 @@ class Children:
 
 
 def _names(types: str | tuple[str, ...]) -> tuple[str, ...]:
-    return (types,) if isinstance(types, str) else types
+    return (types,) if isinstance(types, str) else types or ()
 
 
 class PrepareChildren(BuiltInSystem):

@@ -5,7 +5,6 @@ import gc
 import pickle
 
 import esper
-import numba
 import numpy as np
 import pytest
 
@@ -187,7 +186,7 @@ def test_arrays_need_packed_components(world):
         world.arrays(Note)
 
 
-@pytest.mark.skipif(numba.config.DISABLE_JIT, reason="too slow without the compiler")
+@pytest.mark.slow_uncompiled
 def test_churn_leaves_no_growth(world):
     living = world.spawn_many(Position(), Temper(), count=200)
     rng = np.random.default_rng(1)

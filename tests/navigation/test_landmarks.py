@@ -15,6 +15,7 @@ def hairpins():
     return world
 
 
+@pytest.mark.slow_uncompiled
 @pytest.mark.parametrize("tiled", [False, True])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_winding_way_is_at_most_a_tenth_too_long(seed, tiled):
@@ -43,6 +44,7 @@ def test_a_new_gap_is_used_and_a_closed_room_is_unreachable():
     assert heard == [SendFailed(other, (1, 1), "unreachable"), Arrived(walker, (56, 8))]
 
 
+@pytest.mark.slow_uncompiled
 def test_a_load_that_has_no_landmarks_yet_goes_the_same_ways():
     world, twin = hairpins(), hairpins()
     for row in range(5, 45, 4):

@@ -78,6 +78,7 @@ def random_ground(rng, tile, density, drawn):
     )
 
 
+@pytest.mark.slow_uncompiled
 @given(
     seed=st.integers(0, 2**32),
     tile=st.sampled_from([(32, 32), (16, 16), (30, 18)]),
@@ -195,6 +196,7 @@ def test_one_that_is_walled_in_walks_out_and_arrives_or_else_fails():
     assert endings == [Arrived(unit, (0, 4)), SendFailed(unit, (0, 4), "unreachable")]
 
 
+@pytest.mark.slow_uncompiled
 @pytest.mark.parametrize("count", [1, 5], ids=["alone", "on a shared field"])
 def test_the_way_round_a_wall_is_nearly_the_true_shortest(count):
     world = World(TileMap.blank(40, 30, 10))

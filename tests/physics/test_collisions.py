@@ -63,6 +63,7 @@ def test_two_without_mass_stop_where_they_touch(speed, shapes, size):
     assert world.get(walker, Velocity) == Velocity(speed, 0)
 
 
+@pytest.mark.slow_uncompiled
 def test_a_few_outlines_stop_the_cell_bodies_of_a_large_crowd():
     world = World(TileMap.blank(30, 30))
     unit(world, (320, 480), (4, 999))

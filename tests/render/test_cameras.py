@@ -4,7 +4,7 @@ import pytest
 from screens import BLUE, RED, block, box, drawn
 
 from ecs_tiles import DataError, TileMap, World, Zone, load_scene
-from ecs_tiles.components import Position, Sprite, Velocity
+from ecs_tiles.components import Attached, Position, Sprite, Velocity
 
 ROOMS = """<map width="40" height="40" tilewidth="10" tileheight="10"><objectgroup>
 <object name="Hall" x="100" y="50" width="120" height="100"/><object name="Spot" x="9" y="9"/>
@@ -193,3 +193,11 @@ def test_an_opening_pan_begins_inside_the_scenes_bounds(tmp_path):
 def test_a_pan_needs_an_entity_or_a_point(world, target):
     with pytest.raises(TypeError, match="an entity or to a point"):
         world.camera.pan_to(target)
+
+
+def test_following_a_child_keeps_its_whole_family_still(world):
+    parent = world.spawn(Sprite(block(RED)), Position(100, 100), Velocity(37, 11))
+    world.camera.follow(world.spawn(Attached(parent, (5.5, 0.5))))
+    for _ in range(30):
+        world.step()
+        assert box(drawn(world, 0.4), RED) == (28 - 5, 19, 4, 6)

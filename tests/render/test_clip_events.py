@@ -50,9 +50,9 @@ def test_a_long_tick_skips_none_and_they_come_in_order_before_the_end():
 def test_none_is_lost_or_repeated_by_a_change_of_speed_or_by_a_save():
     world, unit, heard = actor(swing=ClipLayout((0, 1, 2, 3), events=EVERY_FRAME))
     world.add(unit, Clip("swing"))
-    for tick in range(12):
+    for tick in range(15):
         world.step()
-        world.get(unit, Sprite).fps = 8 if tick < 5 else 30
+        world.get(unit, Sprite).fps = (8, 30, 0, 4, 30)[tick // 3]
         world.restore(world.snapshot())
     assert heard == list(EVERY_FRAME)
 

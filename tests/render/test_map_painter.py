@@ -2,7 +2,6 @@ import io
 import math
 import tracemalloc
 
-import numba
 import numpy as np
 import pygame
 import pytest
@@ -410,7 +409,7 @@ def test_a_frame_reached_by_scrolling_is_the_frame_drawn_fresh(seed):
             assert (scrolled == draw(MapPainter(painter.data, Atlas()), *place)).all()
 
 
-@pytest.mark.skipif(numba.config.DISABLE_JIT, reason="too slow without the compiler")
+@pytest.mark.slow_uncompiled
 def test_a_long_walk_outlasts_the_store_of_blocks():
     gids = np.random.default_rng(0).integers(1, 4, (12, 1200))
     painter = painter_of(paints("r", "g", "b", size=(8, 8)), layer(gids), cell=(8, 8))
