@@ -264,4 +264,4 @@ def pull_string(
 @inline
 def step_code(across: int, down: int) -> int:
     """A step to a neighbouring node as four bits of `Course.steps`. It is never 0."""
-    return i64(across + 2) | i64(down + 2) << 2
+    return (across + 2) | (down + 2) << 2

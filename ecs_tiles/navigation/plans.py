@@ -101,7 +101,7 @@ def plan_alone(
             begin_plan(course, order, col, row, length)
             for count in range(min(length, PLAN_STEPS)):
                 node = space.path[length - 1 - count]
-                add_step(course, count, node.col - col, node.row - row, False)
+                add_step(course, count, i64(node.col) - col, i64(node.row) - row, False)
                 col, row = i64(node.col), i64(node.row)
             course.complete = length <= PLAN_STEPS
     return len(taken), allowance, 0

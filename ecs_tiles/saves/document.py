@@ -18,7 +18,7 @@ from ecs_tiles.formats import limits
 from ecs_tiles.formats.fields import Byte
 from ecs_tiles.formats.scene_file import CameraSettings
 from ecs_tiles.input import InputState
-from ecs_tiles.render.camera import CameraState
+from ecs_tiles.render.camera_state import CameraState
 
 T = TypeVar("T")
 Count = Annotated[int, Meta(ge=0)]

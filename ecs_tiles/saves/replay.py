@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.input import InputState, input_state, restore_input
-from ecs_tiles.render.camera import CameraState, camera_state, restore_camera
+from ecs_tiles.render.camera_state import CameraState, camera_state, restore_camera
 from ecs_tiles.saves import envelope
 from ecs_tiles.saves.document import Count, error_context, pack, unpack
 from ecs_tiles.scenes.game import Game, ticks_of, world_of

@@ -15,7 +15,8 @@ from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
 from ecs_tiles.input import restore_input
 from ecs_tiles.jit.types import Slots
-from ecs_tiles.render.camera import Camera, restore_camera
+from ecs_tiles.render.camera import Camera
+from ecs_tiles.render.camera_state import restore_camera
 from ecs_tiles.saves import envelope, version_1
 from ecs_tiles.saves.document import Array, SavedWorld, error_context
 from ecs_tiles.saves.editors import Pending

@@ -13,7 +13,8 @@ from ecs_tiles.errors import EntityError
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.scene_file import CameraSettings
 from ecs_tiles.navigation.targets import one_named
-from ecs_tiles.render.camera import camera_state, jump_to
+from ecs_tiles.render.camera import jump_to
+from ecs_tiles.render.camera_state import camera_state
 from ecs_tiles.saves.blueprints import Description, match
 from ecs_tiles.saves.document import Geometry
 from ecs_tiles.saves.map_merge import move_out_of_walls, relocate_all, relocated, walled_in

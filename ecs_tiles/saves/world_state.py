@@ -10,7 +10,7 @@ from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
 from ecs_tiles.events import SaveFailed
 from ecs_tiles.input import input_state
-from ecs_tiles.render.camera import camera_state
+from ecs_tiles.render.camera_state import camera_state
 from ecs_tiles.saves import envelope
 from ecs_tiles.saves.document import Array, SavedWorld, digest_of, error_context, pack
 from ecs_tiles.saves.folders import Folders
