@@ -3,6 +3,8 @@
 import argparse
 import gc
 import os
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -38,8 +40,14 @@ def main():
     parser.add_argument("--chart", type=Path, metavar="SVG", help="draw the frames' times here")
     options = parser.parse_args()
 
-    results = []
-    for topic in options.topics or TOPICS:
+    results, topics = [], options.topics or TOPICS
+    if len(topics) > 1:  # Each has its own process, so that none is slowed by another's garbage.
+        shared = [f"--only={options.only}", f"--seconds={options.seconds}"]
+        for topic in topics:
+            own = [f"--chart={options.chart}"] if options.chart and topic == "frames" else []
+            subprocess.run([sys.executable, "-m", "benchmarks", topic, *shared, *own], check=True)
+        return
+    for topic in topics:
         module = import_module(f"benchmarks.{topic}")
         print(f"\n### {topic.capitalize()}\n")
         print("| Work | Ours | p99 | Peer | Its time | p99 | Ratio | Target |")

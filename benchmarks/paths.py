@@ -7,7 +7,6 @@ import random
 import numpy as np
 import tcod.path
 
-from ecs_tiles.navigation.distance_field import DistanceField, spread
 from ecs_tiles.navigation.paths import Pathfinder
 
 PEER = "tcod"
@@ -74,18 +73,15 @@ def random_paths(blocked, count=20):
     return f"{count} paths between random cells, 1024x1024", ours, peer, 8
 
 
-def field_case(name, target, blocked, costs=None, reuse=False):
+def field_case(name, target, blocked, costs=None):
     side = len(blocked)
     diagonal = costs is not None
     weights = np.where(blocked, 0, costs if diagonal else 1).astype(np.int8)
-    finder, field = Pathfinder(side, side), DistanceField.over(blocked)
+    finder = Pathfinder(side, side)
     distances = np.empty((side, side), np.int32)
     straight, slanted = (985, 1393) if diagonal else (1, 0)  # tcod counts in whole numbers.
 
     def ours():
-        if reuse:
-            field.restart(np.array([(0, 0)]))
-            return spread(field, blocked.size)
         return finder.distance_field(blocked, (0, 0), diagonal=diagonal, costs=costs)
 
     def peer():
@@ -100,9 +96,6 @@ def field_case(name, target, blocked, costs=None, reuse=False):
         back = finder.distance_field(blocked, (99, 99), diagonal=True, costs=costs)[0, 0]
         assert np.allclose([length, back], expected[99, 99], rtol=1e-5), name
         assert np.array_equal(np.isinf(ours()), np.isinf(expected)), name
-    elif reuse:
-        ours()
-        assert np.array_equal(np.where(field.levels, field.levels - 1, np.inf), expected), name
     else:
         assert np.array_equal(ours(), expected), name
     return name, ours, peer, target
@@ -130,7 +123,7 @@ def cases():
         path_case("path, goal walled off", 1, walled_off(512)),
         field_case("field, 1024x1024, 20% walls", 15, big),
         field_case("field, 1024x1024, weights and diagonals", 3, no_walls, costs),
-        field_case("field, 256x256, refilled", 15, scattered(256), reuse=True),
+        field_case("field, 256x256", 15, scattered(256)),
         field_case("field, 16x16", 1, scattered(16)),
         field_case("field, maze", 1, winding),
         field_case("field, open ground", 1, empty),
