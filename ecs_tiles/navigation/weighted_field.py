@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ecs_tiles.jit.kernel import kernel
+from ecs_tiles.jit.kernel import kernel, subroutine
 from ecs_tiles.jit.types import Floats2D
-from ecs_tiles.navigation.graph import WAY_BACK, WAY_COL, WAY_ROW, Graph, is_barred
+from ecs_tiles.navigation.graph import WAY_BACK, WAY_COL, WAY_ROW, Graph, is_barred, is_open
 from ecs_tiles.navigation.heap import ENTRY, Entries, pop, push
 from ecs_tiles.navigation.search import WAY_LENGTH
 
@@ -81,6 +81,7 @@ def _spread(
 
             price = costs[row, col]
             least = so_far + price if so_far + price < least else least
+            barred = _barred_ways_in(graph, col, row) if len(graph.barred) else 0
             for way in range(8):
                 if way == 4 and not diagonal:
                     break
@@ -91,11 +92,21 @@ def _spread(
                 better = cost < known
                 if way >= 4:
                     better &= (distances[row + 1, at[1]] >= 0) & (distances[at[0], col + 1] >= 0)
-                if len(graph.barred) and better:
-                    better = not is_barred(graph, to_col - 1, to_row - 1, WAY_BACK[way])
+                better &= not barred >> way & 1
                 distances[at] = cost if better else known
                 entry = next_wave[np.uintp(kept)]
                 entry.priority, entry.cell = cost, cell + (WAY_ROW[way] << 16) + WAY_COL[way]
                 kept += better
         wave, next_wave, size = next_wave, wave, kept
     return True
+
+
+@subroutine
+def _barred_ways_in(graph: Graph, col: int, row: int) -> int:
+    """A bit for each way out of a cell along which nothing can come in."""
+    barred = 0
+    for way in range(8):
+        its_col, its_row = col + WAY_COL[way], row + WAY_ROW[way]
+        if is_open(graph, its_col, its_row) and is_barred(graph, its_col, its_row, WAY_BACK[way]):
+            barred |= 1 << way
+    return barred

@@ -97,8 +97,10 @@ def search(
         if _gap(node, x, y) > best.square:
             continue
         while node.child:
-            beyond = (x if node.wide else y) >= node.middle
-            stack[height], height = node.child + (not beyond), height + 1
+            gap = (x if node.wide else y) - node.middle
+            beyond = gap >= 0
+            stack[height] = node.child + (not beyond)
+            height += gap * gap <= best.square
             node = nodes[np.uint64(node.child + beyond)]
         leaf = points[np.uint64(node.start) : np.uint64(node.stop)]
         closest, tied = _closest(leaf, x, y)
