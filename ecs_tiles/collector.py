@@ -1,6 +1,7 @@
 """Keeping Python's garbage collector out of the way."""
 
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -58,7 +59,8 @@ def _is_due() -> bool:
     instructions after the threshold is passed, and some objects may have been freed meanwhile.
     """
     (young, middle, old), (young_limit, _, old_limit) = gc.get_count(), gc.get_threshold()
-    return young > 0.9 * young_limit and middle == 0 and old > old_limit
+    least = young_limit * (0.9 if sys.version_info >= (3, 12) else 1)
+    return gc.isenabled() and young > least and middle == 0 and old > old_limit
 
 
 _freezer = _Freezer()

@@ -12,6 +12,7 @@ class Loop:
 
 
 def drawn_world():
+    gc.collect(0)  # Now the next call cannot be taken for one of Python's own.
     gc.collect()
     world = World(TileMap.blank(3, 3), view=(8, 8))
     world.on(Loop, lambda event: world)  # A cycle, which only the collector can free.
