@@ -28,12 +28,8 @@ class Children:
     def __init__(
         self, entities: Entities, families: Families, spawner: Spawner, types: UnitTypes
     ) -> None:
-        self._entities, self._families, self._spawner, self._types = (
-            entities,
-            families,
-            spawner,
-            types,
-        )
+        self._entities, self._families = entities, families
+        self._spawner, self._types = spawner, types
         self.wishes, self._links = entities.table(Attachments), entities.table(Attached)
         self._changes = Changes(self.wishes.writes, self.wishes.members)
         self._unmet = Derived(
@@ -114,9 +110,8 @@ class Children:
             if surplus[name := self._type_of(child)] > 0:
                 self._entities.despawn(child)
             surplus[name] -= 1
-        if isinstance(wish.types, str):
-            wish.types = (wish.types,)
-        wish.spawned, names = wish.types, []
+        wish.types = wish.spawned = _names(wish.types)
+        names = []
         for name in map(fold, wish.types):
             names += [name] * (missing[name] > 0)
             missing[name] -= 1

@@ -288,6 +288,14 @@ class TestAttachments:
         world.step()
         assert (types_of(world), world.exists(hat)) == (["crown", "hero"], False)
 
+    @pytest.mark.parametrize("nothing", [(), None])
+    def test_emptying_the_list_despawns_the_children(self, world, nothing):
+        world.load_units("units.toml")
+        hero = world.spawn("hero")
+        world.get(hero, Attachments).types = nothing
+        world.step()
+        assert (types_of(world), world.get(hero, Attachments).types) == (["hero"], ())
+
     def test_an_unknown_type_spawns_nothing(self, world):
         world.load_units("units.toml")
         with pytest.raises(DataError, match=r'no unit type "hta".*"hat"'):
