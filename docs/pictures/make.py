@@ -173,7 +173,7 @@ def examples():
     plays = {
         "battle": [("", 780)],
         "survivors": [("", 610)],
-        "sword_fight": [("", 200), ("left", 1), ("swing", 8)],
+        "sword_fight": [("", 280), ("left", 1), ("swing", 8)],
         "horde": [("", 150)],
         "plain_esper": [("right", 30)],
         "projectiles": [("click", 26)],
