@@ -42,10 +42,8 @@ class RenderSystem(BuiltInSystem):
         super().__init__(resources)
         self._cameras, self._clock = resources[Cameras], resources[Clock]
         self._families, self._line_up = resources[Families], LineUp(resources)
-        self._target, self._other_targets = (
-            RenderTarget(),
-            WeakKeyDictionary[Camera, RenderTarget](),
-        )
+        self._target = RenderTarget()
+        self._other_targets = WeakKeyDictionary[Camera, RenderTarget]()
         self._forget_pictures()
         self._entities.hooks.map_changed.append(self._forget_pictures)
 

@@ -109,11 +109,13 @@ def touch(ground: Ground, units: Colliders, slot: int, other: int, a: Sweep, b: 
 @inline
 def _may_touch(units: Colliders, slot: int, other: int) -> bool:
     """A child needs a Body to touch anything, and never touches its own family."""
-    roots, bodiless = 0, False
-    for each in (i64(slot), i64(other)):
-        root = units.attached[each].root * units.has_attached[each]
-        roots, bodiless = (
-            roots ^ (root or units.ids[each]),
-            bodiless or (root != 0 and not units.has_body[each]),
-        )
-    return roots != 0 and not bodiless
+    root, its_root = _root_of(units, slot), _root_of(units, other)
+    if (root and not units.has_body[slot]) or (its_root and not units.has_body[other]):
+        return False
+    return bool((root or units.ids[slot]) != (its_root or units.ids[other]))
+
+
+@inline
+def _root_of(units: Colliders, slot: int) -> int:
+    """The id of a child's furthest ancestor, or 0 if it is nobody's child."""
+    return i64(units.attached[slot].root * units.has_attached[slot])

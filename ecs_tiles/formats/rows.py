@@ -118,9 +118,8 @@ def read_rows(
                 if len(char) != 1:
                     raise here.fault("a key of the legend is one character.")
                 tile = _tile(symbol, table, tileset, sheet, here, measure)
-                tile.color = (
-                    tile.color if tile.picture else _color(symbol.color, here.at("color"), rgba)
-                )
+                if not tile.picture:
+                    tile.color = _color(symbol.color, here.at("color"), rgba)
                 tile.class_name = char
                 tileset.tiles[gids[char] - 1] = tile
                 where = cells == ord(char)

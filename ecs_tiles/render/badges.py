@@ -1,6 +1,6 @@
 """Badges: making the commands for the Labels and Bars in view."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from ecs_tiles.render.sprite_commands import (
     Places,
     View,
     as_byte,
+    as_rgb,
     feet_in_view,
     first_run,
     look_of,
@@ -114,14 +115,11 @@ def list_badges(
         if is_bar:
             head, lift, opacity = layouts.bars[bar.shared], bar.offset_y, 255 * has_bar
             first = last = head + 1 + _level(reading, bar.full, parts[head, 0] - 1)
-            color = _packed(bar.color)
+            color = as_rgb(bar.color)
         else:
-            head, lift, opacity = (
-                layouts.labels[label.shared],
-                label.offset_y,
-                as_byte(label.opacity),
-            )
-            first, last, color = head + 1, head + parts[head, 0], _packed(label.color)
+            head, lift = layouts.labels[label.shared], label.offset_y
+            opacity = as_byte(label.opacity)
+            first, last, color = head + 1, head + parts[head, 0], as_rgb(label.color)
             lift += bar.offset_y + parts[layouts.bars[bar.shared], 2] if has_bar else 0.0
         x, y, shows = _top_of(view, places, units, art, kin, slot, lift)
         half_width, height = parts[head, 1], parts[head, 2]
@@ -129,11 +127,8 @@ def list_badges(
         for part in range(first, last + 1 if shows and in_view and opacity else 0):
             if count < len(commands):
                 command = commands[count]
-                command["frame"], command["tint"], command["opacity"] = (
-                    parts[part, 0],
-                    color,
-                    opacity,
-                )
+                command["frame"] = parts[part, 0]
+                command["tint"], command["opacity"] = color, opacity
                 command["left"], command["top"] = x + parts[part, 1], y + parts[part, 2]
                 command["layer"], command["y"] = not is_bar, y
             count += 1
@@ -146,11 +141,6 @@ def _level(reading: float, full: float, width: int) -> int:
     if not 0 < reading < full:
         return width * (reading > 0)
     return i64(fmax(fmin(reading / full * width + 0.5, width - 1.0), 1.0))
-
-
-@inline
-def _packed(color: Any) -> int:
-    return i64(color[0]) << 16 | i64(color[1]) << 8 | i64(color[2])
 
 
 @inline

@@ -229,7 +229,7 @@ def make_command(
 
     command["left"], command["top"], command["y"], command["source"] = left, top, row, PLAIN_FRAME
     command["layer"] = i64(fmin(fmax(layer + sprite.layer, -(2.0**31)), 2.0**31 - 1))
-    command["tint"] = i64(sprite.tint[0]) << 16 | i64(sprite.tint[1]) << 8 | i64(sprite.tint[2])
+    command["tint"] = as_rgb(sprite.tint)
     command["opacity"], command["flash"] = as_byte(look.opacity), as_byte(look.flash)
     command["frame"] = frame = pick_frame(units, art, slot, model, first, view.time)
     if effects is not None and turns:
@@ -258,6 +258,12 @@ def apply_pose(
             return crop(turn, command, view.width, view.height)
     command["frame"], command["source"] = place, KEPT_TURN
     return True
+
+
+@inline
+def as_rgb(color: Any) -> int:
+    """0xRRGGBB."""
+    return i64(color[0]) << 16 | i64(color[1]) << 8 | i64(color[2])
 
 
 @inline

@@ -1,4 +1,4 @@
-"""Small turned frames, kept so that they are drawn as quickly as plain ones.
+"""Small turned frames, kept so that they need not be sampled again each time they are drawn.
 
 It has a fixed size. What does not fit is drawn directly, and looks the same.
 """

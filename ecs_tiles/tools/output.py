@@ -1,4 +1,4 @@
-"""Writing what commands make and say."""
+"""Writing the files that commands make."""
 
 import io
 from collections.abc import Iterator
