@@ -25,6 +25,7 @@ from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.map_data import Depth, TileLayer
 from ecs_tiles.input import Input
+from ecs_tiles.navigation.sending import send
 from ecs_tiles.navigation.targets import one_named
 from ecs_tiles.navigation.ways import Size, graph_for
 from ecs_tiles.physics.grid import Grid
@@ -38,7 +39,6 @@ from ecs_tiles.scripting.each import each
 from ecs_tiles.sealed import Sealed
 from ecs_tiles.systems import RenderSystem
 from ecs_tiles.systems.interaction import interaction
-from ecs_tiles.systems.send import send
 from ecs_tiles.tilemap.axes import Cell
 from ecs_tiles.tilemap.map import TileMap
 

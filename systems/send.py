@@ -1,15 +1,10 @@
 """SendSystem: walks units to the cells that they were sent to, and reports how that ended."""
 
-import math
-from copy import copy
-
 import numpy as np
 
-from ecs_tiles.components import Chase, Controlled, Course, GridCell, Patrol, Position, Sent, Wander
+from ecs_tiles.components import Course, GridCell, Position, Sent
 from ecs_tiles.ecs.access import Read
 from ecs_tiles.ecs.dispatch import Events
-from ecs_tiles.ecs.entities import Entities
-from ecs_tiles.ecs.ids import OneOrMany, as_ids
 from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.events import Arrived, SendFailed
 from ecs_tiles.jit.kernel import kernel
@@ -27,42 +22,12 @@ from ecs_tiles.navigation.orders import (
 )
 from ecs_tiles.navigation.steering import Steering
 from ecs_tiles.physics.ground import Ground
-from ecs_tiles.tilemap.axes import Cell, as_cell, cell_under_feet
+from ecs_tiles.tilemap.axes import Cell, cell_under_feet
 
 TRIES = 20
 """How many detours a blocked unit tries, without getting nearer, before it gives up."""
 DEADLOCK = 30.0
 """An order is given up when none of the group has got anywhere for so many seconds."""
-
-
-def send(
-    entities: Entities, units: OneOrMany, cell: Cell, speed: float | None, nearest: bool
-) -> None:
-    ids, cell, nearest = as_ids(units).tolist(), as_cell("cell", cell), bool(nearest)
-    if speed is not None and np.ndim(speed):
-        raise TypeError("send() takes one speed for all. Leave it out, and each keeps its own.")
-    with entities:
-        for entity in ids:
-            entities.get(entity, Position)
-        slots = [entities.slot_of[entity] for entity in ids]
-        own = [entities.table(kind).handles for kind in (Controlled, Sent, Patrol, Wander, Chase)]
-        usual = Sent().speed
-        speeds = [
-            next((each[slot].speed for each in own if each[slot] and each[slot].speed), usual)
-            if speed is None
-            else speed
-            for slot in slots
-        ]
-        for entity, its_speed in zip(ids, speeds, strict=True):
-            if not 0 < its_speed < math.inf:
-                raise ValueError(f"Entity {entity} cannot be sent at a speed of {its_speed}.")
-        order, course = Sent(cell, usual, nearest), Course()
-        for entity, slot, its_speed in zip(ids, slots, speeds, strict=True):
-            if (sent := entities.table(Sent).handles[slot]) is None:
-                order.speed = its_speed  # Copying a component is quicker than making one.
-                entities.add(entity, copy(order), copy(course))
-            else:  # Sending every tick, as under a held mouse button, must not restart its wait.
-                sent.cell, sent.speed, sent.nearest = cell, its_speed, nearest
 
 
 class SendSystem(BuiltInSystem):
