@@ -1,6 +1,7 @@
-"""`ecs-tiles demo`: the sample game, with a crowd if asked."""
+"""`ecs-tiles demo`: the village, with a crowd if asked, or the horde."""
 
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -10,6 +11,7 @@ import numpy as np
 import pygame
 
 from ecs_tiles.assets import hud, rules
+from ecs_tiles.assets.horde import rules as horde
 from ecs_tiles.errors import DataError
 from ecs_tiles.jit.warmup import load_kernels
 from ecs_tiles.scenes.game import Game
@@ -22,14 +24,31 @@ CROWD = ("villager", "farmer", "hen")
 LARGEST_CROWD = 1_000_000
 
 
-def demo(crowd: int, seed: int, **options: Any) -> None:
+def demo(name: str, crowd: int, seed: int, **options: Any) -> None:
     if crowd > LARGEST_CROWD:
         raise DataError(f"--crowd: the limit is {LARGEST_CROWD:,}.")
     load_kernels()  # Before the scene needs any, so that a first run compiles on every core.
+    if name == "horde":
+        play_horde(seed, **options)
+    else:
+        play_village(crowd, seed, **options)
+
+
+def play_village(crowd: int, seed: int, **options: Any) -> None:
     with Game(SCENE, seed=seed) as game:
         rules.setup(game)
         add_crowd(game.world, crowd)
-        launch(game, "The Dark Beacon", tools=[FrameTime(crowd)] if crowd else [], **options)
+        tools = [FrameTime(game, lambda: f"{crowd:,} walkers")] if crowd else []
+        launch(game, "The Dark Beacon", tools=tools, **options)
+
+
+def play_horde(seed: int, resolution: tuple[int, int] | None, **options: Any) -> None:
+    resolution = resolution or horde.RESOLUTION
+    with Game(horde.SCENE, resolution, seed) as game:
+        horde.setup(game)
+        field = game.world
+        tools = [FrameTime(game, lambda: f"{horde.count_foes(field):,} foes")]
+        launch(game, horde.TITLE, tools=tools, resolution=resolution, **options)
 
 
 def add_crowd(world: World, size: int) -> None:
@@ -40,18 +59,20 @@ def add_crowd(world: World, size: int) -> None:
 
 
 class FrameTime(Tool):
-    """Shows how long a frame's ticks and drawing take."""
+    """Shows how long a frame's ticks and drawing take. Frames between two ticks don't count."""
 
-    def __init__(self, crowd: int) -> None:
-        self._crowd = crowd
-        self._start = perf_counter()
+    def __init__(self, game: Game, caption: Callable[[], str]) -> None:
+        self._game, self._caption = game, caption
+        self._start, self._tick = perf_counter(), -1
         self._times: deque[float] = deque(maxlen=60)
 
     def update(self) -> None:
         self._start = perf_counter()
 
     def draw(self, surface: pygame.Surface) -> None:
-        self._times.append(perf_counter() - self._start)
-        line = f" {self._crowd:,} walkers, {median(self._times) * 1000:.1f} ms a frame "
+        if self._tick != self._game.world.clock.tick:
+            self._tick = self._game.world.clock.tick
+            self._times.append(perf_counter() - self._start)
+        line = f" {self._caption()}, {median(self._times) * 1000:.1f} ms a frame "
         label = hud.text(line, 26, hud.GOLD, hud.INK)
         surface.blit(label, label.get_rect(topright=(surface.get_width() - 8, 8)))

@@ -41,7 +41,7 @@ def test_no_maths_that_differs_between_processors_reaches_the_state():
     sample = "math.hypot(a, b) + np.exp(c) + d**0.5 + e @ f + g**2 + math.sqrt(h)"
     assert sorted(inexact_calls(sample)) == ["**", "@", "exp", "hypot"]
     files = [*(ROOT / "ecs_tiles").rglob("*.py"), *(ROOT / "systems").glob("*.py")]
-    files += [*(ROOT / "components").glob("*.py"), *(ROOT / "assets").glob("*.py")]
+    files += [*(ROOT / "components").glob("*.py"), *(ROOT / "assets").rglob("*.py")]
     found = {
         str(path): calls
         for path in files

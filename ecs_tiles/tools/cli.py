@@ -18,6 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = vars((top := parser()).parse_args(arguments))
     if options.get("watch") and (options["record"] or options["replay"]):
         top.error("--watch is not allowed with --record or --replay")
+    if options.get("crowd") and options["name"] != "village":
+        top.error("--crowd is only for the village")
     module, function = options.pop("call").split(":")
     try:
         with warnings.catch_warnings():
@@ -43,8 +45,9 @@ def parser() -> argparse.ArgumentParser:
         sub.set_defaults(call=call)
         return sub
 
-    demo = command("demo", "assets.demo:demo", "play the sample game")
-    demo.add_argument("--crowd", type=_count, default=0, metavar="N", help="add N walkers")
+    demo = command("demo", "assets.demo:demo", "play a sample game")
+    demo.add_argument("name", nargs="?", choices=["village", "horde"], default="village")
+    demo.add_argument("--crowd", type=_count, default=0, metavar="N", help="add N villagers")
     _add_play_options(demo)
 
     run = command("run", "tools.run:run", "play a scene file, a map or a level")
