@@ -19,6 +19,7 @@ TOPICS = [
     "calls",
     "behaviours",
     "crowds",
+    "scripts",
     "paths",
     "maps",
     "questions",

@@ -9,6 +9,7 @@ from ecs_tiles.components.door import Door
 from ecs_tiles.components.identity import Identity
 from ecs_tiles.components.lifetime import Lifetime
 from ecs_tiles.components.position import Direction, Facing, GridCell, Position, Velocity
+from ecs_tiles.components.script import Claimed, Script
 from ecs_tiles.components.sprite import Clip, Sprite
 from ecs_tiles.components.steering import Course, Steered
 from ecs_tiles.formats.sheet_data import ClipLayout
@@ -19,6 +20,7 @@ __all__ = [
     "Bar",
     "Body",
     "Chase",
+    "Claimed",
     "Clip",
     "ClipLayout",
     "Controlled",
@@ -32,6 +34,7 @@ __all__ = [
     "Lifetime",
     "Patrol",
     "Position",
+    "Script",
     "Sent",
     "Shape",
     "Sprite",

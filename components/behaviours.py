@@ -1,7 +1,7 @@
 """What a unit does by itself.
 
-Of several, the first of these wins: the player's keys, Sent, Chase while it has a target, Patrol,
-Wander.
+Of several, the first of these wins: a Script, the player's keys, Sent, Chase while it has a target,
+Patrol, Wander.
 """
 
 from ecs_tiles.components.steering import Course, Steered

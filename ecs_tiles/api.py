@@ -18,6 +18,7 @@ from ecs_tiles.events import (
     LeftCell,
     SaveFailed,
     SendFailed,
+    Signalled,
     Touched,
 )
 from ecs_tiles.formats.fields import Byte, Entity, NonNegative, Positive, Shared
@@ -64,6 +65,7 @@ __all__ = [
     "SaveFailed",
     "SendFailed",
     "Shared",
+    "Signalled",
     "TileLayer",
     "TileMap",
     "Tool",

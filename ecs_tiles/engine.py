@@ -5,8 +5,8 @@ the Engine or the event handlers strongly: a World that is dropped could never b
 """
 
 import weakref
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
 
@@ -35,11 +35,14 @@ from ecs_tiles.physics.movers import Movers
 from ecs_tiles.physics.placement import Placement
 from ecs_tiles.render.camera import note_start
 from ecs_tiles.render.cameras import Cameras
+from ecs_tiles.render.sheet_cache import SheetCache
 from ecs_tiles.saves.baseline import Baseline
 from ecs_tiles.scenes.children import Children, PrepareChildren
 from ecs_tiles.scenes.features import features_of
 from ecs_tiles.scenes.spawning import Spawner
 from ecs_tiles.scenes.unit_types import UnitTypes
+from ecs_tiles.scripts.glides import Glides, SmoothGlides
+from ecs_tiles.scripts.interpreter import Interpreter
 from ecs_tiles.tilemap.map import TileMap
 from ecs_tiles.tilemap.wall_edits import WallEdits
 
@@ -72,12 +75,13 @@ STAGES: dict[str, list[type[BuiltInSystem]]] = {
     "input": [systems.ControlSystem],
     "update": [
         systems.SendSystem,
+        systems.ScriptSystem,
         systems.ChaseSystem,
         systems.PatrolSystem,
         systems.WanderSystem,
         systems.HaltSystem,
     ],
-    "movement": [PrepareChildren, systems.MovementSystem, systems.AttachmentSystem],
+    "movement": [PrepareChildren, systems.MovementSystem, SmoothGlides, systems.AttachmentSystem],
     "late": [
         systems.CellSystem,
         systems.AreaSystem,
@@ -101,6 +105,7 @@ class SavesGame(Protocol):
 
     def save(self, path: str | Path) -> None: ...
     def load(self, path: str | Path, scene: "Engine | None" = None) -> None: ...
+    def engines(self) -> list["Engine"]: ...
 
 
 class Engine:
@@ -146,7 +151,10 @@ class Engine:
         resources.provide(Pathfinder, self.paths)
         self.graphs = Graphs(placement, walls)
         resources.add(self.graphs)
-        resources.add(Steering(resources))
+        resources.add(Steering(resources), SheetCache(entities), Glides(placement))
+        engine = weakref.proxy(self)
+        interpreter = partial(Interpreter, resources, world, lambda: engine.unit_names())
+        resources.provide(Interpreter, cache(interpreter))
         self._systems = {kind: kind(resources) for kinds in STAGES.values() for kind in kinds}
         for stage, kinds in STAGES.items():
             for kind in kinds:
@@ -160,6 +168,12 @@ class Engine:
     def built_in(self, kind: type[S]) -> S:
         """A built-in system, even if the game has taken it out of the pipeline."""
         return cast(S, self._systems[kind])
+
+    def unit_names(self) -> Iterator[str]:
+        """The types and the names that the files give, in every scene that has been visited."""
+        for engine in self.game.engines() if self.game else [self]:
+            yield from engine.unit_types
+            yield from (spawn.name for spawn in engine.baseline.spawns)
 
     def warm_up(self) -> None:
         """Load the kernels, and decode the sheets of the unit types."""

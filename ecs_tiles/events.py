@@ -93,7 +93,7 @@ class SendFailed:
     entity: int
     cell: Cell
     reason: Literal["unreachable", "blocked", "cancelled"]
-    """Walls leave no way, other units leave none, or the player took over."""
+    """Walls leave no way, other units leave none, or the player or a script took over."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +119,15 @@ class ClipEnded:
     """A unit's `Clip` has played to its end, and has been removed."""
 
     entity: int
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Signalled:
+    """A script's `Signal` step has run, or `world.signal` has been called."""
+
+    entity: int | None
+    """The one with that script, or None."""
     name: str
 
 

@@ -36,6 +36,7 @@ from ecs_tiles.saves.migration import Migration, listed
 from ecs_tiles.scenes.added_layers import add_layer
 from ecs_tiles.scenes.unit_types import read_parts
 from ecs_tiles.scripting.each import each
+from ecs_tiles.scripts.interpreter import Interpreter
 from ecs_tiles.sealed import Sealed
 from ecs_tiles.systems import RenderSystem
 from ecs_tiles.systems.interaction import interaction
@@ -352,6 +353,13 @@ class World(Sealed):
         """Call the handlers for an event of your own, now."""
         with self._entities.context:
             self._engine.events.emit(event)
+
+    def signal(self, name: str) -> None:
+        """Release the scripts that wait for a name, and emit `Signalled`."""
+        if not isinstance(name, str):
+            raise TypeError(f"A signal's name is text, not {name!r}.")
+        with self._entities:
+            self._engine.resources[Interpreter].signal(name)
 
     def interact(self, entity: int) -> None:
         """Emit `Interacted` now, for a unit and what it faces."""

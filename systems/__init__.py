@@ -15,6 +15,7 @@ from ecs_tiles.systems.lifetime import LifetimeSystem
 from ecs_tiles.systems.movement import MovementSystem
 from ecs_tiles.systems.patrol import PatrolSystem
 from ecs_tiles.systems.render import RenderSystem
+from ecs_tiles.systems.script import ScriptSystem
 from ecs_tiles.systems.send import SendSystem
 from ecs_tiles.systems.touch import TouchSystem
 from ecs_tiles.systems.wander import WanderSystem
@@ -35,6 +36,7 @@ __all__ = [
     "MovementSystem",
     "PatrolSystem",
     "RenderSystem",
+    "ScriptSystem",
     "SendSystem",
     "TouchSystem",
     "WanderSystem",

@@ -1,6 +1,6 @@
 """AnimationSystem: times Clips, and emits the events of clips. Frames are picked when drawn."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,11 +12,12 @@ from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.errors import hint
 from ecs_tiles.events import ClipEnded, ClipEvent
 from ecs_tiles.formats.names import fold
-from ecs_tiles.formats.sheet_data import ROUNDING, Sheet
+from ecs_tiles.formats.sheet_data import ROUNDING
 from ecs_tiles.jit.types import Records, Slots
-from ecs_tiles.render.clip_events import CHOSEN, ClipTiming, Timed
+from ecs_tiles.render.clip_events import CHOSEN, Timed
 from ecs_tiles.render.playback import IDLE, WALK, Actors
-from ecs_tiles.render.sheets import for_each_clip, read_sheet
+from ecs_tiles.render.sheet_cache import SheetCache
+from ecs_tiles.render.sheets import for_each_clip
 
 
 class AnimationSystem(BuiltInSystem):
@@ -24,8 +25,7 @@ class AnimationSystem(BuiltInSystem):
         super().__init__(resources)
         self._clips, self._sprites = self._entities.table(Clip), self._entities.table(Sprite)
         self._events, self._clock = resources[Events], resources[Clock]
-        self._sheets: dict[Hashable, tuple[Sheet, dict[str, ClipTiming]]] = {}
-        self._entities.hooks.map_changed.append(self.reload)
+        self._sheets = resources[SheetCache]
 
     def _has_work(self) -> bool:
         return self._clips.size > 0 or ClipEvent in self._events.handlers
@@ -68,7 +68,7 @@ class AnimationSystem(BuiltInSystem):
             if not any(clip.events for clip in (shared.values[index] or ())[place].values()):
                 continue
             own = slots[sheets == index]
-            timings, free = self._sheet(own[0])[1], own[~units.has_clip[own]]
+            timings, free = self._sheets[own[0]][1], own[~units.has_clip[own]]
             groups = [(name, role, free) for name, role in (("idle", IDLE), ("walk", WALK))]
             names = clips["shared"][playing := own[units.has_clip[own]]]
             for name in np.unique(names).tolist():
@@ -78,18 +78,9 @@ class AnimationSystem(BuiltInSystem):
                 if name in timings and len(group):
                     yield from timings[name].passed(units, clips, group, role, self._clock.time, dt)
 
-    def _sheet(self, slot: int) -> tuple[Sheet, dict[str, ClipTiming]]:
-        shared = self._sprites.shared
-        if (key := shared[slot]) not in self._sheets:
-            known = self._sheets.keys() & set(shared.values)
-            self._sheets = {other: self._sheets[other] for other in known}
-            sheet = read_sheet(self._sprites.handles[slot]).sheet
-            self._sheets[key] = sheet, {name: ClipTiming(sheet, name) for name in sheet.events}
-        return self._sheets[key]
-
     def _lengths(self, slot: int, _: int) -> list[tuple[float, int]]:
         """For each facing, a slot's clip as (seconds, frames). Seconds are 0 if `fps` times it."""
-        clips, name = self._sheet(slot)[0].clips, self._clips.handles[slot].name
+        clips, name = self._sheets[slot][0].clips, self._clips.handles[slot].name
         if fold(name) not in clips:
             entity = int(self._entities.ids[slot])
             self._entities.remove(entity, Clip)

@@ -2,7 +2,7 @@
 
 import math
 
-from ecs_tiles.components import Controlled, Facing, TileStep, Velocity
+from ecs_tiles.components import Claimed, Controlled, Facing, TileStep, Velocity
 from ecs_tiles.ecs.system import BuiltInSystem
 from ecs_tiles.input import Input, presses
 
@@ -18,17 +18,20 @@ class ControlSystem(BuiltInSystem):
     def _run(self, dt: float, input: Input) -> None:
         direction, tile_steps = input.direction(), self._entities.table(TileStep)
         for entity, (controlled, velocity) in self._entities.query((Controlled, Velocity)):
-            x, y = direction if controlled.enabled else (0.0, 0.0)
+            obeys = controlled.enabled and not self._entities.find(entity, Claimed)
+            x, y = direction if obeys else (0.0, 0.0)
             if tile_steps.size and (step := self._entities.find(entity, TileStep)):
-                x, y = _next_step(controlled, step, input)
+                x, y = _next_step(controlled, step, input) if obeys else _forget_keys(controlled)
             velocity.x, velocity.y = x * controlled.speed, y * controlled.speed
+
+
+def _forget_keys(controlled: Controlled) -> tuple[float, float]:
+    controlled.keys = controlled.tapped = 0
+    return 0.0, 0.0
 
 
 def _next_step(controlled: Controlled, step: TileStep, input: Input) -> tuple[float, float]:
     """Tile by tile, the newest key wins, and one that is tapped during a step is the next step."""
-    if not controlled.enabled:
-        controlled.keys = controlled.tapped = 0
-        return 0.0, 0.0
     new = [DIGITS[action] for action in presses(input) if action in DIGITS]
     held = {digit: hard for action, digit in DIGITS.items() if (hard := input.strength(action))}
     keys = list(dict.fromkeys([*new[::-1], *map(int, str(abs(controlled.keys))[::-1]), *held]))

@@ -1,6 +1,6 @@
 """InteractionSystem: lets the player's units act on what they face."""
 
-from ecs_tiles.components import Controlled, Direction, Position
+from ecs_tiles.components import Claimed, Controlled, Direction, Position
 from ecs_tiles.ecs.dispatch import Events
 from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.events import Interacted
@@ -18,7 +18,7 @@ class InteractionSystem(BuiltInSystem):
 
     def _run(self, dt: float, grid: Grid) -> None:
         for entity, (controlled, *_) in self._entities.query((Controlled, Position, Direction)):
-            if controlled.enabled:
+            if controlled.enabled and not self._entities.has(entity, Claimed):
                 self._events.emit(interaction(grid, entity))
 
 

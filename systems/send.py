@@ -1,5 +1,7 @@
 """SendSystem: walks units to the cells that they were sent to, and reports how that ended."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ecs_tiles.components import Course, GridCell, Position, Sent
@@ -37,17 +39,23 @@ class SendSystem(BuiltInSystem):
         super().__init__(resources)
         self._steering, self._sent = resources[Steering], self._entities.table(Sent)
         self._groups = Groups(self._entities, self._steering.planner)
+        self._orders = resources.getter(Read[Sent])
+        self._steering.set_off.append(self._walk)
 
-    def _run(
-        self, dt: float, ground: Ground, walkers: Walkers, sent: Read[Sent], events: Events
-    ) -> None:
-        steering = self._steering
-        slots = steering.slots(Sent)
+    def _run(self, dt: float) -> None:
+        self._walk(self._steering.slots(Sent), dt, self._steering.taken_over(Sent).tolist())
+
+    def _walk(self, slots: Slots, dt: float, taken_over: Sequence[int] = ()) -> None:
+        steering, ground, walkers = (
+            self._steering,
+            self._resources[Ground],
+            self._resources[Walkers],
+        )
         endings: list[Arrived | SendFailed] = [
             SendFailed(self._entities.ids.item(unit), self._sent.handles[unit].cell, "cancelled")
-            for unit in steering.taken_over(Sent).tolist()
+            for unit in taken_over
         ]
-        give_orders(ground, sent, slots, orders := np.empty(len(slots), ORDER))
+        give_orders(ground, self._orders(), slots, orders := np.empty(len(slots), ORDER))
         count_groups(orders)
         self._groups.settle(ground, walkers, orders, dt)
         if steering.carry_out(orders, dt):
@@ -58,7 +66,7 @@ class SendSystem(BuiltInSystem):
             self._entities.remove(ending.entity, Sent)
         for ending in sorted(endings, key=lambda ending: ending.entity):
             if self._entities.exists(ending.entity):
-                events.emit(ending)
+                self._resources[Events].emit(ending)
 
     def _end_orders(
         self, ground: Ground, walkers: Walkers, orders: Orders

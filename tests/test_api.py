@@ -11,7 +11,7 @@ from ecs_tiles import Game
 
 PAGE = (Path(__file__).parent.parent / "docs" / "api.md").read_text(encoding="utf-8")
 SECTIONS = dict(re.findall(r"^## `(.+?)`\n(.*?)(?=^## |\Z)", PAGE, re.MULTILINE | re.DOTALL))
-MODULES = ["ecs_tiles", "ecs_tiles.components", "ecs_tiles.systems", "ecs_tiles.testing"]
+MODULES = [f"ecs_tiles{name}" for name in ("", ".components", ".steps", ".systems", ".testing")]
 
 
 def check(title, owner, public):

@@ -58,7 +58,7 @@ def fields_with_ids(kind: Any) -> dict[str, FieldType]:
 
 
 def _may_hold_ids(declared: FieldType) -> bool:
-    is_record = declared.form == "table" or hasattr(declared.kind, "_fields")
+    is_record = declared.form in ("table", "variant") or hasattr(declared.kind, "_fields")
     return ENTITY in declared.marks or is_record or any(map(_may_hold_ids, declared.parts))
 
 

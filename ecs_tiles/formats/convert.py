@@ -22,7 +22,7 @@ from ecs_tiles.formats import limits
 from ecs_tiles.formats.fields import LEVEL, SEQUENCES, FieldType, Named, describe, field_types
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.level_paths import find_level
-from ecs_tiles.formats.names import fold
+from ecs_tiles.formats.names import bare, fold
 from ecs_tiles.formats.typed_text import bare_items, looks_like_list, readings
 
 T = TypeVar("T")
@@ -40,8 +40,11 @@ class Location(NamedTuple):
     """Whether text may stand for a number or a list, as it has to in Tiled's properties."""
 
     def __str__(self) -> str:
-        key = ".".join(self.keys).replace(".[", "[")
-        return f"{self.file}: {key}" if key else str(self.file)
+        return f"{self.file}: {self.key}" if self.key else str(self.file)
+
+    @property
+    def key(self) -> str:
+        return ".".join(self.keys).replace(".[", "[")
 
     def at(self, key: str | int) -> "Location":
         name = f"[{key}]" if isinstance(key, int) else key
@@ -84,7 +87,8 @@ def build(kind: type[T], fields: Mapping[str, Any], place: Location) -> T:
     try:
         return kind(**fields)
     except (TypeError, ValueError) as error:
-        raise place.fault(missing(kind, fields) or f"{str(error).rstrip('.')}.") from None
+        cause = str(error) if str(error).endswith("?") else f"{str(error).rstrip('.')}."
+        raise place.fault(missing(kind, fields) or cause) from None
 
 
 def required(kind: type[Any]) -> list[str]:
@@ -182,6 +186,8 @@ def _convert(value: Any, wanted: FieldType, place: Location) -> Any:
                 raise _unexpected(value, "a path", place)
             finder = find_level if LEVEL in wanted.marks else find
             return finder(str(value), place.folder, str(place))
+        case "variant":
+            return value if value in wanted.marks[0] else _variant(value, wanted, place)
         case form if form == "any" or (isinstance(kind, type) and isinstance(value, kind)):
             return value
         case "choice":
@@ -192,6 +198,41 @@ def _convert(value: Any, wanted: FieldType, place: Location) -> Any:
         case "table":
             return build(kind, read_fields(value, kind, place), place)
     raise place.fault(f"a {getattr(kind, '__name__', kind)} cannot be given in data.")
+
+
+def _variant(value: Any, wanted: FieldType, place: Location) -> Any:
+    noun, table = wanted.marks[0].noun, dict(as_table(value, place))
+    known = {bare(name): kind for name, kind in wanted.choices.items()}
+    if not (kinds := {key: known[bare(key)] for key in table if bare(str(key)) in known}):
+        fields = {name for kind in known.values() for name in list(field_types(kind))[1:]}
+        key = next((str(key) for key in table if fold(str(key)) not in fields), "")
+        cause = f"no such {noun}." if key else f"names no {noun}."
+        raise (place.at(key) if key else place).fault(cause + hint(key, wanted.choices))
+
+    def rivals(key: str) -> list[str]:
+        """A variant's field may have the name of another variant."""
+        own = list(map(fold, field_types(kinds[key])))[1:]
+        return [other for other in kinds if other != key and fold(other) not in own]
+
+    if others := rivals(key := min(kinds, key=lambda key: len(rivals(key)))):
+        raise place.fault(f'"{key}" and "{others[0]}" are two {noun}s. Give each its own table.')
+    return build(kinds[key], read_variant(kinds[key], key, table, place), place)
+
+
+def read_variant(kind: Any, key: str, table: dict[str, Any], place: Location) -> dict[str, Any]:
+    """A variant's fields, of which `key` gives the first.
+
+    Where one field decides the type of another, the class has a method `_refine` to read that.
+    """
+    fields, first = {}, table.pop(key, None)
+    with ErrorList() as errors:
+        with errors.caught():
+            for name, wanted in list(field_types(kind).items())[:1]:
+                if name in map(fold, table):
+                    raise place.at(name).fault(f'"{key}" gives this already.')
+                fields[name] = convert(first, wanted, place.at(key))
+        fields |= read_fields(table, kind, place)
+    return kind._refine(fields, place.at(key), place) if hasattr(kind, "_refine") else fields
 
 
 def _single(value: Any, kind: type, wanted: Any, place: Location) -> Any:

@@ -63,6 +63,32 @@ class Spelling(NamedTuple):
         return f"Spelling({self.described!r})"
 
 
+class Variants:
+    """Marks a type that is any one of some dataclasses, to which a game can add its own.
+
+    In data each is a table, in which the variant's name is the key of its first field.
+    """
+
+    def __init__(self, noun: str) -> None:
+        self.noun = noun
+        self.named: dict[str, type[Any]] = {}
+        """By name in data. Of two with one name, the later wins."""
+
+    def add(self, name: str, kind: Any) -> None:
+        self.named[name], kind._variant = kind, (self, name)
+
+    def __contains__(self, value: object) -> bool:
+        return getattr(type(value), "_variant", (None,))[0] is self
+
+    def __repr__(self) -> str:
+        return f"Variants({self.noun!r})"
+
+
+def variant_name(kind: type[Any]) -> str:
+    """Empty for a class that is no variant."""
+    return getattr(kind, "_variant", (None, ""))[1]
+
+
 class Named(Mapping[str, T_co]):
     """A table of values by name that cannot change, and so can be a `Shared` field."""
 
@@ -90,7 +116,9 @@ class FieldType(NamedTuple):
 
     hint: Any
     """The annotation as it was written."""
-    form: Literal["single", "path", "choice", "either", "list", "named", "table", "any", "other"]
+    form: Literal[
+        "single", "path", "choice", "either", "list", "named", "table", "variant", "any", "other"
+    ]
     kind: Any
     """Its class, without arguments or marks."""
     marks: tuple[Any, ...]
@@ -100,7 +128,7 @@ class FieldType(NamedTuple):
     fixed: bool = False
     """Whether a list has exactly one item for each of `parts`."""
     choices: Mapping[Any, Any] = Named()
-    """The values of a choice, by what a data file calls them."""
+    """The values of a choice, or the classes of a variant, by what a data file calls them."""
 
     def has_mark(self, mark: str) -> bool:
         """Whether it, or any part of it, has the mark."""
@@ -129,6 +157,8 @@ def describe(hint: Any) -> FieldType:
     bare, *marks = get_args(hint) if get_origin(hint) is Annotated else [hint]
     kind, arguments = get_origin(bare) or bare, get_args(bare)
     found = FieldType(hint, "other", kind, tuple(marks))
+    if marks and isinstance(marks[0], Variants):
+        return found._replace(form="variant", choices=marks[0].named)
     if kind is Literal:
         return found._replace(form="choice", choices={value: value for value in arguments})
     if isinstance(kind, type) and issubclass(kind, Enum):

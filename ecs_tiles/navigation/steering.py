@@ -7,6 +7,7 @@ import numpy as np
 
 from ecs_tiles.components import (
     Chase,
+    Claimed,
     Controlled,
     Course,
     Patrol,
@@ -17,7 +18,7 @@ from ecs_tiles.components import (
     Wander,
 )
 from ecs_tiles.ecs.entities import Entities
-from ecs_tiles.ecs.hooks import Relocation
+from ecs_tiles.ecs.hooks import Hook, Relocation
 from ecs_tiles.ecs.system import Resources
 from ecs_tiles.input import Input
 from ecs_tiles.jit.types import Slots
@@ -43,7 +44,8 @@ from ecs_tiles.physics.placement import Placement
 from ecs_tiles.tilemap.map import TileMap
 
 BEHAVIOURS = Sent, Chase, Patrol, Wander
-"""Highest priority first. The player's keys override them all."""
+"""Highest priority first. The player's keys override them all. A unit that is `Claimed` ignores
+the keys, and all but the `Sent` that its script gives it."""
 DETOURS = 64
 """How many detours a system plans in a tick. The rest wait their turn."""
 
@@ -58,6 +60,8 @@ class Steering:
         )
         self.around = Surroundings(placement, self.planner)
         self.detours, self._tiles = Detours(placement, self.around), resources[TileMap]
+        self.set_off: Hook[[Slots, float]] = Hook()
+        """Steers units that were sent after their turn in this tick, so that they lose none."""
         self.entities.hooks.relocated.append(self._on_relocated)
 
     def _on_relocated(self, slots: Slots, cause: Relocation) -> None:
@@ -75,7 +79,8 @@ class Steering:
         """The units that a behaviour steers now: those with nothing of higher priority active."""
         entities, stronger = self.entities, BEHAVIOURS[: BEHAVIOURS.index(kind)]
         parts = kind, Position, Velocity, Steered, *([] if kind is Wander else [Course])
-        slots = entities.slots(*parts, without=[other for other in stronger if other is not Chase])
+        rivals = [other for other in stronger if other is not Chase]
+        slots = entities.slots(*parts, without=rivals and [*rivals, *self._claims()])
         chases = entities.table(Chase)
         if Chase in stronger and chases.size and len(entities.slots(kind, Chase)):
             slots = slots[~chases.has[slots] | (chases.records["quarry"][slots] == 0)]
@@ -85,10 +90,14 @@ class Steering:
 
     def taken_over(self, kind: type[Any]) -> Slots:
         """The units with a behaviour that the player is steering."""
-        slots = self.entities.slots(kind, Controlled)
+        slots = self.entities.slots(kind, Controlled, without=self._claims())
         if not (len(slots) and any(self._input.direction())):
             return slots[:0]
         return slots.compress(self.entities.table(Controlled).records["enabled"][slots])
+
+    def _claims(self) -> list[type[Any]]:
+        """A world without scripts has no table for them."""
+        return [Claimed] if Claimed in self.entities.tables else []
 
     def carry_out(
         self,

@@ -2,23 +2,21 @@
 
 from typing import Any
 
-from ecs_tiles.ecs.component import NAMED, PACKED, named
+from ecs_tiles.ecs.component import PACKED, name_of
+from ecs_tiles.ecs.field_paths import no_field, split_path
 from ecs_tiles.errors import DataError, hint
 from ecs_tiles.formats.names import fold
 
 
 def gauged_field(of: str, where: str) -> tuple[type[Any], str]:
     """The component and the field that text such as "health.hp" names."""
-    component, dot, field = str(of).strip().partition(".")
-    if not dot:
-        raise DataError(
-            f'{where}: expected a component and a field, such as "health.hp", not "{of}".'
-        )
-    if (kind := named(component)) is None:
-        raise DataError(f'{where}: there is no component "{component}".{hint(component, NAMED)}')
+    kind, field = split_path(of, where)
+    if not field:
+        raise no_field(of, where)
     if kind not in PACKED:
         raise DataError(f"{where}: {kind.__name__} must be declared with @component(packed=True).")
     numbers = {fold(f.name): f.name for f in kind._layout.fields if not (f.shape or f.enum)}
     if fold(field) not in numbers:
-        raise DataError(f'{where}: {component} has no number "{field}".{hint(field, numbers)}')
+        near = hint(field, numbers)
+        raise DataError(f'{where}: {name_of(kind)} has no number "{field}".{near}')
     return kind, numbers[fold(field)]

@@ -1,6 +1,6 @@
 """Reading a Sprite's sheet and its clips. Nothing here needs a display."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -48,6 +48,11 @@ def read_sheet(sprite: Sprite, where: str = "Sprite") -> baked_sheets.Source:
     except DataError as error:
         raise DataError(*(f"{where}.{fault}" for fault in error.faults)) from None
     return baked_sheets.Source(picture, sheet, mask, sprite.color_key)
+
+
+def no_clip(name: str, clips: Iterable[str]) -> str:
+    """The cause of a fault."""
+    return f'its sprite has no clip "{name}".{hint(name, clips)}'
 
 
 def _only_events(clip: ClipLayout) -> bool:

@@ -124,6 +124,8 @@ def fits(value: Any, wanted: FieldType) -> bool:
         return True
     if wanted.form == "either":
         return any(fits(value, part) for part in parts)
+    if wanted.form == "variant":
+        return value in wanted.marks[0]
     if origin is Literal:
         return value in wanted.choices.values()
     if origin is Any or not isinstance(origin, type) or getattr(origin, "_is_protocol", False):

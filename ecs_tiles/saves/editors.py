@@ -6,12 +6,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ecs_tiles.components import Script
 from ecs_tiles.formats.names import fold, same_name
 from ecs_tiles.saves.baseline import place_name
 from ecs_tiles.saves.document import SavedFiles, SavedTable, SavedWorld, Value, pack, unpack
 from ecs_tiles.saves.folders import Folders
-from ecs_tiles.saves.labels import label_for_path, short
+from ecs_tiles.saves.labels import label_for_path, label_of, short
 from ecs_tiles.saves.reader import MAPPINGS, SEQUENCES
+from ecs_tiles.saves.script_edits import (
+    BUILT_IN_STEPS,
+    drop_steps,
+    rename_fields,
+    rename_units,
+    steps_in,
+)
 from ecs_tiles.saves.tables import rows
 from ecs_tiles.saves.unit_merge import ADDED
 from ecs_tiles.saves.values import DictReader, DictWriter, Record, nodes
@@ -115,7 +123,8 @@ class Editor:
                 )
 
     def _labels(self) -> set[str]:
-        return {node[1] for node in self._nodes() if node[0] in ("object", "without", "enum")}
+        labels = {node[1] for node in self._nodes() if node[0] in ("object", "without", "enum")}
+        return labels - BUILT_IN_STEPS
 
     def _nodes(self) -> Iterator[list[Any]]:
         return nodes(self._own)
@@ -195,6 +204,7 @@ class WorldEditor(Editor):
                 fields["extends"] = ["tuple", list(map(renamed, fields["extends"][1]))]
         for fields in self._fields_of("chase"):
             fields |= {"target": renamed(fields["target"])} if "target" in fields else {}
+        rename_units(self._steps(), renamed)
         for fields in self._fields_of("attachments"):
             for key in fields.keys() & {"types", "spawned"}:
                 names = fields[key][1] if isinstance(fields[key], list) else [fields[key]]
@@ -206,20 +216,31 @@ class WorldEditor(Editor):
                 spawn.type = renamed(spawn.type)
 
     def change_class(self, old: str, new: str | None) -> None:
-        """A Bar follows the field that it measures, and goes if that is dropped."""
+        """A Bar or a step follows the field that it names, and goes if that is dropped."""
         super().change_class(old, new)
         owner, _, part = old.partition(".")
         name = re.split("[.:]", new or "")[-1]
+
+        def renamed(path: str) -> str | None:
+            component, dot, field = path.partition(".")
+            if not same_name(component, owner) or (part and fold(part) != fold(field)):
+                return path
+            return new and (f"{component}.{name}" if part else f"{name}{dot}{field}")
+
         for bar in self._fields_of("bar"):
-            component, _, measured = str(bar.get("of")).partition(".")
-            if same_name(component, owner) and (not part or fold(part) == fold(measured)):
-                renamed = f"{component}.{name}" if part else f"{name}.{measured}"
-                bar["of"] = renamed if new else DROPPED
+            if isinstance(measured := bar.get("of"), str):
+                bar["of"] = renamed(measured) or DROPPED
+        rename_fields(self._steps(), renamed)
+
+    def _steps(self) -> Iterator[list[Any]]:
+        script = ["object", label_of(Script)]  # A game's own component may be called that too.
+        return steps_in([node[2] for node in self._nodes() if node[:2] == script])
 
     def _change_label(self, labels: set[str], new: str | None) -> None:
         entities = self.saved.entities
         if not new:
             entities.tables = [table for table in entities.tables if table.kind not in labels]
+            drop_steps(self._steps(), labels)
         self._unpack_holders(labels, new)
         super()._change_label(labels, new)
         for table in entities.tables:

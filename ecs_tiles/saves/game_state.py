@@ -39,6 +39,9 @@ class GameState:
         self.ticks, self.folder = game.ticks, game.folder
         self._files = OtherScenes(game.folder)
 
+    def engines(self) -> list[Engine]:
+        return list(map(engine_of, self._game.worlds.values()))
+
     def snapshot(self, where: object = "snapshot") -> bytes:
         game, writer = self._game, Writer(Folders(self.folder))
         with error_context(where):

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecs_tiles.components import Bar, Body, Clip, Door, Label, Position, Sprite, Velocity
+from ecs_tiles.components import Bar, Body, Clip, Door, Label, Position, Script, Sprite, Velocity
+from ecs_tiles.components.steps import Set, Tween, parts_of
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.field_paths import field_path
 from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.files import find
@@ -54,6 +56,8 @@ def check_loaded(engine: Engine, loaded: LoadedEntities, folders: Folders) -> No
         _check_numbers(kind, records, np.ones(len(owners), np.bool_), population.ids[owners])
     if bars := population.packed.get(Bar):
         _check_bars(bars.shared)
+    if scripts := population.packed.get(Script):
+        _check_scripts(scripts.shared)
     for font in _fonts(labels.shared) if (labels := population.packed.get(Label)) else ():
         if not (path := file_meant(font)).exists():
             raise missing_file(folders.name(path))
@@ -65,6 +69,15 @@ def check_loaded(engine: Engine, loaded: LoadedEntities, folders: Folders) -> No
 def _check_bars(shared: Iterable[tuple[Any, ...]]) -> None:
     for of, *_ in shared:
         gauged_field(of, "Bar.of")
+
+
+def _check_scripts(shared: Iterable[tuple[Any, ...]]) -> None:
+    parts = {part for steps, *_ in shared for each in steps for part in parts_of(each)}
+    for field in sorted({part.field for part in parts if type(part) in (Set, Tween)}):
+        try:
+            field_path(field, "Script.steps")
+        except DataError as error:
+            raise needs_migration(str(error), field) from None
 
 
 def _fonts(shared: Iterable[tuple[Any, ...]]) -> list[Path | str]:

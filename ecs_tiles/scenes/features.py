@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ecs_tiles.components import Attached, Attachments, Bar, Body, Label, Shape, Sprite
+from ecs_tiles.components import Attached, Attachments, Bar, Body, Label, Script, Shape, Sprite
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.physics.collisions import OUTLINES
 from ecs_tiles.physics.families import FAMILIES
@@ -10,6 +10,7 @@ from ecs_tiles.render.badges import BADGES
 from ecs_tiles.render.clip_events import CLIP_EVENTS
 from ecs_tiles.render.sprite_commands import EFFECTS
 from ecs_tiles.scenes.unit_types import UnitTypes
+from ecs_tiles.scripts.interpreter import SCRIPTS
 from ecs_tiles.tilemap.map import TileMap, forms_of
 
 
@@ -33,6 +34,7 @@ def features_of(entities: Entities, tiles: TileMap, types: UnitTypes) -> list[st
         OUTLINES: sets(Body, "shape", Shape.CELL),
         FAMILIES: has(Attached, Attachments),
         EFFECTS: turns or has(Attached, Attachments),
+        SCRIPTS: described(Script) or (Script in entities.tables and has(Script)),
         BADGES: has(Label, Bar),
         CLIP_EVENTS: any(clip.events for own in clips for clip in own.values()),
     }

@@ -16,6 +16,7 @@ from ecs_tiles.components import (
     Identity,
     Label,
     Position,
+    Script,
     Sprite,
 )
 from ecs_tiles.errors import DataError, EntityError, ErrorList, abridged
@@ -159,7 +160,7 @@ def place_unit(world: World, spawn: Spawn, overrides: Parts) -> int:
     if not spawn.type:  # Its components must not share anything with the baseline.
         overrides = deepcopy(overrides)
     parts = engine_of(world).spawner.components(given, spawn.at, spawn.name, overrides, spawn.place)
-    if overrides.keys() & {Sprite, Clip, Bar, Label}:
+    if overrides.keys() & {Sprite, Clip, Bar, Label, Script}:
         check_looks(parts, f"{spawn.place}.")
     for name in (overrides.get(Attachments) or {}).get("types", ()):
         engine_of(world).unit_types.named(name, spawn.place.at("attachments").at("types"))

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ecs_tiles.components import Attachments, Bar, Clip, Identity, Label, Position, Sprite
+from ecs_tiles.components import Attachments, Bar, Clip, Identity, Label, Position, Script, Sprite
+from ecs_tiles.components.steps import Play, located
 from ecs_tiles.ecs.component import NAMED, PACKED, name_of, named
 from ecs_tiles.errors import MOST_FAULTS, DataError, ErrorList, abridged, hint
 from ecs_tiles.formats import limits
@@ -16,7 +17,7 @@ from ecs_tiles.formats.names import fold, meant
 from ecs_tiles.formats.toml import read_toml
 from ecs_tiles.render.gauges import gauged_field
 from ecs_tiles.render.lettering import read_font
-from ecs_tiles.render.sheets import read_sheet
+from ecs_tiles.render.sheets import no_clip, read_sheet
 
 Parts = dict[type[Any], dict[str, Any] | None]
 """Values for some fields of some components. None leaves a component out."""
@@ -274,7 +275,7 @@ def _check(unit: UnitType, is_base: bool) -> list[str]:
 
 
 def check_looks(components: Mapping[type[Any], Any], lead: str) -> None:
-    """Check a unit's Sprite, Clip, Bar and Label against their files. Faults begin `lead`."""
+    """Check a unit's Sprite, clips, Bar and Label against their files. Faults begin `lead`."""
     sprite, clip = components.get(Sprite), components.get(Clip)
     if bar := components.get(Bar):
         gauged_field(bar.of, f"{lead}bar.of")
@@ -283,6 +284,12 @@ def check_looks(components: Mapping[type[Any], Any], lead: str) -> None:
     if sprite is None or sprite.sheet is None:
         return
     clips = read_sheet(sprite, f"{lead}sprite").sheet.clips
-    if clip is not None and clip.name and fold(clip.name) not in clips:
-        near = hint(clip.name, clips)
-        raise DataError(f'{lead}clip.name: its sprite has no clip "{clip.name}".{near}')
+    played = [(clip.name, f"{lead}clip.name")] if clip is not None and clip.name else []
+    if script := components.get(Script):
+        steps = located(script.steps, Location(""))
+        own = ((part, place) for part, place in steps if type(part) is Play and not part.who)
+        played += [(part.clip, f"{lead}script.steps{at.key}.play") for part, at in own]
+    if faults := [
+        f"{key}: {no_clip(name, clips)}" for name, key in played if fold(name) not in clips
+    ]:
+        raise DataError(*faults)

@@ -5,11 +5,11 @@ import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from ecs_tiles.components import Body, Chase, Controlled, Door, Identity, Patrol
+from ecs_tiles.components import Body, Chase, Controlled, Door, Patrol, Script
 from ecs_tiles.ecs.component import name_of, named
 from ecs_tiles.errors import DataError, ErrorList, hint, shortened
 from ecs_tiles.formats.convert import Location
@@ -22,10 +22,12 @@ from ecs_tiles.scenes.loading import assemble, may_be_lost
 from ecs_tiles.scenes.object_spawns import place_of
 from ecs_tiles.scenes.scene_source import find_scene, read_source
 from ecs_tiles.scenes.travel import arrival_point
+from ecs_tiles.scripts.cast import nobody
 from ecs_tiles.tilemap.solids import GROUND
 from ecs_tiles.tools.edge_walks import EdgeWalks
 from ecs_tiles.tools.modules import import_modules
 from ecs_tiles.tools.reachability import Arrivals, cut_off_places, misplaced_units
+from ecs_tiles.tools.script_faults import ScriptFaults
 from ecs_tiles.world import World, engine_of
 
 Worlds = dict[Path, World]
@@ -72,7 +74,7 @@ def find_faults(scene: Path, reach: bool = True) -> tuple[tuple[str, ...], int]:
         for world in worlds.values():
             errors.found += [f"{line} Mend it or remove it." for line in world.map.warnings]
             errors.found += [*_near_classes(world), *misplaced_units(world), *_routes(world)]
-        errors.found += [*_targets(worlds), *_crossings(worlds)]
+        errors.found += [*_targets(worlds), *_crossings(worlds), *_scripts(worlds)]
         arrivals = _arrivals(worlds, leads_to, errors)
         if reach and first in worlds:
             with errors.caught():
@@ -140,16 +142,28 @@ def _routes(world: World) -> Iterator[str]:
             yield f"{_written(world, entity, Patrol, 'route')}: {cause(patrol.route)}"
 
 
+def _unit_names(worlds: Worlds) -> set[str]:
+    """A name may mean a type that only code spawns, or a unit that comes through a door."""
+    return {fold(name) for world in worlds.values() for name in engine_of(world).unit_names()}
+
+
+def _scripts(worlds: Worlds) -> Iterator[str]:
+    known = _unit_names(worlds) | {fold(n) for w in worlds.values() for n in _scene(w).lost}
+    places = {fold(item.name) for world in worlds.values() for item in world.map.objects}
+    for world in worlds.values():
+        if engine_of(world).unit_types.complete and "spawn" not in _scene(world).flawed:
+            written = partial(_written, world, kind=Script, field="steps")
+            yield from ScriptFaults(world, known, places).find(written)
+
+
 def _targets(worlds: Worlds) -> Iterator[str]:
-    """A target may be a type that only code spawns, or a unit that comes through a door."""
-    known = {fold(name) for world in worlds.values() for name in engine_of(world).unit_types}
-    known |= {fold(who.name) for world in worlds.values() for _, (who,) in world.query(Identity)}
+    known = _unit_names(worlds)
 
     @cache
     def cause(name: str) -> str:
         if fold(name) in known or any(may_be_lost(_scene(w), name) for w in worlds.values()):
             return ""
-        return f'no unit has the name or type "{name}".{hint(name, sorted(known - {""}))}'
+        return nobody(name, known)
 
     for world in worlds.values():
         for entity, (chase,) in world.query(Chase) if engine_of(world).unit_types.complete else ():

@@ -14,7 +14,14 @@ from pathlib import Path
 from textwrap import dedent
 from typing import Any, NamedTuple
 
-from ecs_tiles.formats.fields import INTERNAL, SEQUENCES, FieldType, field_types
+from ecs_tiles.formats.fields import (
+    INTERNAL,
+    SEQUENCES,
+    FieldType,
+    describe,
+    field_types,
+    variant_name,
+)
 from ecs_tiles.formats.files import relative
 
 
@@ -32,7 +39,7 @@ class Field(NamedTuple):
 
 
 def fields_of(kind: Any) -> list[Field]:
-    """The fields that data can set."""
+    """The fields that data can set. A variant's first goes by the variant's name."""
     types = field_types(kind)
     docs = {name: doc for base in kind.__mro__[::-1] for name, doc in _field_docs(base).items()}
     found = []
@@ -43,6 +50,9 @@ def fields_of(kind: Any) -> list[Field]:
             required = default is dataclasses.MISSING
             default, doc = None if required else default, docs.get(field.name, "")
             found.append(Field(field.name, types[field.name], default, required, doc))
+    if name := variant_name(kind):
+        first = found[0] if found else Field(name, describe(bool), None, True, "")
+        found[:1] = [first._replace(name=name, default=None, required=True)]
     return found
 
 
@@ -80,7 +90,10 @@ def as_data(value: Any, folder: Path = Path()) -> Any:
         return [as_data(item, folder) for item in items]
     if dataclasses.is_dataclass(value):
         own = {field: getattr(value, field.name) for field in dataclasses.fields(value)}
-        value = {field.name: item for field, item in own.items() if item != field.default}
+        first = {}
+        if name := variant_name(type(value)):
+            first[name] = own.pop(next(iter(own))) if own else True
+        value = first | {field.name: item for field, item in own.items() if item != field.default}
     if isinstance(value, Mapping):
         items = [(str(key), as_data(item, folder)) for key, item in value.items()]
         return {key: item for key, item in items if item is not None}

@@ -60,6 +60,10 @@ def _words(declared: FieldType, tables: list[type[Any]]) -> str:
     shape = declared.in_data()
     if shape.form == "choice":
         return ", ".join(f"`{as_toml(name)}`" for name in shape.choices)
+    if shape.form == "variant":
+        tables += [kind for kind in shape.choices.values() if kind not in tables]
+        links = (f"[{name}](#{kind.__name__.lower()})" for name, kind in shape.choices.items())
+        return f"{shape.marks[0].noun}: {', '.join(links)}"
     parts = [_words(part, tables) for part in shape.parts]
     match shape.form:
         case "single":

@@ -157,5 +157,7 @@ class _Tables:
                 return {"type": "object", "additionalProperties": self.value(shape.parts[-1])}
             case "table":
                 return self.refer(shape.kind)
+            case "variant":
+                return {"anyOf": list(map(self.refer, shape.choices.values()))}
             case _:
                 return {}

@@ -1,0 +1,44 @@
+"""What a migration does to the names in saved scripts."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any
+
+from ecs_tiles.components.steps import STEPS
+from ecs_tiles.saves.document import Value
+
+Node = list[Any]
+
+BUILT_IN_STEPS = {kind.__name__ for kind in STEPS.named.values()} | {"Tweening"}
+"""Their labels. A game's unit type called `pan` or `signal` is none of them."""
+
+
+def steps_in(owners: Iterable[dict[str, Value]]) -> Iterator[Node]:
+    """The steps, and the tweens under way, in the saved fields of some scripts or Togethers."""
+    lists = (fields.get(key) for fields in owners for key in ("steps", "running", "tweens"))
+    for node in (node for items in lists if isinstance(items, list) for node in items[-1]):
+        yield node
+        if node[1] == "Together":
+            yield from steps_in([node[2]])
+
+
+def rename_units(steps: Iterable[Node], renamed: Callable[[Any], Any]) -> None:
+    for _, label, fields in steps:
+        for key in fields.keys() & {"who", {"Walk": "to", "Pan": "target"}.get(label)}:
+            fields[key] = renamed(fields[key])
+
+
+def rename_fields(steps: Iterable[Node], renamed: Callable[[str], str | None]) -> None:
+    """A step whose field is dropped takes its time, and does nothing."""
+    for node in steps:
+        if node[1] in ("Set", "Tween", "Tweening"):
+            if field := renamed(str(node[2].get("field"))):
+                node[2]["field"] = field
+            elif node[1] != "Tweening":
+                node[1:] = "Wait", {"seconds": node[2].get("seconds", 0.0)}
+
+
+def drop_steps(steps: Iterable[Node], labels: Collection[str]) -> None:
+    """They keep their places, since a script counts its steps."""
+    for node in steps:
+        if node[1] in labels:
+            node[1:] = "Wait", {"seconds": 0.0}

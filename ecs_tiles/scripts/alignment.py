@@ -1,0 +1,53 @@
+"""Where a script goes on when its steps have been changed under it."""
+
+from collections.abc import Hashable, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from ecs_tiles.components import Script
+from ecs_tiles.components.steps import Face, Release, Set, Signal, Wait, parts_of
+
+INSTANT = Signal, Face, Set, Release
+
+
+def realign(script: Script) -> bool:
+    """Move a script from its place in `running` to that in `steps`. True if its step goes on.
+
+    A step that has changed begins again, but for those of its parts that are over and the same.
+    """
+    old, new, index = tuple(script.running or ()), tuple(script.steps), script.step
+    script.step, is_version = place_in(new, old, index)
+    if is_version and new[script.step] == old[index]:
+        return True
+    before, now = (parts_of(old[index]), parts_of(new[script.step])) if is_version else ((), ())
+    over = [
+        part
+        for number, part in enumerate(before)
+        if number in script.finished or (script.begun and type(part) in INSTANT)
+    ]
+    script.finished = tuple(number for number, part in enumerate(now) if part in over)
+    is_wait = len(now) == 1 and type(now[0]) is Wait
+    script.elapsed = min(script.elapsed, now[0].seconds) if is_wait else 0.0
+    script.begun, script.length, script.tweens = False, 0.0, ()
+    return False
+
+
+@lru_cache(256)
+def place_in(new: Sequence[Hashable], old: Sequence[Hashable], index: int) -> tuple[int, bool]:
+    """The index in the new steps for one in the old, and whether that is a version of its step.
+
+    Steps are matched as by a diff, and those that differ then by their kind.
+    """
+    for tag, start, stop, new_start, new_stop in SequenceMatcher(
+        None, old, new, False
+    ).get_opcodes():
+        if not start <= index < stop:
+            continue
+        if tag == "equal":
+            return new_start + index - start, True
+        if tag == "delete" or isinstance(old[index], type):
+            return new_start, False
+        kinds = (tuple(map(type, some)) for some in (new[new_start:new_stop], old[start:stop]))
+        place, is_version = place_in(*kinds, index - start)
+        return new_start + place, is_version
+    return len(new), False

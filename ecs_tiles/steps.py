@@ -1,0 +1,33 @@
+"""The steps of a `Script`, and the decorator that declares more."""
+
+from ecs_tiles.components.steps import (
+    Face,
+    Hold,
+    Pan,
+    Play,
+    Release,
+    Set,
+    Signal,
+    Together,
+    Tween,
+    Wait,
+    WaitFor,
+    Walk,
+    step,
+)
+
+__all__ = [
+    "Face",
+    "Hold",
+    "Pan",
+    "Play",
+    "Release",
+    "Set",
+    "Signal",
+    "Together",
+    "Tween",
+    "Wait",
+    "WaitFor",
+    "Walk",
+    "step",
+]
