@@ -34,12 +34,13 @@ def demo(name: str, crowd: int, seed: int, **options: Any) -> None:
         play_village(crowd, seed, **options)
 
 
-def play_village(crowd: int, seed: int, **options: Any) -> None:
-    with Game(SCENE, seed=seed) as game:
+def play_village(crowd: int, seed: int, resolution: tuple[int, int] | None, **options: Any) -> None:
+    resolution = resolution or rules.RESOLUTION
+    with Game(SCENE, resolution, seed) as game:
         rules.setup(game)
         add_crowd(game.world, crowd)
         tools = [FrameTime(game, lambda: f"{crowd:,} walkers")] if crowd else []
-        launch(game, "The Dark Beacon", tools=tools, **options)
+        launch(game, "The Dark Beacon", tools=tools, resolution=resolution, **options)
 
 
 def play_horde(seed: int, resolution: tuple[int, int] | None, **options: Any) -> None:

@@ -1,5 +1,6 @@
 """The sample game's hearts, embers, speech box and line of help."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from ecs_tiles import World
 from ecs_tiles.systems import RenderSystem
 
 INK, PAPER, GOLD = (43, 30, 48), (250, 238, 210), (255, 205, 100)
-HELP = "Arrows or click: walk    Space: jump    E: talk    F5, F9: save, load"
+HELP = ("Arrows or click: walk", "Space: jump", "X: sword", "E: talk", "F5, F9: save, load")
 
 
 class Hud:
@@ -26,25 +27,52 @@ class Hud:
         )
         zone = world.camera.zone.name.lower().replace("_", " ")
         order = world.system(RenderSystem).order
-        line = f"{HELP}    Tab: camera ({world.camera.mode})    O: order ({order})    Zone: {zone}"
-        screen.fill(INK, (0, area.bottom - 22, area.width, 22))
-        screen.blit(text(line, 17, PAPER, INK), (8, area.bottom - 16))
+        view = f"Tab: camera ({world.camera.mode})", f"O: order ({order})", f"Zone: {zone}"
+        bar = help_bar((*HELP, "F11: full screen", *view), area.width)
+        area.height -= screen.blit(bar, bar.get_rect(bottomleft=area.bottomleft)).height
         if self.flags["line_left"]:
-            box = speech(self.flags["line"])
-            screen.blit(box, box.get_rect(midbottom=(area.centerx, area.bottom - 36)))
+            box = speech(self.flags["line"], area.width)
+            screen.blit(box, box.get_rect(midbottom=(area.centerx, area.bottom - 14)))
+
+
+@cache
+def font(size: int) -> pygame.font.Font:
+    pygame.font.init()
+    return pygame.font.Font(None, size)
 
 
 @lru_cache(32)
 def text(words: str, size: int, color: tuple[int, ...], behind: tuple[int, ...]) -> pygame.Surface:
-    pygame.font.init()
-    return pygame.font.Font(None, size).render(words, True, color, behind)
+    return font(size).render(words, True, color, behind)
+
+
+def wrap(parts: Sequence[str], gap: str, size: int, width: int) -> list[str]:
+    """Joins the parts into lines that are at most `width` pixels long."""
+    lines = list(parts[:1])
+    for part in parts[1:]:
+        if font(size).size(lines[-1] + gap + part)[0] <= width:
+            lines[-1] += gap + part
+        else:
+            lines.append(part)
+    return lines
 
 
 @lru_cache(4)
-def speech(line: str) -> pygame.Surface:
-    words = text(line, 26, INK, PAPER)
-    box = panel(words.get_width() + 36, 46, PAPER, INK)
-    box.blit(words, words.get_rect(center=box.get_rect().center))
+def help_bar(hints: tuple[str, ...], width: int) -> pygame.Surface:
+    lines = wrap(hints, "    ", 17, width - 16)
+    bar = pygame.Surface((width, 15 * len(lines) + 7))
+    bar.fill(INK)
+    for row, line in enumerate(lines):
+        bar.blit(text(line, 17, PAPER, INK), (8, 6 + 15 * row))
+    return bar
+
+
+@lru_cache(4)
+def speech(words: str, width: int) -> pygame.Surface:
+    lines = [text(line, 26, INK, PAPER) for line in wrap(words.split(" "), " ", 26, width - 52)]
+    box = panel(max(line.get_width() for line in lines) + 36, 22 * len(lines) + 24, PAPER, INK)
+    for row, line in enumerate(lines):
+        box.blit(line, line.get_rect(center=(box.get_width() // 2, 23 + 22 * row)))
     return box
 
 

@@ -14,15 +14,20 @@ from ecs_tiles import (
     Game,
     Interacted,
     SaveFailed,
+    Signalled,
     Touched,
     World,
     component,
 )
+from ecs_tiles.assets import combat
 from ecs_tiles.assets.hud import Hud
-from ecs_tiles.components import Clip, Controlled, GridCell, Sprite
+from ecs_tiles.components import Claimed, Controlled, GridCell
+from ecs_tiles.steps import step
 from ecs_tiles.systems import RenderSystem
 
 EMBERS, HEARTS = 5, 3
+RESOLUTION = (960, 540)
+"""Doubled, it fills a common screen."""
 EARSHOT = 80
 """In pixels."""
 SAVE_FILE = Path("beacon.save")
@@ -44,49 +49,24 @@ class Beacon:
 
 
 @component
-class Fierce:
-    reach: float = 18.0
-    """How near it must be to bite, in pixels."""
-
-
-@component
-class Jump:
-    height: float = 26.0
-    seconds: float = 0.5
-    left: float = 0.0
-    """The seconds until it lands."""
-
-
-@component
-class Dazed:
-    """Just bitten, and safe for a while."""
-
-    left: float = 1.5
-
-
-@component
 class Errand:
     """Walking up to something that was clicked."""
 
     other: Entity = 0
 
 
-def jump(world: World, dt: float) -> None:
-    for _, (leap, sprite) in world.query(Jump, Sprite):
-        if world.input.pressed("jump") and not leap.left:
-            leap.left = leap.seconds
-        leap.left = max(0.0, leap.left - dt)
-        share = leap.left / leap.seconds
-        sprite.offset_y = 4 * leap.height * share * (1 - share)
+@step
+class Say:
+    """A step for cutscenes: shows a line in the speech box, and waits while it is read."""
 
+    line: str
+    seconds: float = 2.5
 
-def recover(world: World, dt: float) -> None:
-    for hero, (dazed, sprite) in world.query(Dazed, Sprite):
-        dazed.left -= dt
-        flashing = dazed.left > 0 and dazed.left % 0.3 > 0.15
-        sprite.tint = (255, 90, 90) if flashing else (255, 255, 255)
-        if dazed.left <= 0:
-            world.remove(hero, Dazed)
+    def start(self, world: World, entity: int) -> None:
+        world.emit(self)
+
+    def update(self, world: World, entity: int, elapsed: float) -> bool:
+        return elapsed >= self.seconds
 
 
 def cell_of(world: World, entity: int) -> tuple[int, int]:
@@ -126,20 +106,16 @@ class Rules:
             other = clicked if clicked and world.has(clicked, Talk) else 0
             if other:
                 cell = cell_of(world, other)
-            if cell:
-                hero = world.find("hero")
+            hero = world.find("hero")
+            if cell and not world.has(hero, Claimed):
                 world.add(hero, Errand(other))
                 world.send(hero, cell, nearest=True)
 
-    def bites(self, world: World, dt: float) -> None:
-        for monster, (fierce,) in world.query(Fierce):
-            hero = world.grid.nearest(monster, Jump, within=fierce.reach)
-            if hero and not world.has(hero, Dazed) and not world.get(hero, Jump).left:
-                world.add(hero, Dazed())
-                self.game.flags["hearts"] -= 1
+    def on_hurt(self, event: combat.Hurt) -> None:
+        self.game.flags["hearts"] -= 1
         if self.game.flags["hearts"] == 0:
             self.game.flags["hearts"] = HEARTS
-            self.game.go("village.toml")
+            self.game.go("village.toml", fade=0.6)
             self.say("You wake in the village, your embers still warm.")
 
     def fade_speech(self, world: World, dt: float) -> None:
@@ -169,25 +145,32 @@ class Rules:
             self.game.flags["hearts"] = HEARTS
             self.say("You catch your breath in the square.", 3)
 
+    def on_signal(self, event: Signalled) -> None:
+        if event.name == "lit":
+            self.game.flags["won"] = True
+
     def meet(self, other: int) -> None:
         world, flags = self.game.world, self.game.flags
-        if world.has(other, Beacon) and flags["embers"] == EMBERS:
-            world.add(other, Clip("burn", loop=True))
-            flags["won"] = True
-            self.say("The beacon burns again. You have won!", 10)
+        if flags["won"] and world.has(other, Talk):
+            self.say("Look at it burn! Thank you.")
+        elif world.has(other, Beacon) and flags["embers"] == EMBERS:
+            world.spawn("finale")
         elif world.has(other, Talk):
-            self.say("Look at it burn! Thank you." if flags["won"] else world.get(other, Talk).line)
+            self.say(world.get(other, Talk).line)
 
 
 def setup(game: Game) -> None:
     rules = Rules(game)
     for system in (rules.keys, rules.click_to_move):
         game.add_system(system, stage="input")
-    for system in (jump, rules.bites, rules.fade_speech, recover):
-        game.add_system(system)
+    game.add_system(rules.fade_speech)
+    combat.setup(game)
     game.add_system(Hud(game.flags, EMBERS, HEARTS), stage="overlay")
     game.on(Touched, rules.on_touch, having=Controlled)
     game.on(Interacted, rules.on_interact)
-    game.on(SaveFailed, lambda event: rules.say(event.message))
     game.on(Arrived, rules.on_arrive)
     game.on(EnteredArea, rules.on_area, having=Controlled)
+    game.on(Signalled, rules.on_signal)
+    game.on(combat.Hurt, rules.on_hurt)
+    game.on(Say, lambda step: rules.say(step.line, step.seconds))
+    game.on(SaveFailed, lambda event: rules.say(event.message))

@@ -451,14 +451,14 @@
   </properties>
  </tile>
  <tile id="126">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="4" y="20" width="28" height="10" />
+  </objectgroup>
  </tile>
  <tile id="127">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="20" width="28" height="10" />
+  </objectgroup>
  </tile>
  <tile id="128">
   <properties>
@@ -527,14 +527,16 @@
   </animation>
  </tile>
  <tile id="134">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="2" y="20" width="28" height="10">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="135">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="2" y="20" width="28" height="10" />
+  </objectgroup>
  </tile>
  <tile id="136">
   <properties>
@@ -647,14 +649,16 @@
   </properties>
  </tile>
  <tile id="158">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="12" y="20" width="8" height="8">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="159">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="10" y="20" width="22" height="12" />
+  </objectgroup>
  </tile>
  <tile id="160">
   <properties>
@@ -723,9 +727,11 @@
   </animation>
  </tile>
  <tile id="165">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="10" y="20" width="12" height="6">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="168">
   <properties>
@@ -893,39 +899,42 @@
   </properties>
  </tile>
  <tile id="203">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="10" y="20" width="12" height="12" />
+   <object id="2" x="10" y="0" width="12" height="20" />
+  </objectgroup>
  </tile>
  <tile id="204">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="10" y="20" width="22" height="8" />
+   <object id="2" x="10" y="0" width="12" height="20" />
+  </objectgroup>
  </tile>
  <tile id="205">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="20" width="22" height="8" />
+  </objectgroup>
  </tile>
  <tile id="206">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="20" width="32" height="8" />
+  </objectgroup>
  </tile>
  <tile id="207">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="10" y="20" width="22" height="8" />
+  </objectgroup>
  </tile>
  <tile id="208">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="20" width="22" height="12" />
+  </objectgroup>
  </tile>
  <tile id="209">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="20" width="22" height="8" />
+   <object id="2" x="10" y="0" width="12" height="20" />
+  </objectgroup>
  </tile>
  <tile id="213">
   <animation>
@@ -1018,19 +1027,25 @@
   </animation>
  </tile>
  <tile id="234">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="12" y="20" width="8" height="6">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="261">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="12" y="20" width="8" height="8">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="265">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="12" y="20" width="8" height="8">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="288">
   <properties>
@@ -1966,9 +1981,11 @@
   </properties>
  </tile>
  <tile id="605">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="2" y="20" width="28" height="8">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="606">
   <properties>
@@ -2070,24 +2087,32 @@
   </properties>
  </tile>
  <tile id="637">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="20" width="32" height="10">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="638">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="2" y="20" width="28" height="10">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="639">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="20" width="32" height="10">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="640">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="20" width="32" height="10">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="641">
   <animation>
@@ -2172,29 +2197,39 @@
   </properties>
  </tile>
  <tile id="655">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="2" y="20" width="28" height="8">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="658">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="2" y="20" width="28" height="8">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="661">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="2" y="20" width="28" height="8">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="664">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="2" y="20" width="28" height="8">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="667">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="4" y="20" width="24" height="8">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="669">
   <animation>
@@ -2642,14 +2677,16 @@
   </properties>
  </tile>
  <tile id="839">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="20" width="32" height="10">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="840">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="2" y="20" width="28" height="10" />
+  </objectgroup>
  </tile>
  <tile id="843">
   <animation>
@@ -2675,20 +2712,31 @@
    <frame tileid="1365" duration="130" />
   </animation>
  </tile>
- <tile id="865">
+ <tile id="847">
   <properties>
-   <property name="solid" type="bool" value="true" />
+   <property name="one_way" value="down" />
   </properties>
+ </tile>
+ <tile id="865">
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="20" width="30" height="8">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="868">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="20" width="30" height="8">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="870">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
+  <objectgroup draworder="index">
+   <object id="1" x="2" y="20" width="28" height="10">
+    <ellipse />
+   </object>
+  </objectgroup>
  </tile>
  <tile id="875">
   <animation>

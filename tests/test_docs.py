@@ -12,6 +12,7 @@ from types import ModuleType
 
 import pytest
 
+from ecs_tiles.components.steps import STEPS
 from ecs_tiles.ecs.component import NAMED
 
 ROOT = Path(__file__).parent.parent
@@ -29,9 +30,10 @@ def module(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setitem(sys.modules, "page", ModuleType("page"))
-    components = dict(NAMED)
+    components, steps = dict(NAMED), dict(STEPS.named)
     yield sys.modules["page"]
     NAMED.update(components)
+    STEPS.named.update(steps)
     for name, imported in list(sys.modules.items()):
         if str(getattr(imported, "__file__", "")).startswith(str(tmp_path)):
             del sys.modules[name]

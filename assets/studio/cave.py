@@ -48,11 +48,11 @@ def build(tiles: Tileset) -> Level:
         frame.tint(frame.oval(15 * CELL, frame.height, 14 + reach / 4, reach), (*FIRE[3][:3], 30))
     level.lay(frames, rock, water)
     things = {
-        "c": tiles.stamp(nature.crystal(TEAL), solid=".#."),
-        "p": tiles.stamp(nature.crystal(BLOSSOM), solid=".#."),
-        "s": tiles.stamp(nature.stalagmite(), solid="#"),
-        "o": tiles.stamp(nature.boulder(1), solid="#"),
-        "k": tiles.stamp(buildings.crate(), solid="#"),
+        "c": tiles.stamp(nature.crystal(TEAL), solid=".o."),
+        "p": tiles.stamp(nature.crystal(BLOSSOM), solid=".o."),
+        "s": tiles.stamp(nature.stalagmite(), solid="o"),
+        "o": tiles.stamp(nature.boulder(1), solid="o"),
+        "k": tiles.stamp(buildings.crate(), solid="_"),
     }
     litter = {"b": tiles.stamp(nature.bones()), "m": tiles.stamp(nature.mushrooms(TEAL))}
     torch = tiles.stamp(*map(buildings.torch, range(4)), period=130)
@@ -71,7 +71,7 @@ def build(tiles: Tileset) -> Level:
     for col in (14, 15):
         level.unit("door", (col, 20), {"door.scene": "village.toml", "door.arrive": "cave mouth"})
     level.unit("ember", (5, 4))
-    level.unit("ember", (25, 4))
+    level.unit("golem", (25, 4))
     level.unit("monster", (14, 5))
     level.unit("ghost", (24, 12))
     return level

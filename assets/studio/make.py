@@ -5,6 +5,7 @@ from pathlib import Path
 import buildings
 import cave
 import creatures
+import fighting
 import fire
 import nature
 import numpy as np
@@ -37,11 +38,13 @@ def basics(tiles: Tileset) -> None:
 
 
 def make(folder: Path) -> None:
-    for name, picture in (people.sheets() | creatures.sheets() | fire.sheets()).items():
-        picture.save(folder / f"{name}.png")
+    for subject in (people, creatures, fire, fighting):
+        for name, picture in subject.sheets().items():
+            picture.save(folder / f"{name}.png")
     tiles = Tileset()
     basics(tiles)
     levels = {"village": village.build(tiles), "cave": cave.build(tiles)}
+    village.ledge(levels["village"])  # Saves hold tile ids, so a new tile goes after all others.
     for name, level in levels.items():
         level.check()
         level.save(folder / f"{name}.tmx")

@@ -156,6 +156,19 @@ def cliff(start: int, end: int) -> Picture:
     return picture
 
 
+def ledge() -> Picture:
+    """One cell of a low rock face."""
+    picture = Picture(CELL, CELL)
+    stone, light = stones(picture, 8, 8)
+    y, top = picture.y, 4 + scatter(picture.x // 2, 0, 1) * 2
+    picture.tint(y > 10)
+    face = (y > 2) & (y < 12 + stone * 2)
+    picture.shade(face, CRAG, 3.4 + stone * 0.9 + light * 0.8 - y / 12)
+    picture.fill(face & ~shifted(face, 0, -1), CRAG[0])
+    picture.shade((y > 0) & (y < top + 1), GRASS, np.where(y > top - 1, 0, 4 - (y > 2)))
+    return picture
+
+
 def cave_mouth() -> Picture:
     picture = cliff(0, 0)
     wide = Picture(4 * CELL, 3 * CELL).paste(picture).paste(picture, 2 * CELL)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 import numpy as np
@@ -13,6 +14,17 @@ TILE = CELL * ZOOM
 Cell = tuple[int, int]
 Solid = bool | str
 Properties = Mapping[str, bool | int | str]
+BASE = 10
+"""The row of a cell's pixels where a footprint begins. Any lower, and a unit that stood behind
+the object would be sorted in front of it."""
+
+
+class Shape(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+    ellipse: bool = False
 
 
 def add(parent: Element, tag: str, **values: object) -> Element:
@@ -46,12 +58,21 @@ def between(start: Cell, end: Cell) -> list[Cell]:
     return [(col, row) for col, row in np.linspace(start, end, 64).round().astype(int)]
 
 
+def footprint(pixels: Field, mark: str) -> list[Shape]:
+    """The collision shapes of a cell, round the lowest rows of what is drawn in it."""
+    rows, cols = np.nonzero(pixels[BASE:, :, 3] == 255)
+    base = Shape(cols.min(), BASE, np.ptp(cols) + 1, rows.max() + 1, ellipse=mark == "o")
+    return [base, Shape(5, 0, 6, BASE)] if mark == "|" else [base]
+
+
 class Tileset:
     """Objects keep their shape on the sheet, which is how the engine tells what stands together."""
 
     def __init__(self) -> None:
         self.pixels: dict[int, Field] = {}
         self.solid: dict[int, Solid] = {}
+        self.shapes: dict[int, list[Shape]] = {}
+        self.one_way: dict[int, str] = {}
         self.stands: dict[int, int] = {}
         self.feet: set[int] = set()
         self.animations: dict[int, tuple[list[Field], int]] = {}
@@ -85,7 +106,11 @@ class Tileset:
         return self.known[key]
 
     def stamp(self, *frames: Picture, solid: str = "", period: int = 240) -> dict[Cell, int]:
-        """Add an object. `solid` marks its lowest rows with # and dots; `period` is in ms."""
+        """Add an object. `period` is in milliseconds.
+
+        `solid` marks the cells of its lowest rows: a dot is open and # is all wall. The footprint
+        of _ is a box, of o an ellipse, and of | a box with a rail up to the cell above.
+        """
         width, height = frames[0].width // CELL, frames[0].height // CELL
         rows = ["." * width] * (height - len(solid.split())) + solid.split()
         first = self.reserve(width, height)
@@ -93,7 +118,10 @@ class Tileset:
         for row, col in np.ndindex(height, width):
             if np.any(parts := cut(frames, col, row)):
                 tile = first + row * COLUMNS + col
-                stamp[col, row] = self.store(tile, parts, rows[row][col] == "#", period)
+                mark = rows[row][col]
+                stamp[col, row] = self.store(tile, parts, mark != ".", period)
+                if mark in "_o|":
+                    self.shapes[tile] = footprint(parts[0], mark)
         # A gap in a column, as under a windmill's sail, hides where the tiles above it stand.
         for (col, row), tile in stamp.items():
             if any((col, below) not in stamp for below in range(row, height)):
@@ -123,10 +151,23 @@ class Tileset:
             columns=COLUMNS,
         )
         add(root, "image", source="tiles.png", width=COLUMNS * TILE, height=rows * TILE)
-        for tile in sorted({*self.solid, *self.stands, *self.animations}):
+        for tile in sorted({*self.solid, *self.one_way, *self.stands, *self.animations}):
             element = add(root, "tile", id=tile)
-            properties = {"solid": self.solid.get(tile), "stands": self.stands.get(tile)}
+            properties = {
+                "solid": tile not in self.shapes and self.solid.get(tile),
+                "one_way": self.one_way.get(tile),
+                "stands": self.stands.get(tile),
+            }
             describe(element, {name: value for name, value in properties.items() if value})
+            if tile in self.shapes:
+                group = add(element, "objectgroup", draworder="index")
+                for number, (*box, ellipse) in enumerate(self.shapes[tile], 1):
+                    sides = {
+                        name: side * ZOOM for name, side in zip(Shape._fields, box, strict=False)
+                    }
+                    shape = add(group, "object", id=number, **sides)
+                    if ellipse:
+                        add(shape, "ellipse")
             if tile in self.animations:
                 animation = add(element, "animation")
                 for frame in reels[tile]:

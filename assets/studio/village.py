@@ -92,11 +92,11 @@ def settlement(level: Level) -> None:
     place(stamp(*map(buildings.windmill, range(8)), solid=".###. .###.", period=160), (6, 20))
     place(stamp(buildings.well(), solid="##"), (22, 27))
     place(stamp(buildings.stall(), solid="###"), (23, 18))
-    place(stamp(*map(buildings.bunting, range(4)), solid="#...#"), (26, 18), (26, 29))
-    place(stamp(buildings.bench(), solid="##"), (34, 26), (30, 35))
-    place(stamp(buildings.lamp(), solid="#"), (23, 21), (33, 21), (40, 21), (45, 21), (11, 5))
+    place(stamp(*map(buildings.bunting, range(4)), solid="o...o"), (26, 18), (26, 29))
+    place(stamp(buildings.bench(), solid="__"), (34, 26), (30, 35))
+    place(stamp(buildings.lamp(), solid="o"), (23, 21), (33, 21), (40, 21), (45, 21), (11, 5))
     place(
-        stamp(buildings.barrel(), solid="#"),
+        stamp(buildings.barrel(), solid="o"),
         (32, 18),
         (32, 19),
         (21, 37),
@@ -104,10 +104,10 @@ def settlement(level: Level) -> None:
         (39, 27),
         (16, 5),
     )
-    place(stamp(buildings.crate(), solid="#"), (17, 19), (37, 11), (39, 26), (15, 5))
-    place(stamp(buildings.signpost(), solid="#"), (27, 14), (16, 8), (17, 21))
+    place(stamp(buildings.crate(), solid="_"), (17, 19), (37, 11), (39, 26), (15, 5))
+    place(stamp(buildings.signpost(), solid="o"), (27, 14), (16, 8), (17, 21))
     place(stamp(buildings.haystack(), solid="##"), (11, 19), (11, 31), (12, 38))
-    place(stamp(buildings.scarecrow(), solid="#"), (8, 28))
+    place(stamp(buildings.scarecrow(), solid="o"), (8, 28))
     place(stamp(buildings.boat()), (39, 31), layer="Detail")
 
     posts = {*block(16, 26, 6, 7), *block(7, 35, 5, 5)} - {
@@ -122,7 +122,7 @@ def settlement(level: Level) -> None:
             for cell in ((col - 1, row), (col + 1, row), (col, row - 1), (col, row + 1))
         )
         if joins not in fences:
-            fences[joins] = stamp(buildings.fence(*joins), solid="#")
+            fences[joins] = stamp(buildings.fence(*joins), solid="|" if joins[2] else "_")
         place(fences[joins], (col, row))
     for kind, row, rows in (("carrot", 27, 2), ("cabbage", 29, 1), ("pumpkin", 30, 2)):
         place(stamp(nature.crop(kind)), *block(17, row, 4, rows), layer="Detail")
@@ -138,7 +138,7 @@ def settlement(level: Level) -> None:
 def wilds(level: Level) -> None:
     stamp, place = level.tiles.stamp, level.place
     oak, apple, maple, cherry, pine = (
-        stamp(picture, solid=".#.")
+        stamp(picture, solid=".o.")
         for picture in (
             nature.tree(LEAF),
             nature.tree(LEAF, fruit=True),
@@ -153,12 +153,12 @@ def wilds(level: Level) -> None:
     place(oak, (28, 33), (38, 10), (19, 8), (21, 35), (3, 21), (3, 34), (33, 40), (42, 42))
     place(pine, (27, 9), (7, 9), (50, 9), (40, 18), (4, 7), (3, 15), (29, 7))
     stones = (47, 15), (48, 13), (50, 13), (51, 15), (47, 17), (51, 17)
-    place(stamp(nature.standing_stone(), solid="#"), *stones)
+    place(stamp(nature.standing_stone(), solid="o"), *stones)
     place(stamp(nature.boulder(2), solid="##"), (10, 7), (45, 33), (25, 14))
-    place(stamp(nature.boulder(1), solid="#"), (17, 6), (41, 12), (31, 37), (46, 19), (44, 34))
-    place(stamp(nature.stump(), solid="#"), (22, 9), (24, 35), (6, 13))
+    place(stamp(nature.boulder(1), solid="o"), (17, 6), (41, 12), (31, 37), (46, 19), (44, 34))
+    place(stamp(nature.stump(), solid="o"), (22, 9), (24, 35), (6, 13))
     place(
-        stamp(nature.bush(berries=True), solid="#"),
+        stamp(nature.bush(berries=True), solid="o"),
         (18, 20),
         (22, 20),
         (34, 20),
@@ -166,7 +166,7 @@ def wilds(level: Level) -> None:
         (31, 11),
     )
     place(
-        stamp(nature.bush(berries=False), solid="#"),
+        stamp(nature.bush(berries=False), solid="o"),
         (36, 26),
         (25, 31),
         (15, 37),
@@ -264,6 +264,14 @@ def inhabitants(level: Level) -> None:
     level.unit("", (13, 5), name="cave mouth")
     level.area("square", 24, 19, 9, 7)
     level.area("meadow", 46, 12, 8, 18)
+
+
+def ledge(level: Level) -> None:
+    """A low bank above the wheat field, which can be jumped down but not climbed."""
+    (tile,) = level.tiles.stamp(terrain.ledge()).values()
+    level.tiles.one_way[tile] = "down"
+    level.layers["Detail"][24, 2:12] = tile
+    level.area("ledge", 2, 24, 10, 1)
 
 
 def build(tiles: Tileset) -> Level:

@@ -17,7 +17,7 @@ def folder(tmp_path, monkeypatch):
 def test_the_demo_runs_headless_with_a_crowd():
     command = "demo --crowd 50 --headless --frames 2 --screenshot shot.png"
     assert main(command.split()) == 0
-    assert pygame.image.load("shot.png").get_size() == (800, 600)
+    assert pygame.image.load("shot.png").get_size() == (960, 540)
 
 
 def test_the_window_options_reach_play(capsys):

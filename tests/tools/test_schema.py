@@ -12,6 +12,7 @@ from msgspec import Meta
 from ecs_tiles import Entity, component, load_scene
 from ecs_tiles.assets import rules
 from ecs_tiles.components import Body, Direction, Facing
+from ecs_tiles.components.steps import STEPS
 from ecs_tiles.ecs.component import NAMED
 from ecs_tiles.tools.cli import main
 from ecs_tiles.tools.declarations import fields_of
@@ -140,8 +141,12 @@ def test_what_tiled_saves_for_its_custom_types_loads(tmp_path, monkeypatch):
     assert parts == (Body((6, 4)), Direction(Facing.DOWN), Moody())
 
 
-def test_the_reference_page_is_current():
-    kinds = [kind for kind in NAMED.values() if kind.__module__.startswith("ecs_tiles.components")]
+def test_the_reference_page_is_current(monkeypatch):
+    for named in (NAMED, STEPS.named):
+        for name, kind in list(named.items()):
+            if not kind.__module__.startswith("ecs_tiles.components"):
+                monkeypatch.delitem(named, name)
+    kinds = NAMED.values()
     page = Path(__file__).parents[2] / "docs" / "components.md"
     assert page.read_text() == reference_page(kinds), (
         "Regenerate it: ecs-tiles schema --reference docs/components.md"
