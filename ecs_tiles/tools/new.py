@@ -27,8 +27,10 @@ def new(folder: Path) -> None:
     if taken:
         raise DataError(f"{folder}: is not empty, and is left as it is. Choose another name.")
 
+    # The name sets where saves go, so two new games must not share it.
+    naming = b'NAME = "Embers"', f"NAME = {folder.resolve().name!r}".encode()
     for source in TEMPLATE.glob("*.in"):
-        write_file(folder / source.stem, source.read_bytes())
+        write_file(folder / source.stem, source.read_bytes().replace(*naming))
     for name in SHEETS:
         write_file(folder / "art" / name, (SAMPLE / name).read_bytes())
     tiles = pygame.image.load(SAMPLE / "tiles.png").subsurface(TILES)

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import subprocess
 import sys
 
@@ -24,13 +25,62 @@ def python(folder, *arguments):
     return done.stdout
 
 
-def test_its_own_test_passes(game):
-    assert "1 passed" in python(game, "-m", "pytest")
+def test_its_own_tests_pass(game):
+    assert "2 passed" in python(game, "-m", "pytest")
 
 
 def test_main_runs_from_any_folder(game, tmp_path):
     python(tmp_path, str(game / "main.py"))
-    assert pygame.image.load(tmp_path / "screenshot.png").get_size() == (800, 600)
+    assert pygame.image.load(tmp_path / "screenshot.png").get_size() == (480, 270)
+
+
+@pytest.fixture
+def save(tmp_path, monkeypatch):
+    """Where the game saves, for a player whose home is empty."""
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    return tmp_path / ".saved-games" / "mon jeu préféré" / "quick.save"
+
+
+PLAY = """
+import sys, main
+from ecs_tiles.testing import press
+main.QuickSave.say = lambda self, message: print(message) or setattr(self, "seconds_left", 0)
+game = main.new_game()
+for action in sys.argv[1:]:
+    press(game, action, ticks=40)
+print(game.flags["score"])
+"""
+
+
+def play(game, *actions):
+    """The last message, and the score. The nearest ember lies three tiles to the right."""
+    return python(game, "-c", PLAY, *actions).splitlines()[-2:]
+
+
+def test_a_quick_save_outlasts_the_program_and_the_change_in_its_readme(game, save, tmp_path):
+    assert play(game, "right", "save") == ["Saved.", "1"]
+    assert save.is_file()
+    later = shutil.copytree(game, tmp_path / "later")
+    [migrations] = re.findall(r"```python\n(.*?)\n```", (game / "README.md").read_text())
+    for file in (later / "main.py", later / "units.toml"):
+        text = file.read_text("utf-8").replace("points", "worth")
+        file.write_text(text.replace("MIGRATIONS = []", migrations), "utf-8")
+    assert play(later, "load") == ["Loaded.", "1"]
+
+
+def test_a_save_that_is_missing_damaged_or_cannot_be_written_gives_a_message(game, save):
+    def fails(action, words):
+        message, score = play(game, "right", action)
+        return message.startswith(words) and score == "1"
+
+    assert fails("load", "Not loaded.")
+    save.parent.mkdir(parents=True)
+    save.write_bytes(b"ECSTGAME and no more")
+    assert fails("load", "Not loaded.")
+    save.unlink()
+    save.mkdir()
+    assert fails("save", "Not saved.")
 
 
 @pytest.mark.parametrize("name", ["units.toml", "scene.toml"])
@@ -41,7 +91,7 @@ def test_its_files_name_a_schema_that_they_fit(game, name):
 
 def test_the_type_that_its_readme_adds_is_sound_and_appears(game, tmp_path):
     def frame(name):
-        options = "--import", "main", "--headless", "--frames", "0", "--screenshot"
+        options = "--import main --resolution 480x270 --headless --frames 0 --screenshot".split()  # noqa: SIM905
         python(game, "-m", "ecs_tiles", "run", "scene.toml", *options, str(tmp_path / name))
         return pygame.surfarray.array3d(pygame.image.load(tmp_path / name))
 
@@ -51,8 +101,8 @@ def test_the_type_that_its_readme_adds_is_sound_and_appears(game, tmp_path):
         (game / name).write_text((game / name).read_text() + text)
     assert "No faults" in python(game, "-m", "ecs_tiles", "check", "scene.toml", "--import", "main")
     xs, ys = (frame("after.png") != before).any(axis=2).nonzero()
-    # Its feet are a tile right of and above the hero's, which are at the centre. The zoom is 2.
-    assert pygame.Rect(464 - 32, 236 - 96, 64, 96).contains(
+    # Its feet are a tile right of and above the hero's, which are at the centre.
+    assert pygame.Rect(272 - 16, 103 - 48, 32, 48).contains(
         (xs.min(), ys.min(), xs.max() - xs.min(), ys.max() - ys.min())
     )
 
