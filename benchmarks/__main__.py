@@ -12,6 +12,7 @@ from benchmarks.chart import chart
 from benchmarks.timing import Case, measure
 
 TOPICS = [
+    "games",
     "frames",
     "corners",
     "effects",
@@ -56,9 +57,8 @@ def main():
         for case in (Case(*fields) for fields in module.cases()):
             if options.only in case.name:
                 gc.collect()
-                result = measure(
-                    case._replace(peer_name=case.peer_name or module.PEER), options.seconds
-                )
+                seconds = options.seconds * getattr(module, "PATIENCE", 1)
+                result = measure(case._replace(peer_name=case.peer_name or module.PEER), seconds)
                 ratio = f"{float(f'{result.ratio:.3g}'):g}x"
                 cells = [result.name, shown(result.ours), shown(result.ours_p99), result.peer_name]
                 cells += [shown(result.peer), shown(result.peer_p99)]

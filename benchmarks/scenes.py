@@ -57,6 +57,7 @@ class Scene:
         rng = np.random.default_rng(1)
         shape = self.tiles[::-1]
         self.solid = rng.random(shape) < self.walls
+        self.build_walls()
         layers = {
             "Ground": rng.integers(1, 9, shape),
             "Details": rng.integers(9, 17, shape) * (rng.random(shape) < 0.2),
@@ -67,10 +68,14 @@ class Scene:
 
         free = np.argwhere(~self.solid)[:, ::-1]
         cells = free[rng.choice(len(free), self.units, replace=not self.blocks)]
-        middle = np.abs(cells - np.array(self.tiles) // 2).sum(axis=1).argmin()
-        cells[[0, middle]] = cells[[middle, 0]]  # The camera follows the first.
+        if self.units:
+            middle = np.abs(cells - np.array(self.tiles) // 2).sum(axis=1).argmin()
+            cells[[0, middle]] = cells[[middle, 0]]  # The camera follows the first.
         self.x, self.y = (cells * float(self.tile)).T
         return self
+
+    def build_walls(self):
+        """A subclass may change `solid` here."""
 
     def velocities(self, frame):
         """New velocities if this frame has any, or else None."""
