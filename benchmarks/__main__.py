@@ -24,7 +24,7 @@ TOPICS = [
     "paths",
     "maps",
     "questions",
-    "ecology",
+    "nearest",
     "saves",
 ]
 

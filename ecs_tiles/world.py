@@ -34,7 +34,7 @@ from ecs_tiles.render.camera_moves import Point
 from ecs_tiles.saves import restoring, world_state
 from ecs_tiles.saves.migration import Migration, listed
 from ecs_tiles.scenes.added_layers import add_layer
-from ecs_tiles.scenes.unit_types import read_parts
+from ecs_tiles.scenes.overrides import read_overrides
 from ecs_tiles.scripting.each import each
 from ecs_tiles.scripts.interpreter import Interpreter
 from ecs_tiles.sealed import Sealed
@@ -149,8 +149,8 @@ class World(Sealed):
         `at` is a cell. Each keyword names a component, and gives a dict of its fields.
         """
         if overrides or name or at is not None or (parts and isinstance(parts[0], str)):
-            own = read_parts(overrides, SPAWN) if overrides else {}
-            parts = tuple(self._engine.spawner.components(parts, at, name, own, SPAWN).values())
+            own = read_overrides(overrides, "spawn") if overrides else {}
+            parts = (*self._engine.spawner.components(parts, at, name, own, SPAWN).values(),)
         entity = self._entities.spawn(*parts)
         self._engine.children.welcome((entity,))
         return entity

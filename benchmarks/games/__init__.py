@@ -1,6 +1,7 @@
 """Whole games: one step and one draw, beside the same game on the usual stack and tuned by hand."""
 
 from benchmarks.games import ours, rules, tuned, usual
+from benchmarks.games.ecology import ecology_case
 from benchmarks.scenes import DT
 from benchmarks.timing import Case
 from ecs_tiles.window import Window
@@ -52,3 +53,4 @@ def compare(name):
 def cases():
     for name in GAMES:
         yield from compare(name)
+    yield ecology_case()

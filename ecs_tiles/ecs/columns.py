@@ -11,6 +11,9 @@ import numpy as np
 
 from ecs_tiles.formats.fields import Named
 
+ATOMS = frozenset((bool, int, float, str, type(None)))
+"""The commonest types whose values cannot change."""
+
 
 class Column(Protocol):
     def __getitem__(self, slot: Any, /) -> Any: ...
@@ -21,16 +24,16 @@ class LooseColumn:
     """A cell of a component that is on no entity. Its "slot" is the list of its own cells."""
 
     def __init__(self, index: int, code: str | None) -> None:
-        self._index = index
+        self.index, self.code = index, code
         # Passing values through a real cell refuses and converts them just as an array would.
         self._cell: Any = memoryview(bytearray(8)).cast(code) if code else [None]  # type: ignore[call-overload]
 
     def __getitem__(self, cells: list[Any]) -> Any:
-        return cells[self._index]
+        return cells[self.index]
 
     def __setitem__(self, cells: list[Any], value: Any) -> None:
         self._cell[0] = value
-        cells[self._index] = self._cell[0]
+        cells[self.index] = self._cell[0]
 
 
 class EnumColumn:
@@ -87,6 +90,8 @@ class SharedColumn:
 
 
 def frozen(value: Any) -> Hashable:
+    if type(value) in ATOMS:
+        return value  # type: ignore[no-any-return]
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, list) or type(value) is tuple:

@@ -7,7 +7,9 @@ from copy import deepcopy
 from typing import Any, TypeVar, dataclass_transform, overload
 from weakref import WeakSet
 
+from ecs_tiles.ecs.columns import ATOMS
 from ecs_tiles.ecs.packing import packed_class
+from ecs_tiles.formats.fields import remembered
 from ecs_tiles.formats.names import bare, fold
 
 C = TypeVar("C")
@@ -36,10 +38,11 @@ def component(
     """
 
     def declare(kind: type[Any]) -> type[Any]:
+        own_init = "__init__" in vars(kind) or "__dataclass_fields__" in vars(kind)
         if "__dataclass_fields__" not in vars(kind):
             kind = dataclasses.dataclass(kind)
         if packed:
-            kind = packed_class(kind)
+            kind = packed_class(kind, own_init)
             PACKED.add(kind)
         kind._needs = tuple(dict.fromkeys(n for need in needs for n in (need, *needs_of(need))))
         NAMED[name_of(kind)] = kind
@@ -53,6 +56,13 @@ def needs_of(kind: type[Any]) -> tuple[type[Any], ...]:
     return getattr(kind, "_needs", ())
 
 
+def maker_of(kind: type[C]) -> Callable[[], C]:
+    """The quickest way to make a component with its defaults."""
+    plain = kind in PACKED and kind._layout.plain_init  # type: ignore[attr-defined]
+    return kind().__copy__ if plain else kind  # type: ignore[attr-defined]
+
+
+@remembered
 def name_of(kind: type[Any]) -> str:
     """A component's name in data: `GridCell` is `grid_cell`."""
     return fold(re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", kind.__name__))
@@ -71,7 +81,7 @@ def copies(model: Any, count: int) -> list[Any]:
     if dataclasses.is_dataclass(model) and not hasattr(model, "__post_init__"):
         fields = dataclasses.fields(model)
         values = {field.name: getattr(model, field.name) for field in fields if field.init}
-        fixed = all(deepcopy(value) is value for value in values.values())
+        fixed = all(type(value) in ATOMS or deepcopy(value) is value for value in values.values())
         if fixed and len(values) == len(fields):
             make: Any = type(model)
             return [make(**values) for _ in range(count)]

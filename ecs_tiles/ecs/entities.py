@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import wraps
 from itertools import product, starmap
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import esper
 import numpy as np
@@ -19,9 +19,10 @@ from ecs_tiles.ecs.component import (
     already_attached,
     check_instance,
     copies,
+    maker_of,
     needs_of,
 )
-from ecs_tiles.ecs.ids import as_ids
+from ecs_tiles.ecs.ids import as_list
 from ecs_tiles.ecs.query import Match, Query
 from ecs_tiles.ecs.storage import Storage
 from ecs_tiles.ecs.table import Table
@@ -30,12 +31,18 @@ from ecs_tiles.jit.types import Slots
 
 C = TypeVar("C")
 P = ParamSpec("P")
-Plan = tuple[list[type[Any]], list[tuple[int, Table]], list[int]]
-"""For a spawn: the classes to bring along, each packed component's index and table, and the
-indexes of those that have a check."""
 
-BULK = 12
+BULK = 24
 """From this many entities on, despawning them together is quicker than one by one."""
+
+
+class Plan(NamedTuple):
+    """How to spawn with components of some classes. The indexes count the `missing` last."""
+
+    missing: list[Callable[[], Any]]
+    """Each makes a component that has to be brought along."""
+    tables: list[tuple[int, Table]]
+    checked: list[int]
 
 
 def synced(
@@ -100,9 +107,11 @@ class Entities(Storage):
             with self:
                 pass
 
-    @synced
     def exists(self, entity: int) -> bool:
-        return entity in self.slot_of and entity not in self.context.doomed
+        if self.context.is_as_known():
+            return entity in self.slot_of and entity not in self.context.doomed
+        with self:
+            return self.exists(entity)
 
     @synced
     def slot(self, entity: int) -> int:
@@ -111,26 +120,29 @@ class Entities(Storage):
         except KeyError:
             raise EntityError(f"Entity {entity} does not exist.") from None
 
-    @synced
     def spawn(self, *components: Any) -> int:
-        missing, tables, _ = self.check_spawn(components)
-        for kind in missing:
-            components += (kind(),)
-        entity = self.newest = esper.create_entity(*components)
-        slot = self.append(entity)
-        for index, table in tables:
-            table.attach(slot, components[index])
-        self.context.accept()
-        return entity
+        with LOCK:  # This is `synced`, without the cost of its call.
+            if not self.context.is_as_known():
+                with self:
+                    return self.spawn(*components)
+            plan = self.check_spawn(components)
+            for make in plan.missing:
+                components += (make(),)
+            entity = self.newest = esper.create_entity(*components)
+            slot = self.append(entity)
+            for index, table in plan.tables:
+                table.attach(slot, components[index])
+            self.context.accept()
+            return entity
 
     def check_spawn(self, components: Sequence[Any]) -> Plan:
         """Raise whatever would stop a spawn with these components."""
-        kinds = tuple(map(type, components))
+        kinds, count = tuple(map(type, components)), len(components)
         plan = self._plans.get(kinds) or self._plan(kinds)
-        for index, table in plan[1]:
-            if index < len(components) and components[index]._columns is not table.layout.loose:
+        for index, _ in plan.tables:
+            if index < count and type(components[index]._slot) is not list:
                 raise already_attached(components[index])
-        for index in plan[2]:
+        for index in plan.checked:
             self.checks[kinds[index]](0, components[index])
         self.reserve(1)
         return plan
@@ -153,10 +165,10 @@ class Entities(Storage):
         if not count:
             return []
         with collector_paused():
-            models = [*models, *(kind() for kind in missing)]
-            plain = [copies(model, count) for model in models if type(model) not in PACKED]
-            slots = list(range(self.end, self.end + count))
-            packed = [self.table(type(m)).fill(slots, m) for m in models if type(m) in PACKED]
+            models = [*models, *[make() for make in missing]]
+            tables, slots = self.tables, list(range(self.end, self.end + count))
+            plain = [copies(model, count) for model in models if type(model) not in tables]
+            packed = [tables[type(m)].fill(slots, m) for m in models if type(m) in tables]
             return self.admit(zip(*packed, *plain, *ready.values(), strict=True), slots)
 
     def admit(self, components: Iterable[Sequence[Any]], slots: list[int]) -> list[int]:
@@ -178,36 +190,44 @@ class Entities(Storage):
         needs = dict.fromkeys(need for kind in kinds for need in needs_of(kind))
         missing = [need for need in needs if need not in kinds]
         tables = [(i, self.table(k)) for i, k in enumerate([*kinds, *missing]) if k in PACKED]
-        self._plans[kinds] = missing, tables, [i for i, k in enumerate(kinds) if k in self.checks]
+        checked = [index for index, kind in enumerate(kinds) if kind in self.checks]
+        self._plans[kinds] = Plan(list(map(maker_of, missing)), tables, checked)
         return self._plans[kinds]
 
-    @synced
     def despawn(self, entity: Any) -> None:
         """One entity, or any sequence or array of them."""
-        if self.dependents and self.dependents[0].size:
-            given = as_ids(entity).tolist() if isinstance(entity, Iterable) else [entity]
-            if (more := self.dependents[1](given)) or isinstance(entity, Iterable):
-                entity = given + more
-        if type(entity) is not int and isinstance(entity, Iterable):
-            self._despawn_many(entity)
-        # Deleting one that esper is about to delete would break every later tick.
-        elif entity in self.slot_of and entity not in self.context.doomed:
-            esper.delete_entity(entity, immediate=True)
-            self.release(int(entity))  # A query would keep a numpy id as it came.
-            self.context.accept()
+        with LOCK:
+            context = self.context
+            if not context.is_as_known():
+                with self:
+                    self.despawn(entity)
+            elif type(entity) is not int and isinstance(entity, Iterable):
+                self._despawn_many(as_list(entity))
+            elif self.dependents and self.dependents[0].size:
+                self._despawn_many([entity])
+            # Deleting one that esper is about to delete would break every later tick.
+            elif entity in self.slot_of and entity not in context.doomed:
+                self._delete(int(entity))  # A query would keep a numpy id as it came.
+                context.accept()
 
-    def _despawn_many(self, given: Iterable[int]) -> None:
+    def _delete(self, entity: int) -> None:
+        kinds = [*self.context.database[entity]]
+        esper.delete_entity(entity, True)
+        self.release(entity, kinds)
+
+    def _despawn_many(self, given: list[int]) -> None:
+        if self.dependents and self.dependents[0].size:
+            given = given + self.dependents[1](given)
         living, doomed = self.slot_of, self.context.doomed
-        entities = list(filter(living.__contains__, dict.fromkeys(as_ids(given).tolist())))
-        entities = [entity for entity in entities if entity not in doomed] if doomed else entities
-        with collector_paused():
+        entities = [int(one) for one in dict.fromkeys(given) if one in living and one not in doomed]
+        if len(entities) < BULK:
             for entity in entities:
-                esper.delete_entity(entity, True)
-            if len(entities) >= BULK:
-                self.release_many(entities)
-            else:
+                self._delete(entity)
+        else:
+            with collector_paused():
                 for entity in entities:
-                    self.release(entity)
+                    esper.delete_entity(entity, True)
+                self.release_many(entities)
         self.context.accept()
 
     def forget_queries(self) -> None:
@@ -235,12 +255,12 @@ class Entities(Storage):
         """The component, or None if the entity lacks it or is gone."""
         return esper.try_component(entity, kind)
 
-    @synced
     def has(self, entity: int, *kinds: type[Any]) -> bool:
-        if entity not in self.slot_of:
+        if not self.context.is_as_known() or entity not in self.slot_of:
             self.slot(entity)
+        components = self.context.database[entity]
         for kind in kinds:  # noqa: SIM110 (a generator takes three times as long)
-            if not esper.has_component(entity, kind):
+            if kind not in components:
                 return False
         return True
 
@@ -338,7 +358,7 @@ class Entities(Storage):
         context, database = self.context, self.context.database
         if context.was_cleared():
             for entity in list(self.slot_of):
-                self.release(entity)
+                self.release(entity, self.tables)
             self.newest = 0
             self.hooks.cleared()
         for kind in filter(PACKED.__contains__, context.owners):
@@ -351,7 +371,7 @@ class Entities(Storage):
         changed = self.ids[context.differing(self.ids[: self.end], counts, handles)].tolist()
         for entity in changed:
             if entity not in database:
-                self.release(entity)
+                self.release(entity, handles)
             for table in tables if entity in database else ():
                 handle = table.handles[slot := self.slot_of[entity]]
                 if handle is not None and handle is not database[entity].get(table.kind):

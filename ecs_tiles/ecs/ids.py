@@ -21,6 +21,13 @@ def as_ids(entities: Any) -> Ints:
     return ids.astype(np.int64, copy=False)
 
 
+def as_list(entities: Any) -> list[int]:
+    """Like `as_ids`. A list of ints comes back as it is."""
+    if type(entities) is list and {int}.issuperset(map(type, entities)):
+        return entities
+    return as_ids(entities).tolist()  # type: ignore[no-any-return]
+
+
 @inline
 def slot_of(ids: Ints, entity: int) -> int:
     """An entity's slot, or 0. It is a binary search that steps over the holes."""

@@ -5,6 +5,7 @@ import struct
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import Enum
+from functools import update_wrapper
 from types import FunctionType
 from typing import Any, ClassVar, Self
 
@@ -45,6 +46,8 @@ class Layout:
         parts = [field[:3] for field in self.fields] + [("shared", "i", ())] * bool(self.shared)
         self.dtype = record(*parts or [("unused", "B", ())])
         codes = [field.code for field in self.fields for _ in range(*field.shape or (1,))]
+        self.plain_init = False
+        """Whether making one does nothing but assign constant defaults and its arguments."""
         self.packer = struct.Struct("".join(codes) + "i" * bool(self.shared))
         self.blank = [0] * len(codes) + [(None,) * len(self.shared)] * bool(self.shared)
         self.loose = self.columns([LooseColumn(*cell) for cell in enumerate([*codes, None])])
@@ -115,12 +118,11 @@ class Packed:
             setattr(self, name, value)
 
     def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        twin._columns = self._layout.loose
-        if self._columns is twin._columns:
-            twin._slot = self._slot.copy()
+        twin, cells = object.__new__(type(self)), self._slot
+        if type(cells) is list:
+            twin._columns, twin._slot = self._columns, cells.copy()
         else:
-            twin._slot = self._layout.blank.copy()
+            twin._columns, twin._slot = self._layout.loose, self._layout.blank.copy()
             twin.__setstate__(self.__getstate__())
         return twin
 
@@ -128,8 +130,11 @@ class Packed:
         return self.__copy__()
 
 
-def packed_class(kind: type[Any]) -> type[Any]:
-    """A twin of the dataclass `kind` whose instances are handles."""
+def packed_class(kind: type[Any], own_init: bool) -> type[Any]:
+    """A twin of the dataclass `kind` whose instances are handles.
+
+    `own_init` is False if its `__init__` is known to be the one that `dataclass` wrote.
+    """
     if kind.__dataclass_params__.frozen:
         raise TypeError(f"{kind.__name__}: a packed component cannot be frozen.")
     layout = Layout(kind)
@@ -144,9 +149,45 @@ def packed_class(kind: type[Any]) -> type[Any]:
     bases = tuple(base for base in kind.__bases__ if base is not object)
     if not issubclass(kind, Packed):
         bases += (Packed,)
-    twin = type(kind.__name__, bases, {**namespace, "_layout": layout})
+    twin: type[Any] = type(kind.__name__, bases, {**namespace, "_layout": layout})
     _repoint_super(kind, twin)
+    if not own_init and _only_assigns(kind, names):
+        layout.plain_init, twin.__init__ = True, _quick_init(twin)
     return twin
+
+
+def _only_assigns(kind: Any, names: list[str]) -> bool:
+    factories = (field.default_factory for field in dataclasses.fields(kind))
+    code = kind.__init__.__code__
+    return (
+        list(code.co_varnames[1:]) == names
+        and not (code.co_kwonlyargcount or hasattr(kind, "__post_init__"))
+        and kind.__setattr__ is object.__setattr__
+        and all(factory is dataclasses.MISSING for factory in factories)
+    )
+
+
+def _quick_init(kind: Any) -> Any:
+    """An `__init__` that skips the defaults, which `__new__` has set, and stores floats as is."""
+    layout, init = kind._layout, kind.__init__
+    scope = {"_kind": kind, "_init": init, "_blank": layout.blank, "_float": float}
+    own, names = init.__code__.co_varnames[0], ", ".join(init.__code__.co_varnames)
+    lines = [
+        f"def __init__({names}):",
+        f"    if (_cells := {own}._slot) != _blank or {own}.__class__ is not _kind:",
+        f"        return _init({names})",
+    ]
+    for field, column in zip(dataclasses.fields(kind), layout.loose, strict=False):
+        name, scope[f"_default_{field.name}"] = field.name, field.default
+        store = f"if {name} is not _default_{name}: {own}.{name} = {name}"
+        if getattr(column, "code", "") == "d" and not annotated_types(kind)[name].spelling():
+            lines.append(f"    if {name}.__class__ is _float: _cells[{column.index}] = {name}")
+            store = f"el{store}"
+        lines.append(f"    {store}")
+    exec("\n".join(lines), scope)
+    quick = update_wrapper(scope["__init__"], init)
+    quick.__defaults__ = init.__defaults__  # type: ignore[attr-defined]
+    return quick
 
 
 def _repoint_super(kind: type[Any], twin: type[Any]) -> None:
@@ -187,4 +228,6 @@ def _attribute(index: int, name: str, written: int, spelling: Spelling | None) -
             raise ValueError(f"{field} is {spelling.described}, not {value!r:.60}.") from None
         write(self, value)
 
+    # Python tunes a code object to one class, so each attribute gets a copy of its own.
+    read.__code__, write.__code__ = read.__code__.replace(), write.__code__.replace()
     return property(read, respell if spelling else write)

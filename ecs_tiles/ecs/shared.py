@@ -13,6 +13,7 @@ from ecs_tiles.jit.types import Ints, Slots
 S = TypeVar("S", bound=np.generic)
 Fields = tuple[Any, ...]
 
+RECENT = 256
 NO_ID = -1
 """In an array of ids, it stands for a value of another type, such as a name."""
 
@@ -33,6 +34,8 @@ class SharedValues:
         self.indexes: Any = None
         """The table's `shared` column."""
         self._known: dict[Fields, int] = {}
+        self._recent: dict[int, tuple[int, Fields]] = {}
+        """By `id`, tuples lately asked for. A unit type's comes often, and is slow to hash."""
         self._free: list[int] = []
         self._room = 64
 
@@ -43,6 +46,8 @@ class SharedValues:
         self.indexes[slot] = self.index(fields)
 
     def index(self, fields: Fields) -> int:
+        if recent := self._recent.get(id(fields)):
+            return recent[0]
         index = self._known.get(fields)
         if index is None:
             index = self._known[fields] = self._free.pop() if self._free else len(self.values)
@@ -50,6 +55,9 @@ class SharedValues:
             self.crowded = len(self._known) > self._room
             self.changes.count += 1
             self.stamps[index : index + 1] = [self.changes.count]
+        if len(self._recent) >= RECENT:
+            self._recent.clear()
+        self._recent[id(fields)] = index, fields
         return index
 
     def ids(self, slots: Slots) -> Ints:
@@ -70,6 +78,7 @@ class SharedValues:
 
     def keep(self, used: Iterable[int]) -> None:
         """Free every index but these."""
+        self._recent.clear()
         for index in set(self._known.values()).difference(used):
             del self._known[self.values[index] or ()]
             self.values[index] = None

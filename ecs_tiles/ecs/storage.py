@@ -100,14 +100,15 @@ class Storage:
         self.reserve(len(entities))
         self.extend(entities, list(range(1, len(entities) + 1)))
 
-    def release(self, entity: int) -> None:
+    def release(self, entity: int, kinds: Iterable[type[Any]]) -> None:
+        """Free an entity's slot. `kinds` must include all of its packed components."""
         for listener in self.hooks.despawning:
             listener(entity)
-        slot = self.slot_of.pop(entity)
+        slot, tables = self.slot_of.pop(entity), self.tables
         self.ids[slot] = 0
         self._new_holes += 1
-        for table in self.tables.values():
-            if table.size and table.handles[slot] is not None:
+        for kind in kinds:
+            if kind in tables and (table := tables[kind]).handles[slot] is not None:
                 table.detach(slot)
 
     def release_many(self, entities: list[int]) -> None:

@@ -1,7 +1,7 @@
 """The arrays under one packed component: a record for every entity's slot."""
 
 from collections.abc import Iterable
-from itertools import chain, repeat
+from itertools import repeat
 from sys import getrefcount
 from typing import Any, ClassVar
 
@@ -13,6 +13,9 @@ from ecs_tiles.ecs.loans import ALL, LentColumn, Loan
 from ecs_tiles.ecs.packing import Layout, Packed
 from ecs_tiles.ecs.shared import SharedValues
 from ecs_tiles.jit.types import Flags, Records, Slots
+
+UNHELD = (lambda handles: getrefcount(handles[0]))([object()])
+"""The count for a handle that only its table holds. Nobody can ask that one for its values."""
 
 
 class SideTable:
@@ -69,6 +72,9 @@ class Table(SideTable):
         self._columns: list[Any] = [False]
         self.writes = Counter(self._columns)
         self._has: Any = None
+        self._bytes: Any = None
+        self._stride, self._pack = self.layout.dtype.itemsize, self.layout.packer.pack_into
+        self._index_of = self.shared.index if self.layout.shared else None
         self._direct: list[Any] = []
         """A column for each field. They are made when the first entity needs them."""
 
@@ -139,7 +145,12 @@ class Table(SideTable):
 
     def attach(self, slot: int, handle: Packed) -> None:
         """Move a loose component's values into `slot`, and make it a handle on that slot."""
-        self._write(slot, handle._slot)
+        if self._has is None:
+            self._expose()
+        cells = handle._slot
+        if self._index_of:
+            cells[-1] = self._index_of(cells[-1])
+        self._pack(self._bytes, slot * self._stride, *cells)
         handle._columns = self._columns
         handle._slot = slot
         self.handles[slot] = handle
@@ -148,20 +159,21 @@ class Table(SideTable):
         self.members.count += 1
         for log in self.logs:
             log.append(slot)
-        for loan in self.loans:
-            loan.fetch(self.records, loan.part_at(slot))
+        if self.loans:
+            for loan in self.loans:
+                loan.fetch(self.records, loan.part_at(slot))
 
     def detach(self, slot: int) -> None:
         """Empty `slot`. Its handle keeps the last values, as its own."""
         if self.loans:
             self.reconcile(slot)
-        layout = self.layout
-        cells = list(layout.packer.unpack_from(self._bytes, slot * layout.dtype.itemsize))
-        if layout.shared:
-            cells[-1] = self.shared.values[cells[-1]]
-        handle = self.handles[slot]
-        handle._columns = layout.loose
-        handle._slot = cells
+        if getrefcount(self.handles[slot]) > UNHELD:
+            handle, layout = self.handles[slot], self.layout
+            cells = list(layout.packer.unpack_from(self._bytes, slot * self._stride))
+            if layout.shared:
+                cells[-1] = self.shared.values[cells[-1]]
+            handle._columns = layout.loose
+            handle._slot = cells
         self.handles[slot] = None
         self._has[slot] = False
         self.size -= 1
@@ -171,35 +183,36 @@ class Table(SideTable):
 
     def detach_many(self, slots: Slots) -> None:
         """`detach`, for those of `slots` that have the component."""
-        slots, handles = slots[self.has[slots]], self.handles
-        going = map(handles.__getitem__, slots.tolist())
-        # Only a handle that someone else holds needs its values. The last count is of one unheld.
-        counts = np.fromiter(map(getrefcount, chain(going, [object()])), np.int64)
-        for slot in slots[counts[:-1] > counts[-1]].tolist():
-            self.detach(slot)
-        if rest := slots[self.has[slots]].tolist():
-            for slot in rest:
+        slots, handles, unheld = slots[self.has[slots]], self.handles, []
+        for slot in slots.tolist():
+            if getrefcount(handles[slot]) > UNHELD:
+                self.detach(slot)
+            else:
                 handles[slot] = None
+                unheld.append(slot)
+        if unheld:
             self.has[slots] = False
-            self.size -= len(rest)
-            self._members_changed(rest)
+            self.size -= len(unheld)
+            self._members_changed(unheld)
 
     def fill(self, slots: list[int], model: Packed) -> list[Any]:
         """Give a run of fresh slots a copy of the loose component `model`, and list the handles."""
-        span = slice(slots[0], slots[-1] + 1)
-        self._write(slots[0], model._slot)
-        self._plain()[span] = self._plain()[slots[0]].copy()
-        self.has[span] = True
+        start, stop, stride = slots[0], slots[-1] + 1, self._stride
+        self._write(start, model._slot)
+        record = self._bytes[start * stride : (start + 1) * stride].tobytes()
+        self._bytes[start * stride : stop * stride] = record * len(slots)
+        self.has[start:stop] = True
         return self.adopt(slots, logged=slots)
 
     def adopt(self, slots: list[int], logged: list[int]) -> list[Any]:
         """Make handles for fresh slots whose records and flags are already written."""
-        handles: list[Any] = list(map(object.__new__, repeat(self.kind, len(slots))))
-        columns, by_slot = self._columns, self.handles
-        for handle, slot in zip(handles, slots, strict=True):
+        new, kind, columns, by_slot = object.__new__, self.kind, self._columns, self.handles
+        handles = []
+        for slot in slots:
+            by_slot[slot] = handle = new(kind)
             handle._columns = columns
             handle._slot = slot
-            by_slot[slot] = handle
+            handles.append(handle)
         self.size += len(slots)
         self._members_changed(logged)
         return handles
@@ -245,12 +258,11 @@ class Table(SideTable):
         self.writes.count += 1
 
     def _write(self, slot: int, cells: list[Any]) -> None:
-        layout = self.layout
         if self._has is None:
             self._expose()
-        if layout.shared:
-            cells = [*cells[:-1], self.shared.index(cells[-1])]
-        layout.packer.pack_into(self._bytes, slot * layout.dtype.itemsize, *cells)
+        if self._index_of:
+            cells = [*cells[:-1], self._index_of(cells[-1])]
+        self._pack(self._bytes, slot * self._stride, *cells)
 
     def move(self, slots: Slots, start: int) -> None:
         if not self.size:

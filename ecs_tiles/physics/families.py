@@ -1,5 +1,6 @@
 """Families: who is attached to whom, and keeping children where their parents are."""
 
+import math
 from collections.abc import Iterable
 from typing import Annotated, Any, NamedTuple
 
@@ -137,7 +138,7 @@ class Families:
                 self._carry()
 
     def check(self, entity: int, attached: Attached) -> None:
-        if not np.isfinite(attached.offset).all():
+        if not all(map(math.isfinite, attached.offset)):
             raise ValueError(f"Attached.offset is not finite: {attached.offset}.")
         if attached.parent:
             self._entities.slot(attached.parent)

@@ -17,11 +17,16 @@ from ecs_tiles.ecs.table import Table
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.convert import Location, as_table, build, convert, field_named
 from ecs_tiles.formats.fields import FieldType, PackedField, field_types
-from ecs_tiles.scenes.unit_types import Parts, UnitTypes, component_named, merged, read_parts
+from ecs_tiles.scenes.overrides import FieldReader, read_overrides, readers_of
+from ecs_tiles.scenes.unit_types import Parts, UnitTypes, component_named, merged
 from ecs_tiles.tilemap.map import TileMap
 
 Columns = dict[type[Any], dict[str, Any]]
 """Fields that have a value of their own for each unit."""
+SEVERAL = list, tuple, range, np.ndarray
+MANY = Location("spawn_many")
+FEW = 32
+"""Up to this many values are checked sooner one by one than as an array."""
 
 
 class Spawner:
@@ -43,7 +48,7 @@ class Spawner:
         if given and isinstance(given[0], str):
             made = self._types.named(given[0], place).components(overrides, place)
             given = given[1:]
-        own = {type(component): component for component in given}
+        own = dict(zip(map(type, given), given, strict=False)) if given else {}
         if len(own) < len(given):
             raise ValueError("An entity has only one component of each kind.")
         made |= own
@@ -51,76 +56,84 @@ class Spawner:
             if fields is not None and kind not in made:
                 made[kind] = build(kind, fields, place.at(name_of(kind)))
         if at is not None:
-            col, row = at
-            self._check_cell(col, row, place)
-            x, y = float(col) * self._tiles.tile_width, float(row) * self._tiles.tile_height
-        # The caller's own objects are changed only once nothing can refuse the spawn.
-        self._entities.check_spawn(list(own.values()))
-        for kind in own.keys() & overrides.keys():
-            for field, value in (overrides[kind] or {}).items():
-                setattr(own[kind], field, value)
+            x, y = self._pixels(at, place)
+        if own and (name or overrides or (at is not None and Position in own)):
+            # The caller's own objects are changed only once nothing can refuse the spawn.
+            self._entities.check_spawn(given)
+            for kind in own.keys() & overrides.keys():
+                for field, value in (overrides[kind] or {}).items():
+                    setattr(own[kind], field, value)
         if at is not None:
-            position = made[Position] = made.get(Position) or Position()
-            position.x, position.y = x, y
+            if Position in own:
+                own[Position].x, own[Position].y = x, y
+            else:
+                made[Position] = Position(x, y)
         if name:
             made.setdefault(Identity, Identity()).name = name
         return made
 
     def parts(self, name: str, tables: Mapping[str, Any]) -> tuple[Parts, Parts]:
         """What some keyword overrides say, and what a unit of a type comes to with them."""
-        overrides = read_parts(tables, Location("spawn"))
+        overrides = read_overrides(tables, "spawn")
         return overrides, merged(self._types[name].parts, overrides)
 
-    def _check_cell(self, col: float, row: float, place: Location) -> None:
-        width, height = self._tiles.width, self._tiles.height
+    def _pixels(self, cell: Sequence[float], place: Location) -> tuple[float, float]:
+        col, row = cell
+        (height, width), (across, down) = self._tiles.solid.shape, self._tiles.data.tile_size
         if not (0 <= col < width and 0 <= row < height):
             raise place.at("at").fault(f"({col}, {row}) is off the map of {width} by {height}.")
+        return float(col) * across, float(row) * down
 
     def many(
         self, given: Sequence[Any], count: int | None, at: ArrayLike | None, tables: dict[str, Any]
     ) -> list[int]:
-        place = Location("spawn_many")
-        if not isinstance(tables.get("name", {}), Mapping | bool):
+        if "name" in tables and not isinstance(tables["name"], Mapping | bool):
             tables = dict(tables)
             tables["identity"] = {**tables.get("identity", {}), "name": tables.pop("name")}
-        common, columns = _split(tables, place)
+        common, columns = _split(tables)
         if at is not None:
-            cells = np.asarray(at, np.float64).reshape(-1, 2)
-            for corner in (cells.min(axis=0), cells.max(axis=0)) if len(cells) else ():
-                self._check_cell(corner[0], corner[1], place)
-            x, y = (cells * self._tiles.data.tile_size).T
-            if np.ndim(at) == 1 and len(cells) == 1 and (columns or count is not None):
+            cells = np.asarray(at, np.float64)
+            x, y = self._columns_at(cells.reshape(-1, 2))
+            if cells.ndim == 1 and len(x) == 1 and (columns or count is not None):
                 common["position"] = {"x": x[0], "y": y[0]}  # One cell serves them all.
                 columns.pop(Position, None)
             else:
                 columns[Position] = {"x": x, "y": y}
                 common.setdefault("position", {})
         lengths = {len(values) for fields in columns.values() for values in fields.values()}
-        lengths |= set() if count is None else {operator.index(count)}
+        if count is not None:
+            lengths.add(operator.index(count))
         if len(lengths) != 1 or min(lengths) < 0:
-            raise place.fault(f"give a count, or arrays of one length; not {sorted(lengths)}.")
+            raise MANY.fault(f"give a count, or arrays of one length; not {sorted(lengths)}.")
         if not (count := lengths.pop()):
             return []
         with self._entities:
-            return self._spawn_many(given, count, common, columns, place)
+            return self._spawn_many(given, count, common, columns)
+
+    def _columns_at(self, cells: NDArray[np.float64]) -> Any:
+        """The x and the y of each cell."""
+        if 0 < len(cells) <= FEW:
+            return zip(*[self._pixels(cell, MANY) for cell in cells.tolist()], strict=True)
+        for corner in (cells.min(axis=0), cells.max(axis=0)) if len(cells) else ():
+            self._pixels(corner, MANY)
+        return (cells * self._tiles.data.tile_size).T
 
     def _spawn_many(
-        self,
-        given: Sequence[Any],
-        count: int,
-        common: dict[str, Any],
-        columns: Columns,
-        place: Location,
+        self, given: Sequence[Any], count: int, common: dict[str, Any], columns: Columns
     ) -> list[int]:
         self._entities.reserve(count)
-        models = self.components(
-            [copy(part) for part in given], None, "", read_parts(common, place), place
-        )
+        overrides = read_overrides(common, "spawn_many")
+        models = self.components([*map(copy, given)], None, "", overrides, MANY)
         ready = {
-            kind: _each_its_own(models.pop(kind), columns.pop(kind), count, place.at(name_of(kind)))
+            kind: _each_its_own(models.pop(kind), columns.pop(kind), count)
             for kind in list(columns)
             if kind not in PACKED
         }
+        for kind in columns.keys() & self._entities.checks:
+            trial = copy(models[kind])
+            for values in zip(*columns[kind].values(), strict=True):
+                trial.__setstate__(dict(zip(columns[kind], values, strict=True)))
+                self._entities.checks[kind](0, trial)
         start = self._entities.end
         entities = self._entities.spawn_many(count, list(models.values()), ready)
         for kind, fields in columns.items():
@@ -131,37 +144,43 @@ class Spawner:
 def _write(table: Table, slots: slice, columns: dict[str, Any]) -> None:
     """Give new units, which all have the same values so far, each its own."""
     shared = table.layout.shared
-    for name in columns.keys() - shared:
-        table.records[name][slots] = columns[name]
-    if columns.keys() & shared:
+    for name, values in columns.items():
+        if name not in shared:
+            table.records[name][slots] = values
+    if shared and columns.keys() & shared:
         common = zip(shared, table.shared[slots.start], strict=True)
         each = [columns.get(name) or [value] * (slots.stop - slots.start) for name, value in common]
         table.records["shared"][slots] = list(map(table.shared.index, zip(*each, strict=True)))
 
 
-def _split(tables: dict[str, Any], place: Location) -> tuple[dict[str, Any], Columns]:
+def _split(tables: dict[str, Any]) -> tuple[dict[str, Any], Columns]:
     """Set apart the fields that are given a value for each unit. The first stands in for them."""
     common: dict[str, Any] = {}
     columns: Columns = {}
     for key, table in tables.items():
-        kind = component_named(key, place)
+        kind: Any = component_named(key, MANY)
         fields: dict[str, Any] = {}
         common[name_of(kind)] = table if isinstance(table, bool) else fields
-        for field, values in () if isinstance(table, bool) else as_table(table, place).items():
-            name = field_named(kind, field, place.at(key))
-            column = _column(kind, name, values, place.at(key).at(field))
-            if column is not None:
+        readers = readers_of(kind, "spawn_many")
+        for field, values in () if isinstance(table, bool) else as_table(table, MANY).items():
+            name = field if field in readers else field_named(kind, field, MANY.at(key))
+            column = _column(kind, name, values, readers[name])
+            if column is None:
+                fields[name] = values
+            else:
                 columns.setdefault(kind, {})[name] = column
-            if column is None or len(column):
-                fields[name] = values if column is None else values[0]
+                if len(column):
+                    fields[name] = (column if readers[name].takes_numbers else values)[0]
     return common, columns
 
 
-def _column(kind: Any, name: str, values: Any, place: Location) -> Any:
+def _column(kind: Any, name: str, values: Any, reader: FieldReader) -> Any:
     """`values` as one for each unit, or None if they are one value for all."""
-    wanted = field_types(kind)[name]
-    if not isinstance(values, list | tuple | range | np.ndarray) or not getattr(values, "ndim", 1):
+    if not isinstance(values, SEVERAL) or not getattr(values, "ndim", 1):
         return None
+    if reader.takes_numbers and (len(values) <= FEW or reader.has_gaps):
+        return [*map(reader.read, values.tolist() if isinstance(values, np.ndarray) else values)]
+    wanted, place = reader.declared, reader.place
     if kind not in PACKED:
         return values if isinstance(values, np.ndarray) or _several(values, wanted, place) else None
     layout = kind._layout
@@ -225,9 +244,9 @@ def _numbers(
     return values
 
 
-def _each_its_own(model: Any, columns: dict[str, Any], count: int, place: Location) -> list[Any]:
+def _each_its_own(model: Any, columns: dict[str, Any], count: int) -> list[Any]:
     kind: Any = type(model)
-    types = field_types(kind)
+    types, place = field_types(kind), MANY.at(name_of(kind))
     common = {name: getattr(model, name) for name in types if name not in columns}
     return [
         kind(

@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from copy import copy, deepcopy
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ecs_tiles.components import Attachments, Bar, Clip, Identity, Label, Position, Script, Sprite
 from ecs_tiles.components.steps import Play, located
+from ecs_tiles.ecs.columns import ATOMS
 from ecs_tiles.ecs.component import NAMED, PACKED, name_of, named
 from ecs_tiles.errors import MOST_FAULTS, DataError, ErrorList, abridged, hint
 from ecs_tiles.formats import limits
@@ -80,19 +82,37 @@ class UnitType:
 
     def components(self, overrides: Parts, place: Location) -> dict[type[Any], Any]:
         """Fresh components for one unit, which share nothing that can change with the type."""
-        made = {}
-        for kind, fields in (merged(self.parts, overrides) if overrides else self.parts).items():
+        made, models = {}, self._models
+        for kind, fields in (self.parts | overrides if overrides else self.parts).items():
             if fields is None:
                 continue
-            if kind not in PACKED:
-                made[kind] = build(kind, deepcopy(fields), place.at(name_of(kind)))
-            elif kind in overrides:
-                made[kind] = build(kind, fields, place.at(name_of(kind)))
+            if kind in overrides:
+                made[kind] = self._overridden(kind, fields, place)
+            elif kind in models or kind in PACKED:
+                made[kind] = (models[kind] if kind in models else self._model(kind)).__copy__()
             else:
-                if kind not in self._models:
-                    self._models[kind] = build(kind, fields, self.place.at(name_of(kind)))
-                made[kind] = copy(self._models[kind])
+                made[kind] = build(kind, _unshared(fields), place.at(name_of(kind)))
         return made
+
+    def _model(self, kind: type[Any]) -> Any:
+        """A packed component as the type has it, to be copied."""
+        self._models[kind] = build(kind, self.parts[kind] or {}, self.place.at(name_of(kind)))
+        return self._models[kind]
+
+    def _overridden(self, kind: Any, fields: dict[str, Any], place: Location) -> Any:
+        own = self.parts.get(kind)
+        if own and kind in PACKED and kind._layout.plain_init:
+            with suppress(DataError, TypeError, ValueError):  # `build` has the better message.
+                component = (self._models.get(kind) or self._model(kind)).__copy__()
+                for name, value in fields.items():
+                    setattr(component, name, value)
+                return component
+        fields = own | fields if own else fields
+        return build(kind, fields if kind in PACKED else _unshared(fields), place.at(name_of(kind)))
+
+
+def _unshared(fields: dict[str, Any]) -> dict[str, Any]:
+    return fields if ATOMS.issuperset(map(type, fields.values())) else deepcopy(fields)
 
 
 class UnitTypes(Mapping[str, UnitType]):
@@ -121,7 +141,7 @@ class UnitTypes(Mapping[str, UnitType]):
         return {name: unit.parts for name, unit in self._types.items()}
 
     def named(self, name: str, place: Location) -> UnitType:
-        if (unit := self.get(name)) is None:
+        if (unit := self._types.get(name) or self.get(name)) is None:
             if name not in self._hints and len(self._hints) < MOST_FAULTS:  # Each reads every name.
                 self._hints[name] = hint(name, self)
             raise place.fault(f'there is no unit type "{name}".{self._hints.get(name, "")}')

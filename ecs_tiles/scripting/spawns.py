@@ -3,8 +3,6 @@
 In each run, the first spawn at a site is made by Python, and the others are copies of that one.
 """
 
-import math
-import sys
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
@@ -17,6 +15,7 @@ from ecs_tiles.formats.fields import FieldType, field_types
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.pointers import as_real
 from ecs_tiles.jit.world_calls import Operand
+from ecs_tiles.scenes.overrides import divisors, sure_range
 from ecs_tiles.scenes.unit_types import component_named
 from ecs_tiles.scripting.calls import in_python
 from ecs_tiles.scripting.state import clone, id_in
@@ -94,14 +93,10 @@ def _checks(declared: FieldType, value: str) -> list[str]:
     """The conditions under which `convert` is sure to take a number as it is."""
     if declared.kind is bool:
         return []
-    most = sys.float_info.max if declared.kind is float else math.nextafter(2.0**63, 0)
-    checks = [f"abs(as_real({value})) <= {most}"]
-    checks += [f"{value} % 1 == 0"] if declared.kind is int else []
-    tests = {"ge": ">= {}", "gt": "> {}", "le": "<= {}", "lt": "< {}", "multiple_of": "% {} == 0"}
-    for mark in declared.marks:
-        limits = {test: getattr(mark, name, None) for name, test in tests.items()}
-        checks += [f"{value} {test.format(n)}" for test, n in limits.items() if n is not None]
-    return checks
+    low, high = sure_range(declared)
+    checks = [f"{low} <= as_real({value}) <= {high}" if low <= high else "False"]
+    steps = divisors(declared) + [1] * (declared.kind is int)
+    return checks + [f"{value} % {step} == 0" for step in steps]
 
 
 class Prefab(NamedTuple):
