@@ -11,7 +11,7 @@ from ecs_tiles import World
 from ecs_tiles.systems import RenderSystem
 
 INK, PAPER, GOLD = (43, 30, 48), (250, 238, 210), (255, 205, 100)
-HELP = ("Arrows or click: walk", "Space: jump", "X: sword", "E: talk", "F5, F9: save, load")
+HELP = ("Arrows, click: walk", "Space: jump", "X: sword", "E: talk", "F5, F9: save, load")
 
 
 class Hud:
@@ -27,7 +27,7 @@ class Hud:
         )
         zone = world.camera.zone.name.lower().replace("_", " ")
         order = world.system(RenderSystem).order
-        view = f"Tab: camera ({world.camera.mode})", f"O: order ({order})", f"Zone: {zone}"
+        view = f"Tab: {world.camera.mode} mode", f"O: {order} order", f"Zone: {zone}"
         bar = help_bar((*HELP, "F11: full screen", *view), area.width)
         area.height -= screen.blit(bar, bar.get_rect(bottomleft=area.bottomleft)).height
         if self.flags["line_left"]:
@@ -59,7 +59,7 @@ def wrap(parts: Sequence[str], gap: str, size: int, width: int) -> list[str]:
 
 @lru_cache(4)
 def help_bar(hints: tuple[str, ...], width: int) -> pygame.Surface:
-    lines = wrap(hints, "    ", 17, width - 16)
+    lines = wrap(hints, "   ", 17, width - 16)
     bar = pygame.Surface((width, 15 * len(lines) + 7))
     bar.fill(INK)
     for row, line in enumerate(lines):

@@ -16,6 +16,8 @@ from PIL import Image
 
 from ecs_tiles import Game, TileMap, World, Zone, load_scene
 from ecs_tiles.assets import rules
+from ecs_tiles.assets.demo import FrameTime
+from ecs_tiles.assets.horde import rules as horde_rules
 from ecs_tiles.components import Body, Position, Sprite
 from ecs_tiles.testing import press
 
@@ -36,7 +38,9 @@ SAMPLE_SCRIPT = [
     ("down", 12),
     ("down jump", 32),
     ("down", 18),
-    ("", 90),
+    ("", 30),
+    ("sword", 20),
+    ("", 40),
 ]
 """The actions that are held, and for how many ticks."""
 
@@ -53,8 +57,19 @@ def label(surface, words, color, size=26, **place):
     surface.blit(text, box)
 
 
+def save_animation(name, frames):
+    """At 20 frames a second. Hold the camera still: a scrolling map costs ten times the bytes."""
+    size = frames[0].get_size()
+    frames = [Image.frombytes("RGB", size, pygame.image.tobytes(frame, "RGB")) for frame in frames]
+    strip = Image.new("RGB", (size[0], size[1] * len(frames[::10])))
+    for index, frame in enumerate(frames[::10]):
+        strip.paste(frame, (0, index * size[1]))
+    palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(HERE / name, save_all=True, append_images=rest, duration=50, loop=0)
+
+
 def sample():
-    """The camera is held still: in a GIF, a scrolling map costs ten times the bytes."""
     game = Game(ART / "village.toml", view=(800, 540))
     rules.setup(game)
     camera, frames = game.world.camera, []
@@ -66,18 +81,36 @@ def sample():
         for _ in range(ticks):
             game.step()
             if game.world.clock.tick % 3 == 0:
-                pixels = pygame.image.tobytes(frame_of(game.world), "RGB")
-                frames.append(Image.frombytes("RGB", camera.view, pixels))
+                frames.append(frame_of(game.world))
         for action in actions.split():
             game.input.release(action)
     assert game.flags["embers"] == 1, "The script no longer fits the village."
+    save_animation("sample.gif", frames)
 
-    strip = Image.new("RGB", (camera.view[0], camera.view[1] * len(frames[::10])))
-    for index, frame in enumerate(frames[::10]):
-        strip.paste(frame, (0, index * camera.view[1]))
-    palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(HERE / "sample.gif", save_all=True, append_images=rest, duration=50, loop=0)
+
+def horde():
+    """The tests' player plays most of a night, and is then filmed for two seconds."""
+    act = runpy.run_path(str(HERE.parents[1] / "tests" / "horde_player.py"))["act"]
+    game = Game(horde_rules.SCENE, horde_rules.RESOLUTION)
+    horde_rules.setup(game)
+    field, frames = game.world, []
+    timer = FrameTime(game, lambda: f"{horde_rules.count_foes(field):,} foes")
+    while len(frames) < 40:
+        assert game.flags["menu"] != "lost", "The player did not last long enough."
+        act(game)
+        if field.clock.time < 272 or game.world is not field:
+            game.step()
+            continue
+        if field.camera.view != (800, 540):
+            field.camera.view, screen = (800, 540), pygame.Surface((800, 540))
+            field.camera.pan_to(field.grid.feet(field.find("hero")), 0)
+        timer.update()
+        game.step()
+        game.draw(screen)
+        timer.draw(screen)
+        if field.clock.time > 272.5 and field.clock.tick % 3 == 0 and game.world is field:
+            frames.append(screen.copy())
+    save_animation("horde.gif", frames)
 
 
 def zones():
@@ -198,6 +231,6 @@ def examples():
 
 if __name__ == "__main__":
     pygame.init()
-    makers = {make.__name__: make for make in (sample, zones, anchor, examples)}
+    makers = {make.__name__: make for make in (sample, horde, zones, anchor, examples)}
     for name in sys.argv[1:] or makers:
         makers[name]()

@@ -36,7 +36,8 @@ def defend(game):
     world, me = game.world, hero(game)
     for _, (_, clip) in world.query(combat.Fierce, Clip):
         if 0.25 < clip.elapsed < 0.7:
-            return press(game, *["jump"] * (clip.elapsed > 0.55))
+            press(game, *["jump"] * (clip.elapsed > 0.55))
+            return
     if foe := world.grid.nearest(me, combat.Fierce, within=54):
         x, y = pygame.Vector2(world.grid.feet(foe)) - world.grid.feet(me)
         press(game, ("left", "right")[x > 0] if abs(x) > abs(y) else ("up", "down")[y > 0])
