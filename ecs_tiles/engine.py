@@ -27,6 +27,7 @@ from ecs_tiles.jit.warmup import load_kernels
 from ecs_tiles.navigation.graphs import Graphs
 from ecs_tiles.navigation.paths import Pathfinder
 from ecs_tiles.navigation.steering import Steering
+from ecs_tiles.navigation.targets import Names
 from ecs_tiles.physics.families import Families
 from ecs_tiles.physics.grid import Grid
 from ecs_tiles.physics.ground import Ground
@@ -127,7 +128,7 @@ class Engine:
         self.entities = entities = Entities()
         self.close = weakref.finalize(self, entities.context.close)
         self.placement = placement = Placement(entities, tiles)
-        self.grid = Grid(placement)
+        self.grid, self.names = Grid(placement), Names(entities)
         self.families = Families(placement)
         self.cameras = Cameras(entities, tiles, view, self.families)
         self.camera = self.cameras[0]
@@ -143,7 +144,7 @@ class Engine:
         self.resources = resources = Resources(entities)
         walls = WallEdits(tiles)
         resources.add(tiles, walls, clock, input, placement, self.grid, self.cameras, self.pipeline)
-        resources.add(self.spawner, self.families, self.children)
+        resources.add(self.spawner, self.families, self.children, self.names)
         self.motion = motion = Motion(placement, walls, clock)
         resources.add(weakref.proxy(self.events), Commands(entities), motion, motion.pushes)
         resources.provide(Ground, placement.ground)

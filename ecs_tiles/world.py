@@ -26,7 +26,6 @@ from ecs_tiles.formats.files import find
 from ecs_tiles.formats.map_data import Depth, TileLayer
 from ecs_tiles.input import Input
 from ecs_tiles.navigation.sending import send
-from ecs_tiles.navigation.targets import one_named
 from ecs_tiles.navigation.ways import Size, graph_for
 from ecs_tiles.physics.grid import Grid
 from ecs_tiles.render.camera import Camera, drawn_at
@@ -172,7 +171,7 @@ class World(Sealed):
 
     def find(self, name: str) -> int:
         """The unit with this name, or the one unit of this type."""
-        return one_named(self._entities, name)
+        return self._engine.names.one(name)
 
     def get(self, entity: int, kind: type[C]) -> C:
         return self._entities.get(entity, kind)

@@ -8,7 +8,7 @@ from ecs_tiles.navigation.heading import Walkers
 from ecs_tiles.navigation.orders import ORDER, count_groups
 from ecs_tiles.navigation.pursuit import Chasers, give_orders, note_quarries
 from ecs_tiles.navigation.steering import Steering
-from ecs_tiles.navigation.targets import ChaseTargets
+from ecs_tiles.navigation.targets import ChaseTargets, Names
 from ecs_tiles.physics.ground import Ground
 
 SEARCHES = 6
@@ -20,7 +20,7 @@ class ChaseSystem(BuiltInSystem):
 
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
-        self._targets = ChaseTargets(self._entities)
+        self._targets = ChaseTargets(self._entities, resources[Names])
 
     def _run(
         self, dt: float, ground: Ground, walkers: Walkers, chasers: Chasers, steering: Steering

@@ -2,8 +2,8 @@ import esper
 import pygame
 import pytest
 
-from ecs_tiles import Game, Interacted, TileMap, Touched, World, systems
-from ecs_tiles.components import Door, Position
+from ecs_tiles import EntityError, Game, Interacted, TileMap, Touched, World, systems
+from ecs_tiles.components import Door, Identity, Position
 from ecs_tiles.systems import MovementSystem
 from ecs_tiles.testing import collect
 from ecs_tiles.tools.overlay import Overlay
@@ -83,3 +83,19 @@ def test_a_setting_that_does_not_exist_or_a_part_that_cannot_be_replaced_is_refu
         for name in names.split():
             with pytest.raises(AttributeError, match=f"{name} cannot be replaced"):
                 setattr(owner, name, getattr(owner, name))
+
+
+def test_find_follows_spawns_renames_despawns_and_loads():
+    world = World(TileMap.blank(3, 3))
+    guard = world.spawn(Identity("guard"))
+    assert world.find("guard") == guard
+    before = world.snapshot()
+    captain = world.spawn(Identity("knight", "Guard"))
+    assert world.find("guard") == captain  # A name goes before a type.
+    world.get(captain, Identity).name = "captain"
+    assert world.find("guard") == guard
+    esper.delete_entity(guard, immediate=True)
+    with pytest.raises(EntityError, match="No unit"):
+        world.find("guard")
+    world.restore(before)
+    assert world.find("guard") == guard

@@ -13,10 +13,11 @@ from ecs_tiles.formats.names import fold
 from ecs_tiles.jit.types import Ints, Slots
 
 SIDES: Any = "left", "right"
+MOST_REMEMBERED = 10_000
 
 
 class Names:
-    """Finds the units for many names at once. A unit's names are folded once, when first seen."""
+    """Finds units by name or type. A unit's names are folded once, when first seen."""
 
     def __init__(self, entities: Entities) -> None:
         self._entities, self._table = entities, entities.table(Identity)
@@ -24,6 +25,27 @@ class Names:
         """A number for each unit type, which goes by its own name and those of its bases."""
         self._name_of = Derived(self._table.shared, lambda its: hash(fold(its["name"])), np.int64)
         self._kind_of = Derived(self._table.shared, self._kind, np.int64)
+        self._found: dict[str, list[int]] = {}
+        self._changes = Changes(self._table.writes, self._table.members)
+
+    def ids(self, name: str) -> list[int]:
+        """The units that `find` gives, remembered until a unit comes, goes or is renamed."""
+        self._entities.sync()
+        if self._changes.take() or len(self._found) > MOST_REMEMBERED:
+            self._found.clear()
+        if name not in self._found:
+            self._found[name] = self._entities.ids[self.find([name])[0]].tolist()
+        return self._found[name]
+
+    def one(self, name: str) -> int:
+        if len(ids := self.ids(name)) > 1:
+            raise EntityError(f'"{name}" could be any of {len(ids)} units. Give one a name.')
+        if not ids:
+            values = self._table.shared.values
+            known = {word for fields in values if fields for word in fields[:2] if word}
+            near = hint(name, sorted(word for word in known if fold(word) != fold(name)))
+            raise EntityError(f'No unit has the name or type "{name}".{near}')
+        return ids[0]
 
     def find(self, names: list[str]) -> list[Slots]:
         """For each, the units of that name or else those of that type or one that extends it."""
@@ -56,8 +78,8 @@ class TargetLists(NamedTuple):
 
 
 class ChaseTargets:
-    def __init__(self, entities: Entities) -> None:
-        self._entities, self._names, table = entities, Names(entities), entities.table
+    def __init__(self, entities: Entities, names: Names) -> None:
+        self._entities, self._names, table = entities, names, entities.table
         self._numbers: dict[str, int] = {}
         self._wanted = Derived(table(Chase).shared, self._number, np.int64)
         members = (table(kind).members for kind in (Identity, Controlled, Position))
@@ -91,16 +113,3 @@ class ChaseTargets:
         if target not in self._numbers:
             self._numbers[target], self._changes.seen = len(self._numbers) + 1, -1
         return -self._numbers[target]
-
-
-def one_named(entities: Entities, name: str) -> int:
-    entities.sync()
-    (slots,) = Names(entities).find([name])
-    if len(slots) > 1:
-        raise EntityError(f'"{name}" could be any of {len(slots)} units. Give one a name.')
-    if not len(slots):
-        values = entities.table(Identity).shared.values
-        known = {word for fields in values if fields for word in fields[:2] if word}
-        near = hint(name, sorted(word for word in known if fold(word) != fold(name)))
-        raise EntityError(f'No unit has the name or type "{name}".{near}')
-    return int(entities.ids[slots[0]])

@@ -12,7 +12,6 @@ from ecs_tiles.engine import Engine
 from ecs_tiles.errors import EntityError
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.scene_file import CameraSettings
-from ecs_tiles.navigation.targets import one_named
 from ecs_tiles.render.camera import jump_to
 from ecs_tiles.render.camera_state import camera_state
 from ecs_tiles.saves.blueprints import Description, match
@@ -162,6 +161,6 @@ def _revise_camera(engine: Engine, old: CameraSettings, new: CameraSettings) -> 
     if new.follow != old.follow or (camera.target and not entities.exists(camera.target)):
         players = (entity for entity, _ in entities.query((Controlled, Position)))
         with suppress(EntityError, ValueError):
-            jump_to(camera, one_named(entities, new.follow) if new.follow else next(players, None))
+            jump_to(camera, engine.names.one(new.follow) if new.follow else next(players, None))
     if new.mode != old.mode:
         camera.mode = new.mode or ("drag" if camera.target is None else "follow")

@@ -8,6 +8,7 @@ from ecs_tiles.components import Identity, Script
 from ecs_tiles.components.steps import Pan, Steps, Walk, parts_of
 from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.ecs.system import Resources
 from ecs_tiles.errors import DataError, hint
 from ecs_tiles.formats.map_data import MapObject
 from ecs_tiles.formats.names import fold
@@ -31,13 +32,10 @@ class Cast:
     It is a slip if no file has it, and no unit had it as the script began, or has been found by it.
     """
 
-    def __init__(
-        self, entities: Entities, tiles: TileMap, names_in_files: Callable[[], Iterable[str]]
-    ) -> None:
-        self._entities, self._tiles, self._in_files = entities, tiles, names_in_files
-        self._identities = identities = entities.table(Identity)
-        self._names, self._found = Names(entities), dict[str, list[int]]()
-        self._changes = Changes(identities.writes, identities.members)
+    def __init__(self, resources: Resources, names_in_files: Callable[[], Iterable[str]]) -> None:
+        self._entities, self._tiles = resources[Entities], resources[TileMap]
+        self._names, self._in_files = resources[Names], names_in_files
+        self._identities = identities = self._entities.table(Identity)
         self._recent, self._name_changes = set[str](), Changes(identities.shared.changes)
 
     def strangers(self, steps: Steps) -> tuple[str, ...]:
@@ -59,7 +57,7 @@ class Cast:
             return name if self._entities.exists(name) else 0 if name else owner
         if not name:
             return owner
-        if len(units := self._units(fold(name))) > 1:
+        if len(units := self._names.ids(name)) > 1:
             raise DataError(f'"{name}" could be any of {len(units)} units. Give one a name.')
         if units:
             if fold(name) in script.strangers:
@@ -73,13 +71,6 @@ class Cast:
             known |= {item.name for item in self._tiles.objects if objects}
             raise DataError(nobody(name, known, objects))
         return 0
-
-    def _units(self, name: str) -> list[int]:
-        if self._changes.take():
-            self._found.clear()
-        if name not in self._found:
-            self._found[name] = self._entities.ids[self._names.find([name])[0]].tolist()
-        return self._found[name]
 
     def _recent_names(self) -> set[str]:
         """The names and types of the living, and of most that have lately been despawned."""

@@ -35,7 +35,6 @@ from ecs_tiles.scripts.claims import Claims
 from ecs_tiles.scripts.glides import Glides
 from ecs_tiles.scripts.listeners import Listeners, awaited
 from ecs_tiles.scripts.tweens import Tweens
-from ecs_tiles.tilemap.map import TileMap
 
 SCRIPTS = "scripts"
 MOST_LAPS = 100
@@ -72,7 +71,7 @@ class Interpreter:
         self._entities = entities = resources[Entities]
         self._events, self._world, self._table = resources[Events], world, entities.table(Script)
         self._records = resources.getter(Write[Script])
-        self._cast = Cast(entities, resources[TileMap], names_in_files)
+        self._cast = Cast(resources, names_in_files)
         self._claims = Claims(resources[Steering], self._events)
         self._actions = Actions(resources, self._cast, self._claims)
         self._listeners, self._glides = Listeners(entities), resources[Glides]

@@ -1,7 +1,6 @@
 """For `check`: the faults of scripts that show only beside the map and the other units."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import Any
 
 from ecs_tiles.components import Script, Sprite
@@ -12,7 +11,6 @@ from ecs_tiles.errors import DataError
 from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.fields import field_types
 from ecs_tiles.formats.names import fold
-from ecs_tiles.navigation.targets import Names
 from ecs_tiles.render.sheets import no_clip, read_sheet
 from ecs_tiles.scripts.cast import names_in, nobody
 from ecs_tiles.world import World, engine_of
@@ -27,8 +25,7 @@ class ScriptFaults:
     def __init__(self, world: World, known: set[str], places: set[str]) -> None:
         self._world, self._engine = world, engine_of(world)
         self._known, self._places = known, places
-        names, ids = Names(self._engine.entities), self._engine.entities.ids
-        self._units = cache(lambda name: ids[names.find([name])[0]].tolist())
+        self._units = self._engine.names.ids
 
     def find(self, written: Callable[[int], Location]) -> Iterator[str]:
         """`written` tells where a unit got its steps."""
