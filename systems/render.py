@@ -110,11 +110,11 @@ class RenderSystem(BuiltInSystem):
             (*area, reach, alpha, float(self._clock.time), followed, skew(camera, alpha))
         )
 
-    def _paint(self, view: View, canvas: Pixels2D) -> None:
-        among = partial(self._paint_units, view, canvas)
-        self.painter.paint(canvas, view.left, view.top, round(view.time * 1000), among)
+    def _paint(self, view: View, canvas: Pixels2D, step: int) -> None:
+        among = partial(self._paint_units, view, canvas, step)
+        self.painter.paint(canvas, view.left, view.top, round(view.time * 1000), among, step)
 
-    def _paint_units(self, view: View, canvas: Pixels2D, scenery: Records) -> None:
+    def _paint_units(self, view: View, canvas: Pixels2D, step: int, scenery: Records) -> None:
         (commands, turning, _), order = self._in_order(view, scenery)
         if self._badges.any():
             units = self._resources[Places], self._resources[Actors], self._sprites.art(None)
@@ -125,7 +125,8 @@ class RenderSystem(BuiltInSystem):
 
         def paint_band(start: int, stop: int) -> None:
             top, bottom = height * start // work, height * stop // work
-            self._compositors[start > 0].paint(canvas[top:bottom], commands, order, top, turning)
+            compositor = self._compositors[start > 0]
+            compositor.paint(canvas[top:bottom], commands, order, top, turning, step)
 
         if work:
             in_parallel(paint_band, work)

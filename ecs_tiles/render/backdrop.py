@@ -75,9 +75,9 @@ class PaintedGround:
         kept = self._blocks, self._slots, self._store, self.updates
         _update(*kept, (left, top), backdrop, commands, *self.atlas.arrays[:2])
 
-    def show(self, canvas: Pixels2D, left: int, top: int) -> None:
-        """Copy the blocks to a canvas. The last `update` must have been for this view's area."""
-        _show(self._blocks, self._store, left % BLOCK, top % BLOCK, canvas)
+    def show(self, canvas: Pixels2D, left: int, top: int, step: int) -> None:
+        """Fill every `step`-th row. The last `update` must have been for this view's area."""
+        _show(self._blocks, self._store, left % BLOCK, top % BLOCK, step, canvas)
 
 
 @kernel
@@ -176,10 +176,10 @@ def _paint(
 
 
 @kernel
-def _show(blocks: _Blocks, store: Pixels, left: int, top: int, canvas: Pixels2D) -> None:
+def _show(blocks: _Blocks, store: Pixels, left: int, top: int, step: int, canvas: Pixels2D) -> None:
     """Writing the canvas strictly in order is three times as fast as writing it block by block."""
     height, width = canvas.shape
-    for y in range(height):
+    for y in range(0, height, step):
         line, row, down = canvas[y], blocks[(top + y) // BLOCK], (top + y) % BLOCK * BLOCK
         x, skipped = 0, left
         for col in range(len(row)):
@@ -188,6 +188,6 @@ def _show(blocks: _Blocks, store: Pixels, left: int, top: int, canvas: Pixels2D)
                 copy_pixels(line, x, store, source, BLOCK)
             elif x < width:
                 copy_pixels(line, x, store, source, width - x)
-            prefetch(store, source + 2 * BLOCK)
-            prefetch(store, source + 2 * BLOCK + 16)
+            prefetch(store, source + 2 * step * BLOCK)
+            prefetch(store, source + 2 * step * BLOCK + 16)
             x, skipped = x + BLOCK - skipped, 0

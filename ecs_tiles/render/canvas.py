@@ -30,9 +30,12 @@ class RenderTarget:
         surface: pygame.Surface,
         size: tuple[int, int],
         zoom: float,
-        draw: Callable[[Pixels2D], None],
+        draw: Callable[[Pixels2D, int], None],
     ) -> None:
-        """Let `draw` fill a canvas of `size`, and scale it by `zoom` onto the Surface."""
+        """Let `draw` fill a canvas of `size`, and scale it by `zoom` onto the Surface.
+
+        `draw` is also given a step: zoomed out, only every so many rows of the canvas will show.
+        """
         target = surface if _is_canvas(surface) else self._scratch_like(surface)
         try:
             self._paint(_pixels(target), size, zoom, draw)
@@ -52,17 +55,17 @@ class RenderTarget:
         screen: Pixels2D,
         size: tuple[int, int],
         zoom: float,
-        draw: Callable[[Pixels2D], None],
+        draw: Callable[[Pixels2D, int], None],
     ) -> None:
         if zoom == 1:
-            draw(screen)
+            draw(screen, 1)
             return
         width, height = size
         if len(self._unzoomed) < width * height:
             self._unzoomed = np.empty(width * height * 3 // 2, np.uint32)
         canvas = self._unzoomed[: width * height].reshape(height, width)
-        draw(canvas)
         rows, columns = _nearest(len(screen), height, zoom), _nearest(screen.shape[1], width, zoom)
+        draw(canvas, max(int(np.gcd.reduce(rows)), 1) if zoom < 1 else 1)
         scale(canvas, rows, columns, screen)
 
 
@@ -89,10 +92,16 @@ def _is_canvas(surface: pygame.Surface) -> bool:
 @kernel
 def scale(canvas: Pixels2D, rows: Pixels, columns: Pixels, screen: Pixels2D) -> None:
     """Give each screen pixel the canvas pixel that `rows` and `columns` name for it."""
+    halves = True
+    for x in range(len(columns)):
+        halves &= columns[x] == 2 * x
     for y in range(len(rows)):
         source, target = canvas[rows[y]], screen[y]
         if y > 0 and rows[y] == rows[y - 1]:
             copy_pixels(target, 0, screen[y - 1], 0, len(columns))
+        elif halves:  # With a constant stride, this becomes vector instructions.
+            for x in range(len(columns)):
+                target[x] = source[2 * x]
         else:
             for x in range(len(columns)):
                 target[x] = source[columns[x]]

@@ -62,6 +62,7 @@ class _Canvas(NamedTuple):
     height: int
     covered: Masks
     """A bit for each pixel, in upright strips like a frame's masks."""
+    step: int
 
 
 class Turning(NamedTuple):
@@ -83,6 +84,8 @@ class _Strip(NamedTuple):
 
     width: int
     height: int
+    first: int
+    """The first of its rows that the canvas's `step` does not pass over."""
     color: int
     kind: int
     """Its command's `source`."""
@@ -114,11 +117,13 @@ class Compositor:
         order: Ints | None = None,
         top: int = 0,
         turning: Turning | None = None,
+        step: int = 1,
     ) -> None:
         """Paint `DRAW_COMMAND`s, back to front, on a C-contiguous `[y, x]` array of 0xFFRRGGBB.
 
         With `order`, paint `commands[order]` instead. Commands may lie partly or wholly outside.
         To paint one horizontal band of a larger canvas, pass the band's first row as `top`.
+        Only every `step`-th row of that larger canvas is painted.
         """
         if not len(commands):
             return
@@ -132,7 +137,7 @@ class Compositor:
         if len(self._covered) < (words := (width // STRIP + 2) * height):
             self._covered = np.zeros(words, np.uint64)
             self._waiting = np.empty(WAITING_SPANS, _SPAN)
-        target = _Canvas(pixels, top, width, height, self._covered[:words])
+        target = _Canvas(pixels, top, width, height, self._covered[:words], step)
         if turning and not len(self._samples):
             self._samples = np.empty((WAITING_SPANS + 2) * STRIP, np.uint32)
         effects = turning and _Turning(*turning, self._samples)
@@ -243,7 +248,7 @@ def _paint_strip(
     count: int,
 ) -> int:
     _prefetch_above(canvas, strip)
-    for row in range(strip.height):
+    for row in range(strip.first, strip.height, canvas.step):
         mask = np.uint64(strip.mask + row)  # Unsigned indexes spare the check for negative ones.
         shown = atlas.shown[mask] >> strip.clipped & _uncovered(canvas, strip, row)
         if shown:
@@ -263,7 +268,7 @@ def _defer_strip(
     It has no branches, since turned frames leave the processor no pattern to go by.
     """
     can_hide = ~np.uint64(0) if strip.color >> 24 & 255 == 255 else np.uint64(0)
-    for row in range(strip.height):
+    for row in range(strip.first, strip.height, canvas.step):
         mask, span = np.uint64(strip.mask + row), waiting[np.uint64(count)]
         shown = atlas.shown[mask] >> strip.clipped & _uncovered(canvas, strip, row)
         _cover(canvas, strip, row, atlas.solid[mask] >> strip.clipped & shown & can_hide)
@@ -299,14 +304,14 @@ def _paint_turned(
     x, top = i64(command["left"]) + column, i64(command["top"]) - canvas.top
     y, width = max(top, 0), min(turn["width"] - column, STRIP)
     height, cover = min(top + turn["height"], canvas.height) - y, x // STRIP * canvas.height + y
-    target, shift = y * canvas.width + x, np.uint64(x % STRIP)
+    target, shift, first = y * canvas.width + x, np.uint64(x % STRIP), _first_row(canvas, y)
     strip = _Strip(
-        width, height, color_of(command), TURNED, target, 0, 0, 0, np.uint64(0), cover, shift
+        width, height, first, color_of(command), TURNED, target, 0, 0, 0, np.uint64(0), cover, shift
     )
     across = band_of(turn["u"], turn["u_across"], turn["u_down"], frame["width"])
     down = band_of(turn["v"], turn["v_across"], turn["v_down"], frame["height"])
     _prefetch_above(canvas, strip)
-    for row in range(height):
+    for row in range(first, height, canvas.step):
         wanted = _uncovered(canvas, strip, row)
         if wanted:
             own_row = row + y - top
@@ -325,8 +330,9 @@ def _paint_turned(
 def _prefetch_above(canvas: _Canvas, strip: _Strip) -> None:
     """A crowd is painted from the bottom up, so the rows just above are needed next."""
     for above in range(2, 7):
-        prefetch(canvas.pixels, strip.target - above * canvas.width)
-        prefetch(canvas.pixels, strip.target - above * canvas.width + 16)
+        target = strip.target + (strip.first - above * canvas.step) * canvas.width
+        prefetch(canvas.pixels, target)
+        prefetch(canvas.pixels, target + 16)
 
 
 @inline
@@ -387,8 +393,15 @@ def _clip(canvas: _Canvas, command: Any, frame: Any, column: int) -> _Strip:
     mask = frame["masks"] + column // STRIP * frame["height"] + y - top
     cover = x // STRIP * canvas.height + y
     clipped, shift, color = np.uint64(x - left), np.uint64(x % STRIP), color_of(command)
-    kind = i64(command["source"])
-    return _Strip(width, height, color, kind, target, source, pitch, mask, clipped, cover, shift)
+    kind, first = i64(command["source"]), _first_row(canvas, y)
+    return _Strip(
+        width, height, first, color, kind, target, source, pitch, mask, clipped, cover, shift
+    )
+
+
+@inline
+def _first_row(canvas: _Canvas, y: int) -> int:
+    return -(canvas.top + y) % canvas.step if canvas.step > 1 else 0
 
 
 @inline

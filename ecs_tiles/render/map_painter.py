@@ -77,8 +77,9 @@ class MapPainter:
         top: int,
         time_ms: int,
         among: Callable[[NDArray[Any]], None] | None = None,
+        step: int = 1,
     ) -> None:
-        """Fill the whole canvas.
+        """Fill the whole canvas, or at least every `step`-th row of it.
 
         `among` takes over painting the sorted layers' commands, to put units among them.
         Those with the same `y` must be painted in the order given, and before units with that `y`.
@@ -86,16 +87,16 @@ class MapPainter:
         stack, time_ms = self._stack(), min(max(int(time_ms), 0), FOREVER - 1)
         view = int(left), int(top), canvas.shape[1], len(canvas)
         self._update_ground(stack.kept, blocks_under(*view), time_ms)
-        self._ground.show(canvas, view[0], view[1])
+        self._ground.show(canvas, view[0], view[1], step)
         if stack.loose:
-            self._paint(stack.loose, canvas, view, time_ms)
+            self._paint(stack.loose, canvas, view, time_ms, step)
         scenery = self._commands(stack.among, view, time_ms) if stack.among else _NO_COMMANDS
         if among:
             among(scenery)
         else:
             self.compositor.paint(canvas, scenery, back_to_front(scenery))
         if stack.above:
-            self._paint(stack.above, canvas, view, time_ms)
+            self._paint(stack.above, canvas, view, time_ms, step)
 
     def refresh(self) -> None:
         """Read the map's objects and image layers again. Other changes are noticed without it."""
@@ -152,11 +153,13 @@ class MapPainter:
         width, height = data.width * data.tile_size[0], data.height * data.tile_size[1]
         return width, height, within, within if self.background else BLACK
 
-    def _paint(self, layers: list[Layer], canvas: Pixels2D, area: Area, time_ms: int) -> None:
+    def _paint(
+        self, layers: list[Layer], canvas: Pixels2D, area: Area, time_ms: int, step: int
+    ) -> None:
         for mode, run in groupby(layers, attrgetter("blend")):
             commands = self._commands(alike := list(run), area, time_ms)
             if mode == "normal":
-                self.compositor.paint(canvas, commands)
+                self.compositor.paint(canvas, commands, step=step)
             elif mode in MODES:
                 blend(canvas, commands, self.atlas, mode)
             else:

@@ -155,6 +155,26 @@ def test_zoom_scales_the_finished_picture_and_clicks_agree(world, zoom):
         assert x < 55 or system.unit_at(x, y) == (unit if inside else None)
 
 
+@pytest.mark.parametrize("times", [2, 3, 8])
+@pytest.mark.parametrize("count", [40, 4000])
+def test_zooming_out_shows_every_so_many_pixels_of_the_whole_picture(times, count):
+    world = World(TileMap.blank(40, 40, 8), view=(37 * times, 31 * times))
+    world.map.data.background, rng = (10, 90, 40, 255), world.rng
+    picture = pygame.image.frombytes(rng.bytes(5 * 7 * 4), (5, 7), "RGBA")
+    x, y = rng.uniform(0, 40 * times, (2, count))
+    looks = {"angle": rng.choice([0, 0, 33], count), "scale": rng.choice([1, 1, 1, 30], count)}
+    looks["scale"][40:] = 1
+    world.spawn_many(Sprite(picture), position={"x": x, "y": y}, sprite=looks)
+    far = world.add_camera((37, 31))
+    far.zoom = 1 / times
+    for camera in world.camera, far:
+        camera.x, camera.y = 3, 5
+    world.draw(small := pygame.Surface(far.view), camera=far)
+    world.draw(large := pygame.Surface(world.camera.view))
+    whole = pygame.surfarray.array3d(large)
+    assert (pygame.surfarray.array3d(small) == whole[::times, ::times]).all()
+
+
 def test_unit_at_sees_through_transparent_pixels(world):
     holed = block(RED)
     holed.set_at((0, 0), (0, 0, 0, 0))
