@@ -42,6 +42,7 @@ from ecs_tiles.scenes.children import Children, PrepareChildren
 from ecs_tiles.scenes.features import features_of
 from ecs_tiles.scenes.spawning import Spawner
 from ecs_tiles.scenes.unit_types import UnitTypes
+from ecs_tiles.scripting.each import Each
 from ecs_tiles.scripts.glides import Glides, SmoothGlides
 from ecs_tiles.scripts.interpreter import Interpreter
 from ecs_tiles.tilemap.map import TileMap
@@ -144,7 +145,7 @@ class Engine:
         self.resources = resources = Resources(entities)
         walls = WallEdits(tiles)
         resources.add(tiles, walls, clock, input, placement, self.grid, self.cameras, self.pipeline)
-        resources.add(self.spawner, self.families, self.children, self.names)
+        resources.add(self.spawner, self.families, self.children, self.names, self.unit_types)
         self.motion = motion = Motion(placement, walls, clock)
         resources.add(weakref.proxy(self.events), Commands(entities), motion, motion.pushes)
         resources.provide(Ground, placement.ground)
@@ -153,6 +154,7 @@ class Engine:
         self.graphs = Graphs(placement, walls)
         resources.add(self.graphs)
         resources.add(Steering(resources), SheetCache(entities), Glides(placement))
+        self.each = Each(resources)
         engine = weakref.proxy(self)
         interpreter = partial(Interpreter, resources, world, lambda: engine.unit_names())
         resources.provide(Interpreter, cache(interpreter))

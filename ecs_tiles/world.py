@@ -34,7 +34,6 @@ from ecs_tiles.saves import restoring, world_state
 from ecs_tiles.saves.migration import Migration, listed
 from ecs_tiles.scenes.added_layers import add_layer
 from ecs_tiles.scenes.overrides import read_overrides
-from ecs_tiles.scripting.each import each
 from ecs_tiles.scripts.interpreter import Interpreter
 from ecs_tiles.sealed import Sealed
 from ecs_tiles.systems import RenderSystem
@@ -274,7 +273,7 @@ class World(Sealed):
         Its other parameters take `args` and `keywords`. `dt` defaults to a tick, and one annotated
         `Entity` is the id.
         """
-        each(self, self._engine.resources, function, args, keywords, without)
+        self._engine.each.run(self, function, args, keywords, tuple(without))
         self._engine.children.update()
 
     # Paths

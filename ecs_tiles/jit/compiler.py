@@ -46,7 +46,7 @@ class Program:
         self._reads: list[Read] = []
         self._fingerprint = _fingerprint(function)
         self.values: dict[int, Any] = {ROOT: function}
-        """For one run: the ROOT function, and what each read gives. They may hold a World."""
+        """While it is compiled: the ROOT function, and what each read gives, such as a World."""
 
     def compile(self) -> Any:
         """A numba function, which is compiled when a caller first needs it."""
@@ -88,10 +88,7 @@ class Program:
                 return False
             if live:
                 live.array[...] = value
-        if _fingerprint(function) != self._fingerprint:
-            return False
-        self.values = values
-        return True
+        return bool(_fingerprint(function) == self._fingerprint)
 
     def _compile(self, function: FunctionType, reader: int, callers: tuple[Any, ...]) -> Any:
         program, code = self, function.__code__
@@ -193,7 +190,9 @@ def _fingerprint(value: Any) -> Any:
     """What must stay equal for code that was compiled with this value to stay right."""
     if isinstance(value, FunctionType):
         return value.__code__, repr(value.__defaults__), repr(value.__kwdefaults__)
-    if is_numeric(value):
+    if type(value) is float or type(value) is int:
+        return type(value)
+    if not callable(value) and is_numeric(value):
         return tuple(map(type, value)) if type(value) is tuple else type(value)
     return (type(value), value) if _is_fixed(value) else None
 

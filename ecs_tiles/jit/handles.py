@@ -125,6 +125,8 @@ def numbered(kind: type[Enum]) -> Any:
 
 def as_compiled(value: Any) -> Any:
     """A value in the form that compiled code compares with a component's fields."""
+    if type(value) is float:
+        return value
     if isinstance(value, IntEnum):
         return IntConstant(value)
     if isinstance(value, Enum) and not isinstance(value, int):

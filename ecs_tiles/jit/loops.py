@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from itertools import repeat
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -20,6 +21,8 @@ from ecs_tiles.jit.world_calls import Dialect
 
 PROGRAMS_KEPT = 16
 """Compiled versions kept of one function. Each set of helpers and enum members needs its own."""
+PLAIN = frozenset((float, int, bool, np.random.Generator))
+"""The classes whose values numba gives one type each."""
 
 # The slots are all in the tables, so these loops are the one part that goes without checks.
 SOURCE = """
@@ -60,33 +63,43 @@ class Loop(NamedTuple):
         self.compiled.entry_point(*arguments, *map(as_compiled, values))
 
 
-_loops: WeakKeyDictionary[CodeType, dict[object, list[Loop]]] = WeakKeyDictionary()
+_loops: WeakKeyDictionary[CodeType, dict[object, dict[object, list[Loop]]]] = WeakKeyDictionary()
 
 
-def loop_for(
-    function: FunctionType,
-    parameters: Parameters,
-    values: Mapping[str, Any],
-    dialect: Callable[[], Dialect],
-) -> Loop:
-    """A loop that is still valid, from memory or from the disk, or else a new one."""
-    types = [_type_of(function, name, value) for name, value in values.items()]
-    key = (*values, *parameters.kinds.values(), parameters.worlds, *types)
-    loops = _loops.setdefault(function.__code__, {}).setdefault(key, [])
-    for loop in loops:
-        if loop.program.adopt(function):
-            break
-    else:
+class Loops:
+    """The compiled versions of a function that is given values for the parameters in `names`."""
+
+    def __init__(
+        self,
+        function: FunctionType,
+        parameters: Parameters,
+        names: list[str],
+        dialect: Callable[[], Dialect],
+    ) -> None:
+        self._parameters, self._names, self._dialect = parameters, names, dialect
+        key = (*names, *parameters.kinds.values(), parameters.worlds)
+        self._by_types = _loops.setdefault(function.__code__, {}).setdefault(key, {})
+
+    def loop(self, function: FunctionType, values: list[Any]) -> Loop:
+        """One that is still valid, from memory or from the disk, or else a new one."""
+        types: tuple[object, ...] = tuple(map(type, values))
+        if not PLAIN.issuperset(types):
+            types = tuple(map(_type_of, repeat(function), self._names, values))
+        loops = self._by_types.get(types, ())
+        for loop in loops:
+            if loop.program.adopt(function):
+                return loop
         with compiler_lock.global_compiler_lock:
-            loop = Builder(function, parameters, values, dialect).loop()
-        loops[:] = [loop, *loops[: PROGRAMS_KEPT - 1]]
-    loop.program.values.clear()
-    return loop
+            named = dict(zip(self._names, values, strict=True))
+            loop = Builder(function, self._parameters, named, self._dialect).loop()
+        loop.program.values.clear()
+        self._by_types[types] = [loop, *loops[: PROGRAMS_KEPT - 1]]
+        return loop
 
 
 def _type_of(function: FunctionType, name: str, value: Any) -> object:
     """Equal for values that numba gives one type, and for the usual ones quicker to get."""
-    if (kind := type(value)) in (float, int, bool, np.random.Generator):
+    if (kind := type(value)) in PLAIN:
         return kind
     if kind is np.ndarray and value.dtype.kind in "biuf":
         flags = value.flags

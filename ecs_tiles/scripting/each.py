@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from operator import index
+from operator import attrgetter, index
 from types import FunctionType
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -11,17 +11,20 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ecs_tiles.ecs.clock import Clock
-from ecs_tiles.ecs.component import NAMED, PACKED
+from ecs_tiles.ecs.component import NAMED, PACKED, Kinds
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.system import Resources
 from ecs_tiles.formats.fields import ENTITY, Entity, FieldType, describe
+from ecs_tiles.jit.compiler import Program
 from ecs_tiles.jit.kernel import COMPILED
-from ecs_tiles.jit.loops import Parameters, loop_for, title_of
+from ecs_tiles.jit.loops import Loops, Parameters, title_of
 from ecs_tiles.jit.types import Ints, Slots
 from ecs_tiles.scripting.script import Script
 from ecs_tiles.scripting.session import Session, record_writes
+from ecs_tiles.scripting.spawns import Prefab
 
 CONVERSIONS: dict[Any, Callable[[Any], Any]] = {float: float, int: index, bool: bool}
+RECORDS = attrgetter("records")
 
 
 class Parameter(NamedTuple):
@@ -35,45 +38,70 @@ class Signature(NamedTuple):
     others: list[Parameter]
 
 
-_signatures: WeakKeyDictionary[FunctionType, Signature] = WeakKeyDictionary()
+class Binding(NamedTuple):
+    """How a function's parameters are filled, given so many arguments and such keywords."""
+
+    parameters: Parameters
+    kinds: Kinds
+    sources: dict[str, tuple[int, Callable[[Any], Any]]]
+    """By name: a value's index in `(*args, *keywords, dt, *defaults)`, and what converts it."""
+    defaults: list[Any]
+    loops: Loops
 
 
-def each(
-    world: object,
-    resources: Resources,
-    function: Callable[..., object],
-    args: tuple[Any, ...],
-    keywords: Mapping[str, Any],
-    without: Iterable[type[Any]],
-) -> None:
-    entities, dt = resources[Entities], resources[Clock].dt
-    if not isinstance(function, FunctionType) or function.__code__.co_flags & inspect.CO_GENERATOR:
-        raise TypeError(f"each() takes a plain function, not {function!r}.")
-    if (signature := _signatures.get(function)) is None:
-        signature = _signatures[function] = _read_signature(function, type(world))
-    parameters, others = signature
-    values, progress = _bind(function, others, args, keywords, dt), np.zeros(1, np.int64)
-    with entities:
-        kinds = tuple(parameters.kinds.values())
-        slots = entities.select(kinds, tuple(without))
-        ids = entities.ids[: entities.end].copy() if parameters.worlds else entities.ids
-        loop = loop_for(function, parameters, values, Script) if COMPILED else None
+_bindings: WeakKeyDictionary[FunctionType, dict[object, Binding]] = WeakKeyDictionary()
+
+
+class Each:
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        self._entities, self._clock = resources[Entities], resources[Clock]
+        self._prefabs = WeakKeyDictionary[Program, dict[int, Prefab]]()
+
+    def run(
+        self,
+        world: object,
+        function: Callable[..., object],
+        args: tuple[Any, ...],
+        keywords: Mapping[str, Any],
+        without: Kinds,
+    ) -> None:
+        if type(function) is not FunctionType or function.__code__.co_flags & inspect.CO_GENERATOR:
+            raise TypeError(f"each() takes a plain function, not {function!r}.")
         try:
-            if not loop:
-                values |= dict.fromkeys(parameters.worlds, world)
-                _interpret(entities, function, values, slots, progress)
-            elif not parameters.worlds:
-                tables = [entities.table(kind).records for kind in kinds]
-                try:
-                    loop.run(slots, ids, progress, *tables, values=values.values())
-                finally:
-                    record_writes(entities, loop)
-            elif len(slots):
-                Session(world, resources, loop).run(slots, ids, progress, values.values())
-        except Exception as error:
-            if progress[0]:
-                error.add_note(f"In {title_of(function)}, for entity {ids[progress[0]]}.")
-            raise
+            binding = _bindings[function][len(args), *keywords]
+        except KeyError:
+            binding = None
+        if binding is None:
+            binding = _bind(function, _read_signature(function, type(world)), len(args), keywords)
+            _bindings.setdefault(function, {})[len(args), *keywords] = binding
+        parameters, kinds, sources, defaults, loops = binding
+        given, values = (*args, *keywords.values(), self._clock.dt, *defaults), []
+        for place, convert in sources.values():
+            values.append(convert(given[place]))
+        entities, progress = self._entities, np.zeros(1, np.int64)
+        with entities:
+            slots = entities.select(kinds, without)
+            ids = entities.ids[: entities.end].copy() if parameters.worlds else entities.ids
+            loop = loops.loop(function, values) if COMPILED else None
+            try:
+                if not loop:
+                    named = dict(zip(sources, values, strict=True))
+                    named |= dict.fromkeys(parameters.worlds, world)
+                    _interpret(entities, function, parameters, named, slots, progress)
+                elif not parameters.worlds:
+                    tables = map(RECORDS, map(entities.tables.__getitem__, kinds))
+                    try:
+                        loop.run(slots, ids, progress, *tables, values=values)
+                    finally:
+                        record_writes(entities, loop)
+                elif len(slots):
+                    prefabs = self._prefabs.setdefault(loop.program, {})
+                    Session(world, self._resources, loop, prefabs).run(slots, ids, progress, values)
+            except Exception as error:
+                if progress[0]:
+                    error.add_note(f"In {title_of(function)}, for entity {ids[progress[0]]}.")
+                raise
 
 
 def _read_signature(function: FunctionType, world: type[Any]) -> Signature:
@@ -110,42 +138,41 @@ def _evaluate(annotation: str, function: FunctionType, world: type[Any]) -> Any:
 
 
 def _bind(
-    function: FunctionType,
-    parameters: list[Parameter],
-    args: tuple[Any, ...],
-    keywords: Mapping[str, Any],
-    dt: float,
-) -> dict[str, Any]:
-    """A value for each parameter that is no component, except the one that takes the id."""
-    unfilled = [p for p in parameters if p.name not in keywords]
+    function: FunctionType, signature: Signature, count: int, keywords: Iterable[str]
+) -> Binding:
+    """Each parameter that is no component gets a value, except the one that takes the id."""
+    (parameters, others), keywords = signature, list(keywords)
+    unfilled = [p for p in others if p.name not in keywords]
     own = next((p for p in unfilled if ENTITY in p.type.marks), None)
     unfilled = [p for p in unfilled if p is not own]
-    if len(args) < sum(p.default is inspect.Parameter.empty for p in unfilled):
+    if count < sum(p.default is inspect.Parameter.empty for p in unfilled):
         unfilled = [p for p in unfilled if p.name != "dt"]
-    if unknown := keywords.keys() - {p.name for p in parameters}:
+    if unknown := set(keywords) - {p.name for p in others}:
         raise TypeError(f'{title_of(function)}: there is no parameter "{min(unknown)}" to give.')
-    if len(args) > len(unfilled):
-        raise TypeError(f"{title_of(function)}: got {len(args)} arguments for {len(unfilled)}.")
-    given = {"dt": dt, **{p.name: arg for p, arg in zip(unfilled, args, strict=False)}, **keywords}
-    values = {}
-    for name, declared, default in (p for p in parameters if p is not own):
-        if (value := given.get(name, default)) is inspect.Parameter.empty:
+    if count > len(unfilled):
+        raise TypeError(f"{title_of(function)}: got {count} arguments for {len(unfilled)}.")
+    defaults = {p.name: p.default for p in others if p.default is not inspect.Parameter.empty}
+    given, sources = [*(p.name for p in unfilled[:count]), *keywords, "dt", *defaults], {}
+    for name, declared, _ in (p for p in others if p is not own):
+        if name not in given:
             raise TypeError(
                 f'{title_of(function)}: "{name}" is no packed component, and not given.'
             )
-        convert = float if name == "dt" else CONVERSIONS.get(declared.kind)
-        values[name] = convert(value) if convert else value
-    return values
+        convert = float if name == "dt" else CONVERSIONS.get(declared.kind, lambda value: value)
+        sources[name] = given.index(name), convert
+    loops = Loops(function, parameters, list(sources), Script)
+    return Binding(parameters, (*parameters.kinds.values(),), sources, [*defaults.values()], loops)
 
 
 def _interpret(
     entities: Entities,
     function: FunctionType,
+    parameters: Parameters,
     values: Mapping[str, Any],
     slots: Slots,
     progress: Ints,
 ) -> None:
-    names, kinds, _ = _signatures[function].parameters
+    names, kinds, _ = parameters
     for slot in slots.tolist():
         if entity := entities.ids.item(slot):
             progress[0] = slot

@@ -26,11 +26,10 @@ from ecs_tiles.physics.pushes import PUSH, Pushes
 from ecs_tiles.physics.regions import Boxes, Standing
 from ecs_tiles.scenes.children import Children
 from ecs_tiles.scenes.spawning import Spawner
+from ecs_tiles.scenes.unit_types import UnitTypes
 from ecs_tiles.scripting.script import Component, Script
-from ecs_tiles.scripting.spawns import Prefab
+from ecs_tiles.scripting.spawns import TRUE_AT, Prefab, address
 from ecs_tiles.scripting.state import COUNTS, RECENT, SELECTION, Placing, State, publish
-
-TRUE = np.ones(1, np.bool_)
 
 
 def record_writes(entities: Entities, loop: Loop) -> None:
@@ -48,28 +47,36 @@ class Session:
     """The compiled code works on a State. `commit` makes the World agree with that, after which
     Python may use the World, and `_open` makes a new State."""
 
-    def __init__(self, world: Any, resources: Resources, loop: Loop) -> None:
+    def __init__(
+        self, world: Any, resources: Resources, loop: Loop, prefabs: dict[int, Prefab]
+    ) -> None:
         self._world, self._resources, self._loop = world, resources, loop
         self._entities, self._placement = resources[Entities], resources[Placement]
         self._script = script = cast(Script, loop.program.dialect)
         self._tables = [self._entities.table(kind) for kind in script.components]
         self._movers = cast(Access[Placing], resources.getter(Placing))
-        self._prefabs: dict[int, Prefab] = {}
+        self._prefabs, self._types = prefabs, resources[UnitTypes]
         # These three stay where they are for the whole run.
         self._counts = np.zeros(1, COUNTS)
         self._addresses = np.zeros(len(self._tables), np.int64)
         self._memory = np.zeros(size_of(State) // 8 + 1, np.int64)
+        self._memory_at = address(self._memory)
         self._state: State | None = None
 
     def run(self, slots: Any, ids: Any, progress: Any, values: Any) -> None:
         callback: Callable[..., int] = self._call
         self._counts["callback"] = id(callback)
         self._describe_world()
+        self._keep_prefabs(lambda prefab: prefab.lasts)
         self._open(stale=not self._placement.is_settled())
         try:
-            self._loop.run(slots, ids, progress, _address(self._memory), values=values)
+            self._loop.run(slots, ids, progress, self._memory_at, values=values)
         finally:
             self._commit()
+
+    def _keep_prefabs(self, test: Callable[[Prefab], bool]) -> None:
+        for site in [site for site, prefab in self._prefabs.items() if not test(prefab)]:
+            del self._prefabs[site]
 
     def _describe_world(self) -> None:
         counts, clock, used = self._counts[0], self._world.clock, self._script.notes.used
@@ -110,16 +117,16 @@ class Session:
         """Keep a site's first unit as its prefab, unless the next could differ in other ways."""
         tables = {key: value for key, value in keywords.items() if key not in ("at", "name")}
         overrides, parts = self._resources[Spawner].parts(name, tables)
-        prefab = Prefab.of(self._entities, entity, parts)
         written = {self._script.components[table] for table in self._script.notes.overridden[site]}
         computes = any(hasattr(kind, "__post_init__") for kind in overrides if kind in PACKED)
         if written <= overrides.keys() and not computes:
-            self._prefabs[site] = prefab
+            self._prefabs[site] = Prefab(self._entities, self._types, entity, parts)
 
     def _open(self, stale: bool) -> None:
         entities, notes, resources = self._entities, self._script.notes, self._resources
         capacity, end = len(entities.ids), entities.end
         self._start = end
+        self._keep_prefabs(lambda prefab: prefab.is_current(entities, self._types))
         counts = self._counts[0]
         counts["end"] = counts["placed"] = end
         counts["room"] = min(capacity, end + limits.ENTITIES - len(entities.slot_of))
@@ -128,8 +135,8 @@ class Session:
         if "world.grid.overlapping" in notes.used:
             resizes = "size" in self._loop.written.get(Body, ())
             reach = math.inf if resizes else nearby_of(self._world.grid).reach()
-            counts["reach"] = max(reach, counts["reach"])  # A prefab may outlive its first unit.
-        self._addresses[:] = [_address(table.records) for table in self._tables]
+            counts["reach"] = max([reach, *(prefab.reach for prefab in self._prefabs.values())])
+        self._addresses[:] = [address(table.records) for table in self._tables]
         doomed = np.zeros(capacity, np.bool_)
         if entities.context.doomed:
             doomed[[entities.slot_of.get(entity, 0) for entity in entities.context.doomed]] = True
@@ -160,7 +167,7 @@ class Session:
             resources[Boxes],
             self._movers.uncounted(),
         )
-        publish(_address(self._memory), self._state)
+        publish(self._memory_at, self._state)
 
     def _select(self, capacity: int) -> tuple[Any, Any]:
         notes = self._script.notes
@@ -177,16 +184,13 @@ class Session:
     def _columns(self, wanted: Any) -> tuple[Ints2D, Ints2D]:
         script, columns = self._script, list[tuple[int, int, int]]()
         spans = np.zeros((len(script.notes.sites), 2), np.int64)
+        rows = address(wanted) if self._prefabs else 0
         for site, prefab in self._prefabs.items():
-            first, flags = len(columns), []
-            for kind, record in prefab.records.items():
-                table = self._entities.table(kind)
-                columns.append((_address(table.records), record.itemsize, _address(record)))
-                flags.append(table.has)
-            for row, selection in zip(wanted, script.notes.selections, strict=True):
+            first = len(columns)
+            columns += prefab.columns
+            for row, selection in enumerate(script.notes.selections):
                 if all(script.components[table] in prefab.records for table in selection):
-                    flags.append(row)
-            columns += [(_address(array), 1, _address(TRUE)) for array in flags]
+                    columns.append((rows + row * wanted.shape[1], 1, TRUE_AT))
             spans[site] = first, len(columns)
         return spans, np.array(columns, np.int64).reshape(-1, 3)
 
@@ -216,7 +220,3 @@ class Session:
             slots = list(range(start, start + len(sites)))
             new = self._entities.admit(map(units.__getitem__, slots), slots)
         self._resources[Children].welcome(new)
-
-
-def _address(array: Any) -> int:
-    return int(array.ctypes.data)

@@ -1,13 +1,15 @@
 """`world.spawn` in compiled code.
 
-In each run, the first spawn at a site is made by Python, and the others are copies of that one.
+The first spawn at a site is made by Python, and later ones are copies of that one.
 """
 
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from ecs_tiles.components import Position
+import numpy as np
+
+from ecs_tiles.components import Body, Position
 from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.formats.convert import Location, build, field_named
@@ -16,7 +18,7 @@ from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.pointers import as_real
 from ecs_tiles.jit.world_calls import Operand
 from ecs_tiles.scenes.overrides import divisors, sure_range
-from ecs_tiles.scenes.unit_types import component_named
+from ecs_tiles.scenes.unit_types import UnitTypes, component_named
 from ecs_tiles.scripting.calls import in_python
 from ecs_tiles.scripting.state import clone, id_in
 
@@ -99,19 +101,40 @@ def _checks(declared: FieldType, value: str) -> list[str]:
     return checks + [f"{value} % {step} == 0" for step in steps]
 
 
-class Prefab(NamedTuple):
-    records: dict[type[Any], Any]
-    """For each packed component, an array of one record."""
-    plain: dict[type[Any], dict[str, Any]]
-    """For each other component, the fields to make one from."""
+class Prefab:
+    """What a site spawns, taken from a unit that has just been spawned from these `parts`."""
 
-    @classmethod
-    def of(cls, entities: Entities, entity: int, parts: Mapping[type[Any], Any]) -> "Prefab":
-        """From a unit that has just been spawned from these `parts`."""
+    def __init__(
+        self, entities: Entities, types: UnitTypes, entity: int, parts: Mapping[type[Any], Any]
+    ) -> None:
         slot, kinds = entities.slot_of[entity], list(entities.context.database[entity])
-        return cls(
-            {k: entities.table(k).records[slot : slot + 1].copy() for k in kinds if k in PACKED},
-            {kind: parts.get(kind) or {} for kind in kinds if kind not in PACKED},
+        tables = [entities.table(kind) for kind in kinds if kind in PACKED]
+        self.records = {table.kind: table.records[slot : slot + 1].copy() for table in tables}
+        """For each packed component, an array of one record."""
+        self.plain = {kind: parts.get(kind) or {} for kind in kinds if kind not in PACKED}
+        """For each other component, the fields to make one from."""
+        self.columns: list[tuple[int, int, int]] = []
+        """As in `State.columns`."""
+        for table, record in zip(tables, self.records.values(), strict=True):
+            self.columns.append((address(table.records), record.itemsize, address(record)))
+            self.columns.append((address(table.has), 1, TRUE_AT))
+        self.lasts = not entities.checks.keys() & kinds and all(
+            table.kind in parts or table.layout.plain_init for table in tables
+        )
+        """False if a later run might refuse the same spawn, or bring along other values."""
+        self.reach = max(entities.get(entity, Body).size) / 2 + 1 if Body in kinds else 0.0
+        """See `Nearby.reach`. A prefab may outlive its first unit."""
+        self._shared = [
+            (table.shared.values, table.records["shared"].item(slot), table.shared[slot])
+            for table in tables
+            if table.layout.shared
+        ]
+        self._made_for = len(entities.ids), types.revision
+
+    def is_current(self, entities: Entities, types: UnitTypes) -> bool:
+        """False once the tables have grown, the types have changed, or a shared value is freed."""
+        return self._made_for == (len(entities.ids), types.revision) and all(
+            values[index] is fields for values, index, fields in self._shared
         )
 
     def components(self, entities: Entities, slots: list[int], placed: int) -> list[list[Any]]:
@@ -120,3 +143,11 @@ class Prefab(NamedTuple):
         packed = [entities.table(kind).adopt(slots, logged=waiting) for kind in self.records]
         plain = self.plain.items()
         return packed + [[build(k, deepcopy(its), PLACE) for _ in slots] for k, its in plain]
+
+
+def address(array: Any) -> int:
+    return int(array.ctypes.data)
+
+
+TRUE = np.ones(1, np.bool_)
+TRUE_AT = address(TRUE)

@@ -137,6 +137,33 @@ def swarm(wolf: Hunter, me: Entity, world: World):
     world.get(wolf.mark, Grazer).meat = wolf.food
 
 
+def calve(wolf: Hunter, world: World):
+    if wolf.count:
+        world.get(world.spawn("wolf"), Hunter).food += 1
+
+
+def test_a_spawn_in_a_later_run_follows_what_has_changed_meanwhile(meadow, tmp_path):
+    world = meadow.make()
+    world.spawn(Hunter(count=1))
+
+    def calf():
+        world.each(calve)
+        *_, (entity, (own, chase)) = world.query(Hunter, Chase)
+        world.despawn(entity)
+        return own.food, chase.target
+
+    assert calf() == calf() == (1, Chase().target)
+    (more := tmp_path / "more.toml").write_text("[wolf]\nhunter.food = 5\nchase.target = 'ram'")
+    world.load_units(more)
+    assert calf() == calf() == (6, "ram")
+    world.spawn_many(Position(), count=500)  # The tables grow.
+    assert calf() == (6, "ram")
+    for batch in range(2):  # No unit has the target "ram", so its place is freed and then reused.
+        world.spawn_many(chase={"target": [f"hen {batch} {number}" for number in range(99)]})
+        world.step()
+    assert calf() == (6, "ram")
+
+
 def test_handles_outlast_the_tables_growing_and_their_own_despawn(meadow):
     world, errors = meadow.compare(swarm, wolves=3)
     almanacs = [almanac for _, (almanac,) in world.query(Almanac)]
