@@ -57,6 +57,14 @@ def single_calls():
         spawn_theirs,
     )
 
+    def five_together():
+        world.despawn(world.spawn_many(Velocity(3.0, 4.0), at=[(col, 2) for col in range(5)]))
+
+    def five_singly():
+        world.despawn([world.spawn(Velocity(3.0, 4.0), at=(col, 2)) for col in range(5)])
+
+    yield Case("spawn_many of five, and despawn", five_together, five_singly, 1, "five spawns")
+
     heard = []
     handlers = [lambda event: heard.append(event) or heard.pop() for _ in range(50)]
     for handler in handlers:

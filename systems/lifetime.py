@@ -25,11 +25,12 @@ class LifetimeSystem(BuiltInSystem):
     _runs_for = Lifetime
 
     def _run(self, dt: float, timers: Timers, commands: Commands, events: Events) -> None:
-        end, expire = self._entities.end, partial(self._expire, events)
+        end = self._entities.end
+        expire = partial(self._expire, events) if events.wanted(Expired) else None
         commands.run(count_down, timers, end, dt, room=end, may_despawn=expire)
 
     def _expire(self, events: Events, entity: int) -> bool:
-        if events.wanted(Expired) and self._is_due(entity):
+        if self._is_due(entity):
             events.emit(Expired(entity))
         return self._is_due(entity)
 

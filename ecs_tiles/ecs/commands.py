@@ -38,9 +38,11 @@ class Commands:
         kernel(*arguments, self._buffer)
         if (count := total.item()) > room:
             raise RuntimeError(f"{kernel.__name__} gave {count} commands, with room for {room}.")
-        for entity in entities[:count].tolist() if count else ():
-            if may_despawn is None or may_despawn(entity):
+        if count and may_despawn:
+            for entity in filter(may_despawn, entities[:count].tolist()):
                 self._entities.despawn(entity)
+        elif count:
+            self._entities.despawn(entities[:count].tolist())
 
 
 @inline

@@ -56,6 +56,7 @@ def needs_of(kind: type[Any]) -> tuple[type[Any], ...]:
     return getattr(kind, "_needs", ())
 
 
+@remembered
 def maker_of(kind: type[C]) -> Callable[[], C]:
     """The quickest way to make a component with its defaults."""
     plain = kind in PACKED and kind._layout.plain_init  # type: ignore[attr-defined]

@@ -108,10 +108,9 @@ class Entities(Storage):
                 pass
 
     def exists(self, entity: int) -> bool:
-        if self.context.is_as_known():
-            return entity in self.slot_of and entity not in self.context.doomed
-        with self:
-            return self.exists(entity)
+        if not self.context.is_as_known():
+            self.sync()
+        return entity in self.slot_of and entity not in self.context.doomed
 
     @synced
     def slot(self, entity: int) -> int:
@@ -250,10 +249,12 @@ class Entities(Storage):
             raise EntityError(f"Entity {entity} has no {kind.__name__}.")
         return found
 
-    @synced
     def find(self, entity: int, kind: type[C]) -> C | None:
         """The component, or None if the entity lacks it or is gone."""
-        return esper.try_component(entity, kind)
+        if not self.context.is_as_known():
+            self.sync()
+        components = self.context.database.get(entity)
+        return components.get(kind) if components else None
 
     def has(self, entity: int, *kinds: type[Any]) -> bool:
         if not self.context.is_as_known() or entity not in self.slot_of:
@@ -274,26 +275,28 @@ class Entities(Storage):
         """Add components, each in place of any of its kind."""
         slot = self.slot(entity)
         entity = int(entity)  # esper and the queries would hand a numpy id back as it came.
-        given = {type(component): component for component in components}
+        given, has = {type(each): each for each in components}, self.context.database[entity]
         for kind, component in list(given.items()):
             check_instance(kind)
-            if esper.try_component(entity, kind) is component:
+            if has.get(kind) is component:
                 del given[kind]
             elif kind in PACKED and component._columns is not component._layout.loose:
                 raise already_attached(component)
             elif kind in self.checks:
                 self.checks[kind](entity, component)
             for need in needs_of(kind):
-                if need not in given and not esper.has_component(entity, need):
-                    given[need] = need()
+                if need not in given and need not in has:
+                    given[need] = maker_of(need)()
         for kind, component in given.items():
             esper.add_component(entity, component)
             self._changed(entity, slot, kind, component)
+        self.context.accept()
 
     @synced
     def remove(self, entity: int, kind: type[C]) -> C:
         component = self.get(entity, kind)
         esper.remove_component(entity, kind)
+        self.context.accept()
         self._changed(int(entity), self.slot_of[entity], kind, None)
         return component
 
@@ -308,7 +311,7 @@ class Entities(Storage):
 
     def _changed(self, entity: int, slot: int, kind: type[Any], component: Any) -> None:
         if kind in PACKED:
-            table = self.table(kind)
+            table = self.tables.get(kind) or self.table(kind)
             if table.handles[slot] is not None:
                 table.detach(slot)
             if component is not None:
@@ -319,7 +322,6 @@ class Entities(Storage):
             query.touch(entity, kind)
         if kind in self.additions:
             self.additions[kind].count += 1
-        self.context.accept()
 
     @synced
     def query(self, kinds: Kinds, without: Iterable[type[Any]] = ()) -> Iterator[Match]:
@@ -334,9 +336,9 @@ class Entities(Storage):
     def arrays(self, kinds: Kinds, without: Iterable[type[Any]] = ()) -> Block:
         if not kinds:
             raise TypeError("Name one or more packed components.")
+        self.sync()
         return Block(self, kinds, self.select(kinds, tuple(without)))
 
-    @synced
     def select(self, kinds: Kinds, without: Kinds) -> Slots:
         """`slots`, where `without` may also name components that are not packed."""
         if not without:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.ecs.hooks import Hooks
 from ecs_tiles.ecs.table import SideTable, Table, grown
@@ -19,6 +18,35 @@ from ecs_tiles.jit.types import Ints, Slots
 
 SLOTS_TIDIED_PER_HOLE = 4
 SLOTS_TIDIED_PER_TICK = 16
+SMALLEST_SLIDE = 768
+"""Slots. Sliding any at all takes as long as some hundreds, so the work is saved up."""
+
+
+class Selection:
+    """The slots that are in all of some tables, and in none of some others."""
+
+    def __init__(self, wanted: list[Table], barred: list[Table]) -> None:
+        self._wanted, self._barred = wanted, barred
+        self._counters = [table.members for table in wanted + barred]
+        self._seen = -1
+
+    def slots(self, end: int) -> Slots:
+        changes = 0
+        for counter in self._counters:
+            changes += counter.count
+        if changes != self._seen:
+            self._seen, self._slots = changes, self._find(end)
+        return self._slots
+
+    def _find(self, end: int) -> Slots:
+        if not all(table.size for table in self._wanted):
+            return np.zeros(0, np.int64)
+        chosen = self._wanted[0].has[:end]
+        for table in self._wanted[1:]:
+            chosen = chosen & table.has[:end]
+        for table in self._barred:
+            chosen = chosen > table.has[:end] if table.size else chosen
+        return chosen.nonzero()[0]
 
 
 class Storage:
@@ -34,9 +62,9 @@ class Storage:
         self.hooks = Hooks()
         self.blocks: list[Any] = []
         """The `arrays` blocks that are open. While there are any, entities keep their slots."""
-        self._selections: dict[object, tuple[Changes, Slots]] = {}
+        self._selections: dict[object, Selection] = {}
         self._sharing: list[Table] = []
-        self._new_holes = 0
+        self._new_holes = self._owed = 0
         self._gap: tuple[int, int] | None = None
 
     def table(self, kind: type[Any]) -> Table:
@@ -56,16 +84,10 @@ class Storage:
     def slots(self, *kinds: type[Any], without: Iterable[type[Any]] = ()) -> Slots:
         """The slots that have all of these packed components. Don't write to it."""
         key = (kinds, tuple(without))
-        if (known := self._selections.get(key)) and not known[0].take():
-            return known[1]
-        tables = [self.table(kind) for kind in kinds + key[1]]
-        (changes := known[0] if known else Changes(*[table.members for table in tables])).take()
-        chosen = tables[0].has[: self.end].copy()
-        for index, table in enumerate(tables[1:], 1):
-            chosen &= table.has[: self.end] if index < len(kinds) else ~table.has[: self.end]
-        slots = np.flatnonzero(chosen)
-        self._selections[key] = changes, slots
-        return slots
+        if (selection := self._selections.get(key)) is None:
+            selection = Selection(*([*map(self.table, some)] for some in key))
+            self._selections[key] = selection
+        return selection.slots(self.end)
 
     def reserve(self, count: int) -> None:
         """Make room for `count` more slots."""
@@ -130,11 +152,14 @@ class Storage:
         if self._gap is None and self.end > 64 + len(self.slot_of) * 5 // 4:
             first_hole = 1 + int(self.ids[1 : self.end].argmin())
             self._gap = first_hole, first_hole
+        holes, self._new_holes = self._new_holes, 0
         if self.blocks or not self._gap:
-            self._new_holes = 0
             return False
-        self._slide(*self._gap, SLOTS_TIDIED_PER_TICK + SLOTS_TIDIED_PER_HOLE * self._new_holes)
-        self._new_holes = 0
+        self._owed += SLOTS_TIDIED_PER_TICK + SLOTS_TIDIED_PER_HOLE * holes
+        if self._owed < min(SMALLEST_SLIDE, self.end - self._gap[1]):
+            return False
+        self._slide(*self._gap, self._owed)
+        self._owed = 0
         return True
 
     def _slide(self, start: int, source: int, count: int) -> None:

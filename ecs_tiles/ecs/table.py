@@ -91,13 +91,16 @@ class Table(SideTable):
         return loan
 
     def take_back(self, loans: Iterable[Loan]) -> None:
+        copies = False
         for loan in self.loans:
-            self.writes.count += loan.land(self.records, ALL)
+            copies |= loan.known is not None
+            self.writes.count += loan.known is None or loan.land(self.records, ALL)
         for loan in loans:
             self.loans.remove(loan)
-        for loan in self.loans:
-            loan.fetch(self.records, ALL)
-        self._route_handles()
+        if copies:
+            for loan in self.loans:
+                loan.fetch(self.records, ALL)
+            self._route_handles()
 
     def reconcile(self, slot: int | None = None) -> None:
         """Make the table and the copies lent from it agree, at one slot or everywhere."""
@@ -269,12 +272,11 @@ class Table(SideTable):
             return
         super().move(slots, start)
         span = slice(start, start + len(slots))
-        self.has[span] = has = self.has[slots]
-        handles = self.handles
-        moving = list(map(handles.__getitem__, slots[has].tolist()))
-        handles[span] = repeat(None, len(slots))
-        for slot, handle in zip((start + np.flatnonzero(has)).tolist(), moving, strict=True):
-            handles[slot], handle._slot = handle, slot
+        self.has[span], handles = self.has.take(slots), self.handles
+        for slot, was in enumerate(slots.tolist(), start):
+            handles[slot] = handle = handles[was]
+            if handle is not None:
+                handle._slot = slot
         self._members_changed(range(span.start, span.stop))
 
     def wipe(self, slots: slice) -> None:

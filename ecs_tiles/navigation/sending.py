@@ -2,12 +2,14 @@
 
 import math
 from copy import copy
+from itertools import repeat
 
 import numpy as np
 
 from ecs_tiles.components import Chase, Claimed, Controlled, Course, Patrol, Position, Sent, Wander
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.ids import OneOrMany, as_ids
+from ecs_tiles.jit.types import Floats, Slots
 from ecs_tiles.tilemap.axes import Cell, as_cell
 
 
@@ -20,31 +22,35 @@ def send(
     by_script: bool = False,
 ) -> None:
     """A unit that is `Claimed` refuses all but a script's order."""
-    ids, cell, nearest = as_ids(units).tolist(), as_cell("cell", cell), bool(nearest)
+    ids, cell, nearest = as_ids(units), as_cell("cell", cell), bool(nearest)
     if speed is not None and np.ndim(speed):
         raise TypeError("send() takes one speed for all. Leave it out, and each keeps its own.")
     with entities:
-        for entity in ids:
-            entities.get(entity, Position)
-        slots = [entities.slot_of[entity] for entity in ids]
-        own = [entities.table(kind).handles for kind in (Controlled, Sent, Patrol, Wander, Chase)]
-        usual = Sent().speed
-        speeds = [
-            next((each[slot].speed for each in own if each[slot] and each[slot].speed), usual)
-            if speed is None
-            else speed
-            for slot in slots
-        ]
-        for entity, its_speed in zip(ids, speeds, strict=True):
-            if not 0 < its_speed < math.inf:
-                raise ValueError(f"Entity {entity} cannot be sent at a speed of {its_speed}.")
-        order, course = Sent(cell, usual, nearest), Course()
-        claims = None if by_script else entities.tables.get(Claimed)
-        for entity, slot, its_speed in zip(ids, slots, speeds, strict=True):
-            if claims and (claim := claims.handles[slot]):
-                claim.has_refused, claim.refused = True, cell
-            elif (sent := entities.table(Sent).handles[slot]) is None:
-                order.speed = its_speed  # Copying a component is quicker than making one.
-                entities.add(entity, copy(order), copy(course))
-            else:  # Sending every tick, as under a held mouse button, must not restart its wait.
-                sent.cell, sent.speed, sent.nearest = cell, its_speed, nearest
+        slots = np.fromiter(map(entities.slot_of.get, ids.tolist(), repeat(0)), np.int64, len(ids))
+        for entity in ids[~entities.table(Position).has[slots]].tolist():
+            entities.get(entity, Position)  # It raises the error.
+        speeds = _own_speeds(entities, slots) if speed is None else np.full(len(ids), speed * 1.0)
+        for index in np.flatnonzero(~((speeds > 0) & (speeds < math.inf))).tolist():
+            raise ValueError(f"Entity {ids[index]} cannot be sent at a speed of {speeds[index]:g}.")
+        order, course, sent = Sent(cell, nearest=nearest), Course(), entities.table(Sent)
+        if not by_script and (claims := entities.tables.get(Claimed)):
+            free = ~claims.has[slots]
+            for slot in slots[~free].tolist():
+                claims.handles[slot].has_refused, claims.handles[slot].refused = True, cell
+            ids, slots, speeds = ids[free], slots[free], speeds[free]
+        # Sending every tick, as under a held mouse button, must not restart a unit's wait.
+        for entity in ids[~sent.has[slots]].tolist():
+            entities.add(entity, copy(order), copy(course))
+        for name, values in ("cell", cell), ("speed", speeds), ("nearest", nearest):
+            sent.records[name][slots] = values
+        sent.writes.count += 1
+
+
+def _own_speeds(entities: Entities, slots: Slots) -> Floats:
+    """Of each unit, the first that it has of these components' speeds."""
+    speeds = np.full(len(slots), Sent().speed)
+    for table in map(entities.table, reversed((Controlled, Sent, Patrol, Wander, Chase))):
+        if table.size:
+            own = table.records["speed"][slots]
+            speeds = np.where(table.has[slots] & (own != 0), own, speeds)
+    return speeds

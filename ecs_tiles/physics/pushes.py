@@ -11,13 +11,14 @@ from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.hooks import Relocation
 from ecs_tiles.ecs.ids import OneOrMany, as_ids
 from ecs_tiles.jit.kernel import kernel
-from ecs_tiles.jit.types import ArrayOf, Records, Slots, record
+from ecs_tiles.jit.types import ArrayOf, Records, Slots, joined, record
 from ecs_tiles.physics.movers import FIRST, IN_TURN, Movers, set_aside
 
 FIELDS = "x", "y", "left", "seconds"
 PUSH = record(("entity", np.int64), *((name, np.float64) for name in FIELDS))
 """Its velocity at the start, and the seconds that it has `left` of all its `seconds`."""
 PushList = Annotated[Records, ArrayOf(PUSH)]
+NUMBERS = {int, float}
 FASTEST = 1e100
 """No sum of such speeds overflows."""
 
@@ -27,6 +28,8 @@ class Pushes:
         self._entities = entities
         self.active = np.zeros(0, PUSH)
         self._new: list[Any] = []
+        self._slots: Slots = np.zeros(0, np.int64)
+        """Where the units of `active` were last found."""
         entities.hooks.cleared.append(lambda: self.replace(self.active[:0]))
         entities.hooks.relocated.append(self._on_relocated)
 
@@ -36,7 +39,7 @@ class Pushes:
     def add(self, entities: OneOrMany, x: ArrayLike, y: ArrayLike, seconds: ArrayLike) -> None:
         """Each argument is one number for all, or one for each."""
         known, positions = self._entities, self._entities.table(Position)
-        if type(entities) is int and all(type(value) in (int, float) for value in (x, y, seconds)):
+        if type(entities) is int and {type(x), type(y), type(seconds)} <= NUMBERS:
             rows: list[Any] = [(entities, x, y, seconds, seconds)]
         else:
             ids = as_ids(entities)
@@ -62,20 +65,19 @@ class Pushes:
 
     def current(self) -> PushList:
         """The pushes that have yet to fade, on entities that still exist, oldest first."""
-        pushes = self.active
-        if self._new:
-            pushes = np.concatenate(
-                [pushes.view(np.uint8), np.array(self._new, PUSH).view(np.uint8)]
-            ).view(PUSH)
-        slot_of, ids = self._entities.slot_of, pushes["entity"].tolist()
-        slots = np.array([slot_of.get(entity, 0) for entity in ids], np.int64)
+        pushes = joined(self.active, np.array(self._new, PUSH)) if self._new else self.active
+        entities, slots = self._entities, np.zeros(len(pushes), np.int64)
+        slots[: len(self._slots)] = self._slots
+        stale = np.flatnonzero(entities.ids[slots] != pushes["entity"])
+        slots[stale] = [entities.slot_of.get(each, 0) for each in pushes["entity"][stale].tolist()]
         kept = (slots > 0) & (pushes["left"] > 0)
-        self.replace(pushes if kept.all() else pushes[kept])
+        self.replace(pushes.compress(kept))
         self._slots = slots[kept]
         return self.active
 
     def replace(self, pushes: PushList) -> None:
         self.active, self._new = pushes, []
+        self._slots = self._slots[:0]
 
     def state(self) -> dict[str, NDArray[Any]]:
         pushes = self.current()
@@ -94,7 +96,8 @@ class Pushes:
         apply_pushes(units, self.current(), self._slots, dt)
 
     def end_tick(self, units: Movers) -> None:
-        units.push[self._slots], units.sweep["when"][self._slots] = (0, 0), FIRST
+        units.push["x"][self._slots] = units.push["y"][self._slots] = 0.0
+        units.sweep["when"][self._slots] = FIRST
 
     def _on_relocated(self, slots: Slots, cause: Relocation) -> None:
         if cause == "load":  # An old save has no pushes to restore.

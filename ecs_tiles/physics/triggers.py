@@ -6,7 +6,6 @@ a tick, so that the last contacts of a unit that gains the component can still b
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import reduce
 from itertools import takewhile
 from typing import Any, ClassVar, cast
 
@@ -45,9 +44,10 @@ class Contacts:
     def lacks(self, watched: Ints | None) -> bool:
         if self.watched is None or watched is None:
             return self.watched is not None
-        if np.array_equal(watched, self.watched):
-            return False
-        return not np.isin(watched[watched <= self.newest], self.watched).all()
+        old = watched[: watched.searchsorted(self.newest, "right")]
+        if not (len(old) and len(self.watched)):
+            return len(old) > 0
+        return bool((self.watched.take(self.watched.searchsorted(old), mode="clip") != old).any())
 
 
 class Trigger(BuiltInSystem):
@@ -105,16 +105,16 @@ class Trigger(BuiltInSystem):
         sides = self._events.sides(self._kinds)
         if not (len(changes) and any(other for _, other in sides)):
             return changes
-        ids, wanted = self._entities.ids, np.zeros(len(changes), np.bool_)
+        ones, others = changes[:, 0].tolist(), (changes[:, 2] - UNIT).tolist()
+        owners, wanted = self._entities.context.owners, set[int]()
         for kinds in sides:
-            fits = np.ones(len(changes), np.bool_)
-            for kind, entities in zip(kinds, (changes[:, 0], changes[:, 2] - UNIT), strict=True):
-                if kind and len(known := ids[self._entities.slots_with(kind)]):
-                    fits &= known.take(known.searchsorted(entities), mode="clip") == entities
-                elif kind:
-                    fits[:] = False
-            wanted |= fits
-        return changes.compress(wanted, axis=0)
+            rows: Iterable[int] = range(len(changes))
+            for kind, entities in zip(kinds, (ones, others), strict=True):
+                if kind:
+                    having = owners.get(kind, ())
+                    rows = [row for row in rows if entities[row] in having]
+            wanted.update(rows)
+        return changes.take(list(wanted), axis=0)
 
     def _emit(
         self, changes: list[Change], units: Colliders, now: Contacts, sifted: bool
@@ -142,8 +142,10 @@ class Trigger(BuiltInSystem):
         kinds = {having for having, _ in self._events.sides(self._kinds)}
         if None in kinds:
             return None
-        lists = [self._entities.slots_with(kind) for kind in kinds if kind]
-        return reduce(np.union1d, lists or [NO_PAIRS[:, 0]])
+        watched = np.zeros(self._entities.end, np.bool_)
+        for kind in filter(None, kinds):
+            watched[self._entities.slots_with(kind)] = True
+        return watched.nonzero()[0]
 
     def _widen(self, contacts: Contacts, watched: Ints | None) -> Ints2D:
         """The pairs of an earlier moment, for at least these units."""

@@ -1,4 +1,4 @@
-"""Reading a spawn's keyword overrides. `convert` judges every value but the plainest numbers."""
+"""Reading a spawn's keyword overrides. `convert` judges every value but the plainest."""
 
 import math
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from typing import Any
 from ecs_tiles.ecs.component import NAMED, name_of
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.convert import Location, convert
-from ecs_tiles.formats.fields import FieldType, field_types
+from ecs_tiles.formats.fields import SHARED, FieldType, Spelling, field_types
 from ecs_tiles.scenes.unit_types import Parts, read_parts
 
 LARGEST = {float: 1e300, int: math.nextafter(2.0**63, 0)}
@@ -43,10 +43,18 @@ class FieldReader:
         self.has_gaps = bool(divisors(declared))
         """Whether a number between two good ones may be bad."""
         self._types = {int, declared.kind} if self._low <= self._high and not self.has_gaps else ()
+        marks = [mark for mark in declared.marks if mark is not SHARED]
+        is_text = declared.kind is str and all(isinstance(mark, Spelling) for mark in marks)
+        self._as_text = is_text and (marks[0].read if marks else str)
 
     def read(self, value: Any) -> Any:
         if type(value) in self._types and self._low <= value <= self._high:
             return self._kind(value)
+        if type(value) is str and self._as_text:
+            try:
+                return self._as_text(value)
+            except ValueError:
+                pass
         return convert(value, self.declared, self.place)
 
 

@@ -57,7 +57,7 @@ class Spawner:
                 made[kind] = build(kind, fields, place.at(name_of(kind)))
         if at is not None:
             x, y = self._pixels(at, place)
-        if own and (name or overrides or (at is not None and Position in own)):
+        if own and (name or not own.keys().isdisjoint(overrides) or at is not None):
             # The caller's own objects are changed only once nothing can refuse the spawn.
             self._entities.check_spawn(given)
             for kind in own.keys() & overrides.keys():

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -102,11 +101,13 @@ class UnitType:
     def _overridden(self, kind: Any, fields: dict[str, Any], place: Location) -> Any:
         own = self.parts.get(kind)
         if own and kind in PACKED and kind._layout.plain_init:
-            with suppress(DataError, TypeError, ValueError):  # `build` has the better message.
+            try:
                 component = (self._models.get(kind) or self._model(kind)).__copy__()
                 for name, value in fields.items():
                     setattr(component, name, value)
                 return component
+            except (DataError, TypeError, ValueError):
+                pass  # `build` has the better message.
         fields = own | fields if own else fields
         return build(kind, fields if kind in PACKED else _unshared(fields), place.at(name_of(kind)))
 
