@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -27,8 +28,8 @@ class SharedValues:
         """By index. None marks an index that is free for reuse."""
         self.changes = Counter()
         """Counts changes to `values`."""
-        self.stamps: list[int] = []
-        """By index, the count of `changes` once its value had come."""
+        self.stamps: dict[int, int] = {}
+        """By index, the count of `changes` once its value had come. The newest is last."""
         self.crowded = False
         """Whether so many values have come that it is time to `keep` only those in use."""
         self.indexes: Any = None
@@ -54,7 +55,7 @@ class SharedValues:
             self.values[index : index + 1] = [fields]
             self.crowded = len(self._known) > self._room
             self.changes.count += 1
-            self.stamps[index : index + 1] = [self.changes.count]
+            self.stamps[index] = self.changes.count
         if len(self._recent) >= RECENT:
             self._recent.clear()
         self._recent[id(fields)] = index, fields
@@ -81,6 +82,7 @@ class SharedValues:
         self._recent.clear()
         for index in set(self._known.values()).difference(used):
             del self._known[self.values[index] or ()]
+            del self.stamps[index]
             self.values[index] = None
             self._free.append(index)
         self._room, self.crowded = 2 * len(self._known) + 64, False
@@ -104,10 +106,14 @@ class Derived(Generic[S]):
     def array(self) -> NDArray[S]:
         shared = self._shared
         if self._seen != shared.changes.count:
-            self._array = np.resize(self._array, len(shared.values))
-            for index in np.flatnonzero(np.array(shared.stamps) > self._seen).tolist():
-                if (fields := shared.values[index]) is not None:
-                    self._array[index] = self._derive(dict(zip(shared.names, fields, strict=True)))
+            if len(self._array) != len(shared.values):
+                self._array = np.resize(self._array, len(shared.values))
+            new = takewhile(
+                lambda index: shared.stamps[index] > self._seen, reversed(shared.stamps)
+            )
+            for index in sorted(new):
+                fields = zip(shared.names, shared.values[index] or (), strict=True)
+                self._array[index] = self._derive(dict(fields))
             self._seen = shared.changes.count
         return self._array
 

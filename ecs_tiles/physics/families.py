@@ -113,12 +113,12 @@ class Families:
         self._members_seen = self.table.members.count
         self.index.refresh()
         if self.table.size:
-            self._carry()
+            self._carry(self._children)
 
-    def _carry(self) -> None:
+    def _carry(self, children: Slots) -> None:
         units, ids = self._placement.movers(), self._entities.ids
         ground, attached = self._placement.ground(), self._attached.uncounted()
-        carry(ground, units, ids, attached, self.kin(), self._children)
+        carry(ground, units, ids, attached, self.kin(), children)
 
     def suspend_blocking(self) -> None:
         """A child's Body would stand in its parent's way. It blocks again once it is let go."""
@@ -133,9 +133,10 @@ class Families:
 
     def _on_relocated(self, slots: Slots, cause: Relocation) -> None:
         if self.table.size and cause != "load":
-            own = self.kin()[slots]
-            if (own["before"] | own["after"]).any():
-                self._carry()
+            own, entities = self.kin()[slots], self._entities
+            if moved := entities.ids[slots[(own["before"] | own["after"]) > 0]].tolist():
+                family = np.sort([entities.slot_of[each] for each in self.with_relatives(moved)])
+                self._carry(family[self.table.has[family]])
 
     def check(self, entity: int, attached: Attached) -> None:
         if not all(map(math.isfinite, attached.offset)):

@@ -45,6 +45,8 @@ class BadgePictures:
         self._parts = array("i")
         self._layouts: dict[Hashable, int] = {}
         self._pictures: dict[Hashable, Piece] = {}
+        self._fonts: dict[Hashable, pygame.font.Font] = {}
+        """Opening one is slow. They are kept only for a frame, since `pygame.quit` closes them."""
         self._pixels, self._most_layouts, self._most_pixels = 0, LAYOUTS_KEPT, PIXELS_KEPT
 
     def parts(self) -> Int32s2D:
@@ -52,7 +54,8 @@ class BadgePictures:
         return np.frombuffer(self._parts, np.int32).reshape(-1, 3)
 
     def tidy(self, lay_out: Callable[[], object]) -> None:
-        """If there is too much, forget it all, and have what is in use laid out again."""
+        """Begin a frame. If too much is kept, forget it, and lay out again what is in use."""
+        self._fonts.clear()
         if too_large := self._pixels > self._most_pixels:
             for piece in self._pictures.values():
                 self._atlas.release(piece.frame)
@@ -103,7 +106,8 @@ class BadgePictures:
         if (key := (text, size, file, outline)) not in self._pictures:
             if size not in range(1, 257):
                 raise DataError(f"Label.size: is a whole number from 1 to 256, not {size!r}.")
-            font = read_font(file, int(size), "Label.font")
+            if not (font := self._fonts.get((file, size))):
+                font = self._fonts[file, size] = read_font(file, int(size), "Label.font")
             text = text.replace("\0", "").expandtabs(4).encode(errors="replace").decode()
             try:
                 blank = np.zeros((font.get_height(), 0, 4), np.uint8)
