@@ -20,6 +20,8 @@ SLOTS_TIDIED_PER_HOLE = 4
 SLOTS_TIDIED_PER_TICK = 16
 SMALLEST_SLIDE = 768
 """Slots. Sliding any at all takes as long as some hundreds, so the work is saved up."""
+SPREAD = 4
+"""No tick does more than one part in this many of a larger debt, such as mass deaths leave."""
 
 
 class Selection:
@@ -158,8 +160,8 @@ class Storage:
         self._owed += SLOTS_TIDIED_PER_TICK + SLOTS_TIDIED_PER_HOLE * holes
         if self._owed < min(SMALLEST_SLIDE, self.end - self._gap[1]):
             return False
-        self._slide(*self._gap, self._owed)
-        self._owed = 0
+        self._slide(*self._gap, count := max(SMALLEST_SLIDE, self._owed // SPREAD))
+        self._owed = max(self._owed - count, 0) if self._gap else 0
         return True
 
     def _slide(self, start: int, source: int, count: int) -> None:

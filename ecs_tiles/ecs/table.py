@@ -280,8 +280,9 @@ class Table(SideTable):
         self._members_changed(range(span.start, span.stop))
 
     def wipe(self, slots: slice) -> None:
-        self.has[slots] = False
-        self.handles[slots] = [None] * (slots.stop - slots.start)
+        if self.size:
+            self.has[slots] = False
+            self.handles[slots] = [None] * (slots.stop - slots.start)
 
 
 def grown(array: NDArray[Any], length: int) -> NDArray[Any]:

@@ -5,6 +5,7 @@ by more. That alone would let a pressing crowd sink into itself, so a unit that 
 afterwards loses some of its speed, and gets it back slowly.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -231,7 +232,13 @@ def relax(discs: Discs, members: Members, with_firm: Pairs, pairs: Pairs, rooms:
 @inline
 def _part(a: Any, b: Any) -> float:
     """Gives the depth of the overlap."""
-    depth, x, y = penetration(combined(a, b), b.x - a.x, b.y - a.y)
+    dx, dy = b.x - a.x, b.y - a.y
+    if a.is_circle & b.is_circle & (dx * dy != 0):  # The commonest case of `penetration`.
+        distance = math.sqrt(dx * dx + dy * dy)
+        scale = 1 / fmax(distance, 1e-100)
+        depth, x, y = a.radius + b.radius - distance, dx * scale, dy * scale
+    else:
+        depth, x, y = penetration(combined(a, b), dx, dy)
     depth = fmax(depth, 0.0)
     _move_apart(a, b, x, y, depth)
     return depth

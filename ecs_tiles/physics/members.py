@@ -136,6 +136,7 @@ def describe(
 ) -> None:
     disc.x, disc.y, disc.weight = units.position[slot].x, units.position[slot].y, weight
     disc.core_x, disc.core_y, disc.radius = outline_of(ground, units, slot)
+    disc.is_circle = disc.core_x + disc.core_y == 0
     x, y = velocity_of(units, slot)
     scale = 1 / fmax(math.sqrt(x * x + y * y), 1e-100)
     member.way_x, member.way_y = x * scale, y * scale

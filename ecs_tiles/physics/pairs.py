@@ -18,6 +18,7 @@ DISC = record(
     *((name, np.float64) for name in ("x", "y", "core_x", "core_y", "radius")),
     ("weight", np.float32),  # One over its mass, or 0 if it is firm.
     ("row", np.int32),  # Of its bucket.
+    ("is_circle", np.bool_),
 )
 """A body in the solver, which need not be round."""
 PAIR = record(("a", np.uint32), ("b", np.uint32))

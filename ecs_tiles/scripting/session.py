@@ -200,23 +200,25 @@ class Session:
             return
         entities, counts = self._entities, self._counts[0]
         record_writes(entities, self._loop)
-        if (end := int(counts["end"])) > self._start:
-            self._admit(state.born[self._start : end], int(counts["placed"]))
-        if len(new := state.pushes[: counts["pushes"]]):
-            self._resources[Pushes].add(new["entity"], new["x"], new["y"], new["seconds"])
-        if counts["deaths"]:
-            entities.despawn(state.dead[: counts["deaths"]])
+        if (end := int(counts["end"])) == self._start and not counts["pushes"] + counts["deaths"]:
+            return
+        with collector_paused():  # The deaths offset the births, so often no collection is due.
+            if end > self._start:
+                self._admit(state.born[self._start : end], int(counts["placed"]))
+            if len(new := state.pushes[: counts["pushes"]]):
+                self._resources[Pushes].add(new["entity"], new["x"], new["y"], new["seconds"])
+            if counts["deaths"]:
+                entities.despawn(state.dead[: counts["deaths"]].tolist())
 
     def _admit(self, sites: Any, placed: int) -> None:
         """Make the entities that the compiled code has spawned."""
         start, units = self._start, dict[int, Any]()
         if placed > start:
             self._movers()  # Placing them wrote to these tables.
-        with collector_paused():
-            for site, prefab in self._prefabs.items():
-                if slots := (start + np.flatnonzero(sites == site)).tolist():
-                    components = prefab.components(self._entities, slots, placed)
-                    units.update(zip(slots, zip(*components, strict=True), strict=True))
-            slots = list(range(start, start + len(sites)))
-            new = self._entities.admit(map(units.__getitem__, slots), slots)
+        for site, prefab in self._prefabs.items():
+            if slots := (start + (sites == site).nonzero()[0]).tolist():
+                components = prefab.components(self._entities, slots, placed)
+                units.update(zip(slots, zip(*components, strict=True), strict=True))
+        slots = list(range(start, start + len(sites)))
+        new = self._entities.admit(map(units.__getitem__, slots), slots)
         self._resources[Children].welcome(new)
