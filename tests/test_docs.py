@@ -1,4 +1,4 @@
-"""Every snippet in the README and the docs runs.
+"""Every snippet in the README and the docs runs, and so does every one of the last release.
 
 A page's Python blocks run in order, in one namespace, in a folder that has the sample's pictures
 and maps. A block whose first line is a comment with just a file name is written to that file first.
@@ -6,17 +6,21 @@ and maps. A block whose first line is a comment with just a file name is written
 
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from types import ModuleType
 
 import pytest
 
+from ecs_tiles import play
 from ecs_tiles.components.steps import STEPS
 from ecs_tiles.ecs.component import NAMED
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASE = "e2f1679"
+"""The commit of 0.1.0."""
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"(?:#|<!--|//) ([\w/.-]+\.[\w-]+)(?: -->)?\n")
 
@@ -39,9 +43,37 @@ def module(tmp_path, monkeypatch):
             del sys.modules[name]
 
 
+def released(folder, suffix):
+    """The files of the last release, from git. There are none in a copy without that history."""
+    listing = git("ls-tree", "--name-only", RELEASE, f"{folder}/")
+    return [path for path in listing.splitlines() if path.endswith(suffix)]
+
+
+def git(*arguments):
+    if not shutil.which("git"):
+        return ""
+    return subprocess.run(["git", *arguments], cwd=ROOT, capture_output=True).stdout.decode()
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_snippets_run(page, module, request):
-    text = page.read_text(encoding="utf-8")
+    run_snippets(page.read_text(encoding="utf-8"), page, module, request)
+
+
+@pytest.mark.parametrize("page", released(".", ".md") + released("docs", ".md"))
+def test_the_snippets_of_the_last_release_run(page, module, request):
+    run_snippets(git("show", f"{RELEASE}:{page}"), page, module, request)
+
+
+@pytest.mark.parametrize("example", released("examples", ".py"))
+def test_the_examples_of_the_last_release_run(example, module):
+    exec(git("show", f"{RELEASE}:{example}"), vars(module))
+    world = module.build()
+    play(world, headless=True, frames=30)
+    assert world.clock.tick == 30
+
+
+def run_snippets(text, page, module, request):
     for block in BLOCK.finditer(text):
         language, code = block.groups()
         if named := FILE_NAME.match(code):

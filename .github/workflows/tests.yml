@@ -26,6 +26,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The tests run the last release's snippets and examples.
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
