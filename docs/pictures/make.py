@@ -4,10 +4,14 @@ The engine draws them all. Pillow only packs the animation.
 """
 
 import os
+import re
 import runpy
+import shutil
 import sys
+from contextlib import chdir
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 
@@ -201,6 +205,20 @@ def anchor():
     pygame.image.save(picture, HERE / "anchor.png")
 
 
+def recipes():
+    """Runs that page's own snippets."""
+    page, names = (HERE.parent / "recipes.md").read_text("utf-8"), {"__name__": __name__}
+    with TemporaryDirectory() as folder, chdir(folder):
+        for file in ART.glob("*.png"):
+            shutil.copy(file, folder)
+        for language, code in re.findall(r"^```(\w+)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL):
+            if language == "toml":
+                Path(code.split()[1]).write_text(code, "utf-8")
+            else:
+                exec(code, names)
+        pygame.image.save(frame_of(names["game"].world), HERE / "recipes.png")
+
+
 def examples():
     (EXAMPLES / "pictures").mkdir(exist_ok=True)
     plays = {
@@ -231,6 +249,6 @@ def examples():
 
 if __name__ == "__main__":
     pygame.init()
-    makers = {make.__name__: make for make in (sample, horde, zones, anchor, examples)}
+    makers = {make.__name__: make for make in (sample, horde, zones, anchor, recipes, examples)}
     for name in sys.argv[1:] or makers:
         makers[name]()
