@@ -13,7 +13,6 @@ import pygame
 from ecs_tiles.assets import hud, rules
 from ecs_tiles.assets.horde import rules as horde
 from ecs_tiles.errors import DataError
-from ecs_tiles.jit.warmup import load_kernels
 from ecs_tiles.scenes.game import Game
 from ecs_tiles.tools.run import launch
 from ecs_tiles.tools.tool import Tool
@@ -27,7 +26,6 @@ LARGEST_CROWD = 1_000_000
 def demo(name: str, crowd: int, seed: int, **options: Any) -> None:
     if crowd > LARGEST_CROWD:
         raise DataError(f"--crowd: the limit is {LARGEST_CROWD:,}.")
-    load_kernels()  # Before the scene needs any, so that a first run compiles on every core.
     if name == "horde":
         play_horde(seed, **options)
     else:

@@ -23,7 +23,8 @@ from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.ecs.turns import Ticks
 from ecs_tiles.formats.scene_file import SceneFile
 from ecs_tiles.input import Input, begin_tick
-from ecs_tiles.jit.warmup import load_kernels
+from ecs_tiles.jit import warmup
+from ecs_tiles.jit.kernel import Kernel
 from ecs_tiles.navigation.graphs import Graphs
 from ecs_tiles.navigation.paths import Pathfinder
 from ecs_tiles.navigation.steering import Steering
@@ -39,7 +40,7 @@ from ecs_tiles.render.cameras import Cameras
 from ecs_tiles.render.sheet_cache import SheetCache
 from ecs_tiles.saves.baseline import Baseline
 from ecs_tiles.scenes.children import Children, PrepareChildren
-from ecs_tiles.scenes.features import features_of
+from ecs_tiles.scenes.features import kernels_in_reach, kernels_in_use
 from ecs_tiles.scenes.spawning import Spawner
 from ecs_tiles.scenes.unit_types import UnitTypes
 from ecs_tiles.scripting.each import Each
@@ -178,11 +179,15 @@ class Engine:
             yield from engine.unit_types
             yield from (spawn.name for spawn in engine.baseline.spawns)
 
-    def warm_up(self) -> None:
-        """Load the kernels, and decode the sheets of the unit types."""
-        self.entities.sync()
+    def kernels(self) -> list[Kernel]:
+        """All that this world can come to need."""
         levels = ["levels"] * bool(self.scene and self.scene.levels)
-        load_kernels(*features_of(self.entities, self.map, self.unit_types), *levels)
+        return kernels_in_reach(self.entities, self.map, self.unit_types, *levels)
+
+    def warm_up(self, in_full: bool = True) -> None:
+        """Load the kernels, or just those in use now, and decode the sheets of the unit types."""
+        self.entities.sync()
+        warmup.load(self.kernels() if in_full else kernels_in_use(self.entities, self.map))
         looks = (unit.parts.get(Sprite) for unit in self.unit_types.values())
         sprites = [Sprite(**fields) for fields in looks if fields and fields.get("sheet")]
         self.built_in(systems.RenderSystem).preload(*sprites)

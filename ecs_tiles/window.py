@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -11,9 +11,13 @@ import pygame
 
 from ecs_tiles.collector import collect_now
 from ecs_tiles.devices.gamepads import by_move, open_pads
+from ecs_tiles.devices.loading_screen import Closed, LoadingScreen
 from ecs_tiles.devices.screen import Screen, Size, checked_resolution
 from ecs_tiles.errors import DataError
 from ecs_tiles.input import handle_releases, pending_changes, release_devices
+from ecs_tiles.jit.cache import is_frozen
+from ecs_tiles.jit.interrupts import watched_by
+from ecs_tiles.jit.warmup import load_in_background
 from ecs_tiles.scenes.game import Game, world_of
 from ecs_tiles.tools.console import escape_unprintable
 from ecs_tiles.tools.output import write_picture
@@ -79,16 +83,16 @@ def play(
     caption = None if headless or no_display else title
     window = Window(game, tools, caption, resolution, fullscreen, vsync)
     try:
-        window.announce("Loading...")  # The first run ever compiles for some seconds.
-        world_of(game).warm_up()
-        collect_now()
         window.run(frames, fps)
         if screenshot:
             write_picture(Path(screenshot), window.surface)
             cause = "There is no display, so the game ran unseen. " if no_display else ""
             escape_unprintable()
             print(f"{cause}Saved a screenshot as {Path(screenshot).absolute()}")
+    except Closed:
+        pass
     finally:
+        window.close()
         if window.visible:
             release_devices(game.input)
         for tool in tools:
@@ -105,7 +109,7 @@ def _own_tools(game: World | Game, watch: bool, debug: bool, scaled: bool) -> It
         yield (overlay := Overlay(game, window_pixels=scaled))
         if scaled:
             yield MapLayer(overlay)
-    if watch:
+    if watch and not is_frozen():  # A frozen game's bundle leaves it out.
         from ecs_tiles.tools.watch import Watch
 
         yield Watch(game)
@@ -128,6 +132,7 @@ class Window:
         self._resolution = resolution
         self._pacer = Pacer()
         self._open = True
+        self._compiling = ExitStack()
         self._player_paused = False
         """Whether the pause is the `pause` action's. One that code makes is not announced."""
         self.visible = title is not None
@@ -140,14 +145,20 @@ class Window:
         self.surface = self._screen.surface if self._screen else pygame.Surface(view)
         self._fit_view()
 
-    def announce(self, text: str) -> None:
-        """Show a word or two in the empty window."""
-        if self._screen:
-            pygame.event.pump()
-            self._fit_view()
-            self._label(text)
-            self._screen.enlarge()
-            pygame.display.flip()
+    def close(self) -> None:
+        self._compiling.close()
+
+    def _warm_up(self) -> None:
+        """Wait only for the kernels that the scene uses now. The rest compile during play."""
+        engine = engine_of(world_of(self._game))
+        if not self._screen:
+            engine.warm_up(in_full=False)
+            return
+        self._compiling.close()
+        with watched_by(LoadingScreen(self._screen)):
+            engine.warm_up(in_full=False)
+        self._compiling.enter_context(load_in_background(engine.kernels()))
+        self._fit_view()
 
     def _label(self, text: str) -> None:
         size = min(56, max(self.surface.get_height() // 6, 12))
@@ -155,6 +166,10 @@ class Window:
         self.surface.blit(label, label.get_rect(center=self.surface.get_rect().center))
 
     def run(self, frames: int | None, fps: int | None) -> None:
+        if self._screen:
+            LoadingScreen(self._screen).show("Loading...")
+        self._warm_up()
+        collect_now()
         if fps is None:
             fps = FPS_WITH_VSYNC if self._screen and self._screen.vsync else FPS
         limiter, then = pygame.time.Clock(), time.perf_counter()
@@ -174,8 +189,9 @@ class Window:
         game = self._game
         for move in by_move(pygame.event.get() if pygame.display.get_init() else ()):
             self._handle(move)
-        for tool in self._tools:
-            tool.update()
+        with watched_by(self._keep_alive):
+            for tool in self._tools:
+                tool.update()
         changes = pending_changes(game.input)
         if changes.count(("pause", True)) % 2:
             game.paused = self._player_paused = not game.paused
@@ -184,9 +200,14 @@ class Window:
             self._open = False
         changes[:] = [c for c in changes if c[0] != "pause" and not game.paused]
         if not game.paused:
-            with self._rescued():
+            with self._rescued(), watched_by(self._keep_alive):
                 self._step(seconds)
         self._draw(self._pacer.alpha)
+
+    def _keep_alive(self, done: float | None) -> None:
+        """Answer the desktop during a compile. A tick is never cut short, so closing waits."""
+        if self._screen:
+            pygame.event.pump()
 
     def _step(self, seconds: float) -> None:
         dt = world_of(self._game).clock.dt
@@ -247,6 +268,8 @@ class Window:
     def _draw(self, alpha: float) -> None:
         self._fit_view()
         with self._rescued():
+            if not engine_of(world_of(self._game)).warm:
+                self._warm_up()
             self._game.draw(self.surface, alpha)
         if self._player_paused:
             self.surface.fill((110, 110, 130), special_flags=pygame.BLEND_RGB_MULT)

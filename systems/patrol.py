@@ -11,7 +11,7 @@ from ecs_tiles.ecs.hooks import Relocation
 from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.map_data import OBJECT_EDITS
-from ecs_tiles.jit.kernel import kernel
+from ecs_tiles.jit.kernel import kernel_for
 from ecs_tiles.jit.types import Ints, Ints2D, Slots
 from ecs_tiles.navigation.heading import Walkers, stop
 from ecs_tiles.navigation.orders import (
@@ -118,7 +118,7 @@ class PatrolSystem(BuiltInSystem):
             return DataError(*getattr(error, "faults", [f"patrol.route: {error}."]))
 
 
-@kernel
+@kernel_for("steering")
 def head_for_waypoints(
     ground: Ground,
     walkers: Walkers,
@@ -153,7 +153,7 @@ def head_for_waypoints(
     return count
 
 
-@kernel
+@kernel_for("steering")
 def move_on(
     walkers: Walkers, patrols: Write[Patrol], routes: Routes, orders: Orders, found: Slots
 ) -> int:

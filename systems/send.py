@@ -9,7 +9,7 @@ from ecs_tiles.ecs.access import Read
 from ecs_tiles.ecs.dispatch import Events
 from ecs_tiles.ecs.system import BuiltInSystem, Resources
 from ecs_tiles.events import Arrived, SendFailed
-from ecs_tiles.jit.kernel import kernel
+from ecs_tiles.jit.kernel import kernel_for
 from ecs_tiles.jit.types import Slots
 from ecs_tiles.navigation.groups import Groups
 from ecs_tiles.navigation.heading import Walkers, stop
@@ -143,14 +143,14 @@ class SendSystem(BuiltInSystem):
         return None
 
 
-@kernel
+@kernel_for("on request")
 def give_orders(ground: Ground, sent: Read[Sent], slots: Slots, orders: Orders) -> None:
     for index, slot in enumerate(slots):
         cell = sent[slot]["cell"]
         order_to_cell(ground, orders[index], slot, cell[0], cell[1], sent[slot].speed)
 
 
-@kernel
+@kernel_for("on request")
 def stop_all(walkers: Walkers, slots: Slots) -> None:
     for slot in slots:
         stop(walkers, slot)

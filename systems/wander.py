@@ -10,7 +10,7 @@ from ecs_tiles.ecs.access import Write
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.system import BuiltInSystem
 from ecs_tiles.jit.intrinsics import prefetch
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Slots
 from ecs_tiles.navigation.clearance import is_clear
 from ecs_tiles.navigation.fixtures import BY_CELLS, Fixtures
@@ -72,7 +72,7 @@ class WanderSystem(BuiltInSystem):
             )
 
 
-@kernel
+@kernel_for("steering")
 def wake(
     steered: Write[Steered], velocities: Write[Velocity], slots: Slots, awake: Slots, dt: float
 ) -> int:
@@ -87,7 +87,7 @@ def wake(
     return count
 
 
-@kernel
+@kernel_for("steering")
 def wander(
     ground: Ground,
     shapes: Shapes | None,

@@ -1,12 +1,14 @@
 import io
 import os
 import sys
+import time
 
 import pygame
 import pytest
 from pygame.event import Event
 
 from ecs_tiles import Game, Recorder, TileMap, Tool, World, play
+from ecs_tiles.jit.interrupts import report
 from ecs_tiles.saves.replay import Player
 from ecs_tiles.window import Pacer, Window
 
@@ -163,17 +165,23 @@ def test_a_screenshots_name_may_lie_outside_the_code_page_of_the_output(tmp_path
     assert rb"\u0141\u0105ka.png" in piped.getvalue()
 
 
-def test_the_window_says_something_while_kernels_load(monkeypatch):
-    world, lit = World(TileMap.blank(9, 9), view=(320, 240)), []
+def test_the_window_shows_how_far_the_compiler_is_and_can_be_closed(monkeypatch):
+    world, white = World(TileMap.blank(9, 9), view=(320, 240)), []
 
-    def look():
-        lit.append(pygame.surfarray.array3d(pygame.display.get_surface()).any())
+    def compile_slowly(kernels):
+        for done in (0.25, 0.75, 1.0):
+            time.sleep(0.1)
+            report(done)
+            row = pygame.surfarray.array3d(pygame.display.get_surface())[:, 130]
+            white.append((row == 255).all(axis=1).sum() / row.any(axis=1).sum())
+            if done > 0.5:
+                pygame.event.post(Event(pygame.QUIT))
 
     monkeypatch.setattr("ecs_tiles.window.has_display", lambda: True)
-    monkeypatch.setattr(world, "warm_up", look)
+    monkeypatch.setattr("ecs_tiles.jit.warmup.load", compile_slowly)
     pygame.display.init()
-    play(world, frames=1, debug=False)
-    assert lit[0]
+    play(world, debug=False)
+    assert (white, world.clock.tick) == ([0.25, 0.75], 0)
 
 
 def test_a_file_is_refused_with_the_remedy():

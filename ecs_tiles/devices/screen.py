@@ -30,18 +30,18 @@ class Screen:
     @property
     def surface(self) -> pygame.Surface:
         """What to draw the next frame on."""
-        return self._picture or self._window()
+        return self._picture or self.window()
 
     def toggle_fullscreen(self) -> None:
         if not self.fullscreen:
-            self._windowed = self._window().get_size()
+            self._windowed = self.window().get_size()
         self.fullscreen = not self.fullscreen
         if self._set_mode().get_size() != self._windowed and not self.fullscreen:
             self._set_mode()  # Some drivers ignore a new size while the window is full screen.
 
     def enlarge(self) -> pygame.Surface:
         """Put the finished frame in the window, between black bars, and give the window."""
-        window = self._window()
+        window = self.window()
         if self._picture:
             area, (width, height) = self._area(self._picture), window.get_size()
             window.fill("black", (0, 0, width, area.top))
@@ -69,11 +69,11 @@ class Screen:
             moved["rel"] = x - from_x, y - from_y
         return pygame.event.Event(event.type, event.dict | moved)
 
-    def _window(self) -> pygame.Surface:
+    def window(self) -> pygame.Surface:
         return pygame.display.get_surface() or self._set_mode()
 
     def _area(self, picture: pygame.Surface) -> pygame.Rect:
-        return fit(picture.get_size(), self._window().get_size())
+        return fit(picture.get_size(), self.window().get_size())
 
     def _set_mode(self) -> pygame.Surface:
         size = (0, 0) if self.fullscreen else self._windowed  # (0, 0) keeps the desktop's mode.

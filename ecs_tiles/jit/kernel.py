@@ -6,18 +6,19 @@ They check no bounds either, so every index must be proved before use.
 """
 
 from collections.abc import Callable, Collection
-from contextlib import suppress
-from functools import wraps
+from functools import cached_property, wraps
 from types import FunctionType, NoneType, UnionType
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.compiler_lock import global_compiler_lock
 
 from ecs_tiles.collector import collector_paused
 from ecs_tiles.formats.fields import FieldType, annotated_types
-from ecs_tiles.jit.cache import KernelCache
+from ecs_tiles.jit.cache import KernelFile
 from ecs_tiles.jit.interrupts import interruptible
 from ecs_tiles.jit.libraries import HelperCompiler, KernelCompiler
+from ecs_tiles.jit.machine_code import MachineCode, type_checked
 from ecs_tiles.jit.types import ArrayOf
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -45,27 +46,42 @@ class Kernel:
     def serves(self, features: Collection[str]) -> bool:
         return all((name in features) == wanted for name, wanted in self.features.items())
 
-    def load(self, before_compiling: Callable[[], None] = lambda: None) -> Callable[..., Any]:
+    @cached_property
+    def file(self) -> KernelFile:
+        return KernelFile(self.function)
+
+    def load(self) -> Callable[..., Any]:
         """Read the machine code from the cache on disk, or else compile it and write it there."""
+        with global_compiler_lock:
+            return self.load_cached() or self._use(self._compile())
+
+    def load_cached(self) -> Callable[..., Any] | None:
         if self.run is None:
-            dispatcher = numba.njit(
-                nogil=not self._holds_gil, pipeline_class=KernelCompiler, **OPTIONS
-            )(self.function)
-            with suppress(RuntimeError):  # There is no folder to keep a cache in.
-                dispatcher._cache = KernelCache(self.function, before_compiling)
-            with interruptible(), collector_paused():
-                types = [
-                    _numba_type(
-                        each.parts[not self.features[name]] if each.form == "either" else each
-                    )
-                    for name, each in annotated_types(self.function).items()
-                ]
-                entry_point = dispatcher.compile(tuple(types))
-            dispatcher.disable_compile()
-            self._dispatcher = dispatcher  # It owns the machine code.
-            # Going through numba's dispatcher checks the arguments' types, but takes microseconds.
-            self.run = dispatcher if numba.config.BOUNDSCHECK else entry_point
+            with global_compiler_lock:
+                if self.run is None and (code := self.file.read()):
+                    self._use(code.link(self.function.__name__))
         return self.run
+
+    def _compile(self) -> Callable[..., Any]:
+        options = {"nogil": not self._holds_gil, "pipeline_class": KernelCompiler, **OPTIONS}
+        self._dispatcher = numba.njit(**options)(self.function)  # It owns the machine code.
+        types = self._types()
+        with interruptible(), collector_paused():
+            entry: Callable[..., Any] = self._dispatcher.compile(types)
+        self.file.write(MachineCode.of(self._dispatcher.overloads[types]))
+        return entry
+
+    def _use(self, entry: Callable[..., Any]) -> Callable[..., Any]:
+        if numba.config.BOUNDSCHECK:
+            entry = type_checked(entry, self.function, self._types())
+        self.run = entry
+        return entry
+
+    def _types(self) -> tuple[Any, ...]:
+        return tuple(
+            _numba_type(each.parts[not self.features[name]] if each.form == "either" else each)
+            for name, each in annotated_types(self.function).items()
+        )
 
 
 KERNELS: list[Kernel] = []

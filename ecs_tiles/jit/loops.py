@@ -1,7 +1,7 @@
 """A user's function, compiled into a loop over slots of the entities' tables."""
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from itertools import repeat
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 
 import numba
 import numpy as np
-from numba.core import compiler_lock, registry
+from numba.core import compiler_lock
 
-from ecs_tiles.jit.cache import LoopCache, source_stamp
+from ecs_tiles.jit.cache import VERSIONS_KEPT, LoopCache
 from ecs_tiles.jit.compiler import ROOT, Program, name_uniquely
 from ecs_tiles.jit.handles import FarHandle, Handle, as_compiled, handle_maker
 from ecs_tiles.jit.interrupts import interruptible
@@ -19,10 +19,12 @@ from ecs_tiles.jit.pointers import pointer_maker
 from ecs_tiles.jit.stamps import is_importable, stamp
 from ecs_tiles.jit.world_calls import Dialect
 
-PROGRAMS_KEPT = 16
-"""Compiled versions kept of one function. Each set of helpers and enum members needs its own."""
 PLAIN = frozenset((float, int, bool, np.random.Generator))
 """The classes whose values numba gives one type each."""
+NOT_BUNDLED = (
+    "will be compiled by each player, since it cannot be kept on disk. The usual cause is that it"
+    " raises an exception class of the game's own: raise a built-in one."
+)
 
 # The slots are all in the tables, so these loops are the one part that goes without checks.
 SOURCE = """
@@ -93,7 +95,7 @@ class Loops:
             named = dict(zip(self._names, values, strict=True))
             loop = Builder(function, self._parameters, named, self._dialect).loop()
         loop.program.values.clear()
-        self._by_types[types] = [loop, *loops[: PROGRAMS_KEPT - 1]]
+        self._by_types[types] = [loop, *loops[: VERSIONS_KEPT - 1]]
         return loop
 
 
@@ -133,18 +135,19 @@ class Builder:
         return Program(self._function, self._dialect() if self._dialect else None)
 
     def loop(self) -> Loop:
-        cache = None
-        with suppress(RuntimeError):  # It has no source file, or there is no folder for a cache.
-            cache = self._cache()
-        if cache and (loop := self._load(cache)):
-            return loop
+        for version in (cache := self._cache()).versions():
+            if loop := self._load(*version):
+                return loop
         loop = self._compile()
         program, dialect = loop.program, loop.program.dialect
         known = self._classes(program)
         cacheable = all(known.get(stamp(kind)) is kind for kind in self._components(program))
-        if cache and cacheable and all(map(is_importable, program.values.values())):
+        cacheable &= not loop.compiled.library.has_dynamic_globals
+        if cacheable and all(map(is_importable, program.values.values())):
             components = [(stamp(k), loop.written.get(k)) for k in self._components(program)]
             cache.save((program.manifest(), components, dialect and dialect.notes), loop.compiled)
+        elif cache.bundle_into:
+            warnings.warn(f"{title_of(self._function)} {NOT_BUNDLED}", stacklevel=1)
         return loop
 
     def _cache(self) -> LoopCache:
@@ -154,14 +157,10 @@ class Builder:
         enums = [stamp(_enums(value)) for value in self._values.values()]
         sources = [stamp(function), *map(stamp, kinds.values()), *enums]
         variant = names, [(name, kind.__name__) for name, kind in kinds.items()], worlds, given
-        return LoopCache(
-            twin, repr(variant), repr((sources, source_stamp(self._dialect or Builder, Builder)))
-        )
+        return LoopCache(twin, repr(variant), repr(sources), [self._dialect or Builder, Builder])
 
-    def _load(self, cache: LoopCache) -> Loop | None:
-        if not (found := cache.load(registry.cpu_target.target_context)):
-            return None
-        ((manifest, components, notes), load_code), program = found, self._program()
+    def _load(self, relies_on: Any, load_code: Callable[[], Any]) -> Loop | None:
+        (manifest, components, notes), program = relies_on, self._program()
         if not program.replay(manifest):
             return None
         known = self._classes(program)

@@ -1,7 +1,6 @@
 """What compiled code needs to share state with Python: a pointer to it, and a way to call back."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any, cast
 
@@ -12,7 +11,7 @@ from numba.core.typing import templates
 from numba.extending import intrinsic, lower_cast, models, overload, register_model
 
 from ecs_tiles.formats.fields import annotated_types, describe
-from ecs_tiles.jit.cache import KernelCache
+from ecs_tiles.jit.cache import RoutineCache
 from ecs_tiles.jit.interrupts import interruptible
 from ecs_tiles.jit.kernel import OPTIONS, F, _numba_type
 
@@ -73,11 +72,14 @@ class Routine:
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
 
+    def load(self) -> Any:
+        """Its numba dispatcher."""
+        return self._loaded[0]
+
     @cached_property
     def _loaded(self) -> tuple[Any, Callable[..., Any]]:
         dispatcher = numba.njit(forceinline=False, **OPTIONS)(self._function)
-        with suppress(RuntimeError):  # There is no folder to keep a cache in.
-            dispatcher._cache = KernelCache(self._function, lambda: None)
+        dispatcher._cache = RoutineCache(self._function)
         signature = tuple(
             Pointer(its.kind) if BY_POINTER in its.marks else _numba_type(its)
             for its in annotated_types(self._function).values()
@@ -89,14 +91,18 @@ class Routine:
 
     @property
     def _numba_type_(self) -> Any:
-        return types.Dispatcher(self._loaded[0])
+        return types.Dispatcher(self.load())
 
     def __call__(self, *arguments: Any) -> Any:
         return self._loaded[1](*arguments)
 
 
+ROUTINES: list[Routine] = []
+
+
 def routine(function: F) -> F:
-    return cast(F, Routine(function))
+    ROUTINES.append(Routine(function))
+    return cast(F, ROUTINES[-1])
 
 
 def glue(function: F) -> F:

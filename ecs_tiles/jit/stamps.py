@@ -1,6 +1,7 @@
 """Stamps: text that tells another process whether compiled code still fits a value."""
 
 from enum import Enum
+from pathlib import PurePath
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -28,7 +29,8 @@ def _parts(value: Any) -> object:
         return _parts((value.__code__, value.__defaults__, *(value.__kwdefaults__ or {}).items()))
     if isinstance(value, CodeType):
         names = value.co_name, value.co_names, value.co_varnames, value.co_freevars
-        place = value.co_filename, value.co_firstlineno, value.co_linetable
+        # Not the folder, which differs in a frozen game.
+        place = PurePath(value.co_filename).name, value.co_firstlineno, value.co_linetable
         shape = value.co_argcount, value.co_kwonlyargcount, value.co_flags, value.co_exceptiontable
         return value.co_code, _parts(value.co_consts), names, place, shape
     if isinstance(value, tuple):

@@ -1,66 +1,50 @@
-"""Loading every kernel before play, or compiling it on the first run ever, so none stalls a frame.
-
-Compiling holds the GIL. So when there is any to do, a worker process starts from the other end of
-the list, and leaves its kernels in the cache on disk.
-"""
+"""Loading kernels before play, or compiling them on the first run ever, so none stalls a frame."""
 
 import os
-import subprocess
 import sys
-from collections.abc import Collection
-from contextlib import ExitStack, suppress
-from functools import cache
-from importlib import import_module
-from pathlib import Path
+from collections.abc import Collection, Iterable
 
+from ecs_tiles.jit.cache import is_frozen
+from ecs_tiles.jit.interrupts import report
 from ecs_tiles.jit.kernel import KERNELS, Kernel
+from ecs_tiles.jit.workers import Workers
 
-WORKER_FLAG = "--ecs-tiles-compile"
-FEATURES = "ECS_TILES_FEATURES"
-"""The variable of the environment that tells a worker which features to compile for."""
-FIRST, LAST = ("physics",), ("navigation", "render")
-"""The slowest packages go at opposite ends, so that only one process compiles their helpers."""
+MOST_WORKERS = 6
+"""Each takes 250 MB. With more, the wait would still be that for the largest kernel."""
 
 
-def load_kernels(*features: str) -> None:
-    """Those that a world with these optional features can need."""
-    with ExitStack() as stack:
-
-        @cache
-        def start_worker() -> None:
-            print("ecs-tiles: compiling kernels, on this first run only...", file=sys.stderr)
-            if (os.cpu_count() or 1) > 1 and (command := worker_command()):
-                environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
-                environment[FEATURES] = " ".join(features)
-                with suppress(OSError):  # What a worker doesn't get done is compiled here.
-                    worker = subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL)
-                    stack.enter_context(worker)
-                    stack.callback(worker.kill)
-
-        for kernel in _in_order(features):
-            kernel.load(start_worker)
+def kernels_for(*worlds: Collection[str]) -> list[Kernel]:
+    """Those that serve a world with any one of these sets of features."""
+    return [kernel for kernel in KERNELS if any(map(kernel.serves, worlds))]
 
 
-def _in_order(features: Collection[str]) -> list[Kernel]:
-    def rank(kernel: Kernel) -> int:
-        folder = Path(kernel.function.__code__.co_filename).parent.name
-        return (folder in LAST) - (folder in FIRST)
-
-    return sorted((kernel for kernel in KERNELS if kernel.serves(features)), key=rank)
-
-
-def worker_command() -> list[str] | None:
-    """A frozen game has no Python beside it. With our PyInstaller hook, it is its own worker."""
-    if not getattr(sys, "frozen", False):
-        return [sys.executable, "-P", "-m", __name__]
-    return [sys.executable, WORKER_FLAG] if hasattr(sys, "ecs_tiles_hook") else None
-
-
-def work() -> None:
-    import_module("ecs_tiles.world")  # That brings in every kernel.
-    for kernel in reversed(_in_order(os.environ.get(FEATURES, "").split())):
+def load(kernels: Iterable[Kernel]) -> None:
+    """Load them all, and wait while those that are not on disk compile on every core."""
+    if not (missing := _load_cached(kernels)):
+        return
+    print("ecs-tiles: compiling kernels, on this first run only...", file=sys.stderr)
+    with _workers(missing, _cores()) as workers:
+        while not workers.wait(1 / 30):
+            report(workers.done)
+    for kernel in missing:  # What the workers did not get done is compiled here.
         kernel.load()
 
 
-if __name__ == "__main__":
-    work()
+def load_in_background(kernels: Iterable[Kernel]) -> Workers:
+    """Load those that are on disk. The rest compile on spare cores while a `with` block lasts."""
+    return _workers(_load_cached(kernels), max(_cores() - 1, 1), in_background=True)
+
+
+def _load_cached(kernels: Iterable[Kernel]) -> list[Kernel]:
+    """Gives those that are missing."""
+    return [kernel for kernel in kernels if not kernel.load_cached()]
+
+
+def _workers(kernels: list[Kernel], count: int, in_background: bool = False) -> Workers:
+    """A worker needs a Python to run it, which a frozen game lacks, and a cache to write in."""
+    jobs = [] if is_frozen() else [kernel for kernel in kernels if kernel.file.path]
+    return Workers(jobs, min(count, MOST_WORKERS), in_background)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

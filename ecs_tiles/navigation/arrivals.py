@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ecs_tiles.components import Sent
 from ecs_tiles.ecs.access import Has, Write
 from ecs_tiles.jit.intrinsics import fmax, i64
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Ints
 from ecs_tiles.navigation.fixtures import BY_CELLS
 from ecs_tiles.navigation.heading import Stance, Walkers, stance
@@ -25,7 +25,7 @@ class Arrivals(NamedTuple):
     arrival: Write[Arrival]
 
 
-@kernel
+@kernel_for("on request")
 def list_arrived(walkers: Walkers, arrivals: Arrivals, goals: Ints) -> int:
     """Forget the arrivals of those who have set off again, and list the goals of the rest."""
     count = 0
@@ -40,7 +40,7 @@ def list_arrived(walkers: Walkers, arrivals: Arrivals, goals: Ints) -> int:
     return count
 
 
-@kernel
+@kernel_for("on request")
 def list_settling(
     ground: Ground, walkers: Walkers, arrivals: Arrivals, orders: Orders, goals: Ints, taken: Ints
 ) -> int:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Flags2D, Floats2D, Int32s
 from ecs_tiles.tilemap.axes import Cell
 
@@ -14,7 +14,7 @@ def distances(blocked: Flags2D, goal: Cell) -> Floats2D:
     return steps
 
 
-@kernel
+@kernel_for("on request")
 def _spread(closed: Flags2D, col: int, row: int, queue: Int32s, steps: Floats2D) -> None:
     height, width = closed.shape
     done, queued, level = 0, _enter(closed, queue, 0, col, row), 0

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ecs_tiles.jit.kernel import inline, kernel, subroutine
+from ecs_tiles.jit.kernel import inline, kernel_for, subroutine
 from ecs_tiles.jit.types import Ints2D, Slots
 from ecs_tiles.navigation.clearance import Walker, find_bend, is_clear
 from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
@@ -117,7 +117,7 @@ def end_nodes(
     return count
 
 
-@kernel
+@kernel_for("paths")
 def list_seeds(
     planning: Planning, shapes: Shapes | None, sort: Sort, goal: int, targets: Slots, seeds: Ints2D
 ) -> int:
@@ -144,7 +144,7 @@ def goal_point(ground: Ground, walkers: Walkers, goal: int, target: int) -> tupl
     return goal % ground.y.stride * ground.x.tile, goal // ground.y.stride * ground.y.tile
 
 
-@kernel
+@kernel_for("paths")
 def route_ends(
     planning: Planning, shapes: Shapes | None, unit: int, target: int
 ) -> tuple[int, int, int, int]:

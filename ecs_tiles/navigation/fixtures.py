@@ -7,7 +7,7 @@ import numpy as np
 from ecs_tiles.components import Body, Chase, Controlled, Patrol, Position, Sent, Velocity, Wander
 from ecs_tiles.ecs.access import Access, Has, Read
 from ecs_tiles.jit.intrinsics import fmax
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import ArrayOf, Int32s, Records, Slots, record
 from ecs_tiles.navigation.orders import Arrival
 from ecs_tiles.physics.boxes import Extent, edge_tile, extents, held_tiles
@@ -85,7 +85,7 @@ class FixtureFinder:
         return slots.compress(~awaited)
 
 
-@kernel
+@kernel_for("paths")
 def list_fixtures(ground: Ground, units: Candidates, slots: Slots, found: FixtureList) -> int:
     """A unit that only pauses in its walk is none, or every pause would make all plans stale."""
     count = 0
@@ -107,7 +107,7 @@ def describe(ground: Ground, units: Any, slot: int, fixture: Any) -> None:
     fixture.holds, fixture.slot = holds_cells(units, slot), slot
 
 
-@kernel
+@kernel_for("paths")
 def restamp(ground: Ground, old: FixtureList, new: FixtureList, at: Int32s) -> None:
     for stamping, units in ((False, old), (True, new)):
         for index in range(len(units)):

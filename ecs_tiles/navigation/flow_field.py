@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ecs_tiles.jit.intrinsics import i64
-from ecs_tiles.jit.kernel import inline, kernel, subroutine
+from ecs_tiles.jit.kernel import inline, kernel_for, subroutine
 from ecs_tiles.jit.types import Int32s2D, Ints2D
 from ecs_tiles.navigation.graph import (
     WAY_BACK,
@@ -73,7 +73,7 @@ def seed(field: FlowField, col: int, row: int, goal: int) -> None:
         field.progress[0, QUEUED] = field.progress[0, SEEDS] = field.progress[0, QUEUED] + 1
 
 
-@kernel
+@kernel_for("paths")
 def restart(field: FlowField, seeds: Ints2D) -> None:
     """Begin again from some nodes: each a column, a row and the number of its goal."""
     clear(field)

@@ -7,7 +7,7 @@ import math
 from typing import Any
 
 from ecs_tiles.jit.intrinsics import fmin, i64
-from ecs_tiles.jit.kernel import inline, kernel, subroutine
+from ecs_tiles.jit.kernel import inline, kernel_for, subroutine
 from ecs_tiles.navigation.clearance import NO_BEND, X_FIRST, find_bend, is_clear
 from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
 from ecs_tiles.navigation.heading import NEAR, Stance, Walkers, drive, head_for, point_of, stance
@@ -29,7 +29,7 @@ DRIFT = 6
 """A chaser keeps its plan until the target has moved by one part in this many of the way."""
 
 
-@kernel
+@kernel_for("steering")
 def follow(
     ground: Ground,
     shapes: Shapes | None,

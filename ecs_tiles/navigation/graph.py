@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Bytes2D, Flags2D
 from ecs_tiles.navigation.clearance import Walker, is_clear
 from ecs_tiles.navigation.fixtures import Fixtures
@@ -61,7 +61,7 @@ def can_step(graph: Graph, col: int, row: int, way: int) -> bool:
     return way < 4 or (is_open(graph, col, to_row) and is_open(graph, to_col, row))
 
 
-@kernel
+@kernel_for("paths")
 def survey(
     ground: Ground,
     shapes: Shapes | None,

@@ -8,7 +8,7 @@ depend on nothing but the graph.
 import numpy as np
 
 from ecs_tiles.jit.intrinsics import i64
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Int32s2D
 from ecs_tiles.navigation import flow_field as fields
 from ecs_tiles.navigation.flow_field import FlowField
@@ -32,12 +32,12 @@ def place_landmarks(graph: Graph, regions: Regions, node: int) -> None:
         remoteness = np.minimum(remoteness, np.where(costs, costs, remoteness))
 
 
-@kernel
+@kernel_for("paths")
 def _number_region(graph: Graph, regions: Regions, col: int, row: int) -> None:
     find_region(graph, regions, col, row, graph.blocked.size)
 
 
-@kernel
+@kernel_for("paths")
 def _spread_everywhere(graph: Graph, field: FlowField) -> None:
     fields.spread(graph, field, -1, -1, graph.blocked.size)
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ecs_tiles.ecs.table import SideTable
 from ecs_tiles.jit.intrinsics import i64
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import ArrayOf, Ints, Records, record
 from ecs_tiles.physics.ground import Ground, on_map
 
@@ -59,7 +59,7 @@ def count_groups(orders: Orders) -> None:
         orders["group"] = 1
 
 
-@kernel
+@kernel_for("paths")
 def _count_groups(orders: Orders, table: Ints) -> None:
     """`table` is a hash table whose entries are a goal, and in the low half its count."""
     for counting in (True, False):

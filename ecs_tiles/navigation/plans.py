@@ -3,7 +3,7 @@
 from typing import Any
 
 from ecs_tiles.jit.intrinsics import i64
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Floats2D, Int32s2D, Ints, Slots
 from ecs_tiles.navigation import flow_field as fields
 from ecs_tiles.navigation.endpoints import Planning, end_nodes, goal_point, start_node
@@ -27,7 +27,7 @@ SEARCH_FEE = 256
 """What a search costs of a tick's allowance, besides the nodes that it visits."""
 
 
-@kernel
+@kernel_for("paths")
 def plan_by_field(
     planning: Planning,
     shapes: Shapes | None,
@@ -60,7 +60,7 @@ def plan_by_field(
         course.complete = way < 0
 
 
-@kernel
+@kernel_for("paths")
 def plan_alone(
     planning: Planning,
     shapes: Shapes | None,

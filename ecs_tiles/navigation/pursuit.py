@@ -6,7 +6,7 @@ from ecs_tiles.components import Chase, Patrol, Position, Wander
 from ecs_tiles.ecs.access import Has, Write
 from ecs_tiles.ecs.ids import slot_of
 from ecs_tiles.jit.intrinsics import i64
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Slots
 from ecs_tiles.navigation.endpoints import goal_point
 from ecs_tiles.navigation.heading import Walkers, drive, stop
@@ -27,7 +27,7 @@ class Chasers(NamedTuple):
     has_wander: Has[Wander]
 
 
-@kernel
+@kernel_for("paths")
 def give_orders(
     ground: Ground,
     walkers: Walkers,
@@ -76,7 +76,7 @@ def give_orders(
     return count
 
 
-@kernel
+@kernel_for("paths")
 def note_quarries(ground: Ground, walkers: Walkers, chasers: Chasers, orders: Orders) -> None:
     """After the orders are carried out: a chase is on if there is a way and it began in sight."""
     for index in range(len(orders)):

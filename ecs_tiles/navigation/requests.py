@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from ecs_tiles.jit.intrinsics import fmin, i64
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import ArrayOf, Ints, Records, record
 from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
 from ecs_tiles.navigation.heading import Walkers, stance
@@ -32,7 +32,7 @@ SMALLEST_GROUP, MOST_GROUPS = 4, 32
 """A goal gets a field if so many have it, and if they are at least one in so many of all."""
 
 
-@kernel
+@kernel_for("paths")
 def describe_requests(
     ground: Ground,
     fixtures: Fixtures,
@@ -75,7 +75,7 @@ def rounded_half(box: Extent, exact: bool) -> float:
     return fmin(math.ceil(fmin(2 * (box.half - CONTACT), 1e9)) / 2, tiles) if exact else tiles
 
 
-@kernel
+@kernel_for("paths")
 def take_alike(requests: Requests, start: int, taken: Ints) -> tuple[int, int]:
     """List the requests like the one at `start`. Gives their number, and the next one to do."""
     first, count, onward = requests[start], 0, len(requests)

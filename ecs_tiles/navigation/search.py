@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from ecs_tiles.jit.intrinsics import fmax
-from ecs_tiles.jit.kernel import inline, kernel, subroutine
+from ecs_tiles.jit.kernel import inline, kernel_for, subroutine
 from ecs_tiles.jit.types import ArrayOf, Floats2D, Int32s2D, Ints, Records, record
 from ecs_tiles.navigation.graph import WAY_COL, WAY_NEEDS, WAY_ROW, Graph, is_barred
 from ecs_tiles.navigation.heap import Entries, pop, push
@@ -54,7 +54,7 @@ class Workspace(NamedTuple):
     """At `STAMP`, a number above every mark in `nodes`; at `VISITS`, those of the last search."""
 
 
-@kernel
+@kernel_for("paths")
 def find(query: Query, graph: Graph, costs: Floats2D, avoid: Int32s2D, space: Workspace) -> int:
     return search(query, graph, costs, avoid, avoid[:0], space)
 

@@ -9,7 +9,7 @@ import math
 from typing import Any, NamedTuple
 
 from ecs_tiles.jit.intrinsics import fmax, i64
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Int32s2D, Ints
 from ecs_tiles.navigation import flow_field as fields
 from ecs_tiles.navigation.arrivals import APPROACH, Arrivals, touches_arrival
@@ -50,7 +50,7 @@ class Seating(NamedTuple):
     """The walk from those who are still to come."""
 
 
-@kernel
+@kernel_for("on request")
 def settle(
     planning: Planning,
     arrivals: Arrivals,

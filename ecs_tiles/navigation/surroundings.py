@@ -6,7 +6,7 @@ import numpy as np
 
 from ecs_tiles.components import Chase, Sent
 from ecs_tiles.jit.intrinsics import fmax, fmin
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Int32s2D, Slots
 from ecs_tiles.navigation.endpoints import Planning, route_ends
 from ecs_tiles.navigation.fixtures import BY_CELLS, barrier
@@ -94,7 +94,7 @@ class Surroundings:
         return self._places[unit]
 
 
-@kernel
+@kernel_for("paths")
 def stamp_others(
     ground: Ground, walkers: Walkers, unit: int, slots: Slots, stamps: Int32s2D, cells: Slots
 ) -> int:

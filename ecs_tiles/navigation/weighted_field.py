@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ecs_tiles.jit.kernel import kernel, subroutine
+from ecs_tiles.jit.kernel import kernel_for, subroutine
 from ecs_tiles.jit.types import Floats2D
 from ecs_tiles.navigation.graph import WAY_BACK, WAY_COL, WAY_ROW, Graph, is_barred, is_open
 from ecs_tiles.navigation.heap import ENTRY, Entries, pop, push
@@ -30,7 +30,7 @@ def spread(graph: Graph, goal: tuple[int, int], diagonal: bool, costs: Floats2D)
         room *= 8
 
 
-@kernel
+@kernel_for("on request")
 def _spread(
     graph: Graph,
     distances: Floats2D,

@@ -13,7 +13,7 @@ from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.hooks import Relocation
 from ecs_tiles.ecs.shared import Derived
 from ecs_tiles.jit.intrinsics import i64
-from ecs_tiles.jit.kernel import inline, kernel
+from ecs_tiles.jit.kernel import inline, kernel, kernel_for
 from ecs_tiles.jit.types import Slots
 from ecs_tiles.physics.boxes import at_node, extents, held_tiles
 from ecs_tiles.physics.census import BodyCensus
@@ -257,7 +257,7 @@ def place_teleported(ground: Ground, units: Movers, moved: Slots) -> tuple[int, 
     return count, invalid
 
 
-@kernel
+@kernel_for("on request")
 def teleport(
     ground: Ground,
     shapes: Shapes | None,

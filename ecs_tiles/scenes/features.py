@@ -2,8 +2,22 @@
 
 from typing import Any
 
-from ecs_tiles.components import Attached, Attachments, Bar, Body, Label, Script, Shape, Sprite
+from ecs_tiles.components import (
+    Attached,
+    Attachments,
+    Bar,
+    Body,
+    Chase,
+    Label,
+    Patrol,
+    Script,
+    Shape,
+    Sprite,
+    Wander,
+)
 from ecs_tiles.ecs.entities import Entities
+from ecs_tiles.jit.kernel import Kernel
+from ecs_tiles.jit.warmup import kernels_for
 from ecs_tiles.physics.collisions import OUTLINES
 from ecs_tiles.physics.families import FAMILIES
 from ecs_tiles.render.badges import BADGES
@@ -14,7 +28,20 @@ from ecs_tiles.scripts.interpreter import SCRIPTS
 from ecs_tiles.tilemap.map import TileMap, forms_of
 
 
-def features_of(entities: Entities, tiles: TileMap, types: UnitTypes) -> list[str]:
+def kernels_in_use(entities: Entities, tiles: TileMap) -> list[Kernel]:
+    """Those for a tick and a frame of the units that there are now."""
+    return kernels_for(_features_of(entities, tiles, UnitTypes()))
+
+
+def kernels_in_reach(
+    entities: Entities, tiles: TileMap, types: UnitTypes, *more: str
+) -> list[Kernel]:
+    """Those too for units that may be spawned, and for whatever any game may call."""
+    features = {*_features_of(entities, tiles, types), *more, "steering", "paths", "on request"}
+    return kernels_for(features, features - {EFFECTS})  # Effects come and go from frame to frame.
+
+
+def _features_of(entities: Entities, tiles: TileMap, types: UnitTypes) -> list[str]:
     def described(kind: type[Any]) -> list[dict[str, Any]]:
         return [own for unit in types.values() if (own := unit.parts.get(kind)) is not None]
 
@@ -31,6 +58,8 @@ def features_of(entities: Entities, tiles: TileMap, types: UnitTypes) -> list[st
     turns = sets(Sprite, "angle", 0) or sets(Sprite, "aims", False) or sets(Sprite, "scale", 1)
     features = {
         "shapes": forms_of(tiles).shapes(),
+        "steering": has(Chase, Patrol, Wander),
+        "paths": has(Chase),
         OUTLINES: sets(Body, "shape", Shape.CELL),
         FAMILIES: has(Attached, Attachments),
         EFFECTS: turns or has(Attached, Attachments),

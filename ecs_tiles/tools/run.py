@@ -25,7 +25,6 @@ class QuitAtEnd(Tool):
 def run(scene: Path, modules: Sequence[str], seed: int, **options: Any) -> None:
     imported = import_modules(modules, beside=scene)
     with Game(scene, seed=seed) as game:
-        game.world.warm_up()
         for module in imported:
             if hasattr(module, "setup"):
                 module.setup(game)

@@ -21,7 +21,7 @@ from ecs_tiles.limit import LIMIT
 def capped(number: int) -> int:
     return min(number, LIMIT)
 
-KERNELS[-1].load(lambda: print("compiled", end=" "))
+print("" if KERNELS[-1].load_cached() else "compiled", end=" ")
 print(capped(99))
 """
 
@@ -59,6 +59,14 @@ def test_a_damaged_file_is_made_again(start, tmp_path, damage):
     [file] = (tmp_path / "cache").rglob("*.nbc")
     file.write_bytes(damage(file.read_bytes()))
     assert (start(), start()) == ("compiled 5", "5")
+
+
+def test_a_kernel_from_disk_has_its_arguments_checked_when_bounds_are(start, tmp_path):
+    game = tmp_path / "game.py"
+    wrong = "try:\n    capped('many')\nexcept TypeError as error:\n    print(error)"
+    game.write_text(f"import numba\nnumba.config.BOUNDSCHECK = 1{GAME}{wrong}")
+    refusal = "5\nNo matching definition for argument type(s) unicode_type"
+    assert (start(), start()) == (f"compiled {refusal}", refusal)
 
 
 def test_a_full_disk_only_costs_the_compile(start, tmp_path):

@@ -68,3 +68,5 @@ def test_it_is_loaded_until_something_that_it_relies_on_changes(tmp_path):
     assert start("LOW = 10", "LOW = 20") == "compiled 222"
     assert start("    points:", "    lives: int = 3\n    points:") == "compiled 222"
     assert start("+= worth", "-= worth") == "compiled -222"
+    assert start("return 200", "return 300") == "compiled -322"
+    assert start("return 300", "return 200") == "loaded -222"

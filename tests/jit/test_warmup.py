@@ -12,14 +12,10 @@ import ecs_tiles.assets.demo as demo
 from ecs_tiles import Game
 from ecs_tiles.jit.kernel import KERNELS
 import pygame
-from contextlib import ExitStack
-from numba.core import event
 
 game = Game(demo.SCENE)
 game.world.warm_up()
-print([kernel.function.__name__ for kernel in KERNELS if kernel.serves([]) != bool(kernel.run)])
-stack = ExitStack()
-compiles = stack.enter_context(event.install_recorder("numba:compile"))
+loaded = [kernel for kernel in KERNELS if kernel.run]
 demo.rules.setup(game)
 demo.add_crowd(game.world, 300)
 game.world.camera.zoom = 1.5
@@ -30,14 +26,32 @@ for tick in range(900):
         game.draw(pygame.Surface((800, 600)), 0.5)
 game.restore(game.snapshot())
 game.step()
-print(game.scene, compiles.buffer)
+print(game.scene, [k.function.__name__ for k in KERNELS if k.run and k not in loaded])
 """
 
 
 @pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
-def test_no_kernel_compiles_in_play():
+def test_no_kernel_is_loaded_after_a_warm_up():
     output = subprocess.check_output([sys.executable, "-c", CODE], text=True)
-    assert output.splitlines()[-2:] == ["[]", "cave.toml []"]
+    assert output.splitlines()[-1] == "cave.toml []"
+
+
+PLAIN_GAME = """
+from ecs_tiles import TileMap, World, play
+from ecs_tiles.components import Body, Controlled
+from ecs_tiles.jit.kernel import KERNELS
+
+world = World(TileMap.blank(9, 9))
+world.spawn(Body(), Controlled(), at=(1, 1))
+play(world, headless=True, frames=3)
+print({name for k in KERNELS if k.run for name, wanted in k.features.items() if wanted})
+"""
+
+
+@pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
+def test_play_waits_for_no_kernel_of_a_feature_that_is_not_in_use():
+    output = subprocess.check_output([sys.executable, "-c", PLAIN_GAME], text=True)
+    assert output.splitlines()[-1] == "set()"
 
 
 @pytest.mark.skipif(numba.config.DISABLE_JIT or os.name != "posix", reason="needs a process group")
