@@ -15,7 +15,11 @@ from ecs_tiles.tools.console import escape_unprintable
 
 def main(arguments: Sequence[str] | None = None) -> int:
     escape_unprintable()
-    options = vars((top := parser()).parse_args(arguments))
+    known, others = (top := parser()).parse_known_args(arguments)
+    if "pyinstaller" in (options := vars(known)):
+        options["pyinstaller"] = others
+    elif others:
+        top.error(f"unrecognized arguments: {' '.join(others)}")
     if options.get("watch") and (options["record"] or options["replay"]):
         top.error("--watch is not allowed with --record or --replay")
     if options.get("crowd") and options["name"] != "village":
@@ -82,6 +86,23 @@ def parser() -> argparse.ArgumentParser:
     schema.add_argument("-o", "--output", type=Path, default=Path("schema"), metavar="FOLDER")
     schema.add_argument("--reference", type=Path, metavar="FILE", help="write Markdown instead")
     _add_import_option(schema)
+
+    freeze = command(
+        "freeze", "tools.freezing.freeze:freeze", "make a program that needs no Python"
+    )
+    freeze.epilog, freeze.allow_abbrev = "Other options, after SCRIPT, go to PyInstaller.", False
+    freeze.set_defaults(pyinstaller=[])
+    freeze.add_argument("script", type=Path, metavar="SCRIPT", help="the game's main .py file")
+    freeze.add_argument(
+        "--rehearse",
+        dest="rehearsals",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a script to run too, that reaches more calls of each",
+    )
+    freeze.add_argument("--optimize", type=int, choices=range(3), default=0, help="as Python's -O")
     return top
 
 

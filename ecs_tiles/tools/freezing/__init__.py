@@ -1,4 +1,4 @@
-"""Hooks for PyInstaller, which finds them through an entry point."""
+"""Freezing a game with PyInstaller, which finds our hook through an entry point."""
 
 from pathlib import Path
 

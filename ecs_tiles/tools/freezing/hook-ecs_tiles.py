@@ -1,6 +1,21 @@
-"""Bundle the licences of the engine and of all that it depends on."""
+"""Bundle compiled code for any player, and the licences of all that the engine depends on."""
 
+import os
+import shutil
+from pathlib import Path
+
+from PyInstaller.config import CONF
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
-datas = copy_metadata("ecs-tiles", recursive=True)
+from ecs_tiles.tools.freezing.freeze import REHEARSED, compile_for_players
+
+shutil.rmtree(compiled := Path(CONF["workpath"], "ecs-tiles"), ignore_errors=True)
+if REHEARSED in os.environ:
+    shutil.copytree(os.environ[REHEARSED], compiled)
+else:
+    compile_for_players(compiled)
+
+datas = [(str(compiled), "ecs_tiles/jit/bundled")]
+datas += copy_metadata("ecs-tiles", recursive=True)
 datas += collect_data_files("pygame", includes=["docs/generated/LGPL.txt"])  # Not in its metadata.
+excludedimports = ["ecs_tiles.tools.watch"]

@@ -1,0 +1,58 @@
+"""`ecs-tiles freeze`: compile a game for its players' processors, and run PyInstaller."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ecs_tiles.errors import DataError
+from ecs_tiles.jit.baseline import baseline_environment
+
+REHEARSED = "ECS_TILES_REHEARSED"
+"""The variable of the environment that tells our hook where the compiled code is."""
+UNUSED = ("readline",)
+"""Modules that the engine's libraries would bring along, and that no game runs."""
+
+
+def freeze(
+    script: Path, rehearsals: Sequence[Path], optimize: int, pyinstaller: Sequence[str]
+) -> int:
+    for path in (script, *rehearsals):
+        if not path.is_file():
+            raise DataError(f"{path}: there is no such file.")
+    if not find_spec("PyInstaller"):
+        raise DataError("Freezing needs PyInstaller: python -m pip install pyinstaller")
+    command = [sys.executable, "-m", "PyInstaller", "--clean", "--log-level=WARN", *pyinstaller]
+    if not any(option.endswith(".spec") for option in pyinstaller):
+        command += [f"--optimize={optimize}", *(f"--exclude-module={name}" for name in UNUSED)]
+        command += [str(script)]
+    with TemporaryDirectory() as compiled:
+        compile_for_players(Path(compiled), [*rehearsals, script], optimize)
+        print("Running PyInstaller...", flush=True)
+        return subprocess.call(command, env=os.environ | {REHEARSED: compiled})
+
+
+def compile_for_players(folder: Path, scripts: Sequence[Path] = (), optimize: int = 0) -> None:
+    """Fill a folder with every kernel, and with the scripts' functions for `each`.
+
+    The last script is the game. Each runs unseen, in a process of its own and in an empty folder.
+    """
+    environment = baseline_environment() | {"PYTHONOPTIMIZE": str(optimize)}
+    environment |= {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+    command = [sys.executable, "-P", "-m", f"{__package__}.rehearsal", str(folder.absolute())]
+    with TemporaryDirectory() as empty:
+
+        def run(title: str, *job: str) -> None:
+            print(f"{title}...", flush=True)
+            if subprocess.call(
+                [*command, *job], cwd=empty, env=environment, stdout=subprocess.DEVNULL
+            ):
+                raise DataError(f"{title} failed, so nothing was frozen.")
+
+        run("Compiling the kernels for players' processors", "kernels")
+        for place, script in enumerate(scripts, 1):
+            role = "game" if place == len(scripts) else "other"
+            run(f"Rehearsing {script}", role, str(script.absolute()))
