@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ecs_tiles.components.steps import STEPS, Ease, Steps
+from ecs_tiles.components.steps import STEPS, Ease, Steps, parts_of
 from ecs_tiles.ecs.component import component
 from ecs_tiles.formats.fields import Entity, Internal, Shared
 
@@ -55,6 +55,14 @@ class Script:
     """The step's tweens that are under way."""
     strangers: Internal[Shared[tuple[str, ...]]] = _working(())
     """The names in its steps that nothing is known to have had."""
+
+    @property
+    def current(self) -> list[Any]:
+        """The steps that are under way: one, several of a Together, or none before it begins."""
+        if not (self.begun and self.running):
+            return []
+        parts = parts_of(self.running[self.step])
+        return [part for number, part in enumerate(parts) if number not in self.finished]
 
     def __post_init__(self) -> None:
         if not (isinstance(self.steps, tuple) and all(each in STEPS for each in self.steps)):

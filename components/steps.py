@@ -84,7 +84,7 @@ class Walk:
     """Walks a unit somewhere. It ends when the unit arrives, or cannot."""
 
     to: tuple[int, int] | str | Entity
-    """A cell as `(col, row)`, or a map object to stand on, or a unit to stand beside."""
+    """A cell as `(col, row)`, or a map object to stand on, or a unit to stand beside and face."""
     who: Who = ""
     """The unit, by name or type. By default it is the script's own."""
     speed: Positive | None = None
@@ -99,6 +99,16 @@ class Face:
 
     direction: Way
     """Which way."""
+    who: Who = ""
+    """The unit, by name or type. By default it is the script's own."""
+
+
+@step
+class LookAt:
+    """Turns a unit toward something."""
+
+    target: str | Entity
+    """Another unit, or a map object."""
     who: Who = ""
     """The unit, by name or type. By default it is the script's own."""
 
@@ -136,6 +146,14 @@ class Hold:
 @step
 class Release:
     """Ends a hold."""
+
+    who: Who = ""
+    """The unit, by name or type. By default it is the script's own."""
+
+
+@step
+class Despawn:
+    """Removes a unit. For the script's own, that ends the script."""
 
     who: Who = ""
     """The unit, by name or type. By default it is the script's own."""

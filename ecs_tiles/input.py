@@ -203,6 +203,11 @@ def presses(input: Input) -> list[str]:
     return [action for action, down in input._this_tick if down]
 
 
+def use_up(input: Input, action: str) -> None:
+    """For the rest of this tick, the action was not `pressed`."""
+    input._this_tick = [change for change in input._this_tick if change != (action, True)]
+
+
 def begin_tick(input: Input) -> None:
     if input._changes or input._this_tick:
         input._this_tick, input._changes = input._changes, []

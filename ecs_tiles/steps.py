@@ -1,8 +1,10 @@
 """The steps of a `Script`, and the decorator that declares more."""
 
 from ecs_tiles.components.steps import (
+    Despawn,
     Face,
     Hold,
+    LookAt,
     Pan,
     Play,
     Release,
@@ -17,8 +19,10 @@ from ecs_tiles.components.steps import (
 )
 
 __all__ = [
+    "Despawn",
     "Face",
     "Hold",
+    "LookAt",
     "Pan",
     "Play",
     "Release",

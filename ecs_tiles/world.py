@@ -36,7 +36,7 @@ from ecs_tiles.scenes.added_layers import add_layer
 from ecs_tiles.scenes.overrides import read_overrides
 from ecs_tiles.scripts.interpreter import Interpreter
 from ecs_tiles.sealed import Sealed
-from ecs_tiles.systems import RenderSystem
+from ecs_tiles.systems import RenderSystem, TouchSystem
 from ecs_tiles.systems.interaction import interaction
 from ecs_tiles.tilemap.axes import Cell
 from ecs_tiles.tilemap.map import TileMap
@@ -358,6 +358,10 @@ class World(Sealed):
             raise TypeError(f"A signal's name is text, not {name!r}.")
         with self._entities:
             self._engine.resources[Interpreter].signal(name)
+
+    def touching(self, entity: int, *kinds: type[Any]) -> list[int]:
+        """The units that it is in contact with now. `Touched` tells only of a contact's start."""
+        return self._engine.built_in(TouchSystem).touching(entity, *kinds)
 
     def interact(self, entity: int) -> None:
         """Emit `Interacted` now, for a unit and what it faces."""

@@ -1,8 +1,11 @@
 """TouchSystem: emits Touched when two units come into contact."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from ecs_tiles.components import Body
 from ecs_tiles.events import Touched
 from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline, kernel
@@ -10,6 +13,7 @@ from ecs_tiles.jit.types import Ints, Slots
 from ecs_tiles.physics.boxes import CONTACT
 from ecs_tiles.physics.broad_phase import cells_between, first_unit, next_unit
 from ecs_tiles.physics.contacts import UNIT, Colliders, add_contact, find_bumps
+from ecs_tiles.physics.grid import Grid
 from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.outlines import combined, meet_by_outlines, outline_of
 from ecs_tiles.physics.passing import passes_through
@@ -26,6 +30,19 @@ class TouchSystem(Trigger):
     """
 
     _kinds, _mutual = (Touched,), True
+
+    def touching(self, entity: int, *kinds: type[Any]) -> list[int]:
+        """The units that are in contact with one, whether or not anybody listens for Touched."""
+        entities, grid, tiles = self._entities, self._resources[Grid], self._placement.tiles
+        (x, y), body = grid.feet(entity), entities.find(entity, Body)
+        reach = max(body.size if body else [0]) / 2 + 2 * max(tiles.data.tile_size)
+        near = grid.overlapping(x - reach, y - reach, 2 * reach, 2 * reach, *kinds)
+        with entities:
+            slots = np.array([entities.slot_of[each] for each in (entity, *near)])
+            pairs = self._pairs(self._placement.ground(), self._tables(), slots[:1], slots)
+        ends = [{one, other - UNIT} for one, other in pairs.tolist()]
+        touched = {each for pair in ends if entity in pair for each in pair - {entity}}
+        return [each for each in near if each in touched]
 
     def _find(
         self, ground: Ground, units: Colliders, slots: Slots, everyone: Slots, buffer: Ints

@@ -19,6 +19,7 @@ from ecs_tiles.formats.toml import read_toml
 
 MAP_SUFFIXES = (".json", *(suffix for suffix, kind in BY_SUFFIX.items() if "map" in kind.uses))
 
+RoomSide = Annotated[float, Meta(ge=1, le=2**29)]
 ScreenPixel = Annotated[int, Meta(ge=-(2**20), le=2**20)]
 
 
@@ -38,6 +39,10 @@ class CameraSettings:
     """The seconds in which the camera closes about two thirds of its lag."""
     bounds: str | tuple[float, float, Positive, Positive] | None = None
     """What the view stays inside: a map object's name, or x, y, width and height in pixels."""
+    rooms: str | tuple[RoomSide, RoomSide] | None = None
+    """To show a room at a time: the class of the map objects that are rooms, or a room's size."""
+    room_glide: NonNegative = 0.4
+    """The seconds that it takes from one room to the next."""
 
 
 @dataclass

@@ -22,6 +22,7 @@ Point = tuple[float, float]
 
 REACH_AHEAD, REACH_ASIDE = 1.5, 0.75
 """How far from its feet, in tiles, a unit faces something that is not in the cell ahead."""
+FAR = 1e9
 
 _circle, _rectangle, _foot = uncompiled(circle), uncompiled(rectangle), uncompiled(foot)
 _is_rectangle = uncompiled(is_rectangle)
@@ -72,17 +73,28 @@ class Grid(Sealed):
         (x, y), cell = self.feet(entity), self.cell_ahead(entity)
         width, height = self._tiles.tile_width, self._tiles.tile_height
         step_x, step_y = self._entities.get(entity, Direction).facing.step
+        x, y = self._part_nearest(entity, x + step_x * FAR, y + step_y * FAR)
         choices = []
-        for other in self.in_rect(x - 2 * width, y - 2 * height, 4 * width, 4 * height, *kinds):
-            its_x, its_y = self.feet(other)
+        for other in self.overlapping(x - 2 * width, y - 2 * height, 4 * width, 4 * height, *kinds):
+            its_x, its_y = self._part_nearest(other, x + step_x * width, y + step_y * height)
             dx, dy = (its_x - x) / width, (its_y - y) / height
             ahead, aside = dx * step_x + dy * step_y, abs(dx * step_y + dy * step_x)
-            in_cell = self._cell_of(other) == cell
+            in_cell = (its_cell := self.cell_at(its_x, its_y) or self._cell_of(other)) == cell
             close = 0 < ahead <= REACH_AHEAD and aside <= REACH_ASIDE
-            is_ahead = in_cell or (close and self.line_of_sight(entity, other))
-            if is_ahead and self._can_be_faced(other, entity):
+            is_ahead = in_cell or (close and self.line_of_sight(entity, its_cell))
+            if is_ahead and other != entity and self._can_be_faced(other, entity):
                 choices.append((not in_cell, ahead * ahead + aside * aside, other))
         return min(choices)[2] if choices else None
+
+    def _part_nearest(self, entity: int, *point: float) -> Point:
+        """Its feet or, for a Body larger than a tile, the middle of its tile nearest a point."""
+        body, tile = self._entities.find(entity, Body), self._tiles.data.tile_size
+        slack = [max(body.size[axis] - tile[axis], 0) / 2 if body else 0 for axis in (0, 1)]
+        x, y = (
+            min(max(wanted, own - spare), own + spare)
+            for wanted, own, spare in zip(point, self.feet(entity), slack, strict=True)
+        )
+        return x, y
 
     def _can_be_faced(self, other: int, entity: int) -> bool:
         """A child needs a Body for that, and to be somebody else's."""

@@ -182,7 +182,7 @@ def copy_back(
         x = clamp(ground.x, fmin(fmax(disc.x, at.x - slack), at.x + slack))
         y = clamp(ground.y, fmin(fmax(disc.y, at.y - slack), at.y + slack))
         if member.near_walls | member.holds:
-            displace(ground, shapes, scratch.nobody, units, slots[index], x, y)
+            displace(ground, shapes, scratch.nobody, units, slots[index], x, y, False)
         else:
             put(ground, units, slot, x, y)
         _note_pressure(units, slot, jostlers.pressure[slot], half_of(disc), member, dt)

@@ -22,7 +22,7 @@ from ecs_tiles.physics.outlines import (
     set_obstacle,
 )
 from ecs_tiles.physics.placement import put
-from ecs_tiles.physics.walking import PROBE, go, mover_of
+from ecs_tiles.physics.walking import PROBE, Walk, go, mover_of, turn_aside
 from ecs_tiles.tilemap.forms import Shapes
 
 Reach = tuple[float, float]
@@ -83,13 +83,20 @@ def displace(
     slot: int,
     to_x: float,
     to_y: float,
+    eases: bool,
 ) -> None:
-    """Move a unit toward a Position, as far as walls, held cells and `others` allow."""
+    """Move a unit toward a Position, as far as walls, held cells and `others` allow.
+
+    With `eases`, one that goes straight at a corner is eased round it, as if it were walking.
+    """
     x, y = extents(ground, units, slot, units.position[slot].x, units.position[slot].y)
     mover = mover_of(ground, units, slot, False)
-    end_x, _ = go(ground, shapes, others, mover, x, y, to_x)
-    end_y, _ = go(ground, shapes, others, mover, y, moved(x, end_x), to_y)
-    put(ground, units, slot, end_x, end_y)
+    end_x, bump_x = go(ground, shapes, others, mover, x, y, to_x)
+    end_y, bump_y = go(ground, shapes, others, mover, y, moved(x, end_x), to_y)
+    end = Walk(end_x, end_y, bump_x, bump_y)
+    if eases and max(bump_x, bump_y) > 0 and (to_x == x.position or to_y == y.position):
+        end = turn_aside(ground, shapes, others, mover, x, y, to_x, to_y, end)
+    put(ground, units, slot, end.x, end.y)
     units.sweep[slot].until = 0
 
 
@@ -181,4 +188,5 @@ def _separate(
         slot = chain[chain[index].by if back else index].slot
         firm, _ = gather(ground, units, slot, reach, depth + PROBE, chain[0].slot, scratch)
         depth, at = -depth if back else depth, units.position[slot]
-        displace(ground, shapes, scratch[:firm], units, slot, at.x + x * depth, at.y + y * depth)
+        to_x, to_y = at.x + x * depth, at.y + y * depth
+        displace(ground, shapes, scratch[:firm], units, slot, to_x, to_y, not back)

@@ -10,6 +10,7 @@ from ecs_tiles.errors import DataError, EntityError
 from ecs_tiles.formats import limits
 from ecs_tiles.portable import exp
 from ecs_tiles.render.camera_moves import Pan, Point, Shake
+from ecs_tiles.render.rooms import Layout, Rooms, box_of
 from ecs_tiles.render.tracking import Sighting, Track, diagonal_skew, pixel_between, skew_between
 from ecs_tiles.sealed import Sealed
 from ecs_tiles.tilemap.map import TileMap
@@ -48,6 +49,8 @@ class Camera(Sealed):
         "dead_zone",
         "smoothing",
         "bounds",
+        "rooms",
+        "room_glide",
     )
     size: tuple[int, int]
     """The view's size in world pixels."""
@@ -72,6 +75,9 @@ class Camera(Sealed):
         """Where the last tick began, for drawing between ticks."""
         self._ticking = False
         self._bounds: Bounds | None = None
+        self._rooms: Rooms | None = None
+        self.room_glide = 0.4
+        """The seconds that it takes from one room to the next."""
         self._corner_before_bounds: Point | None = None
         """Where it was if new bounds have moved it in this tick. A pan begins from there."""
         self._pan: Pan | None = None
@@ -109,6 +115,19 @@ class Camera(Sealed):
         self._corner_before_bounds = self._corner_before_bounds or (self.x, self.y)
         self._bounds = given
         self._refit()
+
+    @property
+    def rooms(self) -> Layout | None:
+        """With a class of map object, or a size, `bounds` is the room that the camera aims at."""
+        return self._rooms.layout if self._rooms else None
+
+    @rooms.setter
+    def rooms(self, layout: str | Iterable[float] | None) -> None:
+        given: Any = layout if isinstance(layout, str | None) else tuple(map(float, layout))
+        had_rooms, self._rooms = self._rooms, None if given is None else Rooms(self._tiles, given)
+        if had_rooms and given is None:
+            self.bounds = None
+        _follow(self, 0.0)
 
     @property
     def view(self) -> tuple[int, int]:
@@ -184,6 +203,7 @@ class Camera(Sealed):
             x, y = point = float(target[0]), float(target[1])
             _check_amounts(target=abs(x) + abs(y))
             self.target = self._tracks = None
+            _enter_room(self, x, y, glides=False)
         else:
             jump_to(self, target)
         self._pan, self._is_aimed = Pan(start, point, float(seconds), eases_in=True), True
@@ -238,11 +258,10 @@ class Camera(Sealed):
         if bounds is None:
             return 0, 0, *self._tiles.pixel_size
         if isinstance(bounds, str):
-            xs, ys = zip(*self._tiles.outline(self._tiles.object(bounds)), strict=True)
-            edges = min(xs), min(ys), max(xs), max(ys)
+            x, y, width, height = box_of(self._tiles, self._tiles.object(bounds))
         else:
             x, y, width, height = bounds if len(bounds) == 4 else (0, 0, 0, 0)
-            edges = x, y, x + width, y + height
+        edges = x, y, x + width, y + height
         if not (-(2**30) < edges[0] < edges[2] < 2**30 and -(2**30) < edges[1] < edges[3] < 2**30):
             raise ValueError(
                 f"Bounds are (x, y, width, height) of an area, which {bounds!r} is not."
@@ -369,7 +388,21 @@ def _follow(camera: Camera, dt: float) -> None:
         (x, y), (width, height) = seen.position, camera.dead_zone
         tracks[0].advance(x, width / 2, easing, 0)
         tracks[1].advance(y, height / 2, easing, diagonal_skew(seen, tracks[1]))
+    if camera._rooms:
+        (x, y), (width, height) = seen.position, camera._tiles.data.tile_size
+        _enter_room(camera, x + width / 2, y + height / 2, glides=bool(unbroken and dt))
     camera._place()
+
+
+def _enter_room(camera: Camera, x: float, y: float, glides: bool) -> None:
+    if camera._rooms and (room := camera._rooms.holding(x, y, camera._bounds)) != camera._bounds:
+        start, last = (float(camera._corner[0]), float(camera._corner[1])), camera._last_corner
+        if glides:
+            camera._pan = Pan(start, None, float(camera.room_glide), eases_in=True)
+        camera._bounds = room
+        camera._refit()
+        if camera._pan:
+            camera._last_corner = last
 
 
 def skew(camera: Camera, alpha: float) -> int:

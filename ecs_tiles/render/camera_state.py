@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ecs_tiles.render.camera import Bounds, Camera, CameraMode
 from ecs_tiles.render.camera_moves import Pan, Shake
+from ecs_tiles.render.rooms import Layout, Rooms
 from ecs_tiles.render.tracking import Track
 
 
@@ -24,12 +25,15 @@ class CameraState(NamedTuple):
     pan: Pan | None = None
     shake: Shake | None = None
     is_aimed: bool = False
+    rooms: Layout | None = None
+    room_glide: float = 0.4
 
     def check(self) -> None:
         tracks = [number for track in self.tracks or () for number in vars(track).values()]
         for name, numbers in (
             ("dead_zone", self.dead_zone),
             ("smoothing", [self.smoothing]),
+            ("room_glide", [self.room_glide]),
             ("focus", self.focus or ()),
             ("place", [*self.corner, *tracks]),
             ("pan", [*pan.start, *(pan.point or ()), *pan[2:]] if (pan := self.pan) else ()),
@@ -54,13 +58,16 @@ def camera_state(camera: Camera) -> CameraState:
         camera._pan,
         camera._shake,
         camera._is_aimed,
+        camera.rooms,
+        float(camera.room_glide),
     )
 
 
 def restore_camera(camera: Camera, state: CameraState) -> None:
     state.check()
     camera._tracks = camera._pan = None
-    camera._bounds = state.bounds
+    camera._bounds, camera.room_glide = state.bounds, state.room_glide
+    camera._rooms = None if state.rooms is None else Rooms(camera._tiles, state.rooms)
     camera.view, camera.zoom, camera.focus = state.view, state.zoom, state.focus
     camera._mode, camera.target = state.mode, state.target
     camera.dead_zone, camera.smoothing = state.dead_zone, state.smoothing

@@ -34,7 +34,7 @@ class Cameras(list[Camera]):
 
     def _refit(self) -> None:
         for camera in self:
-            camera.view = camera.view  # Setting it fits the camera to the map.
+            camera.view, camera.rooms = camera.view, camera.rooms  # That fits them to the map.
             track(camera, 0.0)
 
     def _stop_following(self) -> None:

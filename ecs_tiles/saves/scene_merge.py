@@ -153,7 +153,7 @@ def _type_patch(name: str, merges: Iterable[SceneMerge]) -> Patch | None:
 def _revise_camera(engine: Engine, old: CameraSettings, new: CameraSettings) -> None:
     camera, entities = engine.camera, engine.entities
     state = camera_state(camera)
-    for name in ("zoom", "focus", "dead_zone", "smoothing"):
+    for name in ("zoom", "focus", "dead_zone", "smoothing", "rooms", "room_glide"):
         if getattr(old, name) == getattr(state, name) != getattr(new, name):
             setattr(camera, name, getattr(new, name))
     if old.bounds == state.bounds != new.bounds:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ecs_tiles.components.steps import STEPS
 from ecs_tiles.saves.document import Value
+from ecs_tiles.scripts.cast import PLACES
 
 Node = list[Any]
 
@@ -23,7 +24,7 @@ def steps_in(owners: Iterable[dict[str, Value]]) -> Iterator[Node]:
 
 def rename_units(steps: Iterable[Node], renamed: Callable[[Any], Any]) -> None:
     for _, label, fields in steps:
-        for key in fields.keys() & {"who", {"Walk": "to", "Pan": "target"}.get(label)}:
+        for key in fields.keys() & {"who", *(PLACES[k] for k in PLACES if k.__name__ == label)}:
             fields[key] = renamed(fields[key])
 
 

@@ -182,4 +182,6 @@ def _check_files(
 
 
 def missing_file(name: str) -> DataError:
-    return needs_migration(f'"{name}" is in the save, but there is no longer such a file.', name)
+    return needs_migration(
+        f'"{name}" is in the save, but there is no longer such a file or level.', name
+    )

@@ -189,6 +189,7 @@ def _aim_camera(world: World, scene: SceneFile, visited: bool) -> None:
         camera.bounds = settings.bounds
     except (DataError, ValueError) as error:
         raise DataError(f"{scene.file}: camera.bounds: {error}") from None
+    camera.rooms, camera.room_glide = settings.rooms, settings.room_glide
     if settings.follow is not None:
         try:
             jump_to(camera, world.find(settings.follow))

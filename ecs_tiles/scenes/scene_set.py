@@ -13,6 +13,7 @@ from ecs_tiles.errors import DataError, ErrorList, abridged
 from ecs_tiles.events import EnteredDoor, EnteredScene
 from ecs_tiles.formats.files import relative
 from ecs_tiles.formats.level_paths import find_level, is_level_alone, seen_from
+from ecs_tiles.formats.names import fold
 from ecs_tiles.input import Input, begin_tick
 from ecs_tiles.saves.migration import Migration
 from ecs_tiles.scenes.edges import Crossing, Point, Walker, crossings, landing
@@ -90,9 +91,20 @@ class SceneSet:
         if is_level_alone(scene):
             scene = seen_from(self.folder / self.scene, scene)
         if (name := relative(self.folder / scene, self.folder)) not in self.worlds:
-            name = relative(find_scene(str(scene), self.folder, "go"), self.folder)
+            name = relative(self._find(str(scene)), self.folder)
         self.trip = name, arrive, list(map(index, travellers))
         self.fade = new_fade
+
+    def _find(self, scene: str) -> Path:
+        try:
+            return find_scene(scene, self.folder, "go")
+        except DataError:
+            here = engine_of(self.world).scene
+            if here and here.levels and fold(scene) in map(fold, here.levels.names):
+                raise DataError(
+                    f'go: "{scene}" is a level, not a file. Write "#{scene}".'
+                ) from None
+            raise
 
     def open(
         self, scene: str, travellers: Iterable[int] = (), source: SceneSource | None = None

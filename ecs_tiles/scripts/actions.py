@@ -1,10 +1,22 @@
 """What each built-in step does as it begins."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from ecs_tiles.components import Clip, Direction, Facing, Position, Script, Sprite
-from ecs_tiles.components.steps import Face, Hold, Pan, Play, Release, Set, Wait, Walk
+from ecs_tiles.components.steps import (
+    Despawn,
+    Face,
+    Hold,
+    LookAt,
+    Pan,
+    Play,
+    Release,
+    Set,
+    Wait,
+    Walk,
+)
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.dispatch import Events
 from ecs_tiles.ecs.entities import Entities
@@ -38,10 +50,12 @@ class Actions:
         match part:
             case Wait(seconds):
                 return seconds
-            case Face(Facing() as way) if direction := entities.find(unit, Direction):
-                direction.facing = way
-            case Face(Facing() as way) if entities.has(unit, Position):
-                entities.add(unit, Direction(way))
+            case Face(Facing() as way):
+                self._face(unit, way)
+            case LookAt(target):
+                self._look_at(unit, self._cast.unit_or_object(target, owner, script))
+            case Despawn():
+                entities.despawn(unit)
             case Set(field, to):
                 path = field_path(field, "set")
                 if (component := entities.find(unit, path.kind)) is not None:
@@ -59,19 +73,42 @@ class Actions:
                 return self._pan(part, owner, script)
         return 0.0
 
+    def end_walks(self, parts: Sequence[Any], owner: int, script: Script) -> None:
+        """One that has walked up to another unit turns to it."""
+        for walk in parts:
+            if type(walk) is Walk and not isinstance(walk.to, tuple):
+                goal = self._cast.unit_or_object(walk.to, owner, script)
+                if not isinstance(goal, MapObject):
+                    self._look_at(self._cast.unit(walk.who, owner, script), goal)
+
+    def _face(self, unit: int, way: Facing) -> None:
+        if direction := self._entities.find(unit, Direction):
+            direction.facing = way
+        elif self._entities.has(unit, Position):
+            self._entities.add(unit, Direction(way))
+
+    def _look_at(self, unit: int, goal: int | MapObject) -> None:
+        if (at := self._entities.find(unit, Position)) and (point := self._position_of(goal)):
+            x, y = point[0] - at.x, point[1] - at.y
+            if abs(x) >= abs(y) and x:
+                self._face(unit, Facing.RIGHT if x > 0 else Facing.LEFT)
+            elif y:
+                self._face(unit, Facing.DOWN if y > 0 else Facing.UP)
+
+    def _position_of(self, goal: int | MapObject) -> tuple[float, float] | None:
+        """That of a unit, or of one that stood on a map object. None for a unit that has gone."""
+        if isinstance(goal, MapObject):
+            x, y = self._tiles.feet(goal)
+            return x - self._tiles.tile_width / 2, y - self._tiles.tile_height / 2
+        return (at.x, at.y) if (at := self._entities.find(goal, Position)) else None
+
     def _walk(self, walk: Walk, unit: int, owner: int, script: Script) -> None:
-        tiles, nearest = self._tiles, walk.nearest
         if isinstance(walk.to, tuple):
-            cell = walk.to
-        elif isinstance(goal := self._cast.unit_or_object(walk.to, owner, script), MapObject):
-            x, y = tiles.feet(goal)
-            x, y = x - tiles.tile_width / 2, y - tiles.tile_height / 2
-            cell = cell_under_feet(axes_of(tiles), x, y)
-        elif at := self._entities.find(goal, Position):
-            cell, nearest = cell_under_feet(axes_of(tiles), at.x, at.y), True
-        else:
-            return
-        self._claims.walk(owner, script, unit, cell, walk.speed, nearest)
+            self._claims.walk(owner, script, unit, walk.to, walk.speed, walk.nearest)
+        elif point := self._position_of(goal := self._cast.unit_or_object(walk.to, owner, script)):
+            cell = cell_under_feet(axes_of(self._tiles), *point)
+            nearest = walk.nearest or not isinstance(goal, MapObject)
+            self._claims.walk(owner, script, unit, cell, walk.speed, nearest)
 
     def _pan(self, pan: Pan, owner: int, script: Script) -> float:
         if isinstance(pan.target, tuple):

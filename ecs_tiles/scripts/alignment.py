@@ -5,9 +5,9 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from ecs_tiles.components import Script
-from ecs_tiles.components.steps import Face, Release, Set, Signal, Wait, parts_of
+from ecs_tiles.components.steps import Despawn, Face, LookAt, Release, Set, Signal, Wait, parts_of
 
-INSTANT = Signal, Face, Set, Release
+INSTANT = Signal, Face, LookAt, Despawn, Set, Release
 
 
 def realign(script: Script) -> bool:

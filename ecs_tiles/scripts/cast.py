@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from ecs_tiles.components import Identity, Script
-from ecs_tiles.components.steps import Pan, Steps, Walk, parts_of
+from ecs_tiles.components.steps import LookAt, Pan, Steps, Walk, parts_of
 from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.system import Resources
@@ -15,7 +15,7 @@ from ecs_tiles.formats.names import fold
 from ecs_tiles.navigation.targets import Names
 from ecs_tiles.tilemap.map import TileMap
 
-PLACES = {Walk: "to", Pan: "target"}
+PLACES = {Walk: "to", Pan: "target", LookAt: "target"}
 """The fields that name a unit or a map object. A field called `who` names a unit."""
 
 

@@ -2,11 +2,21 @@
 
 import numpy as np
 
-from ecs_tiles.components import Claimed, Course, Position, Script, Sent, Steered, Velocity
+from ecs_tiles.components import (
+    Claimed,
+    Controlled,
+    Course,
+    Position,
+    Script,
+    Sent,
+    Steered,
+    Velocity,
+)
 from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.dispatch import Events
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.events import SendFailed
+from ecs_tiles.input import Input, use_up
 from ecs_tiles.navigation.sending import send
 from ecs_tiles.navigation.steering import Steering
 from ecs_tiles.tilemap.axes import Cell
@@ -16,8 +26,8 @@ class Claims:
     """A claim lasts only while its script is `walking` or `holding`. So however a script ends, and
     wherever its entity goes, no unit is left claimed."""
 
-    def __init__(self, steering: Steering, events: Events) -> None:
-        self._steering, self._events = steering, events
+    def __init__(self, steering: Steering, events: Events, input: Input) -> None:
+        self._steering, self._events, self._input = steering, events, input
         self._entities: Entities = steering.entities
         self._scripts, self._claims, self._sent = map(self._entities.table, (Script, Claimed, Sent))
         members = (
@@ -90,7 +100,10 @@ class Claims:
         ]
         claims["walked_by"][units[~is_walked]] = claims["held_by"][units[~is_held]] = 0
         claims["has_refused"][refusing] = False
-        for kind, slots in ((Sent, called_off), (Claimed, units[~is_walked & ~is_held])):
+        freed = units[~is_walked & ~is_held]
+        if entities.table(Controlled).has[freed].any():
+            use_up(self._input, "interact")  # Or the press that ends a talk would begin it again.
+        for kind, slots in ((Sent, called_off), (Claimed, freed)):
             for unit in entities.ids[slots].tolist():
                 entities.remove(unit, kind)
         self._changes.take()

@@ -25,6 +25,7 @@ from ecs_tiles.events import Signalled
 from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.sheet_data import ROUNDING
+from ecs_tiles.input import Input
 from ecs_tiles.jit.kernel import kernel_for
 from ecs_tiles.jit.types import Slots
 from ecs_tiles.navigation.steering import Steering
@@ -72,7 +73,7 @@ class Interpreter:
         self._events, self._world, self._table = resources[Events], world, entities.table(Script)
         self._records = resources.getter(Write[Script])
         self._cast = Cast(resources, names_in_files)
-        self._claims = Claims(resources[Steering], self._events)
+        self._claims = Claims(resources[Steering], self._events, resources[Input])
         self._actions = Actions(resources, self._cast, self._claims)
         self._listeners, self._glides = Listeners(entities), resources[Glides]
         self._tweens = Tweens(entities, self._glides)
@@ -153,6 +154,8 @@ class Interpreter:
                 if not script.begun:
                     signals = self._begin(entity, script, parts)
                 elif poll:
+                    if not script.walking:
+                        self._actions.end_walks(parts, entity, script)
                     self._poll(entity, script, parts, script.elapsed)
             except DataError as error:
                 raise self._fault(entity, script, error) from None

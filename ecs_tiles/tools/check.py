@@ -74,7 +74,7 @@ def find_faults(scene: Path, reach: bool = True) -> tuple[tuple[str, ...], int]:
         for world in worlds.values():
             errors.found += [f"{line} Mend it or remove it." for line in world.map.warnings]
             errors.found += [*_near_classes(world), *misplaced_units(world), *_routes(world)]
-        errors.found += [*_targets(worlds), *_crossings(worlds), *_scripts(worlds)]
+        errors.found += [*_targets(worlds), *_crossings(worlds), *_scripts(worlds), *_rooms(worlds)]
         arrivals = _arrivals(worlds, leads_to, errors)
         if reach and first in worlds:
             with errors.caught():
@@ -154,6 +154,15 @@ def _scripts(worlds: Worlds) -> Iterator[str]:
         if engine_of(world).unit_types.complete and "spawn" not in _scene(world).flawed:
             written = partial(_written, world, kind=Script, field="steps")
             yield from ScriptFaults(world, known, places).find(written)
+
+
+def _rooms(worlds: Worlds) -> Iterator[str]:
+    """A level without rooms is one room, so it is enough that some map has one."""
+    classes = {fold(item.class_name) for world in worlds.values() for item in world.map.objects}
+    for scene in map(_scene, worlds.values()):
+        if isinstance(name := scene.camera.rooms, str) and fold(name) not in classes:
+            cause = f'no map object has the class "{name}".{hint(name, sorted(classes - {""}))}'
+            yield f"{scene.file}: camera.rooms: {cause}"
 
 
 def _targets(worlds: Worlds) -> Iterator[str]:

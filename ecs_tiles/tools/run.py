@@ -24,7 +24,9 @@ class QuitAtEnd(Tool):
 
 def run(scene: Path, modules: Sequence[str], seed: int, **options: Any) -> None:
     imported = import_modules(modules, beside=scene)
-    with Game(scene, seed=seed) as game:
+    names = {name: value for module in imported for name, value in vars(module).items()}
+    flags = names["FLAGS"] if isinstance(names.get("FLAGS"), dict) else {}
+    with Game(scene, seed=seed, flags=flags, migrations=names.get("MIGRATIONS", ())) as game:
         for module in imported:
             if hasattr(module, "setup"):
                 module.setup(game)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ecs_tiles.components import Script, Sprite
+from ecs_tiles.components import Attachments, Body, Script, Sprite
 from ecs_tiles.components.steps import Play, Set, Tween, Walk, located
 from ecs_tiles.ecs.component import name_of, needs_of
 from ecs_tiles.ecs.field_paths import split_path
-from ecs_tiles.errors import DataError
+from ecs_tiles.errors import DataError, hint
 from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.fields import field_types
 from ecs_tiles.formats.names import fold
@@ -33,7 +33,7 @@ class ScriptFaults:
             for part, place in located(script.steps, written(entity)):
                 yield from self._names(part, place)
                 yield from self._action(part, place, getattr(part, "who", "") or entity)
-                yield from self._cell(part, place)
+                yield from self._cell(part, place, getattr(part, "who", "") or entity)
         for unit in self._engine.unit_types.values():  # Code may spawn it.
             steps = (unit.parts.get(Script) or {}).get("steps", ())
             if steps and unit.origins.get((Script, "steps")) == unit.name:
@@ -65,6 +65,11 @@ class ScriptFaults:
         return {need: None for kind in made for need in needs_of(kind)} | made
 
     def _action(self, part: Any, place: Location, who: str | int) -> Iterator[str]:
+        if type(part) is Set and split_path(part.field, "")[0] is Attachments:
+            types = self._engine.unit_types
+            for name in part.to if isinstance(part.to, tuple) else ():
+                if isinstance(name, str) and types.get(name) is None:
+                    yield f'{place.at("to")}: no unit type is called "{name}".{hint(name, types)}'
         if not (who and type(part) in (Set, Tween, Play) and (components := self._actor(who))):
             return
         if type(part) in (Set, Tween) and (kind := split_path(part.field, "")[0]) not in components:
@@ -75,11 +80,14 @@ class ScriptFaults:
             elif fold(part.clip) not in (clips := read_sheet(sprite).sheet.clips):
                 yield f"{_place_of(part, 'clip', place)}: {no_clip(part.clip, clips)}"
 
-    def _cell(self, part: Any, place: Location) -> Iterator[str]:
+    def _cell(self, part: Any, place: Location, who: str | int) -> Iterator[str]:
         if type(part) is Walk and isinstance(part.to, tuple) and not part.nearest:
             (col, row), tiles = part.to, self._world.map
             if not (0 <= col < tiles.width and 0 <= row < tiles.height):
                 cause = f"[{col}, {row}] is outside the {tiles.width}x{tiles.height} map."
+                yield f"{_place_of(part, 'to', place)}: {cause}"
+            elif (body := self._actor(who).get(Body)) and tiles.blocked(body.crosses)[row, col]:
+                cause = f"[{col}, {row}] is solid. Choose another cell, or add `nearest = true`."
                 yield f"{_place_of(part, 'to', place)}: {cause}"
 
 

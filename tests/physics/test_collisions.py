@@ -268,3 +268,18 @@ def test_a_tile_stepper_keeps_its_facing_through_a_push(push):
     world.push(hero, *push)
     world.step(60)
     assert world.get(hero, Direction).facing == Facing.RIGHT
+
+
+@pytest.mark.parametrize("upright", [False, True])
+@pytest.mark.parametrize(("off", "passes"), [(0.3, True), (-3, True), (4, True), (5, False)])
+def test_a_shoved_crate_is_eased_into_a_doorway_from_a_quarter_of_a_tile(off, passes, upright):
+    def turned(along, across):
+        return (across, along) if upright else (along, across)
+
+    world = World(TileMap.blank(*turned(9, 3), tile_size=16))
+    for lane in (0, 2):
+        world.map.solid[turned(lane, 4)] = True
+    world.spawn(Body((12, 12), shape=Shape.BOX), Velocity(*turned(80, 0)), at=turned(0, 1))
+    world.spawn(Body((16, 16), shape=Shape.BOX, mass=5), crate := Position(*turned(32, 16 + off)))
+    world.step(120)
+    assert (crate.x, crate.y) == pytest.approx(turned(128, 16) if passes else turned(48, 16 + off))

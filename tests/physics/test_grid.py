@@ -173,3 +173,15 @@ def test_overlapping_notices_a_body_whose_id_a_load_has_freed():
     world.restore(empty)
     giant = world.spawn(Body((1900, 4)), at=(90, 0))
     assert world.grid.overlapping(0, 0, 1, 9) == [giant]
+
+
+@pytest.mark.parametrize("size", [48, 80])
+@pytest.mark.parametrize("aside", [-1, 0, 1])
+def test_a_large_unit_is_faced_at_any_part_of_its_side_and_faces_back(size, aside):
+    world, front = World(TileMap.blank(20, 11, tile_size=16)), size // 32 + 1
+    giant = world.spawn(Body((size, size)), Direction(Facing.LEFT), at=(10, 5))
+    hero = world.spawn(Body(), Direction(Facing.RIGHT), at=(10 - front, 5 + aside))
+    assert world.grid.facing(hero) == giant
+    assert world.grid.facing(giant) == (hero if aside == 0 else None)
+    world.move_to(hero, (9 - front) * 16, 80)
+    assert world.grid.facing(hero) is None

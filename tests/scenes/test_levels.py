@@ -465,3 +465,9 @@ def test_a_child_that_refers_to_the_hero_crosses_an_edge_with_it():
     for key in "right", "left":
         _, (x, y) = walk(game, key)
         assert game.world.get(game.world.find("hen"), Position) == Position(x, y + 3)
+
+
+def test_a_level_named_without_its_mark_is_told_how():
+    two_rooms()
+    with pytest.raises(DataError, match='Write "#cave"'):
+        Game("game.toml").go("cave")

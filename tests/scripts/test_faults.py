@@ -16,14 +16,14 @@ from ecs_tiles.tools.schema import units_schema
 
 SCENE = """
 units = ["units.toml"]
-map.rows = "......"
+map.rows = "....#."
 spawn = [{type = "elder", at = [0, 0]}, {type = "hero", at = [1, 0]}, {type = "hen", at = [2, 0]},
     {type = "hen", at = [3, 0], name = "Clara"}]
 """
 UNITS = """
 hero.sprite = {sheet = "sheet.png", frame = [8, 8], clips.wave.frames = [1]}
 ghost.extends = "hero"
-hen = {}
+hen = {body = {}}
 [elder]
 sprite = {sheet = "sheet.png", frame = [8, 8], clips.bow.frames = [0, 1]}
 script.steps = [{wait = 0.1}, %s]
@@ -31,6 +31,7 @@ script.steps = [{wait = 0.1}, %s]
 EVERY_STEP = """
 { wait_for = "greeted" }, { pan = "elder", seconds = 1 }, { pan = [10.5, 20] }, { hold = "hero" },
 { together = [{ walk = [5, 0] }, { walk = "clara", who = "hero", speed = 50, nearest = true }] },
+{ look_at = "hero" }, { despawn = "clara" }, { set = "sprite.visible", to = false },
 { face = "left" }, { play = "bow" }, { play = "wave", who = "ghost", loop = true },
 { signal = "gate" }, { release = "hero" }, { set = "sprite.tint", to = "red" },
 { tween = "sprite.opacity", to = 0, seconds = 1, ease = "out" }, { tween = "position", to = [1, 2] }
@@ -107,6 +108,8 @@ def test_a_slip_stops_a_load(scene, steps, place, cause, breaks_schema):
         ('{ play = "bow", who = "clara" }', "play", "has no sprite", False),
         ('{ tween = "label.opacity", to = 0 }', "tween", "has no label", False),
         ("{ walk = [6, 0] }", "walk", "outside the 6x1 map", False),
+        ('{ walk = [4, 0], who = "clara" }', "walk", "is solid", False),
+        ('{ look_at = "heor" }', "look_at", 'Did you mean "hero"?', True),
     ],
 )
 def test_check_finds_what_depends_on_the_scene(scene, steps, place, cause, raises):
@@ -180,3 +183,8 @@ def test_a_games_own_script_component_wins_in_data_and_in_saves(world):
     world.despawn([unit, built_in])
     world.restore(saved)
     assert world.get(unit, own).file == "intro" and world.get(built_in, Script).steps == (Wait(1),)
+
+
+def test_check_knows_the_types_that_a_step_attaches(scene):
+    faults, _ = find_faults(scene('{ set = "attachments.types", to = ["hen", "gohst"] }'))
+    assert faults[0].endswith('steps[1].to: no unit type is called "gohst". Did you mean "ghost"?')

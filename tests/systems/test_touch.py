@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from ecs_tiles import TileMap, Touched, World
-from ecs_tiles.components import Body, Position, Velocity
+from ecs_tiles.components import Body, Position, Shape, Velocity
 from ecs_tiles.systems import TouchSystem
 
 
@@ -93,3 +93,18 @@ def test_a_crowd_of_all_sizes_and_speeds_agrees_with_checking_every_pair_at_many
         }
         assert heard == sorted(now - before) != []
         before = now
+
+
+@pytest.mark.parametrize("shape", Shape)
+def test_touching_lasts_as_long_as_the_contact_with_nobody_listening(shape):
+    world = World(TileMap.blank(9, 3))
+    hero = world.spawn(Body(shape=shape), at=(4, 1))
+    coin = world.spawn(at=(4, 1))
+    foe = world.spawn(Body(shape=shape), speed := Velocity(60, 0), at=(1, 1))
+    assert world.touching(hero) == [coin]
+    world.step(200)
+    assert world.touching(hero) == [coin, foe]
+    assert (world.touching(hero, Body), world.touching(foe, Body)) == ([foe], [hero])
+    speed.x = -60
+    world.step(3)
+    assert world.touching(hero, Body) == []

@@ -33,12 +33,14 @@ def test_run_imports_components_and_calls_setup(folder, capsys):
     (folder / "glowing.py").write_text(
         "from ecs_tiles import component\n"
         "@component\nclass Glow:\n    watts: int = 0\n"
+        "FLAGS = {'bulbs': 2}\n"
         "def setup(game):\n"
+        "    print(game.flags['bulbs'])\n"
         "    game.add_system(lambda world, dt: print(world.get(1, Glow).watts))\n"
     )
     (folder / "scene.toml").write_text('map.rows = ".."\nspawn = [{ glow.watts = 40 }]')
     assert main(["run", "scene.toml", "--import", "glowing.py", "--headless", "--frames", "2"]) == 0
-    assert capsys.readouterr().out == "40\n40\n"
+    assert capsys.readouterr().out == "2\n40\n40\n"
 
 
 @pytest.mark.parametrize(
