@@ -39,14 +39,14 @@ def main():
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help=", ".join(TOPICS))
     parser.add_argument("--only", default="", help="run the cases whose names hold this text")
     parser.add_argument("--seconds", type=float, default=0.9, help="for each side of a case")
-    parser.add_argument("--chart", type=Path, metavar="SVG", help="draw the frames' times here")
+    parser.add_argument("--chart", type=Path, metavar="SVG", help="draw the games' times here")
     options = parser.parse_args()
 
     results, topics = [], options.topics or TOPICS
     if len(topics) > 1:  # Each has its own process, so that none is slowed by another's garbage.
         shared = [f"--only={options.only}", f"--seconds={options.seconds}"]
         for topic in topics:
-            own = [f"--chart={options.chart}"] if options.chart and topic == "frames" else []
+            own = [f"--chart={options.chart}"] if options.chart and topic == "games" else []
             subprocess.run([sys.executable, "-m", "benchmarks", topic, *shared, *own], check=True)
         return
     for topic in topics:

@@ -1,20 +1,20 @@
-"""Draw the whole frames' times as an SVG bar chart."""
+"""Draw the whole games' times as an SVG bar chart."""
 
-COLORS = {"ecs-tiles": "#e8833a", "tuned": "#6f86a8", "usual": "#a9b2bf"}
-LABELS = {"tuned": "hand-tuned numpy and pygame", "usual": "esper, pytmx and pyscroll"}
+COLORS = {"ecs-tiles": "#e8833a", "tuned": "#6f86a8", "usual": "#a9b2bf", "Mesa": "#a9b2bf"}
+LABELS = {"tuned": "hand-tuned numpy and numba", "usual": "esper, pymunk and pyscroll"}
 TITLES = {
-    "village": "Village: 200 units",
-    "horde": "Horde: 10,000 units in view",
-    "realm": "Realm: 100,000 units on 1024x1024 tiles",
+    "survivors": "Survivors: 8,000 foes and 500 bolts",
+    "battle": "Battle: two armies of 2,000",
+    "ecology, 10,000 animals": "Ecology: 10,000 animals",
 }
 LEFT, LONGEST, ROW = 210, 420, 22
 
 
 def chart(results):
-    """`results` are those of the topic "frames". Each scene has its own scale."""
+    """`results` are those of the topic "games". Each game has its own scale."""
     parts, y = [], 8
-    for scene, title in TITLES.items():
-        rows = [row for row in results if row.name == scene and row.peer_name in LABELS]
+    for game, title in TITLES.items():
+        rows = [row for row in results if row.name == game]
         times = {"ecs-tiles": max(row.ours for row in rows)}
         times |= {row.peer_name: row.peer for row in reversed(rows)}
         parts.append(f'<text x="12" y="{y + 18}" font-weight="bold">{title}</text>')

@@ -1,6 +1,5 @@
 """Wolves, sheep and grass, beside Mesa's own model of the same. Nothing is drawn."""
 
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,7 +16,7 @@ SHEEP, WOLVES = 9700, 300
 SHEEP_BREED, WOLF_BREED = 0.04, 0.05
 SHEEP_GAIN, WOLF_GAIN, REGROWTH = 8, 20, 4
 STEPS = 12
-"""Our side begins again after this many, which is about as far as Mesa gets."""
+"""Each side begins again after this many, since the herds dwindle."""
 UNITS = "[sheep]\nsheep = {}\n[wolf]\nwolf = {}"
 NEIGHBOURS = (0, -1), (-1, 0), (1, 0), (0, 1)
 
@@ -108,25 +107,27 @@ def meadow():
 
 def ecology_case():
     world, grown = meadow()
-    start, grown_at_start, steps, ours, theirs = world.snapshot(), grown.copy(), count(), [], []
-    simulator = ABMSimulator()
+    start, grown_at_start, ours, theirs, model = world.snapshot(), grown.copy(), [], [], None
     rules = SHEEP_BREED, WOLF_BREED, WOLF_GAIN, True, REGROWTH, SHEEP_GAIN
-    model = WolfSheep(SIDE, SIDE, SHEEP, WOLVES, *rules, seed=1, simulator=simulator)
 
-    def before():
-        if next(steps) % STEPS == 0:
+    def before_ours():
+        if len(ours) % STEPS == 0:
             world.restore(start)
             grown[:] = grown_at_start
         with world.arrays(Position) as (animals,):
             ours.append(len(animals))
 
-    def count_theirs():
+    def before_theirs():
+        nonlocal model
+        if len(theirs) % STEPS == 0:
+            model = WolfSheep(SIDE, SIDE, SHEEP, WOLVES, *rules, seed=1, simulator=ABMSimulator())
         theirs.append(len(model.agents) - SIDE * SIDE)
 
     def check():
-        both = min(len(ours), len(theirs), STEPS)
-        assert np.allclose(ours[:both], theirs[:both], rtol=0.1), (ours[:both], theirs[:both])
+        """Mesa shuffles its animals in each step. Ours go oldest first, so the counts drift."""
+        both = min(len(ours), len(theirs))
+        assert np.allclose(ours[:both], theirs[:both], rtol=0.12), (ours[:both], theirs[:both])
         assert 8500 < np.median(ours) < 11_500, ours
 
-    peer = Way(lambda: simulator.run_for(1), count_theirs)
-    return "ecology, 10,000 animals", Way(world.step, before), peer, 30, "Mesa", check
+    peer = Way(lambda: model.simulator.run_for(1), before_theirs)
+    return "ecology, 10,000 animals", Way(world.step, before_ours), peer, 30, "Mesa", check
