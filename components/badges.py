@@ -19,17 +19,19 @@ def _as_text(value: object) -> str:
     return text
 
 
+_Text = Annotated[str, Spelling(_as_text, f"text of up to {LONGEST_TEXT} characters")]
+_Pixels = Annotated[int, Meta(ge=1, le=256)]
+
+
 @component(packed=True, needs=[Position])
 class Label:
     """Text over a unit's picture and its Bar or, without those, standing on its feet."""
 
-    text: Shared[Annotated[str, Spelling(_as_text, f"text of up to {LONGEST_TEXT} characters")]] = (
-        ""
-    )
+    text: Shared[_Text] = ""
     """What it says, in one line or several: up to 250 characters, or a number."""
     color: Color = (255, 255, 255)
     """The colour of the letters."""
-    size: Shared[Annotated[int, Meta(ge=1, le=256)]] = 12
+    size: Shared[_Pixels] = 12
     """The height of the letters, in pixels."""
     font: Shared[File | None] = None
     """A TrueType file. By default it is pygame's own."""
@@ -51,10 +53,7 @@ class Bar:
     """The value at which it is full."""
     color: Color = (80, 220, 80)
     """The colour of the part that is filled. The rest, and the border, are black."""
-    size: Shared[tuple[Annotated[int, Meta(ge=1, le=256)], Annotated[int, Meta(ge=1, le=64)]]] = (
-        24,
-        3,
-    )
+    size: Shared[tuple[_Pixels, Annotated[int, Meta(ge=1, le=64)]]] = (24, 3)
     """Its width and height inside the border, in pixels."""
     offset_y: float = 0.0
     """Moves it up, in pixels."""

@@ -48,13 +48,13 @@ class Script:
     holding: Internal[bool] = _working(False)
     """Whether it has held any unit."""
     running: Internal[Shared[Steps | None]] = _working(None)
-    """The steps that `step` counts in, which a patch may have replaced. None before it begins."""
+    """The steps that `step` is an index into: `steps`, until they are replaced. None at first."""
     finished: Internal[Shared[tuple[int, ...]]] = _working(())
     """Which of the step's parts are over, of those that last an unknown time."""
     tweens: Internal[Shared[tuple[Tweening, ...]]] = _working(())
     """The step's tweens that are under way."""
     strangers: Internal[Shared[tuple[str, ...]]] = _working(())
-    """The names in its steps that nothing is known to have had."""
+    """The names in its steps that no unit is known to have had, and that may be misspelled."""
 
     @property
     def current(self) -> list[Any]:

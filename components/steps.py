@@ -173,9 +173,9 @@ class Set:
     @staticmethod
     def _refine(fields: dict[str, Any], first: Location, place: Location) -> dict[str, Any]:
         wanted = field_path(fields["field"], first).type
-        return fields | {
-            key: convert(fields[key], wanted, place.at(key)) for key in {"to"} & {*fields}
-        }
+        if "to" not in fields:
+            return fields
+        return fields | {"to": convert(fields["to"], wanted, place.at("to"))}
 
 
 @step
@@ -196,9 +196,8 @@ class Tween:
     @staticmethod
     def _refine(fields: dict[str, Any], first: Location, place: Location) -> dict[str, Any]:
         wanted = field_path(fields["field"], first).type
-        if any(
-            each.kind not in (int, float) for each in (wanted.parts if wanted.fixed else [wanted])
-        ):
+        parts = wanted.parts if wanted.fixed else [wanted]
+        if any(part.kind not in (int, float) for part in parts):
             raise first.fault(f'"{fields["field"]}" is no number. Change it with a `set` step.')
         return Set._refine(fields, first, place)
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Making many objects sets off one collection after another, and none can find anything."""
+    """For making many objects at once, which would set off many useless collections."""
     enabled = gc.isenabled()
     gc.disable()
     try:

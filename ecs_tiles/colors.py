@@ -9,7 +9,7 @@ from ecs_tiles.formats.fields import Byte, Spelling
 
 
 def rgba(color: Any) -> tuple[int, int, int, int]:
-    """Beside what pygame takes: spaces round a name, and any sequence of numbers."""
+    """Takes all that pygame does, and also spaces round a name, or any sequence of numbers."""
     if isinstance(color, Iterable):
         color = color.strip() if isinstance(color, str) else tuple(map(int, color))
     red, green, blue, alpha = pygame.Color(color)
@@ -17,7 +17,7 @@ def rgba(color: Any) -> tuple[int, int, int, int]:
 
 
 def rgb(color: Any) -> Any:
-    """Three numbers are left for the field to check."""
+    """A colour without its alpha. Three numbers pass unchanged: the field checks their range."""
     is_three = isinstance(color, tuple | list) and len(color) == 3
     return color if is_three or color is None else rgba(color)[:3]
 

@@ -198,7 +198,7 @@ class _Layers:
 
     def __init__(self, layers: list[_Layer], path: Path) -> None:
         self.order = {layer.name: index for index, layer in enumerate(layers)}
-        self._layers, self._path = layers, path
+        self._modes, self._path = {layer.name: layer.blend_mode for layer in layers}, path
         self._z = {(layer.name, cel.frame): cel.z_index for layer in layers for cel in layer.cels}
 
     def stacked(self, frame: Frame) -> list[Cel]:
@@ -209,9 +209,7 @@ class _Layers:
         return sorted(frame, key=lambda c: (self.order.get(c.layer, 0) + shifts[c], shifts[c]))
 
     def blend(self, cel: Cel) -> str:
-        mode = (
-            self._layers[self.order[cel.layer]].blend_mode if cel.layer in self.order else "normal"
-        )
+        mode = self._modes.get(cel.layer, "normal")
         if mode not in BLEND_MODES:
             raise DataError(
                 f'{self._path}: layer "{cel.layer}": its blend mode "{mode:.40}" cannot be drawn. '

@@ -94,8 +94,9 @@ def _marked_layers(texts: list[str], layers: Collection[str]) -> tuple[list[str]
 
 
 def _words(texts: list[str], known: Collection[str]) -> tuple[list[str], list[str]]:
-    """The last of `known` in each text, and the texts without any. If all have the same one, that
-    is only a word of the title.
+    """The last word of `known` in each text, and the texts with all those words taken out.
+
+    If every text has the same word, it is taken to be part of the title, and none is found.
     """
     words = [word[:LONGEST_NAME] for word in known if any(map(str.isalpha, word))]
     if 0 < len(words) <= MOST_WORDS:

@@ -62,7 +62,8 @@ def timeline(
         if not shown and by_tag:
             continue  # Only some tags were exported.
         count = counts[title]
-        # Blank frames at the end leave no trace. But a tag wholly past them needs another sign.
+        # An export leaves out blank frames, so a tag may run past the last entry. One that also
+        # starts past it is believed only if other frames are missing too.
         fits = tag.last < count or (cels and (tag.first < count or len(frames[title]) < count))
         if not fits or (tag.first > tag.last and not moved):
             span = f'"{tag.name}" runs from {tag.first} to {tag.last}'
@@ -165,7 +166,7 @@ def _with_tags(labels: list[Label], tags: list[Tag]) -> list[Cel]:
 
 
 def _placed(cels: list[Cel], tags: list[Tag], base: int, in_tag: bool) -> list[Cel] | None:
-    """The cels numbered one way, if each then lies within its own tag."""
+    """Renumber cels that count from `base`. None if that puts one outside its own tag."""
     placed = []
     for cel in cels:
         tag = None if cel.tag is None else tags[cel.tag]

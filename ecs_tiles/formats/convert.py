@@ -159,7 +159,7 @@ def _from_text(text: str, wanted: FieldType, place: Location) -> Any:
 def _lists(text: str, wanted: FieldType) -> Iterator[list[Any]]:
     yield from (value for value in readings(text) if isinstance(value, list))
     items = bare_items(text)
-    # Where the items are lists in their turn, only lines can part them.
+    # In a list of lists, commas separate the inner items, so the outer ones need a line each.
     if items is not None and (wanted.parts[0].form != "list" or "\n" in text.strip()):
         yield items
 
@@ -281,11 +281,7 @@ def _flags(value: Any, kind: Any, choices: dict[str, Any], place: Location) -> A
 
 def _sequence(value: Any, wanted: FieldType, place: Location) -> Any:
     parts, fixed = wanted.parts, wanted.fixed
-    if (
-        isinstance(value, str | Path)
-        and not fixed
-        and not (place.textual and isinstance(value, str))
-    ):
+    if not fixed and (isinstance(value, Path) or (isinstance(value, str) and not place.textual)):
         value = [value]  # One name where several may stand.
     if not isinstance(value, SEQUENCES) or (fixed and len(value) != len(parts)):
         raise _unexpected(value, f"a list of {len(parts)}" if fixed else "a list", place)
@@ -317,7 +313,7 @@ def _first_fit(value: Any, members: tuple[FieldType, ...], place: Location) -> A
                 return _convert(value, member, place)
         except DataError as error:
             errors.append(error)
-    # The member that got furthest with the value has the most to say about it.
+    # Prefer an error from inside the value to one that only says it is of the wrong type.
     shallow = (f"{place}: expected", f"{place}: a ")
     raise min(errors, key=lambda error: str(error).startswith(shallow))
 

@@ -124,7 +124,7 @@ class FieldType(NamedTuple):
     marks: tuple[Any, ...]
     """What `Annotated` adds, such as `SHARED` or a number's limits."""
     parts: tuple["FieldType", ...] = ()
-    """The members of an either, the items of a list, or the keys and values of a named."""
+    """A union's members ("either"), a list's items, or a mapping's keys and values ("named")."""
     fixed: bool = False
     """Whether a list has exactly one item for each of `parts`."""
     choices: Mapping[Any, Any] = Named()
@@ -141,15 +141,16 @@ class FieldType(NamedTuple):
         return next((mark for mark in marks if isinstance(mark, Spelling)), None)
 
     def in_data(self) -> "FieldType":
-        """An either without the members that no data file can give, such as None or a Surface."""
-        members = tuple(part for part in self.parts if part.form != "other")
-        if self.form != "either" or len(members) > 1:
-            return self._replace(parts=members) if self.form == "either" else self
+        """A union without the members that no data file can give, such as None or a Surface."""
+        if self.form != "either":
+            return self
+        if len(members := tuple(part for part in self.parts if part.form != "other")) > 1:
+            return self._replace(parts=members)
         return members[0] if members else self._replace(form="other")
 
 
 def remembered(question: Callable[[Any], T]) -> Callable[[Any], T]:
-    """Keep the answers of a function of a class."""
+    """Cache a function that takes a class. The result is shared, so do not change it."""
     return lru_cache(1024)(question)
 
 
@@ -176,9 +177,9 @@ def describe(hint: Any) -> FieldType:
         return found._replace(form="single")
     if dataclasses.is_dataclass(kind):
         return found._replace(form="table")
-    return found._replace(
-        form="path" if kind is Path else "any" if kind is Any else "other", parts=parts
-    )
+    if kind in (Path, Any):
+        return found._replace(form="path" if kind is Path else "any")
+    return found._replace(parts=parts)
 
 
 @remembered

@@ -20,7 +20,7 @@ def same_name(one: str, other: str) -> bool:
 
 
 def is_within(name: str, full_name: str) -> bool:
-    """Whether `name` is some whole parts of `Group/Inner/Layer`, one after another."""
+    """Whether `name` is a run of a full name's parts, as `Inner/Layer` is of `Top/Inner/Layer`."""
     return enclosed(name) in enclosed(full_name)
 
 

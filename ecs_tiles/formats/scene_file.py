@@ -98,13 +98,13 @@ class SceneFile:
         self.levels: Levels | None = None
         """Once loaded: all those of its map, if that has any."""
         self.level = self.start_level = ""
-        """Its own, and once that is needed, the one that the file stands for without a `#`."""
+        """`start_level` is what the file means without a `#`. It is found when first needed."""
         self.spawned: dict[int, Spawn] = {}
         """Once loaded: what each entity was spawned from."""
         self.start: tuple[float, float] | None = None
         """Once loaded: the Position at which its controlled unit began."""
         self.flawed: set[str] = set()
-        """The keys that faults kept from being read. What rests on them cannot be judged."""
+        """The keys that could not be read. Checks that depend on them are skipped."""
         self.lost: set[str] = set()
         """The names and types of the units that faults kept from being spawned."""
 

@@ -8,21 +8,17 @@ from typing import Any
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.file_kinds import Use, read_as
-from ecs_tiles.formats.files import read_bytes
+from ecs_tiles.formats.files import read_text
 
 
 def read_toml(path: Path, use: Use = "unit file") -> dict[str, Any]:
     with read_as(use, path):
-        return _parsed(path)
+        return _parsed(read_text(path), path)
 
 
-def _parsed(path: Path) -> dict[str, Any]:
+def _parsed(text: str, path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(text := read_bytes(path).decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise DataError(f"{path}: the text is not UTF-8. Save it again as UTF-8.") from None
-    except DataError:
-        raise
+        return tomllib.loads(text)
     except ValueError as error:
         raise DataError(f"{path}: not valid TOML: {error}.{_remedy(str(error), text)}") from None
     except RecursionError:

@@ -6,17 +6,13 @@ from typing import TypeVar
 import msgspec
 
 from ecs_tiles.errors import DataError
-from ecs_tiles.formats.files import read_bytes
+from ecs_tiles.formats.files import read_text
 
 T = TypeVar("T")
 
 
 def read_json(path: Path, kind: type[T]) -> T:
-    try:
-        text = read_bytes(path).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise DataError(f"{path}: the text is not UTF-8. Save it again as UTF-8.") from None
-    return decode(text, kind, str(path))
+    return decode(read_text(path), kind, str(path))
 
 
 def decode(text: str | msgspec.Raw, kind: type[T], where: str) -> T:
@@ -24,12 +20,19 @@ def decode(text: str | msgspec.Raw, kind: type[T], where: str) -> T:
     try:
         return msgspec.json.decode(text, type=kind, strict=False)
     except msgspec.ValidationError as error:
-        cause, _, key = str(error).replace("`", "").partition(" - at $")
-        cause = cause.replace("Object missing required field", "lacks")
-        place = f"{where}: {key.lstrip('.')}" if key else where
-        raise DataError(f"{place}: {cause[0].lower()}{cause[1:]}.") from None
+        raise reworded(error, where) from None
     except msgspec.DecodeError as error:
         cut_off = "truncated" in str(error)
         raise DataError(f"{where}: {'the JSON is cut off' if cut_off else error}.") from None
     except RecursionError:
         raise DataError(f"{where}: its JSON is nested too deeply.") from None
+
+
+def reworded(error: msgspec.ValidationError, where: str, raw: object = None) -> DataError:
+    """msgspec's error as `where: key: cause.` Given the `raw` table, it quotes the bad value."""
+    cause, _, key = str(error).replace("`", "").partition(" - at $")
+    cause = cause.replace("Object missing required field", "lacks")
+    if isinstance(raw, dict) and isinstance(value := raw.get(key[1:]), str | int | float):
+        cause += f" (it is {value!r:.40})"
+    place = f"{where}: {key.lstrip('.')}" if key else where
+    return DataError(f"{place}: {cause[0].lower()}{cause[1:]}.")

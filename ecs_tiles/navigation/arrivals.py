@@ -17,7 +17,7 @@ from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.outlines import blocks, combined, outline_of, penetration
 
 APPROACH = 6
-"""Those on seats make room for any who are within so many tiles of them."""
+"""Units that have found a place at the goal make room for others within this many tiles."""
 
 
 class Arrivals(NamedTuple):
@@ -44,9 +44,9 @@ def list_arrived(walkers: Walkers, arrivals: Arrivals, goals: Ints) -> int:
 def list_settling(
     ground: Ground, walkers: Walkers, arrivals: Arrivals, orders: Orders, goals: Ints, taken: Ints
 ) -> int:
-    """List the orders of blocking bodies that are near a goal for which others may be there first.
+    """List the orders of blocking bodies that are near a goal which they share with others.
 
-    `goals` are those of all who have arrived, sorted.
+    `goals` has the goal of each unit that has arrived, sorted.
     """
     count, goal, settled, occupied = 0, -1, 0, False
     for index in range(len(orders)):

@@ -18,7 +18,7 @@ STRETCHES = 4
 
 
 class Walker(NamedTuple):
-    """What decides where a unit can go, besides its box."""
+    """What decides where a unit can go, besides its box. `crossing` is its `crossing_mask`."""
 
     crossing: int
     meets: int

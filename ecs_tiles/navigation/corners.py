@@ -7,7 +7,7 @@ from ecs_tiles.jit.intrinsics import fmax
 from ecs_tiles.jit.kernel import inline, subroutine
 from ecs_tiles.navigation.clearance import is_clear
 from ecs_tiles.navigation.fixtures import Fixtures
-from ecs_tiles.navigation.heading import Stance, Walkers
+from ecs_tiles.navigation.heading import Stance, Walkers, first_step
 from ecs_tiles.physics.boxes import moved
 from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.outlines import gives_way
@@ -20,7 +20,7 @@ TURN = 0.5
 
 @inline
 def has_the_turn(walkers: Walkers, unit: int) -> bool:
-    """A toss of a coin for each TURN that a unit lingers, which every run tosses alike."""
+    """Whether a wedged unit may go. It is a hash of its id and its wait, so it is deterministic."""
     toss = walkers.ids[unit] % 1021 + int(walkers.course[unit].lingered / TURN) % 1021 * 7919
     return not toss * toss * 40503 >> 12 & 1
 
@@ -49,9 +49,9 @@ def give_berth(
     x: float,
     y: float,
 ) -> tuple[float, float]:
-    """A Position outside the corner at (x, y), or a `group` would all round it in single file."""
+    """A Position wide of the corner at (x, y), so that a `group` need not pass in single file."""
     in_x, in_y = x - me.x, y - me.y
-    on_x, on_y = float((course.steps & 3) - 2), float((course.steps >> 2 & 3) - 2)
+    on_x, on_y = first_step(course.steps)
     if not course.steps or in_x * on_y == in_y * on_x:
         return x, y
     way_in, way_on = math.sqrt(in_x * in_x + in_y * in_y), math.sqrt(on_x * on_x + on_y * on_y)

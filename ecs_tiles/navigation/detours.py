@@ -11,8 +11,9 @@ import numpy as np
 
 from ecs_tiles.components import Chase, Course, GridCell, Patrol, Sent
 from ecs_tiles.jit.kernel import uncompiled
-from ecs_tiles.navigation.following import PLAN_STEPS, step_code
+from ecs_tiles.navigation.following import PLAN_STEPS
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW
+from ecs_tiles.navigation.heading import step_code
 from ecs_tiles.navigation.queueing import CROWD, QUEUE_PATIENCE
 from ecs_tiles.navigation.surroundings import Surroundings
 from ecs_tiles.physics.movers import LastMove
@@ -192,9 +193,8 @@ class Detours:
         if not reach:
             return self._around.way(unit, start, goal)
         limit = reach + 8 * _steps(start, goal)
-        return self._around.way(
-            unit, start, goal, avoid=self._around.avoided(unit), max_visits=limit
-        )
+        avoid = self._around.avoided(unit)
+        return self._around.way(unit, start, goal, avoid=avoid, max_visits=limit)
 
     def _reach(self, course: Course) -> int:
         return FIRST_SEARCH << 2 * min(max(course.tries, 0), 9)

@@ -32,7 +32,7 @@ FixtureList = Annotated[Records, ArrayOf(FIXTURE)]
 class Fixtures(NamedTuple):
     units: FixtureList
     at: Int32s
-    """For each cell, one more than the index of the unit over it, or SEVERAL. Empty if none is."""
+    """For each cell: 0, 1 + the index of the fixture over it, or SEVERAL. Empty without any."""
 
 
 class Candidates(NamedTuple):
@@ -76,7 +76,7 @@ class FixtureFinder:
         return self._known
 
     def _without_hosts(self, ground: Ground, slots: Slots) -> Slots:
-        """One that has arrived is no fixture while others are sent there: it would bar the goal."""
+        """Leave out units that stand on a goal to which others are sent: they would bar it."""
         entities = self._placement.entities
         if not (goals := self._units().arrival["goal"][slots]).any():
             return slots
@@ -87,7 +87,7 @@ class FixtureFinder:
 
 @kernel_for("paths")
 def list_fixtures(ground: Ground, units: Candidates, slots: Slots, found: FixtureList) -> int:
-    """A unit that only pauses in its walk is none, or every pause would make all plans stale."""
+    """A unit with a behaviour is never a fixture, or each of its pauses would outdate all plans."""
     count = 0
     for slot in slots:
         speed_x, speed_y = velocity_of(units, slot)

@@ -30,7 +30,7 @@ NEVER = 1 << 62
 
 
 class FlowField(NamedTuple):
-    """How far it has been spread changes no answer."""
+    """It is spread lazily, and gives the same answers however far that has gone."""
 
     costs: Int32s2D
     """One more than the cost of the walk, or 0 if it has not been reached."""
@@ -138,7 +138,7 @@ def cost_from(graph: Graph, regions: Regions, field: FlowField, col: int, row: i
 
 @inline
 def goal_from(field: FlowField, col: int, row: int) -> int:
-    """Which goal the walk from a node ends at. With one seed, only that has its `nearest`."""
+    """Which goal the walk from a node ends at. With one seed, `nearest` is set only there."""
     if field.progress[0, SEEDS] == 1:
         _, col, row = unpack(field.queues[0, 0])
     return i64(field.nearest[row, col])

@@ -10,7 +10,16 @@ from ecs_tiles.jit.intrinsics import fmin, i64
 from ecs_tiles.jit.kernel import inline, kernel_for, subroutine
 from ecs_tiles.navigation.clearance import NO_BEND, X_FIRST, find_bend, is_clear
 from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
-from ecs_tiles.navigation.heading import NEAR, Stance, Walkers, drive, head_for, point_of, stance
+from ecs_tiles.navigation.heading import (
+    NEAR,
+    Stance,
+    Walkers,
+    drive,
+    first_step,
+    head_for,
+    point_of,
+    stance,
+)
 from ecs_tiles.navigation.orders import HELD_UP, NO_WAY, THERE, UNPLANNED, WALKING, Orders
 from ecs_tiles.navigation.queueing import QUEUE_PATIENCE, WAIT, note_hold_up
 from ecs_tiles.physics.boxes import moved, nearest_node
@@ -22,7 +31,7 @@ from ecs_tiles.tilemap.forms import Shapes
 PLAN_STEPS = 15
 """How many steps fit in `Course.steps`. A longer way is planned again when they run out."""
 RUNNING_OUT = 6
-"""It is planned again so many tiles before its last node, for which a crowd would fight."""
+"""A partial plan is renewed this many tiles before its end, or a crowd would jam on that node."""
 REVIEW = 0.25
 """In seconds. Reviews are at least this far apart by the clock, and at most twice that."""
 DRIFT = 6
@@ -42,7 +51,7 @@ def follow(
     notable = 0
     for index in range(len(orders)):
         order = orders[index]
-        if order.outcome == UNPLANNED or order.outcome == NO_WAY:  # The planner has had its say.
+        if order.outcome == UNPLANNED or order.outcome == NO_WAY:  # The planner gave it no plan.
             continue
         me = stance(ground, walkers, order.unit, i64(order.target))
         course, x, y, last_leg = walkers.course[order.unit], order.x, order.y, False
@@ -63,7 +72,7 @@ def follow(
                     order.x, order.y, outcome = x, y, THERE
         if outcome == UNPLANNED:
             course.waited += dt
-            if not (order.target or order.among):  # A chaser may yet go on with a lesser behaviour.
+            if not (order.target or order.among):  # A chaser may fall back on Patrol or Wander.
                 drive(walkers, order.unit, 0.0, 0.0)
         elif outcome != NO_WAY:
             if me.walker.meets != NOBODY:
@@ -188,7 +197,7 @@ def safe_speed(
     speed: float,
     dt: float,
 ) -> float:
-    """A long step goes x before y, and so may meet a shape that its line is clear of."""
+    """Slow a fast unit near shapes. Movement goes x before y, so it can hit one beside its line."""
     while speed * dt > fmin(ground.x.tile, ground.y.tile) / 4 and not me.tiled:
         across, down = head_for(me, x, y, speed, dt)
         to_x, to_y = me.x + across * dt, me.y + down * dt
@@ -254,14 +263,9 @@ def pull_string(
             break
         if steps <= 0:
             break
-        col, row, steps = col + (steps & 3) - 2, row + (steps >> 2 & 3) - 2, steps >> 4
+        across, down = first_step(steps)
+        col, row, steps = col + across, row + down, steps >> 4
     if found and course.col == me.col and course.row == me.row and course.steps > 0:
         found, course.reviewed_at = not on_it, -1  # It lines up on its node, to see the next.
     course.col = course.col if found else -1
     return found
-
-
-@inline
-def step_code(across: int, down: int) -> int:
-    """A step to a neighbouring node as four bits of `Course.steps`. It is never 0."""
-    return (across + 2) | (down + 2) << 2

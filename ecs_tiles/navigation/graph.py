@@ -1,4 +1,7 @@
-"""The map as one sort of Body can walk it: the nodes where it fits, and the steps between them."""
+"""The map as one kind of Body can walk it: the nodes where it fits, and the steps between them.
+
+There is a node for each cell. A *way* is one of the eight directions out of a node.
+"""
 
 from typing import NamedTuple
 
@@ -22,7 +25,7 @@ NOTHING_BARRED = np.zeros((0, 0), np.uint8)
 
 
 class Sort(NamedTuple):
-    """Bodies of one sort share a graph."""
+    """All that decides where a Body fits. Bodies with the same profile share a graph."""
 
     crossing: int
     meets: int
@@ -72,7 +75,7 @@ def survey(
     window: tuple[int, int, int, int],
     graph: Graph,
 ) -> None:
-    """Work out the nodes from a left column and top row up to a right and a bottom one."""
+    """Work out `blocked` and `barred` in a window: left, top, right and bottom, in cells."""
     box_x, box_y = Extent(ground.x, 0.0, half_x), Extent(ground.y, 0.0, half_y)
     for row in range(max(window[1], 0), min(window[3], ground.y.tiles)):
         for col in range(max(window[0], 0), min(window[2], ground.x.tiles)):
@@ -80,25 +83,17 @@ def survey(
             blocked, rough = _look_round(ground, shapes, fixtures, x, y, walker.crossing)
             blocked |= (col < first_node(x)) | (row < first_node(y))
             if rough and not blocked:
-                blocked = not is_clear(
-                    ground, shapes, fixtures, walker, x, y, x.position, y.position
-                )
+                at_x, at_y = x.position, y.position
+                blocked = not is_clear(ground, shapes, fixtures, walker, x, y, at_x, at_y)
             for way in range(8 if rough and not blocked else 0):
-                to_x, to_y = at_node(x, col + WAY_COL[way]), at_node(y, row + WAY_ROW[way])
-                clear = (
-                    on_map(ground, col + WAY_COL[way], row + WAY_ROW[way])
-                    and not WAY_NEEDS[way] & barred
-                )
-                clear = clear and is_clear(
-                    ground, shapes, fixtures, walker, x, y, to_x.position, to_y.position
-                )
-                if clear and way >= 4:  # One who goes tile by tile takes either way round.
-                    clear = is_clear(
-                        ground, shapes, fixtures, walker, to_x, y, to_x.position, to_y.position
-                    )
-                    clear &= is_clear(
-                        ground, shapes, fixtures, walker, x, to_y, to_x.position, to_y.position
-                    )
+                to_col, to_row = col + WAY_COL[way], row + WAY_ROW[way]
+                to_x, to_y = at_node(x, to_col), at_node(y, to_row)
+                end_x, end_y = to_x.position, to_y.position
+                clear = on_map(ground, to_col, to_row) and not WAY_NEEDS[way] & barred
+                clear = clear and is_clear(ground, shapes, fixtures, walker, x, y, end_x, end_y)
+                if clear and way >= 4:  # With TileStep, a diagonal is two steps, in either order.
+                    clear = is_clear(ground, shapes, fixtures, walker, to_x, y, end_x, end_y)
+                    clear &= is_clear(ground, shapes, fixtures, walker, x, to_y, end_x, end_y)
                 barred |= (not clear) << way
             graph.blocked[row, col], graph.barred[row, col] = blocked, barred
 

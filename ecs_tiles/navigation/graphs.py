@@ -84,19 +84,13 @@ class Graphs:
         """The parts of a graph that edits may have changed, or none if it may be all."""
         edits, tile = known.edits.pending(), self._tiles.data.tile_size
         cells = self._walls.cells(edits) if edits else np.zeros(0, np.int64)
-        old, new = (
-            {unit[:5] for unit in each.units.tolist()} for each in (known.fixtures, fixtures)
-        )
+        old, new = ({unit[:5] for unit in f.units.tolist()} for f in (known.fixtures, fixtures))
         if cells is None or len(cells) + len(old ^ new) > MOST_WINDOWS:
             return []
         rows, cols = np.divmod(cells, self._tiles.width)
-        places = [
-            (col * tile[0], row * tile[1], *tile)
-            for col, row in zip(cols.tolist(), rows.tolist(), strict=True)
-        ]
-        boxes = np.array(
-            [*places, *(unit[:4] for unit in old ^ new), (-1e6, -1e6, 0, 0)], np.float64
-        )
+        places = [(x, y, *tile) for x, y in zip(cols * tile[0], rows * tile[1], strict=True)]
+        nowhere = -1e6, -1e6, 0, 0  # It keeps the list from being empty, which would mean all.
+        boxes = np.array([*places, *(unit[:4] for unit in old ^ new), nowhere], np.float64)
         centres, reach = boxes[:, :2] / tile, np.minimum(boxes[:, 2:] + sort[2:], 1e9) / tile + 3
         corners = np.hstack([centres - reach, centres + reach]).astype(np.int64)
         return [(left, top, right, bottom) for left, top, right, bottom in corners.tolist()]

@@ -46,8 +46,7 @@ class Groups:
             shape = terrain.graph.blocked.shape
             if self._seating is None or self._seating.ranks.shape != shape:
                 ranks = np.zeros(shape, np.int32)
-                self._seating = Seating(
-                    ranks, np.empty(ranks.size, np.int64), FlowField.over(terrain.graph)
-                )
+                nodes = np.empty(ranks.size, np.int64)
+                self._seating = Seating(ranks, nodes, FlowField.over(terrain.graph))
             first, last = goals.searchsorted([goal + 1, goal + 2]).tolist()
             settle(planning, arrivals, field, self._seating, orders, near[taken], last - first, dt)

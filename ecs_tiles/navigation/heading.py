@@ -8,7 +8,7 @@ from ecs_tiles.ecs.access import Has, Ids, Read, Write
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.navigation.clearance import Walker
 from ecs_tiles.navigation.fixtures import BY_CELLS, BY_OUTLINE, NOBODY
-from ecs_tiles.physics.boxes import Extent, at_node, extents, nearest_node
+from ecs_tiles.physics.boxes import Extent, at_node, extents, is_large, nearest_node
 from ecs_tiles.physics.ground import GridLink, Ground, crossing_of, on_map
 from ecs_tiles.physics.movers import Blocker, LastMove
 from ecs_tiles.physics.outlines import blocks, holds_cells
@@ -38,13 +38,13 @@ class Walkers(NamedTuple):
 
 
 class Stance(NamedTuple):
-    """A unit as it stands at the start of a tick."""
+    """A unit as steering sees it at the start of a tick."""
 
     x: float
     y: float
     box_x: Extent
     box_y: Extent
-    """Its box where its way starts: where it is or, tile by tile, on its node."""
+    """Its box at the start of its path: at its Position or, with TileStep, on its node."""
     col: int
     row: int
     """The nearest node, or the one that it is stepping to."""
@@ -79,6 +79,24 @@ def stance(ground: Ground, walkers: Walkers, unit: int, target: int) -> Stance:
 def point_of(me: Stance, col: int, row: int) -> tuple[float, float]:
     """The Position of one of a unit's nodes."""
     return at_node(me.box_x, col).position, at_node(me.box_y, row).position
+
+
+@inline
+def is_bulky(me: Stance) -> bool:
+    """Whether a unit is larger than a tile, either way."""
+    return is_large(me.box_x) or is_large(me.box_y)
+
+
+@inline
+def step_code(across: int, down: int) -> int:
+    """A step to a neighbouring node as four bits of `Course.steps`. It is never 0."""
+    return (across + 2) | (down + 2) << 2
+
+
+@inline
+def first_step(steps: int) -> tuple[int, int]:
+    """The reverse of `step_code`, for the first of a `Course.steps`."""
+    return (steps & 3) - 2, (steps >> 2 & 3) - 2
 
 
 @inline

@@ -28,9 +28,7 @@ class Pathfinder:
     """
 
     def __init__(self, width: int, height: int) -> None:
-        if not (
-            0 < width <= MAP_SIDE and 0 < height <= MAP_SIDE
-        ):  # Kernels pack a cell in 32 bits.
+        if not (0 < width <= MAP_SIDE and 0 < height <= MAP_SIDE):  # A cell must fit in 32 bits.
             raise ValueError(f"a map has 1 to {MAP_SIDE} tiles a side, not {width}x{height}")
         self._shape = index(height), index(width)
         self._space: search.Workspace | None = None
@@ -110,12 +108,8 @@ class Pathfinder:
             return np.full(self._shape, np.inf)
         if not (diagonal or costs.size or barred.size):
             return distances(blocked, goal)
-        return spread(
-            Graph(blocked, barred),
-            goal,
-            bool(diagonal),
-            costs if costs.size else np.ones(self._shape),
-        )
+        costs = costs if costs.size else np.ones(self._shape)
+        return spread(Graph(blocked, barred), goal, bool(diagonal), costs)
 
     def workspace(self, larger: bool = False) -> search.Workspace:
         """The search's buffers. Ask for `larger` ones when it has run out of room."""

@@ -46,7 +46,7 @@ class Planner:
     def plan(
         self, orders: Orders, everyone: int, targets_among: Callable[[int], Slots] | None
     ) -> Ints:
-        """Set the outcome of each order that is seen to. Gives those that are on a detour."""
+        """Plan the orders, and set their outcomes. Gives the indexes of those left to `Detours`."""
         allowance, shapes, detours = ALLOWANCE, self.graphs.shapes(), [NO_TARGETS]
         for sort, key, taken in self.batches(orders, everyone):
             if key == DETOUR:

@@ -8,9 +8,9 @@ from ecs_tiles.jit.types import Floats2D, Int32s2D, Ints, Slots
 from ecs_tiles.navigation import flow_field as fields
 from ecs_tiles.navigation.endpoints import Planning, end_nodes, goal_point, start_node
 from ecs_tiles.navigation.flow_field import FlowField
-from ecs_tiles.navigation.following import PLAN_STEPS, step_code
+from ecs_tiles.navigation.following import PLAN_STEPS
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW
-from ecs_tiles.navigation.heading import stance
+from ecs_tiles.navigation.heading import stance, step_code
 from ecs_tiles.navigation.orders import NO_WAY, WALKING, Orders
 from ecs_tiles.navigation.regions import FIRST_EFFORT, find_region
 from ecs_tiles.navigation.search import OUT_OF_ROOM, VISITS, Query, Workspace, search
@@ -19,9 +19,9 @@ from ecs_tiles.physics.ground import cell_under
 from ecs_tiles.tilemap.forms import Shapes
 
 FAR, HASTE = 32, 1.1
-"""Beyond so many tiles, a search saves most of its work by settling for a way this much longer."""
+"""Beyond FAR tiles, A* weights its estimate by HASTE: far less work for a slightly longer path."""
 WINDING_SHARE, WINDING_NODES = 16, 1024
-"""A way winds if its search visits one in so many of the map's nodes, and at least so many."""
+"""A search that visits a sixteenth of the map, and at least 1,024 nodes, turns to landmarks."""
 NO_LANDMARKS = -4
 SEARCH_FEE = 256
 """What a search costs of a tick's allowance, besides the nodes that it visits."""
@@ -71,9 +71,9 @@ def plan_alone(
     taken: Ints,
     allowance: int,
 ) -> tuple[int, int, int]:
-    """Gives how many were seen to, the allowance left, and what the next one lacks.
+    """Run A* for each order. Gives how many are done, the allowance left, and why it stopped.
 
-    That is OUT_OF_ROOM, or the index of a node whose region needs landmarks.
+    That is OUT_OF_ROOM, or the index of a node whose region needs landmarks first.
     """
     ground, walkers, ends = planning.ground, planning.walkers, planning.ends
     for done in range(len(taken)):
@@ -94,7 +94,7 @@ def plan_alone(
                 return done, allowance, row * ground.y.stride + col
             if length >= 0:
                 break
-        # What a failed search visits depends on the regions known, which must not bear on the game.
+        # A failed search costs only the fee: its visits depend on caches, and play must not.
         allowance -= SEARCH_FEE + (space.counts[VISITS] if length >= 0 else 0)
         order.outcome = WALKING if length >= 0 else NO_WAY
         if length >= 0:
@@ -145,7 +145,7 @@ def _search(
 def begin_plan(course: Any, order: Any, col: int, row: int, length: int) -> None:
     course.goal, course.col, course.row, course.steps = order.goal, col, row, 0
     course.direct, course.reviewed_at, order.steps = False, -1, 1 + length
-    course.waited *= course.blocker != 0  # A wait for a plan is no hold-up.
+    course.waited *= course.blocker != 0  # Waiting for a plan is not being blocked.
 
 
 @inline

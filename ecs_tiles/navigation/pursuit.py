@@ -17,7 +17,7 @@ from ecs_tiles.physics.ground import Ground, cell_under
 FEW_TARGETS = 16
 """Up to this many targets, a chaser checks that one is in sight before it looks for a way."""
 RETRY = 0.1
-"""The seconds between a chaser's vain looks for a way."""
+"""The seconds before a chaser that found no path looks again."""
 
 
 class Chasers(NamedTuple):

@@ -7,10 +7,9 @@ from ecs_tiles.jit.intrinsics import fmax, fmin, i64
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.navigation.corners import backs_out, give_berth, is_at_corner
 from ecs_tiles.navigation.fixtures import BY_CELLS, BY_OUTLINE, Fixtures
-from ecs_tiles.navigation.heading import Stance, Walkers, point_of
+from ecs_tiles.navigation.heading import Stance, Walkers, is_bulky, point_of
 from ecs_tiles.navigation.right_of_way import back_off, claim_way
 from ecs_tiles.navigation.side_steps import is_free, side_step
-from ecs_tiles.physics.boxes import is_large
 from ecs_tiles.physics.contacts import holder
 from ecs_tiles.physics.ground import Ground, held_by_another, on_map
 from ecs_tiles.physics.movers import OUTLINE
@@ -44,7 +43,7 @@ def note_hold_up(
     y: float,
     dt: float,
 ) -> tuple[float, float]:
-    """Keep a unit's count of its wait. Gives the Position to head for, in place of (x, y)."""
+    """Update how long a unit has been blocked. Gives the Position to head for instead."""
     course, last = walkers.course[order.unit], walkers.last_move[order.unit]
     wish, velocity = walkers.steered[order.unit], walkers.velocity[order.unit]
     course.grouped = order.group > 1 and not order.target
@@ -70,31 +69,26 @@ def note_hold_up(
             if col != me.col and row != me.row:  # It gets there by way of the cell that is free.
                 by_row = is_free(ground, shapes, fixtures, me, link, me.col, me.row, col, me.row)
                 col, row = (col, me.row) if by_row else (me.col, row)
-            if not (
-                held_by_another(ground, link, course.aside)
-                or held_by_another(ground, link, row * ground.y.stride + col)
-            ):
+            is_taken = held_by_another(ground, link, course.aside)
+            if not (is_taken or held_by_another(ground, link, row * ground.y.stride + col)):
                 return point_of(me, col, row)
         elif course.grouped and col == me.col and row == me.row and not course.direct:
             course.col = -1  # It plans afresh, or it would make for the lane that it has left.
     course.aside = -1
-    if (
-        me.walker.meets == BY_OUTLINE
-        and is_at_corner(course, me, order)
-        and backs_out(walkers, order.unit)
-    ):
+    by_outline = me.walker.meets == BY_OUTLINE
+    if by_outline and is_at_corner(course, me, order) and backs_out(walkers, order.unit):
         # Chasers only stand, or those who press round their target would never be still.
         return (me.x, me.y) if order.target else (2 * me.x - x, 2 * me.y - y)
     if course.grouped and not (course.direct or order.guided) and gives_way(walkers, order.unit):
         is_pressed = course.stalled > 0 or headway(walkers, order.unit, dt) < 0.8
-        if is_pressed and me.walker.meets == BY_OUTLINE and not (me.tiled or course.detour):
+        if is_pressed and by_outline and not (me.tiled or course.detour):
             return give_berth(ground, shapes, fixtures, course, me, order.group, x, y)
     return x, y
 
 
 @inline
 def _note_progress(ground: Ground, course: Any, me: Stance, speed: float, dt: float) -> None:
-    """Time runs slower for a unit that would take over a second to cross a tile."""
+    """Count `lingered`. It counts slower for a unit that takes over a second to cross a tile."""
     row, col = divmod(course.anchor, ground.y.stride)
     if course.anchor < 0 or max(abs(col - me.col), abs(row - me.row)) > 1:
         course.anchor, course.lingered = me.row * ground.y.stride + me.col, 0.0
@@ -151,7 +145,6 @@ def _note_blocker(
         if under_way and not (in_one_queue and course.ceding <= 0 and ahead.ceding <= 0):
             cell = walkers.link[other].low if bump == OUTLINE else -bump - 1
             claim_way(ground, walkers, me, order, other, cell)
-    small = not (is_large(me.box_x) or is_large(me.box_y))
     is_free_to_dodge = course.aside < 0 and not (course.detour or order.guided or course.ceding > 0)
-    if me.walker.meets == BY_CELLS and small and is_free_to_dodge:
+    if me.walker.meets == BY_CELLS and not is_bulky(me) and is_free_to_dodge:
         course.aside = side_step(ground, shapes, fixtures, walkers, me, x, y, order.group)

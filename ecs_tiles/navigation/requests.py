@@ -9,9 +9,9 @@ from ecs_tiles.jit.intrinsics import fmin, i64
 from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import ArrayOf, Ints, Records, record
 from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
-from ecs_tiles.navigation.heading import Walkers, stance
+from ecs_tiles.navigation.heading import Walkers, is_bulky, stance
 from ecs_tiles.navigation.orders import Orders
-from ecs_tiles.physics.boxes import CONTACT, Extent, is_large, span
+from ecs_tiles.physics.boxes import CONTACT, Extent, span
 from ecs_tiles.physics.ground import Ground
 
 REQUEST = record(
@@ -27,9 +27,9 @@ Requests = Annotated[Records, ArrayOf(REQUEST)]
 TARGET, AMONG, ALONE, DETOUR = (kind << 32 for kind in range(1, 5))
 
 BY_GOAL = 0
-"""In place of the number of all orders, it asks for a field for every goal."""
+"""Pass this as `everyone`, the number of all orders, to get a field for even the smallest group."""
 SMALLEST_GROUP, MOST_GROUPS = 4, 32
-"""A goal gets a field if so many have it, and if they are at least one in so many of all."""
+"""A goal gets a field if at least 4 units have it, and they are at least 1 in 32 of all."""
 
 
 @kernel_for("paths")
@@ -45,24 +45,18 @@ def describe_requests(
     for index in range(len(orders)):
         order, request = orders[index], requests[index]
         me = stance(ground, walkers, order.unit, 0)
-        request.crossing, request.meets = (
-            me.walker.crossing,
-            me.walker.meets if len(fixtures.at) else NOBODY,
-        )
-        if request.meets and (is_large(me.box_x) or is_large(me.box_y)):
+        request.crossing = me.walker.crossing
+        request.meets = me.walker.meets if len(fixtures.at) else NOBODY
+        if request.meets and is_bulky(me):
             for fixture in fixtures.units:  # An idle chaser must not plan round itself.
                 request.meets *= fixture.slot != order.unit
         exact = shaped or request.meets != NOBODY
-        request.half_x, request.half_y = (
-            rounded_half(me.box_x, exact),
-            rounded_half(me.box_y, exact),
-        )
+        request.half_x = rounded_half(me.box_x, exact)
+        request.half_y = rounded_half(me.box_y, exact)
         shared = order.group >= SMALLEST_GROUP and order.group * MOST_GROUPS >= everyone
         goal = TARGET + i64(order.target) if order.target else i64(order.goal)
-        request.field, request.done = (
-            AMONG + i64(order.among) if order.among else goal if shared else ALONE,
-            False,
-        )
+        request.field = AMONG + i64(order.among) if order.among else goal if shared else ALONE
+        request.done = False
         if walkers.course[order.unit].detour and order.goal >= 0:
             request.field = DETOUR
         request.field = goal if everyone == BY_GOAL else request.field
@@ -70,7 +64,7 @@ def describe_requests(
 
 @inline
 def rounded_half(box: Extent, exact: bool) -> float:
-    """Up to a whole pixel, or where all walls are whole cells to a whole tile."""
+    """Half a box's size, that size rounded up to whole tiles or, if `exact`, to whole pixels."""
     tiles = span(box) * box.axis.tile / 2
     return fmin(math.ceil(fmin(2 * (box.half - CONTACT), 1e9)) / 2, tiles) if exact else tiles
 

@@ -14,8 +14,8 @@ from ecs_tiles.navigation.clearance import is_clear
 from ecs_tiles.navigation.corners import TURN, has_the_turn, is_at_corner
 from ecs_tiles.navigation.fixtures import BY_CELLS, Fixtures
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW
-from ecs_tiles.navigation.heading import NEAR, Stance, Walkers, point_of
-from ecs_tiles.physics.boxes import at_node, is_large
+from ecs_tiles.navigation.heading import NEAR, Stance, Walkers, is_bulky, point_of
+from ecs_tiles.physics.boxes import at_node
 from ecs_tiles.physics.contacts import holder
 from ecs_tiles.physics.ground import Ground, held_by_another, on_map
 from ecs_tiles.physics.outlines import holds_cells
@@ -30,7 +30,7 @@ BACKING = 0.15
 SWERVE = 1.0
 """From an oncoming unit, it also goes so far to its right for each pixel back."""
 TRIES = 3
-"""Two lone units that meet by outlines look for a detour so often, before one has to back off."""
+"""Two lone units that meet by outlines try this many detours before one has to back off."""
 
 
 @inline
@@ -97,7 +97,7 @@ def back_off(
     course.ceding, course.backing = fmax(course.ceding - dt, 0.0), fmax(course.backing - dt, 0.0)
     other = slot_of(walkers.ids, course.cedes_to)
     away_x, away_y = me.x - walkers.last_move[other].x, me.y - walkers.last_move[other].y
-    by_cells = me.walker.meets == BY_CELLS and not (is_large(me.box_x) or is_large(me.box_y))
+    by_cells = me.walker.meets == BY_CELLS and not is_bulky(me)
     if not (by_cells or me.tiled):
         if not (other and course.backing):
             return me.x, me.y

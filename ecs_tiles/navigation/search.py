@@ -99,7 +99,7 @@ def search(
             heap_size -= 1
             if weighted or guided or query.diagonal:
                 pop(queue, heap_size)
-            else:  # Plain steps lose two or nothing, so all that wait are equally promising.
+            else:  # A four-way step adds 0 or 2 to the priority, so all that are queued tie.
                 for index in range(heap_size, 0, -1):
                     stack_top -= 1
                     queue[stack_top].cell = queue[index].cell

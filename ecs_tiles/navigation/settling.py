@@ -17,16 +17,15 @@ from ecs_tiles.navigation.endpoints import Planning
 from ecs_tiles.navigation.fixtures import BY_CELLS
 from ecs_tiles.navigation.flow_field import STRAIGHT, FlowField
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW, can_step, is_open
-from ecs_tiles.navigation.heading import Stance, Walkers, point_of, stance
+from ecs_tiles.navigation.heading import Stance, Walkers, is_bulky, point_of, stance
 from ecs_tiles.navigation.orders import THERE, Orders
 from ecs_tiles.navigation.seats import BEHIND_GAP, clear_seats, is_behind_gap, rank_seats
-from ecs_tiles.physics.boxes import is_large
 from ecs_tiles.physics.ground import Ground, held_by_another
 
 SPARE = 1.3
 """The seats have this many times the area of the bodies."""
 PATIENCE, IN_A_GAP = 2.0, 10.0
-"""The seconds after which one that is stuck against arrivals stays there, though off the seats."""
+"""A unit that is stuck against arrived ones stops short after these seconds: longer in a gap."""
 LANE = 3
 """While some are still to come through a gap, so many tiles before it are kept clear."""
 
@@ -42,7 +41,7 @@ class Stream(NamedTuple):
 
 
 class Seating(NamedTuple):
-    """Room to work in."""
+    """Scratch arrays for `settle`."""
 
     ranks: Int32s2D
     nodes: Ints
@@ -76,7 +75,7 @@ def settle(
         order = orders[index]
         me, course = stance(ground, walkers, order.unit, 0), walkers.course[order.unit]
         rank, there = ranks[me.row, me.col], False
-        by_cells = me.walker.meets == BY_CELLS and not (is_large(me.box_x) or is_large(me.box_y))
+        by_cells = me.walker.meets == BY_CELLS and not is_bulky(me)
         is_stuck = course.stalled > PATIENCE or course.lingered > 1.5 * PATIENCE
         if is_stuck and course.stalled <= IN_A_GAP and is_open(graph, me.col, me.row):
             fields.cost_from(graph, planning.regions, field, me.col, me.row)  # That spreads it.
@@ -141,13 +140,10 @@ def _join(
     distance, in_lane = math.sqrt(dx * dx + dy * dy), _in_lane(ground, stream, me, order)
     held_up = course.goal == order.goal and course.stalled > 0
     if distance < 1.2 * size and held_up and order.group > 1:
-        return True  # It is in a scrum over the goal, which none of them can get onto.
+        return True  # Several are pushing for the goal, and none can get onto it.
     is_past = dx * stream.x + dy * stream.y < -distance / 2
-    if (
-        (may_stay or is_past)
-        and not in_lane
-        and touches_arrival(ground, walkers, arrivals, me, order)
-    ):
+    may_stop = (may_stay or is_past) and not in_lane
+    if may_stop and touches_arrival(ground, walkers, arrivals, me, order):
         return True
 
     is_near = 0 < distance < size * (0.6 * math.sqrt(settled) + 6)
@@ -173,15 +169,9 @@ def _spread_from_outsiders(
     fields.clear(seating.away)
     for index in taken:
         me = stance(ground, walkers, orders[index].unit, 0)
-        if (
-            seating.ranks[me.row, me.col] <= 0
-            and walkers.course[me.walker.slot].stalled < IN_A_GAP / 2
-        ):
-            cost = (
-                fields.cost_from(graph, planning.regions, field, me.col, me.row)
-                if is_open(graph, me.col, me.row)
-                else 0
-            )
+        is_coming = walkers.course[me.walker.slot].stalled < IN_A_GAP / 2
+        if seating.ranks[me.row, me.col] <= 0 and is_coming and is_open(graph, me.col, me.row):
+            cost = fields.cost_from(graph, planning.regions, field, me.col, me.row)
             if 0 < cost <= furthest + APPROACH * STRAIGHT:
                 fields.seed(seating.away, me.col, me.row, 0)
     return bool(seating.away.progress[0, fields.SEEDS])
@@ -197,14 +187,11 @@ def _take_seat(
     for way in range(-1, 4):
         col, row = (me.col + WAY_COL[way], me.row + WAY_ROW[way]) if way >= 0 else (me.col, me.row)
         if way < 0 or (can_step(graph, me.col, me.row, way) and ranks[row, col] > 0):
-            merit = (
-                fields.cost_from(graph, planning.regions, seating.away, col, row)
-                if crowded
-                else -i64(ranks[row, col])
-            )
-            is_free = not held_by_another(
-                ground, walkers.link[order.unit], row * ground.y.stride + col
-            )
+            merit = -i64(ranks[row, col])
+            if crowded:
+                merit = fields.cost_from(graph, planning.regions, seating.away, col, row)
+            cell = row * ground.y.stride + col
+            is_free = not held_by_another(ground, walkers.link[order.unit], cell)
             if way < 0 or (is_free and merit > most):
                 best_col, best_row, most = col, row, merit
     x, y = point_of(me, best_col, best_row)

@@ -55,9 +55,8 @@ class Steering:
         self.entities, self._input = resources[Entities], resources[Input]
         self._ground, self._walkers = resources.getter(Ground), resources.getter(Walkers)
         self._graphs, placement = resources[Graphs], resources[Placement]
-        self.planner = Planner(
-            self._graphs, self._ground, self._walkers, resources.getter(Pathfinder)
-        )
+        paths = resources.getter(Pathfinder)
+        self.planner = Planner(self._graphs, self._ground, self._walkers, paths)
         self.around = Surroundings(placement, self.planner)
         self.detours, self._tiles = Detours(placement, self.around), resources[TileMap]
         self.set_off: Hook[[Slots, float]] = Hook()
@@ -96,7 +95,7 @@ class Steering:
         return slots.compress(self.entities.table(Controlled).records["enabled"][slots])
 
     def _claims(self) -> list[type[Any]]:
-        """A world without scripts has no table for them."""
+        """`[Claimed]`, or nothing in a world without scripts: asking would make it a table."""
         return [Claimed] if Claimed in self.entities.tables else []
 
     def carry_out(
@@ -120,9 +119,8 @@ class Steering:
             unplanned = unplanned[np.argsort(-courses["waited"][units[unplanned]], kind="stable")]
             some = rows_of(orders, unplanned)
             for index in self.planner.plan(some, len(orders), targets_among)[:DETOURS].tolist():
-                some["outcome"][index] = (
-                    WALKING if self.detours.plan(some["unit"].item(index)) else NO_WAY
-                )
+                has_way = self.detours.plan(some["unit"].item(index))
+                some["outcome"][index] = WALKING if has_way else NO_WAY
             follow(*surroundings, some, dt)
             as_bytes(orders)[unplanned] = as_bytes(some)
         if len(held_up := np.flatnonzero(outcomes == HELD_UP)):

@@ -98,7 +98,7 @@ class Surroundings:
 def stamp_others(
     ground: Ground, walkers: Walkers, unit: int, slots: Slots, stamps: Int32s2D, cells: Slots
 ) -> int:
-    """Lists and counts the cells that it writes to."""
+    """Write each unit's slot at the nodes where it is in `unit`'s way. Lists those in `cells`."""
     me, count = stance(ground, walkers, unit, 0), 0
     for slot in slots:
         link, last = walkers.link[slot], walkers.last_move[slot]

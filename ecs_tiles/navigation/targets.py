@@ -93,9 +93,8 @@ class ChaseTargets:
             self._wanted.forget()
         wanted = self._wanted.array()
         if self._changes.take() and self._numbers:
-            named = iter(
-                self._names.find([n for n in self._numbers if n]) if any(self._numbers) else ()
-            )
+            names = list(filter(None, self._numbers))
+            named = iter(self._names.find(names) if names else ())
             lists = [next(named) if name else entities.slots(Controlled) for name in self._numbers]
             slots = np.concatenate(lists)
             placed = entities.table(Position).has[slots]

@@ -49,11 +49,8 @@ def _bar(shapes: Shapes, barred: Bytes2D) -> None:
         allowed = shapes.forms[shapes.form_at[cell] & ~FILLED].one_way
         for way in range(8 if allowed else 0):
             col, row = cell % width - WAY_COL[way], cell // width - WAY_ROW[way]
-            if (
-                0 <= col < width
-                and 0 <= row < height
-                and (way >= 4 or WAY_COL[way] + 2 * WAY_ROW[way] != allowed)
-            ):
+            is_wrong = way >= 4 or WAY_COL[way] + 2 * WAY_ROW[way] != allowed
+            if is_wrong and 0 <= col < width and 0 <= row < height:
                 barred[row, col] |= 1 << way
                 for slant in range(4, 8):
                     barred[row, col] |= (WAY_NEEDS[slant] >> way & 1) << slant

@@ -40,7 +40,7 @@ class Baseline:
         """A cache for validation: the doors' scene files that were found to exist."""
 
     def keep(self, layer: Layer) -> None:
-        """Have loads leave a layer in place, if no save or load has come before it was added."""
+        """A layer that is added before any save or load is part of the setup: loads leave it."""
         if not self.written[1]:
             self.map.lasting.add(layer)
 

@@ -1,4 +1,4 @@
-"""A scene's spawns as they were read, and telling which of today's is which of the old."""
+"""A scene's spawns as they were read, and matching those of an old version with today's."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping
@@ -21,7 +21,7 @@ class Blueprint(NamedTuple):
     """That of the map object that it stands for, or 0. Its `Entity` fields then name objects."""
     position: tuple[float, float]
     parts: Parts
-    """Its own, over its type's."""
+    """The components and fields with which it overrides its type."""
 
 
 class Description(NamedTuple):
@@ -34,7 +34,7 @@ class Description(NamedTuple):
     defaults: Parts
     """The components' defaults, where they are not those of today's classes."""
     new_needs: list[tuple[type, type]]
-    """Each component that has come to need another since, and that one."""
+    """Pairs of a component and one that it `needs` today, but did not in this version."""
 
     def parts_of(self, spawn: Blueprint, entities: Mapping[int, int] = {}) -> Parts:
         """All that the files say of a spawn's unit. `entities` has that of each map object."""

@@ -196,7 +196,7 @@ class SavedFiles(Struct):
     defaults: list[Value]
     """Those of the components' classes."""
     needs: dict[str, list[str]]
-    """What each of those classes brought along."""
+    """The `needs` of each of those classes."""
     loads: list[Value]
     """What `load_units` had been given."""
     sources: dict[str, int]
@@ -242,7 +242,7 @@ class SavedGame(Struct):
     id_maps: list[dict[str, int]]
     trip: tuple[str, str | tuple[int, int], list[int]] | None
     arrivals: list[tuple[str, str]]
-    """The scenes and places, all there at the time, that `trip` and doors made in play led to."""
+    """Where `trip` and the doors made in play lead, if that existed at the time of the save."""
     untranslated: list[int]
     """See `SceneSet.untranslated`."""
     worlds: dict[str, SavedWorld]
@@ -253,7 +253,7 @@ class SavedGame(Struct):
 
 
 class Heading(Struct):
-    """What can be read of a save of any format."""
+    """The fields that can be read from a save of any format."""
 
     format: int = 1
     first_scene: str | None = None

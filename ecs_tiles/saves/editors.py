@@ -32,9 +32,8 @@ class Pending:
     """What migrations leave for the rest of the load to do."""
 
     types: set[str] = field(default_factory=set)
-    """Those that have been dropped."""
     files: set[Path] = field(default_factory=set)
-    """Likewise."""
+    """The unit types and the files that have been dropped."""
     renames: list[tuple[str, str | None]] = field(default_factory=list)
     """For layers and tilesets. Maps share such names, so each map sees whether one applies."""
     fields: list[tuple[int, Value]] = field(default_factory=list)
@@ -60,7 +59,7 @@ class Editor:
         return fields
 
     def write_back(self) -> None:
-        """Put what is open into the save."""
+        """Write the dicts that `opened` has handed out back into the save."""
         writer = DictWriter(self._folders)
         for node, value in self._open.values():
             before = _forms(node)
@@ -70,7 +69,7 @@ class Editor:
                 self._annotations.get(label, {}).pop(name, None)
 
     def reread(self) -> None:
-        """Bring what is open up to date with a change to the save."""
+        """Refresh the dicts that `opened` has handed out, after a change to the save."""
         self._reader = DictReader(self._folders)
         for node, value in self._open.values():
             value.clear()
@@ -83,7 +82,7 @@ class Editor:
         self._open.clear()
 
     def change_class(self, old: str, new: str | None) -> None:
-        """A class, one of its fields, or an enum's member."""
+        """Rename a class, one of its fields, or an enum's member. Without `new`, drop it."""
         owner, dot, part = old.rpartition(".") if "." in old else (old, "", "")
         labels = {label for label in self._labels() if same_name(short(label), owner)}
         if labels and dot:
@@ -118,9 +117,7 @@ class Editor:
                 members = (new if name == old else name for name in node[2].split("|"))
                 node[2] = "|".join(filter(None, members)) or node[2]
             if not new:
-                _take_out(
-                    node, lambda item: item[0] == "enum" and item[1] in labels and item[2] == old
-                )
+                _take_out(node, lambda it: it[0] == "enum" and it[1] in labels and it[2] == old)
 
     def _labels(self) -> set[str]:
         labels = {node[1] for node in self._nodes() if node[0] in ("object", "without", "enum")}
@@ -145,9 +142,7 @@ class WorldEditor(Editor):
         opened = [(i, node, node[2]) for i, node in self._components() if id(node) in self._open]
         super().write_back()
         for index, (tag, label, now), then in opened:
-            changed = {
-                name: old for name, old in then.items() if name not in now or now[name] != old
-            }
+            changed = {key: old for key, old in then.items() if key not in now or now[key] != old}
             if changed := changed | dict.fromkeys(now.keys() - then.keys(), ADDED.written):
                 self.pending.fields.append((index, [tag, label, changed]))
 
@@ -159,9 +154,7 @@ class WorldEditor(Editor):
         return any(same_name(short(label), name) for label in self._labels())
 
     def has_type(self, name: str) -> bool:
-        return any(
-            fold(fields.get("type", "")) == fold(name) for fields in self._fields_of("identity")
-        )
+        return fold(name) in (fold(own.get("type", "")) for own in self._fields_of("identity"))
 
     def change_other_names(self, old: str, new: str | None) -> None:
         _rename(self.saved.systems, old, new)
@@ -260,22 +253,20 @@ class WorldEditor(Editor):
         super()._change_part(labels, old, new)
 
     def _unpack_holders(self, enums: set[str], new: str | None) -> None:
-        """A column cannot go without the members that are dropped."""
+        """Before dropping enum members, unpack the tables that use them: a column has no gaps."""
         if not new:
             self._unpack(lambda t: any(m[1] in enums for ms in t.members.values() for m in ms))
 
     def _unpack(self, wanted: Callable[[SavedTable], bool]) -> None:
-        """Write some packed components one by one."""
+        """Turn some tables into plain components, which can be edited one by one."""
         entities = self.saved.entities
         for table in [table for table in entities.tables if wanted(table)]:
             entities.tables = [other for other in entities.tables if other is not table]
             entities.plain += rows(table, entities.ids.shape[0])
 
     def _components(self) -> list[tuple[int, Value]]:
-        plain = self.saved.entities.plain
-        return [
-            pair for pair in plain if isinstance(pair[1], list) and pair[1][0] in ("object", "enum")
-        ]
+        tagged = (pair for pair in self.saved.entities.plain if isinstance(pair[1], list))
+        return [pair for pair in tagged if pair[1][0] in ("object", "enum")]
 
     def _descriptions(self) -> list[list[Value]]:
         if not (files := self._files):

@@ -122,22 +122,13 @@ class GameState:
 
     def _arrivals(self) -> set[Arrival]:
         doors = self._each_world(
-            lambda engine: (
-                engine.baseline,
-                [door for _, (door,) in engine.entities.query((Door,))],
-            )
+            lambda engine: (engine.baseline, [d for _, (d,) in engine.entities.query((Door,))])
         )
         return played_arrivals(self.folder, doors, self._game.trip)
 
     def _check_arrivals(self, saved: SavedGame, loads: Mapping[str, restoring.WorldLoad]) -> None:
         files = OtherScenes(self.folder)
-        doors = {
-            name: (
-                load.engine.baseline,
-                [p for _, p in load.loaded.population.plain if type(p) is Door],
-            )
-            for name, load in loads.items()
-        }
+        doors = {name: (load.engine.baseline, load.loaded.doors) for name, load in loads.items()}
         for scene, place in played_arrivals(self.folder, doors, saved.trip) & {*saved.arrivals}:
             if not files.has_place(scene, place):
                 cause = f'has a way to "{place}" in "{scene}", which is gone.'

@@ -32,7 +32,7 @@ def geometry_of(data: MapData) -> Geometry:
 
 
 class MapBaseline:
-    """Make it before play has touched the map.
+    """It copies the map, so make it before play has changed that.
 
     A map that was made in code has no `gids` or `walls` here, so all of its cells count as edited.
     """
@@ -55,7 +55,7 @@ class MapBaseline:
 
     @cached_property
     def checksum(self) -> int:
-        """Of all in the file that bears on the rules of the game."""
+        """Covers what in the file affects play: sizes, shapes, walls and tiles."""
         shapes = [list(map(each.original.get, GEOMETRY_FIELDS)) for each in self.settings.values()]
         total = zlib.crc32(repr([geometry_of(self.tiles.data), self.obstacles, shapes]).encode())
         for grid in *self.walls, *self.gids.values():
@@ -76,9 +76,8 @@ class MapBaseline:
         return {known.get(layer, layer.name): layer for layer in self.tiles.layers}
 
     def tile_layers(self) -> dict[str, TileLayer]:
-        return {
-            name: each for name, each in self.live_layers().items() if isinstance(each, TileLayer)
-        }
+        layers = self.live_layers().items()
+        return {name: layer for name, layer in layers if isinstance(layer, TileLayer)}
 
     def layer_named(self, name: str) -> str | None:
         """What the file now calls a layer, which may have moved to another group."""

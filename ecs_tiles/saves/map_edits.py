@@ -19,9 +19,8 @@ def write_edits(edits: MapEdits, original: MapBaseline, writer: Writer) -> MapEd
     settings = {}
     for key, changes in original.checked_settings(edits).items():
         if "properties" in changes:
-            changes["properties"] = {
-                k: v for k, v in changes["properties"].items() if not callable(v)
-            }
+            properties = changes["properties"].items()
+            changes["properties"] = {name: v for name, v in properties if not callable(v)}
         with error_context(key):
             settings[key] = writer.copy_of(dict(sorted(changes.items())))
     pictures = {name: writer.value(path) for name, path in edits.tilesets.items()}
@@ -31,7 +30,7 @@ def write_edits(edits: MapEdits, original: MapBaseline, writer: Writer) -> MapEd
 def read_edits(
     saved: MapEdits, original: MapBaseline, reader: Reader, renames: Renames
 ) -> MapEdits:
-    """What play has done to a layer is not lost, unless a migration says so."""
+    """An edit whose layer or tileset is gone is an error, unless a migration has dropped that."""
     pictures = {name: reader.value(path) for name, path in saved.tilesets.items()}
     for path in pictures.values():
         if not path.is_file():
@@ -43,9 +42,8 @@ def read_edits(
     settings, tiles = {}, dict(saved.tiles)
     for key, changes in saved.settings.items():
         sort, _, name = key.partition(" ")
-        settings[f"layer {layer_now(name)}" if sort == "layer" else key] = dict(
-            reader.value(changes)
-        )
+        fields = dict(reader.value(changes))
+        settings[f"layer {layer_now(name)}" if sort == "layer" else key] = fields
     layers = {now: cells for name, cells in saved.layers.items() if (now := layer_now(name))}
     known = {"", *pictures, *tilesets_of(original.tiles.data)}
     for cells in layers.values() if {name for name, _ in tiles.values()} - known else ():

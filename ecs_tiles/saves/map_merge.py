@@ -35,25 +35,20 @@ def relocate_all(entities: Entities, old: Geometry, new: Geometry) -> None:
     wanders = entities.table(Wander).records
     has_home = wanders["home"][:, 0] >= 0
     wanders["home"][has_home] = relocated(wanders["home"][has_home], old, new)
-    entities.table(Sent).records["cell"][entities.slots(Sent)] += np.subtract(
-        old.origin, new.origin
-    )
+    shift = np.subtract(old.origin, new.origin)
+    entities.table(Sent).records["cell"][entities.slots(Sent)] += shift
     entities.side_table(LastMove).wipe(slice(None))
 
 
 def walled_in(entities: Entities, tiles: TileMap) -> Slots:
     """The units whose feet are where their Body cannot be. Without a Body, that is any wall."""
-    slots, bodies, at = (
-        entities.slots(Position),
-        entities.table(Body),
-        entities.table(Position).records,
-    )
+    slots, bodies = entities.slots(Position), entities.table(Body)
+    at = entities.table(Position).records
     masks = [crossing_mask(tiles, *fields) if fields else 1 for fields in bodies.shared.values]
     crossings = np.ones(len(slots), np.int64)
     if set(masks) - {1}:
-        crossings = np.where(
-            bodies.has[slots], np.take(masks, bodies.records["shared"][slots], mode="clip"), 1
-        )
+        own = np.take(masks, bodies.records["shared"][slots], mode="clip")
+        crossings = np.where(bodies.has[slots], own, 1)
     return slots[in_walls(tiles, at["x"][slots], at["y"][slots], crossings)]
 
 

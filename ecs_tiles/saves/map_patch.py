@@ -87,22 +87,16 @@ class MapPatch:
 
     def _gather_layers(self) -> None:
         baseline, shape = self._baseline, self._tiles.solid.shape
-        live = baseline.tile_layers()
-        kept = {
-            n: each for n, each in live.items() if n in self._layers or each in baseline.lasting
-        }
-        missing = (
-            name for name in self._layers if name not in live and name not in baseline.layers
-        )
+        live, edited = baseline.tile_layers(), self._layers
+        kept = {n: layer for n, layer in live.items() if n in edited or layer in baseline.lasting}
+        missing = (name for name in edited if name not in live and name not in baseline.layers)
         made = {name: TileLayer(name=name, tiles=np.zeros(shape, np.uint32)) for name in missing}
-        layers = baseline.layers | kept | made
-        self._tiles.layers[:] = layers.values()
+        self._tiles.layers[:] = (baseline.layers | kept | made).values()
 
     def _reorder_layers(self) -> None:
-        """Those that play has moved trade places. Any that are new stay where they are."""
-        layers = {
-            n: each for n, each in self._baseline.live_layers().items() if n not in self._removed
-        }
+        """Put the layers in the order that play gave them. New ones stay where they are."""
+        live = self._baseline.live_layers().items()
+        layers = {name: layer for name, layer in live if name not in self._removed}
         moved = [name for name in dict.fromkeys(self._order) if name in layers]
         turn = iter(moved)
         self._tiles.layers[:] = (layers[next(turn) if name in moved else name] for name in layers)
@@ -123,7 +117,7 @@ class MapPatch:
 
     def _apply_tiles(self, layer: TileLayer, cells: Placed) -> None:
         (at, gids, before), present = cells, layer.tiles[cells.at]
-        if before.size:  # Where the file has changed too, `solid` must stop following its tile.
+        if before.size:  # Where the file changed a cell too, `set_tile` takes its new wall away.
             contested = (gids >= 0) & (present != before)
             for row, col, gid in zip(*(a[contested].tolist() for a in (*at, gids)), strict=True):
                 self._tiles.set_tile(layer, col, row, gid)

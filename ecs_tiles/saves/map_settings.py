@@ -3,7 +3,7 @@
 import dataclasses
 import operator
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from itertools import compress
 from typing import Any, TypeVar
@@ -17,7 +17,7 @@ from ecs_tiles.formats.map_data import Depth, Layer, MapData, ObjectLayer, Tiles
 from ecs_tiles.render.blending import MODES
 from ecs_tiles.render.pictures import measure
 from ecs_tiles.saves import classes
-from ecs_tiles.saves.unit_merge import same
+from ecs_tiles.saves.unit_merge import differing, same
 from ecs_tiles.tilemap.lookup import full_name
 
 T = TypeVar("T")
@@ -56,9 +56,8 @@ class Settings:
 
     def __init__(self, owner: Any, names: Iterable[str] | None = None) -> None:
         self.owner = owner
-        names = (
-            [name for name in vars(owner) if name not in NOT_SETTINGS] if names is None else names
-        )
+        if names is None:
+            names = [name for name in vars(owner) if name not in NOT_SETTINGS]
         self.original = {name: getattr(owner, name) for name in names}
         self.original["properties"] = deepcopy(owner.properties) if owner.properties else {}
         if isinstance(owner, ObjectLayer):
@@ -67,12 +66,10 @@ class Settings:
     def changes(self) -> Fields:
         """The fields that differ. Of `properties` and `objects`, what has come and gone."""
         owner, original = self.owner, self.original
-        found = _differing({name: getattr(owner, name) for name in original}, original)
+        found = differing({name: getattr(owner, name) for name in original}, original)
         if found.pop("properties", None) is not None:
-            found["properties"] = _differing(owner.properties, original["properties"])
-            found["lost_properties"] = [
-                n for n in original["properties"] if n not in owner.properties
-            ]
+            found["properties"] = differing(owner.properties, before := original["properties"])
+            found["lost_properties"] = [name for name in before if name not in owner.properties]
         if found.pop("objects", None) is not None:
             then, now = (set(map(id, items)) for items in (original["objects"], owner.objects))
             found["objects"] = [item for item in owner.objects if id(item) not in then]
@@ -90,9 +87,7 @@ class Settings:
         properties = deepcopy(original["properties"]) | functions | changes.get("properties", {})
         lost = changes.get("lost_properties", ())
         owner.properties.clear()
-        owner.properties.update(
-            {key: value for key, value in properties.items() if key not in lost}
-        )
+        owner.properties.update(item for item in properties.items() if item[0] not in lost)
         if "objects" in original:
             kept = [o for o in original["objects"] if o.id not in changes.get("lost_objects", ())]
             owner.objects = kept + changes.get("objects", [])
@@ -115,7 +110,7 @@ class Settings:
 
 
 class MapSettings(dict[str, Settings]):
-    """Those of a map and all that is on it, by what a save calls each."""
+    """The settings of a map and of all that is on it, by the key that a save has for each."""
 
     def __init__(self, data: MapData) -> None:
         super().__init__(keyed(_owners(data)))
@@ -124,9 +119,8 @@ class MapSettings(dict[str, Settings]):
 
     def changes(self) -> dict[str, Fields]:
         try:
-            suspects = list(
-                compress(self, map(operator.not_, map(operator.le, self._then, self._now)))
-            )
+            unchanged = map(operator.le, self._then, self._now)  # All in C: there may be many.
+            suspects = list(compress(self, map(operator.not_, unchanged)))
         except ValueError:  # A property holds an array.
             suspects = list(self)
         return {key: found for key in suspects if (found := self[key].changes())}
@@ -148,14 +142,7 @@ def added_layer_settings(layer: Layer) -> Settings:
     """For a layer that code has added: all that is not a default counts as changed."""
     settings = Settings(layer)
     defaults = ((field.name, field.default) for field in dataclasses.fields(layer))
-    settings.original |= {
-        n: value for n, value in defaults if n in settings.original.keys() - {"name"}
-    }
+    names = settings.original.keys() - {"name"}
+    settings.original |= {name: value for name, value in defaults if name in names}
     settings.original["properties"] = {}
     return settings
-
-
-def _differing(now: Mapping[str, Any], then: Mapping[str, Any]) -> Fields:
-    return {
-        key: value for key, value in now.items() if key not in then or not same(then[key], value)
-    }

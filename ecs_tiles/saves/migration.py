@@ -33,9 +33,8 @@ class Save:
         """`types` gives the unit types that some scenes have today."""
         self._worlds, self._game, self._base = worlds, game, base
         self._types = types
-        self._own = game and Editor(
-            game.annotations, Folders(base), [game.flags, game.default_flags]
-        )
+        flags = [game.flags, game.default_flags] if game else []
+        self._own = game and Editor(game.annotations, Folders(base), flags)
 
     @property
     def flags(self) -> dict[str, Any]:
@@ -66,7 +65,7 @@ class Save:
         self._change_with_levels(name, None)
 
     def _change_with_levels(self, old: str, new: str | None) -> None:
-        """What is said of a file holds for each of its levels."""
+        """Renaming or dropping a file does the same to each of its levels."""
         file = Folders(self._base).name(self._path(old))
         for scene in [name for name in self._worlds if name.startswith(f"{file}#")]:
             if not (self._base / scene).is_file():
@@ -88,11 +87,8 @@ class Save:
             world.change_other_names(old, new)
             if sort == "arrive":
                 world.change_arrival(old, new)
-        if (
-            (game := self._game)
-            and game.trip
-            and (sort, place_name(game.trip[1])) == ("arrive", old)
-        ):
+        game = self._game
+        if sort == "arrive" and game and game.trip and place_name(game.trip[1]) == old:
             game.trip = game.trip[0], new or "", game.trip[2]
         self._change_scene(self._path(old), self._path(new) if new else None)
         for editor in self._editors():
@@ -110,10 +106,8 @@ class Save:
         return gone & self._sorts_today(new or "") or gone
 
     def _sorts_today(self, name: str) -> set[str]:
-        exists = {
-            "component": named(name),
-            "type": fold(name) in map(fold, self._types(self._worlds)),
-        }
+        types = map(fold, self._types(self._worlds))
+        exists = {"component": named(name), "type": fold(name) in types}
         return {sort for sort in SORTS if exists[sort]}
 
     def _change_scene(self, old: Path, new: Path | None) -> None:
@@ -172,12 +166,8 @@ def migrate_world(saved: SavedWorld, engine: Engine) -> Pending | None:
     if not (due := _due(saved.version, engine.migrations)):
         return None
     folders = folders_of(engine)
-    save = Save(
-        {saved.scene: WorldEditor(saved, folders)},
-        None,
-        folders.base,
-        lambda scenes: engine.unit_types,
-    )
+    editors = {saved.scene: WorldEditor(saved, folders)}
+    save = Save(editors, None, folders.base, lambda scenes: engine.unit_types)
     return next(iter(save._run(due).values()))
 
 

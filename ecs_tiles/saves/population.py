@@ -8,6 +8,7 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
+from ecs_tiles.components import Door
 from ecs_tiles.ecs.component import PACKED, Kinds
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.rebuild import PackedKind, Population, replace
@@ -30,7 +31,11 @@ class LoadedEntities(NamedTuple):
     population: Population
     side_tables: dict[type[SideTable], dict[str, NDArray[Any]]]
     loose: list[tuple[int, Any]]
-    """Packed components that were saved in another form, each after its entity."""
+    """Pairs of an entity and a packed component whose layout has changed since the save."""
+
+    @property
+    def doors(self) -> list[Door]:
+        return [part for _, part in self.population.plain if type(part) is Door]
 
 
 def write_entities(entities: Entities, writer: Writer, without: Kinds = ()) -> SavedEntities:
@@ -56,16 +61,12 @@ def write_entities(entities: Entities, writer: Writer, without: Kinds = ()) -> S
         for field in sorted(side.dtype.names or ()):
             if (column := side.records[field][living].copy()).any():
                 side_tables.setdefault(name, {})[field] = Array.of(column)
-    doomed = (
-        sorted(entities.context.doomed.intersection(entities.slot_of))
-        if entities.context.doomed
-        else []
-    )
+    doomed = sorted(entity for entity in entities.context.doomed if entity in entities.slot_of)
     return SavedEntities(Array.of(entities.ids[living]), last, doomed, tables, plain, side_tables)
 
 
 def plain_components(entities: Entities) -> list[tuple[int, Any]]:
-    """The components that are not packed, each after its entity's place among the living."""
+    """Pairs of an index among the living entities, and a component that is not packed."""
     ids = list(entities.slot_of)
     spare = np.zeros(entities.end, np.int16)
     living = np.flatnonzero(entities.ids[: entities.end])
@@ -107,18 +108,15 @@ def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> L
         else:
             plain[index, type(component)] = index, component
 
-    known, side_tables = (
-        _saved_side_tables(entities),
-        defaultdict[Any, dict[str, NDArray[Any]]](dict),
-    )
+    known = _saved_side_tables(entities)
+    side_tables: dict[Any, dict[str, NDArray[Any]]] = defaultdict(dict)
     for name, columns in saved.side_tables.items():
         if name not in known:
             raise DataError(f'has the side table "{name}", which no system here keeps.')
         for field, column in columns.items():
             with error_context(f"{name}.{field}"):
-                side_tables[type(known[name])][field] = column.read(
-                    known[name].dtype[field], (len(ids),)
-                )
+                dtype = known[name].dtype[field]
+                side_tables[type(known[name])][field] = column.read(dtype, (len(ids),))
     doomed = sorted(set(saved.doomed))
     population = Population(ids, saved.last_id, doomed, packed, [*plain.values()])
     return LoadedEntities(population, side_tables, loose)

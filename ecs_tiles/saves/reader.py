@@ -48,7 +48,7 @@ class Reader:
                 now = classes.annotations(kind)
                 if gone := then.keys() - now.keys():
                     raise lost(kind, min(gone))
-                # A game's own fields may hold what they like, while their types stay the same.
+                # A game's own field is checked against its type only if that has been changed.
                 self._suspect[kind] = {
                     name: hint
                     for name, hint in known_types(kind).items()

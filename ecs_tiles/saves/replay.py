@@ -19,7 +19,7 @@ from ecs_tiles.world import World
 MARK = 8
 """The bytes kept of each digest."""
 OLDEST_CHECKED = 2
-"""The digests of earlier formats came of other rules."""
+"""Earlier formats made their digests differently, so their ticks cannot be checked."""
 
 
 class ReplayDiffers(DataError):
@@ -75,9 +75,8 @@ class Tape(envelope.Disk, ABC):
         self._path = path
 
     def __enter__(self) -> Self:
-        ticks_of(self._game).before.insert(
-            0, self._before
-        )  # A Player inside a Recorder goes first.
+        # At the front, so that a Player inside a Recorder sets the input before it is recorded.
+        ticks_of(self._game).before.insert(0, self._before)
         ticks_of(self._game).after.append(self._after)
         self._outer, self._disk = envelope.DISK.get(), envelope.DISK.set(self)
         return self
@@ -174,9 +173,8 @@ class Player(Tape):
         if self.tick < self.replay.ticks:
             self._input = self.replay.inputs.get(self.tick, self._input)
             restore_input(self._game.input, self._input)
-            with error_context(
-                f"{self._path}: camera"
-            ):  # This window's size must make no difference.
+            # The camera is restored too, so that this window's size makes no difference.
+            with error_context(f"{self._path}: camera"):
                 camera = self.replay.cameras.get(self.tick, self._camera)
                 restore_camera(world_of(self._game).camera, camera)
             if not self.tick:
@@ -186,14 +184,12 @@ class Player(Tape):
         if self.tick < self.replay.ticks:
             self._check(self.tick + 1)
             self.tick += 1
-            self._game.paused = False  # What ended the pause was no tick, so it is not recorded.
+            self._game.paused = False  # A pause ends between ticks, so its end is not recorded.
             self._camera = camera_state(world_of(self._game).camera)
 
     def _check(self, tick: int) -> None:
-        if (
-            self.is_checked
-            and _mark(self._game) != self.replay.digests[tick * MARK : (tick + 1) * MARK]
-        ):
+        recorded = self.replay.digests[tick * MARK : (tick + 1) * MARK]
+        if self.is_checked and _mark(self._game) != recorded:
             cause = f"tick {tick} of {self.replay.ticks} is the first that differs"
             error = ReplayDiffers(
                 f"{self._path}: {cause if tick else 'the start differs'} from the recording."

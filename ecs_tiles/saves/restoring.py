@@ -60,9 +60,8 @@ def prepare(
             for name, each in loads.items():
                 stack.callback((entities := Entities()).context.close)
                 with error_context(name):
-                    trials[name] = Trial(
-                        each.engine, each.saved, each.pending, entities, name != first
-                    )
+                    visited = name != first
+                    trials[name] = Trial(each.engine, each.saved, each.pending, entities, visited)
                     trials[name].admit(each.loaded)
             merge_units({name: trial.merge for name, trial in trials.items()}, id_maps)
             for name, trial in trials.items():
@@ -128,9 +127,8 @@ class WorldLoad:
             entities.hooks.relocated(entities.slots(Position), "load")
             engine.rng.bit_generator.state = self._rng
             vars(engine.clock).update(vars(self._clock))
-            for camera, seen in zip(
-                engine.cameras, (saved.camera, *saved.other_cameras), strict=False
-            ):
+            states = saved.camera, *saved.other_cameras
+            for camera, seen in zip(engine.cameras, states, strict=False):
                 view = camera.view  # The window's size is not the save's to change.
                 restore_camera(camera, seen)
                 if view != seen.view:
@@ -154,7 +152,7 @@ class WorldLoad:
     def _reader(self) -> Reader:
         entities = self.engine.entities
         surfaces: list[pygame.Surface] = []
-        if self.saved.pictures:  # Keeping a Surface keeps the frames that have been cut from it.
+        if self.saved.pictures:  # Reuse live Surfaces, whose frames are already in the cache.
             survey = Writer(self._folders)
             for table in entities.tables.values():
                 for fields in table.shared.values:

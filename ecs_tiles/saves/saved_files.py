@@ -14,7 +14,7 @@ from ecs_tiles.saves.blueprints import Blueprint, Description
 from ecs_tiles.saves.document import SYMPTOMS, SavedFiles, SavedSpawn, Value, pack
 from ecs_tiles.saves.folders import Folders
 from ecs_tiles.saves.reader import Reader
-from ecs_tiles.saves.unit_merge import Outdated, same
+from ecs_tiles.saves.unit_merge import Outdated, differing
 from ecs_tiles.saves.writer import Writer
 from ecs_tiles.scenes.unit_types import Parts, UnitTypes
 
@@ -29,9 +29,7 @@ def write_files(baseline: Baseline, folders: Folders) -> bytes:
 
 def _saved(baseline: Baseline, writer: Writer) -> SavedFiles:
     types = baseline.types.parts()
-    kinds = {
-        kind for parts in (*types.values(), *(s.parts for s in baseline.spawns)) for kind in parts
-    }
+    kinds: set[type[Any]] = set().union(*types.values(), *(s.parts for s in baseline.spawns))
     defaults = {kind: _defaults(kind) for kind in kinds}
     return SavedFiles(
         map_checksum=baseline.map.checksum,
@@ -74,10 +72,7 @@ def _write_parts(parts: Mapping[type[Any], dict[str, Any] | None], writer: Write
 def read_files(saved: SavedFiles, folders: Folders) -> Description:
     reader, defaults = Reader(folders, {}, []), {}
     for kind, fields in read_parts(saved.defaults, reader).items():
-        today = _defaults(kind)
-        if old := {
-            n: v for n, v in (fields or {}).items() if n not in today or not same(v, today[n])
-        }:
+        if old := differing(fields or {}, _defaults(kind)):
             defaults[kind] = old
     kinds = [(NAMED[name], needs) for name, needs in saved.needs.items() if name in NAMED]
     return Description(

@@ -44,7 +44,7 @@ class SceneMerge:
         self.entities, self.old, self.new, self.visited = entities, old, new, visited
         self.spawned = spawned
         self.may_be_in_walls: set[int] = set()
-        """The entities that were in a wall before, or that the files have put where they are."""
+        """Entities to leave in a wall: they were in one before, or the files put them there."""
         self.unmigrated: dict[int, Parts] = {}
         self.moved: set[int] = set()
 

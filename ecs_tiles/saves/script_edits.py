@@ -10,7 +10,7 @@ from ecs_tiles.scripts.cast import PLACES
 Node = list[Any]
 
 BUILT_IN_STEPS = {kind.__name__ for kind in STEPS.named.values()} | {"Tweening"}
-"""Their labels. A game's unit type called `pan` or `signal` is none of them."""
+"""Their labels. Migrations skip these, so renaming a unit type `pan` leaves `Pan` steps alone."""
 
 
 def steps_in(owners: Iterable[dict[str, Value]]) -> Iterator[Node]:
@@ -29,7 +29,7 @@ def rename_units(steps: Iterable[Node], renamed: Callable[[Any], Any]) -> None:
 
 
 def rename_fields(steps: Iterable[Node], renamed: Callable[[str], str | None]) -> None:
-    """A step whose field is dropped takes its time, and does nothing."""
+    """A step whose field is dropped becomes a Wait of the same length."""
     for node in steps:
         if node[1] in ("Set", "Tween", "Tweening"):
             if field := renamed(str(node[2].get("field"))):
@@ -39,7 +39,7 @@ def rename_fields(steps: Iterable[Node], renamed: Callable[[str], str | None]) -
 
 
 def drop_steps(steps: Iterable[Node], labels: Collection[str]) -> None:
-    """They keep their places, since a script counts its steps."""
+    """Each becomes a Wait of no time, since a script knows its place by index."""
     for node in steps:
         if node[1] in labels:
             node[1:] = "Wait", {"seconds": 0.0}

@@ -64,10 +64,8 @@ def _stateful(engine: Engine) -> Iterator[tuple[str, Stateful]]:
     for _, system, _ in engine.pipeline.entries:
         if callable(getattr(system, "state", None)) and callable(getattr(system, "restore", None)):
             names.append(name := type(system).__name__)
-            yield (
-                name if names.count(name) == 1 else f"{name} {names.count(name)}",
-                cast(Stateful, system),
-            )
+            count = names.count(name)
+            yield name if count == 1 else f"{name} {count}", cast(Stateful, system)
 
 
 def _form(array: NDArray[Any]) -> object:

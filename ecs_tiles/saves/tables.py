@@ -137,7 +137,7 @@ def _number(kind: type[Enum], member: Any) -> int:
 
 
 def _shared(kind: Any, written: Value, reader: Reader) -> tuple[Any, ...]:
-    """Through a loose component, which freezes and checks values as any assignment does."""
+    """Its `Shared` values, assigned to a spare component so that they are frozen and checked."""
     model = kind.__new__(kind)
     for name, value in reader.fields(kind, written, kind._layout.shared).items():
         setattr(model, name, value)

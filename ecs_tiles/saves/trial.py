@@ -39,9 +39,7 @@ class Trial:
         today = unpack(write_files(engine.baseline, self._folders), SavedFiles)
         if files.loads != today.loads:
             # A type that now comes from other files was replaced by `load_units`, not patched.
-            for name in (
-                n for n, source in files.sources.items() if source != today.sources.get(n)
-            ):
+            for name, _ in files.sources.items() - today.sources.items():
                 old.units.types.pop(name, None)
                 if name in new.units.types:
                     old.units.types[name] = new.units.types[name]

@@ -1,6 +1,7 @@
 """The three-way merge of a unit: what the files said, what they say now, and what play has done."""
 
 import dataclasses
+from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy, deepcopy
 from typing import Any
@@ -36,7 +37,8 @@ class Patch:
         self._dropped = [k for k, own in old.items() if own is not None and new.get(k) is None]
         then, now = _with_needs(old), _with_needs(new)
         for kind in (Attached, Attachments):
-            # A child has Attached whatever its type says, and Attachments must see children off.
+            # Both count as always there: a child has Attached whatever its type says, and an
+            # Attachments that is dropped must first be emptied, which despawns its children.
             if kind in then or kind in now:
                 then, now = {kind: {}} | then, {kind: {}} | now
         kept = [k for k in now if k in then and (k in defaults or not same(then[k], now[k]))]
@@ -52,11 +54,11 @@ class Patch:
         """The fields whose values differ, and those that the files give for the first time."""
         old, new, said = self._old[kind], self._new[kind], self._said[kind]
         present = (field.name for field in dataclasses.fields(kind) if hasattr(new, field.name))
-        differing = {n for n in present if not same(getattr(old, n, None), getattr(new, n))}
-        return differing | {name for name in given if isinstance(said.get(name, ADDED), Outdated)}
+        changed = {n for n in present if not same(getattr(old, n, None), getattr(new, n))}
+        return changed | {name for name in given if isinstance(said.get(name, ADDED), Outdated)}
 
     def _as_it_was(self, kind: type[Any]) -> Any:
-        """The old component. Today's stands in for what today's class cannot make of it."""
+        """The component as the old files gave it. Values that no longer fit come from today's."""
         today, said = self._new[kind], self._said[kind]
         fields = {name: getattr(today, name, None) for name in required(kind)}
         fields |= {name: value for name, value in said.items() if not isinstance(value, Outdated)}
@@ -121,6 +123,13 @@ def components_of(parts: Parts) -> Components:
 def _with_needs(parts: Parts) -> dict[type[Any], dict[str, Any]]:
     given = {kind: fields for kind, fields in parts.items() if fields is not None}
     return {need: {} for kind in given for need in needs_of(kind)} | given
+
+
+def differing(these: Mapping[str, Any], others: Mapping[str, Any]) -> dict[str, Any]:
+    """The items that `others` lacks, or has another value for."""
+    return {
+        key: own for key, own in these.items() if key not in others or not same(others[key], own)
+    }
 
 
 def same(one: Any, other: Any) -> bool:

@@ -1,4 +1,4 @@
-"""What a world must hold to, if it is to step and draw. Both a save and a load check it."""
+"""Checking that a state can be stepped and drawn. Both a save and a load do so."""
 
 from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
@@ -62,8 +62,7 @@ def check_loaded(engine: Engine, loaded: LoadedEntities, folders: Folders) -> No
         if not (path := file_meant(font)).exists():
             raise missing_file(folders.name(path))
     sprites = population.packed.get(Sprite)
-    doors = (part for _, part in population.plain if type(part) is Door)
-    _check_files(engine, sprites.shared if sprites else [], doors, folders)
+    _check_files(engine, sprites.shared if sprites else [], loaded.doors, folders)
 
 
 def _check_bars(shared: Iterable[tuple[Any, ...]]) -> None:
@@ -138,16 +137,14 @@ def _clips_of(engine: Engine, look: Look) -> Container[str]:
 
 
 def _check_last_moves(moves: Mapping[str, NDArray[Any]], tiles: TileMap) -> None:
-    """Kernels take it that the places which the engine noted are on the map."""
+    """Kernels check no bounds, so every position and cell in a last move must be on the map."""
     for axis, extent in zip("xy", tiles.pixel_size, strict=True):
         for column in moves.get(axis), moves.get(f"from_{axis}"):
             if column is not None and not ((column >= 0) & (column < extent)).all():
                 raise DataError(f"Position.{axis}: is off the map.")
         bumps = moves.get(f"bump_{axis}")
-        if (
-            bumps is not None
-            and (np.abs(bumps[bumps != OUTLINE].astype(np.int64)) > tiles.solid.size).any()
-        ):
+        cells = np.zeros(0) if bumps is None else np.abs(bumps[bumps != OUTLINE].astype(np.int64))
+        if (cells > tiles.solid.size).any():
             raise ValueError("a bump is off the map")
 
 

@@ -1,6 +1,6 @@
 """Saves of format 1, made into today's.
 
-They do not say what the files held, so all that they have counts as play's.
+They do not record what the scene's files said, so everything in them counts as changed by play.
 """
 
 from collections.abc import Iterable
@@ -92,24 +92,16 @@ def _game(old: dict[str, Any]) -> dict[str, Any]:
     worlds = {name: _world(world) for name, world in old["worlds"].items()}
     first, travellers = old["first_scene"], old["passports"]
     away = [ids[first] for ids in travellers if first in ids and len(ids) > 1]
-    new = {
-        "id_maps": travellers,
-        "untranslated": away,
-        "arrivals": [],
-        "default_flags": ["dict", []],
-    }
-    return old | new | {"worlds": worlds}
+    new = {"id_maps": travellers, "untranslated": away, "worlds": worlds}
+    return old | new | {"arrivals": [], "default_flags": ["dict", []]}
 
 
 def _world(old: dict[str, Any]) -> dict[str, Any]:
     entities, systems = old["entities"], old["systems"]
-    shared = [
-        v for table in entities["tables"] for fields in table["shared"] for v in fields.values()
-    ]
-    members = [
-        m for table in entities["tables"] for each in table["members"].values() for m in each
-    ]
-    for table in entities["tables"]:
+    tables = entities["tables"]
+    shared = [v for table in tables for fields in table["shared"] for v in fields.values()]
+    members = [m for table in tables for each in table["members"].values() for m in each]
+    for table in tables:
         table["kind"] = label_for_path(table["kind"])
     _respell(old, [old["clock"], *members, *shared, *(value for _, value in entities["plain"])])
     entities["side_tables"] = {"last_move": entities["notes"].get("trail", {})}

@@ -1,4 +1,4 @@
-"""Taking a world's state. That changes nothing in it."""
+"""Capturing a world's state, without changing the world."""
 
 from collections.abc import Callable
 from copy import copy
@@ -43,7 +43,7 @@ def save(engine: Engine, path: str | Path) -> None:
 def write_between_ticks(
     engine: Engine, path: str | Path, kind: envelope.Kind, contents: Callable[[], bytes]
 ) -> None:
-    """A save asked for during a tick has no caller left to raise to, so it may be an event."""
+    """A save that is asked for during a tick runs after it, so its error may become an event."""
     put_off = False
 
     def job() -> None:

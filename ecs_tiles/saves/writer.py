@@ -84,7 +84,7 @@ class Writer:
 
     def fields(self, kind: type[Any], values: Mapping[str, Any], depth: int = 0) -> Value:
         written = {}
-        # WorldLoad holds built-in fields to their types, and by then it is too late to mend one.
+        # A load would refuse a built-in field of the wrong type, so refuse it now, at the save.
         hints = known_types(kind) if classes.is_built_in(kind) and not self.for_digest else {}
         paths = classes.path_fields(kind)
         for name in sorted(values):

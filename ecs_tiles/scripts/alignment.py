@@ -13,7 +13,7 @@ INSTANT = Signal, Face, LookAt, Despawn, Set, Release
 def realign(script: Script) -> bool:
     """Move a script from its place in `running` to that in `steps`. True if its step goes on.
 
-    A step that has changed begins again, but for those of its parts that are over and the same.
+    A step that has changed begins again, except for parts that are finished and unchanged.
     """
     old, new, index = tuple(script.running or ()), tuple(script.steps), script.step
     script.step, is_version = place_in(new, old, index)
@@ -38,9 +38,8 @@ def place_in(new: Sequence[Hashable], old: Sequence[Hashable], index: int) -> tu
 
     Steps are matched as by a diff, and those that differ then by their kind.
     """
-    for tag, start, stop, new_start, new_stop in SequenceMatcher(
-        None, old, new, False
-    ).get_opcodes():
+    edits = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    for tag, start, stop, new_start, new_stop in edits:
         if not start <= index < stop:
             continue
         if tag == "equal":

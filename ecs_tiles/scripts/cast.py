@@ -27,9 +27,9 @@ def names_in(part: Any) -> Iterator[tuple[str, str]]:
 
 
 class Cast:
-    """A name that nothing has now is either that of a unit which has gone, or a slip.
+    """A name that matches nothing is either a despawned unit's, which is skipped, or a typo.
 
-    It is a slip if no file has it, and no unit had it as the script began, or has been found by it.
+    It is a typo if no file has it, and no unit had it as the script began or at any step since.
     """
 
     def __init__(self, resources: Resources, names_in_files: Callable[[], Iterable[str]]) -> None:

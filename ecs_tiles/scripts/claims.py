@@ -23,17 +23,14 @@ from ecs_tiles.tilemap.axes import Cell
 
 
 class Claims:
-    """A claim lasts only while its script is `walking` or `holding`. So however a script ends, and
-    wherever its entity goes, no unit is left claimed."""
+    """A claim lasts only while its script is `walking` or `holding`, so none is left behind."""
 
     def __init__(self, steering: Steering, events: Events, input: Input) -> None:
         self._steering, self._events, self._input = steering, events, input
         self._entities: Entities = steering.entities
         self._scripts, self._claims, self._sent = map(self._entities.table, (Script, Claimed, Sent))
-        members = (
-            self._entities.table(k).members for k in (Script, Claimed, Sent, Position, Velocity)
-        )
-        self._changes = Changes(self._claims.writes, *members)
+        tables = map(self._entities.table, (Script, Claimed, Sent, Position, Velocity))
+        self._changes = Changes(self._claims.writes, *(table.members for table in tables))
         self._just_sent: list[int] = []
 
     def walk(

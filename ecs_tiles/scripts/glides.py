@@ -18,7 +18,7 @@ class Glides:
     def __init__(self, placement: Placement) -> None:
         self._entities, self._tiles = placement.entities, placement.tiles
         self.moves: list[tuple[Any, str, Any, Any]] = []
-        """This tick's, in order: a slot or many, an axis, and from where to where."""
+        """This tick's tweened moves, in order: `(slots, axis, from, to)`."""
 
     def note(self, slots: Any, axis: str, to: Any) -> None:
         """Call this before the assignment."""

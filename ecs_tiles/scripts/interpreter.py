@@ -50,7 +50,7 @@ class Turn:
     released: deque[int] = field(default_factory=deque)
     """The entities whose scripts a signal has released."""
     signalling: list[tuple[int, int]] = field(default_factory=list)
-    """A heap of those whose scripts have come to a signal, each after minus its depth."""
+    """A heap of `(-depth, entity)`, for the scripts that have come to a Signal step."""
     depths: Counter[int] = field(default_factory=Counter)
     """How many signals in a chain led to a script's release. The deepest signals first, so that
     one signal has all its effects before the next."""
@@ -125,7 +125,7 @@ class Interpreter:
                 script.strangers = strangers
 
     def _run(self, due: list[int]) -> None:
-        """Each signal waits until the other scripts have gone as far as they can, and so listen."""
+        """Signals go last, so that a script that reaches its WaitFor in this tick hears them."""
         self._turn = turn = Turn()
         try:
             for entity in due:
@@ -162,9 +162,8 @@ class Interpreter:
             goes_on = self._is_on(entity, script) and self._is_over(entity, script, parts)
             goes_on = goes_on and self._move_on(entity, script)
             for name in signals:
-                self._events.emit(
-                    Signalled(entity if self._entities.exists(entity) else None, name)
-                )
+                sender = entity if self._entities.exists(entity) else None
+                self._events.emit(Signalled(sender, name))
             if not (goes_on and self._is_on(entity, script)):
                 return None
             poll = may_signal = False
@@ -174,7 +173,7 @@ class Interpreter:
         return self._entities.find(entity, Script) is script
 
     def _begin(self, entity: int, script: Script, parts: Sequence[Any]) -> list[str]:
-        """Gives the signals, whose events wait until the script can hear an answer."""
+        """Start a step. Gives its signals: emit them once the script can hear a handler's reply."""
         script.begun, signals, tweens = True, [], []
         if script.step == 0:
             self._turn.lap_began[entity] = script.elapsed
@@ -199,7 +198,7 @@ class Interpreter:
         return signals
 
     def _poll(self, entity: int, script: Script, parts: Sequence[Any], took: float) -> None:
-        """Update the game's own steps. One that ends now has taken so many seconds."""
+        """Update the game's own steps. One that ends now has lasted `took` seconds."""
         for number in _polled(script, parts):
             if self._is_on(entity, script):
                 unit = self._cast.unit(getattr(parts[number], "who", ""), entity, script)
@@ -208,7 +207,7 @@ class Interpreter:
                     script.length = max(script.length, took)
 
     def _is_over(self, entity: int, script: Script, parts: Sequence[Any]) -> bool:
-        """If the step is not, the script is put to sleep for as long as it can be."""
+        """Whether the step has ended. If not, this sets when the script next wakes."""
         wake = self._tweens.advance(entity, script) if script.tweens else math.inf
         if script.elapsed + ROUNDING < script.length:
             wake = min(wake, script.length)
@@ -220,7 +219,7 @@ class Interpreter:
         return False
 
     def _move_on(self, entity: int, script: Script) -> bool:
-        """False if it is a loop that takes no time, and so has to wait for the next tick."""
+        """Go to the next step. False for a loop that takes no time: it waits for the next tick."""
         script.step, script.elapsed = script.step + 1, script.elapsed - script.length
         script.begun, script.length, turn, goes_on = False, 0.0, self._turn, True
         if script.finished:

@@ -37,7 +37,7 @@ def covered(corners: Points, closed: bool, start: Cells, stop: Cells) -> Cells:
     edge = _along(tails, heads, size)
     grid[under(edge[(np.abs(edge % 1 - 0.5) < 0.5 - MARGIN).all(axis=1)])] = True
     overhang = grid[under(edge + (2 * BOX[:, None] - 1) * MARGIN)].any(axis=0)
-    # Drawing the rest in from the shape's ends keeps a fence's own overhang off the next cell.
+    # Pull the other points in from the shape's ends, so that a fence's tip covers no further cell.
     inset = np.minimum(MARGIN, (high - low) / 2)
     grid[under(np.clip(edge[~overhang], low - first + inset, high - first - inset))] = True
     cells: Cells = np.argwhere(grid)[:, ::-1] + first
@@ -87,9 +87,8 @@ def _centres_inside(tails: Points, heads: Points, size: Cells) -> NDArray[np.boo
     tail, run = tails[edge], (heads - tails)[edge]
     x = tail[:, 0] + run[:, 0] * ((row + 0.5 - tail[:, 1]) / run[:, 1])
     crossings = np.zeros((size[1], size[0] + 1), np.bool_)
-    np.logical_xor.at(
-        crossings, (row, np.clip(np.ceil(x - 0.5), 0, size[0]).astype(np.int64)), True
-    )
+    col = np.clip(np.ceil(x - 0.5), 0, size[0]).astype(np.int64)
+    np.logical_xor.at(crossings, (row, col), True)
     return np.logical_xor.accumulate(crossings, axis=1)[:, :-1]
 
 

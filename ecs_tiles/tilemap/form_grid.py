@@ -12,7 +12,7 @@ from ecs_tiles.tilemap.solids import Solids, Window
 class FormGrid:
     def __init__(self, solids: Solids, numbers: NDArray[Any]) -> None:
         self.numbers: NDArray[np.int32] | None = numbers if numbers.itemsize > 1 else None
-        """By `[row, col]`. None for a map that has nothing with a shape to put on it."""
+        """Each cell's form, by `[row, col]`. None if no tile or object of the map has a shape."""
         self.edits = 0
         self.forms, self._solids = solids.forms, solids
         self._shapes: Shapes | None = None

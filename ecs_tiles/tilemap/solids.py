@@ -124,7 +124,7 @@ class Solids:
             places = np.flatnonzero(np.isin(band & np.uint32(GID_MASK), self._marked_gids))
         else:
             return
-        # One sort of gid and place together gathers the places of each gid.
+        # Group the cells by gid, by sorting numbers that hold the gid above the cell's index.
         pairs = np.sort(band.ravel()[places].astype(np.uint64) << np.uint64(32) | places.view("u8"))
         gids = pairs >> np.uint64(32)
         rows, cols = np.divmod(pairs.astype(np.uint32), band.shape[1])
@@ -209,7 +209,7 @@ class Solids:
                 yield shape, stated or default
 
     def _survey_tiles(self) -> Iterator[int]:
-        """The gids that may block on any layer. Notes their kinds, and shapes that can't block."""
+        """The gids that block on any layer. Registers their kinds, and warns of useless shapes."""
         for tileset in self._data.tilesets:
             for tile_id, tile in tileset.tiles.items():
                 where = f'tileset "{tileset.name}": tile {tile_id}'

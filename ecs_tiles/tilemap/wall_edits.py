@@ -21,7 +21,7 @@ class WallEdits:
         self._form_edits, self._forms = 0, np.zeros(0, np.int32)
 
     def cells(self, changes: int) -> Ints | None:
-        """The cells that the last so many changes touched, or None if it may be all."""
+        """The cells that the last `changes` changes touched, or None if they are not all logged."""
         if changes > len(self._log):
             return None
         return np.concatenate([self._log[-1 - back] for back in range(changes)])

@@ -35,7 +35,7 @@ Destinations = dict[tuple[World, int], Path]
 """The scene that each door leads to."""
 
 LIKENESS = 0.75
-"""How like a known name another must be, to be taken for a slip: as "heor" is for "hero"."""
+"""How close a name must be to a known one to count as a typo, as "heor" does for "hero"."""
 
 
 def check(scene: Path, modules: Sequence[str], reach: bool) -> int:
@@ -95,11 +95,8 @@ def _written(world: World, entity: int, kind: type[Any], field: str) -> Location
     own = any(isinstance(table, dict) and field in map(fold, table) for table in tables)
     unit = engine_of(world).unit_types.get(spawn.type)
     origin = unit and not own and unit.origins.get((kind, field))
-    return (
-        (engine_of(world).unit_types[origin].place if origin else spawn.place)
-        .at(name_of(kind))
-        .at(field)
-    )
+    place = engine_of(world).unit_types[origin].place if origin else spawn.place
+    return place.at(name_of(kind)).at(field)
 
 
 def _other_spellings(lookups: list[Lookup]) -> Iterator[str]:
@@ -234,6 +231,7 @@ def _arrivals(worlds: Worlds, leads_to: Destinations, errors: ErrorList) -> Arri
 
 
 def _arrival_lost(world: World, arrive: object) -> bool:
+    """Whether another fault may be why a door's `arrive` is not found. It is then not reported."""
     scene, types = _scene(world), engine_of(world).unit_types
     if arrive:
         return isinstance(arrive, str) and may_be_lost(scene, arrive)

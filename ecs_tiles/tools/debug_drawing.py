@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from ecs_tiles.components import Body, Chase, Course, GridCell, Patrol, Position, Sent, Shape
 from ecs_tiles.errors import DataError
+from ecs_tiles.jit.kernel import uncompiled
 from ecs_tiles.jit.types import Ints, Slots
+from ecs_tiles.navigation.heading import first_step
 from ecs_tiles.navigation.routes import waypoints
 from ecs_tiles.physics.boxes import DEFAULT_SIZE
 from ecs_tiles.physics.movers import LastMove
@@ -26,7 +28,7 @@ Points = NDArray[np.float64]
 OBSTACLES: tuple[Color, ...] = (255, 60, 60), (40, 110, 255), (190, 90, 255), (0, 210, 170)
 """For the kinds of obstacle, in the map's order."""
 SHADE = 0, 0, 0
-"""Open ground is dimmed, so that marks stand out on any art."""
+"""Open ground is dimmed, so that what is drawn stands out on any art."""
 HELD, ZONE = GOLD, (255, 130, 230)
 BLOCKING, PASSING = GREEN, CYAN
 PATHS: dict[type[Any], Color] = {Sent: WHITE, Chase: RED, Patrol: (255, 170, 60)}
@@ -45,7 +47,7 @@ def obstacle_colors(count: int) -> list[Color]:
 
 
 class DebugDrawing:
-    """Marks for the frame that has just been drawn, between ticks as it was."""
+    """Draws over the finished frame, with units at the same point between two ticks as there."""
 
     def __init__(self, world: World, surface: pygame.Surface) -> None:
         self._world, self._surface, self._entities = world, surface, engine_of(world).entities
@@ -107,9 +109,7 @@ class DebugDrawing:
         shade = _packed(SHADE, 105)
         shapes, solid = forms_of(tiles).shapes(), tiles.solid[window]
         colors = np.where(solid, palette[tiles.obstacle[window]], shade)
-        if (
-            shapes
-        ):  # Where only its shapes block, a cell is shown as open, and they are drawn on it.
+        if shapes:  # Where only its shapes block, a cell is shown as open, with those on top.
             numbers = shapes.form_at.reshape(tiles.solid.shape)[window]
             forms = shapes.forms[numbers & ~FILLED]
             drawn = solid & (forms["code"] > 0) & (numbers > KINDS) & (numbers < FILLED)
@@ -139,9 +139,8 @@ class DebugDrawing:
                 if off_map or (tiles.solid[owner] and numbers[owner] < FILLED):
                     origin = np.add((col + part.col, row + part.row), 0.5) * self._tile
                     points = self._on_screen(forms_of(tiles).forms.pieces[part.piece] + origin)
-                    pygame.draw.polygon(
-                        self._surface, colors[part.code - 1], [*points.tolist(), points[0].tolist()]
-                    )
+                    ring = [*points.tolist(), points[0].tolist()]
+                    pygame.draw.polygon(self._surface, colors[part.code - 1], ring)
             if form.one_way:
                 way = np.sign(form.one_way) * np.eye(2)[abs(form.one_way) - 1] * (end - corner) / 4
                 points = (corner + end) / 2 + np.array([way, way[::-1] - way, -way[::-1] - way])
@@ -221,7 +220,8 @@ def planned(course: Course, here: Cell) -> list[Cell]:
     """The cells that a unit has planned to walk through, after the one that it is in."""
     cells, steps = [(course.col, course.row)] if course.col >= 0 else [], course.steps
     while cells and steps > 0:
-        cells.append((cells[-1][0] + (steps & 3) - 2, cells[-1][1] + (steps >> 2 & 3) - 2))
+        across, down = uncompiled(first_step)(steps)
+        cells.append((cells[-1][0] + across, cells[-1][1] + down))
         steps >>= 4
     return cells[cells.index(here) + 1 :] if here in cells else cells
 

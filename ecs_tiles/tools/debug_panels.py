@@ -34,8 +34,8 @@ def status(
     left, right, y = PADDING, STATUS_WIDTH - PADDING, PADDING
     _zone_map(sheet, world, pygame.Rect((left, y), ZONE_MAP))
     zone = world.camera.zone.name.lower().replace("_", " ")
-    facts = f"{len(engine_of(world).entities.slot_of):,} entities", f"{in_view:,} nearby"
-    for text, color in ((f"zone: {zone}", debug_drawing.ZONE), *((fact, GREY) for fact in facts)):
+    counts = f"{len(engine_of(world).entities.slot_of):,} entities", f"{in_view:,} nearby"
+    for text, color in ((f"zone: {zone}", debug_drawing.ZONE), *((line, GREY) for line in counts)):
         pen.write(sheet, text, color, left + ZONE_MAP[0] + 8, y + 1)
         y += LINE
 
@@ -74,10 +74,8 @@ def _zone_map(sheet: pygame.Surface, world: World, area: pygame.Rect) -> None:
 
 def _key(pen: Pen, sheet: pygame.Surface, world: World, y: int) -> int:
     kinds = world.map.obstacles
-    cells = [
-        *zip(kinds, debug_drawing.obstacle_colors(len(kinds)), strict=True),
-        ("held", debug_drawing.HELD),
-    ]
+    colors = debug_drawing.obstacle_colors(len(kinds))
+    cells = [*zip(kinds, colors, strict=True), ("held", debug_drawing.HELD)]
     bodies = [("blocking body", debug_drawing.BLOCKING), ("other", debug_drawing.PASSING)]
     paths = [(name_of(kind), color) for kind, color in debug_drawing.PATHS.items()]
     for entries, height, border in ((cells, 10, 0), (bodies, 8, 1), (paths, 3, 0)):

@@ -53,7 +53,7 @@ class LoadedScene:
         return cls(engine_of(trial).baseline, scene, trial.input.bindings)
 
     def check_pictures(self, world: World) -> None:
-        """Decode them all, and those that play has given: a half-written one has a sound header."""
+        """Decode every picture, those set in play too: a half-written file has a valid header."""
         described = set().union(*map(files_of, sprites_of(engine_of(world).baseline.description())))
         given = [sprite for sprite in sprites_in_use(world) if not files_of(sprite) <= described]
         with ErrorList() as errors:

@@ -80,12 +80,9 @@ def _card(unit: UnitType, tile_size: int) -> Surface:
     """A type's name over a panel for each of its clips."""
     sprite = Sprite(**unit.parts.get(Sprite) or {})
     fields = unit.parts.get(Body)
-    box = (
-        None
-        if fields is None
-        else [side or DEFAULT_SIZE * tile_size for side in Body(**fields).size]
-    )
-    radius = min(box) / 2 if box and (fields or {}).get("shape") == Shape.ROUND else 0
+    body = None if fields is None else Body(**fields)
+    box = [side or DEFAULT_SIZE * tile_size for side in body.size] if body else None
+    radius = min(box) / 2 if body and box and body.shape == Shape.ROUND else 0
     clips = clip_frames(sprite) if sprite.sheet else {"no sprite": clip_frames(sprite)["idle"]}
     height, width = next(iter(next(iter(clips.values())).values()))[0].shape[:2]
     panels = []
@@ -145,9 +142,8 @@ def _cell(frame: Any, sprite: Sprite, box: list[float] | None, radius: float) ->
 def _with_effects(frame: Any, sprite: Sprite, size: tuple[int, int]) -> Surface:
     shaded = frame * [*np.divide(sprite.tint, 255), sprite.opacity]
     shaded[..., :3] += (255 - shaded[..., :3]) * sprite.flash
-    plain = pygame.image.frombytes(
-        shaded.round().astype(np.uint8).tobytes(), frame.shape[1::-1], "RGBA"
-    )
+    pixels = shaded.round().astype(np.uint8).tobytes()
+    plain = pygame.image.frombytes(pixels, frame.shape[1::-1], "RGBA")
     return pygame.transform.rotate(pygame.transform.scale(plain, size), -sprite.angle % 360)
 
 

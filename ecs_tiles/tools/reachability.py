@@ -112,7 +112,7 @@ def cut_off_places(first: World, arrivals: Arrivals, edges: Edges) -> Iterator[s
     starts = {first: [_place(first, entity) for entity, _ in first.query(Controlled, GridCell)]}
     if any(_in_wall(first, body, point) for point in starts[first]):
         return
-    unsure: set[World] = set()  # A faulty door into these may be all that is missing.
+    unsure: set[World] = set()  # A faulty door leads here, so cut-off places are not reported.
     reached: dict[World, Cells] = {}
     waiting, unused = [first], dict(arrivals)
     while waiting:
@@ -145,9 +145,8 @@ def _open_near(world: World, graph: Graph, point: Point) -> Cell:
     """The cell of a Position or, if a Body doesn't fit there, the nearest beside it with room."""
     (col, row), (height, width) = cell_under_feet(axes_of(world.map), *point), graph.blocked.shape
     near = [(c, r) for c in range(col - 1, col + 2) for r in range(row - 1, row + 2)]
-    near = [
-        (c, r) for c, r in near if 0 <= c < width and 0 <= r < height and not graph.blocked[r, c]
-    ]
+    near = [(c, r) for c, r in near if 0 <= c < width and 0 <= r < height]
+    near = [(c, r) for c, r in near if not graph.blocked[r, c]]
     place = np.divide(point, world.map.data.tile_size)
     return min(near, key=lambda cell: float(np.abs(place - cell).sum()), default=(col, row))
 

@@ -29,22 +29,22 @@ class Reloader:
     def __init__(self, game: World | Game) -> None:
         self._game = game
         self._bindings: WeakKeyDictionary[World, dict[str, Any]] = WeakKeyDictionary()
-        """Those that each world's files gave."""
+        """The input bindings that each world's files gave."""
         self.files: dict[Path, Stamp] = {}
         """The files and folders that the game is made from, as they were when last read."""
         self.notice_scenes()
 
     def notice_scenes(self) -> bool:
         """Take note of scenes that have been entered since the last call. True if any has."""
-        strangers = [world for world in self._worlds().values() if world not in self._bindings]
-        for world in strangers:
+        entered = [world for world in self._worlds().values() if world not in self._bindings]
+        for world in entered:
             self._bindings[world] = {}
             with suppress(DataError), self._reading(world):
                 loaded = self._read(world)
                 self._bindings[world] = loaded.bindings
                 for sprite in sprites_of(loaded.baseline.description()):
                     read_sheet(sprite)  # An Aseprite file names a picture in its turn.
-        return bool(strangers)
+        return bool(entered)
 
     def is_stale(self) -> bool:
         """Whether any file has changed since it was last read."""
@@ -122,16 +122,15 @@ class Reloader:
             try:
                 yield
             finally:
-                paths = {path for _, _, path in searches.found} | {
-                    *engine_of(world).unit_types.loaded
-                }
+                paths = {path for _, _, path in searches.found}
+                paths.update(engine_of(world).unit_types.loaded)
                 paths |= {scene.file} if (scene := engine_of(world).scene) else set()
                 sources = (picture.source for picture in pictures_of(world.map.data))
                 paths |= {source for source in sources if isinstance(source, Path)}
                 paths = paths.union(*map(files_of, sprites_in_use(world)))
                 for path in (*searches.dead_ends, *_with_contents(paths)):
                     self.files.setdefault(path, _stamp(path))
-                # The trial world has taken its place in esper.
+                # Reading made a trial world esper's current one. This switches back.
                 engine_of(world_of(self._game)).entities.sync()
 
 

@@ -38,7 +38,6 @@ def launch(
     title: str,
     headless: bool,
     frames: int | None,
-    screenshot: Path | None,
     tools: Sequence[Tool] = (),
     record: Path | None = None,
     replay: Path | None = None,
@@ -54,15 +53,7 @@ def launch(
             tools = [*tools, QuitAtEnd(game, player)]
             if frames is None and (headless or not has_display()):
                 frames = player.replay.ticks
-        play(
-            game,
-            title,
-            frames=frames,
-            headless=headless,
-            screenshot=screenshot,
-            tools=tools,
-            **window,
-        )
+        play(game, title, frames=frames, headless=headless, tools=tools, **window)
     if player:
         verdict = "all as recorded" if player.is_checked else "unchecked"
         print(f"{replay}: {player.tick} of {player.replay.ticks} ticks played, {verdict}.")

@@ -1,4 +1,4 @@
-"""Timing a world's systems. Nothing is left in their way once it stops."""
+"""Timing a world's systems, by wrapping their methods until it is stopped."""
 
 from collections import defaultdict
 from collections.abc import Callable

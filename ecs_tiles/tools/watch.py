@@ -81,7 +81,7 @@ class Watch(Tool):
             self._thread.start()
 
     def _wait(self, *folders: Path) -> None:
-        """On the thread. It only says when to look: the game is touched between frames alone."""
+        """Runs on the thread. It only sets a flag, and `update` reloads between frames."""
         with suppress(OSError, RuntimeError):  # A folder has gone, or there are no watches left.
             for _ in watchfiles.watch(
                 *folders,

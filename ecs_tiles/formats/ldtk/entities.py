@@ -121,9 +121,10 @@ class EntityReader:
         """None for an entity that has been deleted."""
         if reference.entity_iid in self._by_iid:
             return ObjectId(self._by_iid[reference.entity_iid])
-        level = self._level_names.get(reference.level_iid)
-        is_far = level and reference.level_iid != self._level.iid
-        return FarEntity(level, reference.entity_iid) if level and is_far else None
+        level = reference.level_iid != self._level.iid and self._level_names.get(
+            reference.level_iid
+        )
+        return FarEntity(level, reference.entity_iid) if level else None
 
 
 def _object_ids(entities: list[schema.Entity]) -> list[int]:

@@ -72,7 +72,7 @@ class LevelReader:
         return data
 
     def _check_room(self, grids: int, layers: Collection[object] = ()) -> None:
-        """Refuse the level if so many more tile layers, or layers of any kind, are too many."""
+        """Refuse the level if `grids` more tile layers, or these `layers`, would pass a limit."""
         data = self._data
         if len(data.layers) + max(grids, len(layers)) > limits.LAYERS:
             raise DataError(

@@ -75,12 +75,12 @@ def stacked(
     offsets = corners - homes * cell + tileset.offset
     gids = _gids(tilesets, tileset, ids, offsets, alphas) | FLIPS[flips]
     cells, area = _indexes(homes, data.width), data.width * data.height
-    if side <= cell and (corners == homes * cell).all():  # Most layers are so, and this is faster.
+    if side <= cell and (corners == homes * cell).all():  # The usual case: no tile leaves its cell.
         places = cells + _earlier_equals(cells) * area
     else:
         places = _places(cells, corners, side, area)
 
-    # A tile of a coarser grid is in several cells. Unseen copies make it count in them all.
+    # A tile of a coarser grid spans several cells. Invisible copies give them all its properties.
     if layer.grid > cell:
         counts = blocks | np.isin(ids, list(tileset.tiles))
         others, owners = _other_cells(homes[counts], spots[counts] + layer.grid, cell, size)

@@ -27,7 +27,7 @@ class Tilesets:
         self._variants: dict[str, Tileset] = {}
 
     def of_layer(self, uid: int | None, has_tiles: bool, where: str) -> Tileset | None:
-        """A layer's tileset. A layer without tiles does without one that is faulty."""
+        """A layer's tileset. A fault in it is ignored if the layer has no tiles."""
         try:
             if uid is None or uid not in self._definitions:
                 lost = "no tileset" if uid is None else f"a tileset, uid {uid}, that is not defined"

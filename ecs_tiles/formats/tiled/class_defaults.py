@@ -17,7 +17,7 @@ MOST_VALUES = 10_000
 class ClassDefaults:
     def __init__(self, project: Project) -> None:
         self.reader = PropertyReader(project)
-        """Reads what `added` is to be given."""
+        """Reads the properties that a file states, to which `added` adds the defaults."""
         self._project = project
         self._stated: dict[int, Properties] = {}
         self._whole: dict[int, Properties] = {}
@@ -42,9 +42,8 @@ class ClassDefaults:
             if name not in stated:
                 value.stated, value.inherited = False, frozenset(value)
             elif isinstance(shown := defaults.get(name), ClassValue):
-                value.inherited |= _repeated(
-                    stated[name], shown, self._stated[id(definition)][name]
-                )
+                set_by_class = self._stated[id(definition)][name]
+                value.inherited |= _repeated(stated[name], shown, set_by_class)
         return whole
 
     def _filled(self, value: Any) -> Any:

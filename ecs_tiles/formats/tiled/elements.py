@@ -4,15 +4,14 @@ As Tiled advises, unknown fields are ignored. Parts that have names of their own
 here and are checked one by one, so that a fault can be reported under that name.
 """
 
-import re
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct, field
 
-from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
 from ecs_tiles.formats.map_data import GID_MASK
+from ecs_tiles.formats.typed_json import reworded
 
 FAR = 10**9
 """No coordinate in pixels or tiles, angle or duration goes past this. Nor does NaN pass."""
@@ -37,12 +36,7 @@ def check(raw: object, kind: type[T], where: str) -> T:
     try:
         return msgspec.convert(raw, kind, strict=False)
     except msgspec.ValidationError as error:
-        cause, _, key = str(error).replace("`", "").partition(" - at $")
-        cause = re.sub("^Object missing required field", "lacks", cause)
-        if isinstance(raw, dict) and isinstance(value := raw.get(key[1:]), str | int | float):
-            cause += f" (it is {value!r:.40})"
-        place = f"{where}: {key.lstrip('.')}" if key else where
-        raise DataError(f"{place}: {cause[0].lower()}{cause[1:]}.") from None
+        raise reworded(error, where, raw) from None
 
 
 class Property(Struct):

@@ -24,7 +24,7 @@ class Definition(NamedTuple):
 
 
 class Project:
-    """It is looked for only once the map names a custom type. There may be none."""
+    """The project file is looked for only once the map names a custom type. There may be none."""
 
     def __init__(self, map_path: Path) -> None:
         self._map_path = map_path
@@ -92,7 +92,7 @@ def _projects_in(folder: Path) -> list[str]:
         names = os.listdir(folder)  # noqa: PTH208 (names are all that is needed)
     except OSError:
         return []
-    if SUFFIX not in "/".join(names).lower():  # The usual case, settled at one stroke.
+    if SUFFIX not in "/".join(names).lower():  # A quick way out for the usual case.
         return []
     # macOS leaves a "._" file beside each one that it copies to a foreign disk.
     named = (name for name in names if name.lower().endswith(SUFFIX) and name[:2] != "._")

@@ -86,7 +86,7 @@ class PropertyReader:
             value = elements.check(value or 0, SCALARS[kind], where)
         if isinstance(value, float) and not math.isfinite(value):
             raise DataError(f"{where}: {value} is not a finite number.")
-        if kind == "int" and (member.propertytype or member.member_type):
+        if kind == "int" and member.custom_type:
             enum = self._project.definition(member.custom_type, "property")
             return _enum_number(value, enum.found) if enum else value
         return (ObjectId(value) or None) if kind == "object" else value

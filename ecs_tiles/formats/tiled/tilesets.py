@@ -86,9 +86,8 @@ class TilesetReader:
             for link, entry in links:
                 with errors.caught():
                     if link.source:
-                        self._open(
-                            find(link.source, path.parent, f"{path}: tileset"), link.firstgid
-                        )
+                        source = find(link.source, path.parent, f"{path}: tileset")
+                        self._open(source, link.firstgid)
                     else:
                         self._add(entry, path, link.firstgid)
         self._data.tilesets.sort(key=lambda tileset: tileset.first_gid)
@@ -131,7 +130,7 @@ class TilesetReader:
         return bool(before) and self._has_when_renumbered(before[-1], gid - before[-1].first_gid)
 
     def _has_when_renumbered(self, tileset: Tileset, tile_id: int) -> bool:
-        """A tile that only a widened picture has shows that the map was made with that picture."""
+        """If only the widened picture has this tile, the map was made with it: number by that."""
         for change in self.resized:
             if change.tileset is tileset and 0 <= tile_id < change.columns * change.rows:
                 change.number_by(change.columns)
@@ -193,7 +192,7 @@ class TilesetReader:
         found = elements.check(raw, elements.Tile, where)
         picture = None if tileset.picture else read_picture(found, folder, where, self._measure)
         if not picture and not tileset.has(found.id):
-            return  # Tiled keeps notes on tiles whose picture is gone. Using one is the fault.
+            return  # Tiled keeps data for tiles whose picture is gone. Using one is the fault.
         group = found.objectgroup or elements.Layer()
         read, class_name = self._classes.reader.read, found.class_name or found.type
         # Tiled 1.0 put a tile's properties on its group of shapes.

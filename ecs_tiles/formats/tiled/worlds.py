@@ -132,7 +132,7 @@ def _entries(path: Path) -> Iterator[Entry]:
     yield from world.maps
     if not world.patterns:
         return
-    folder = find(".", path.parent, str(path))  # That has hot reload watch for new maps.
+    folder = find(".", path.parent, str(path))  # So that hot reload watches it for new maps.
     try:
         names = sorted(f.name for f in folder.iterdir() if f.suffix.lower() in MAP_SUFFIXES)
     except OSError as error:
