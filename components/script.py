@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ecs_tiles.components.steps import STEPS, Ease, Steps, parts_of
+from ecs_tiles.components.script_steps import STEPS, Ease, Steps, parts_of
 from ecs_tiles.ecs.component import component
 from ecs_tiles.formats.fields import Entity, Internal, Shared
 

@@ -1,6 +1,6 @@
 """The steps of a `Script`, and the decorator that declares more."""
 
-from ecs_tiles.components.steps import (
+from ecs_tiles.components.script_steps import (
     Despawn,
     Face,
     Hold,

@@ -14,7 +14,7 @@ from types import ModuleType
 import pytest
 
 from ecs_tiles import play
-from ecs_tiles.components.steps import STEPS
+from ecs_tiles.components.script_steps import STEPS
 from ecs_tiles.ecs.component import NAMED
 
 ROOT = Path(__file__).parent.parent

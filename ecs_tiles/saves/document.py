@@ -252,7 +252,7 @@ class SavedGame(Struct):
     """The fields of `Fade`."""
 
 
-class Heading(Struct):
+class SaveHeader(Struct):
     """The fields that can be read from a save of any format."""
 
     format: int = 1

@@ -12,8 +12,8 @@ from ecs_tiles.engine import Engine
 from ecs_tiles.errors import DataError
 from ecs_tiles.saves import envelope, restoring, version_1, world_state
 from ecs_tiles.saves.document import (
-    Heading,
     SavedGame,
+    SaveHeader,
     digest_of,
     error_context,
     needs_migration,
@@ -88,7 +88,7 @@ class GameState:
         kinds: list[envelope.Kind] = ["game save", "world save"]
         contents = envelope.DISK.get().read(path, *kinds[: 2 if scene else 1])
         with error_context(path):
-            is_world = scene and unpack(contents, Heading).first_scene is None
+            is_world = scene and unpack(contents, SaveHeader).first_scene is None
         if scene and is_world:
             restoring.restore(scene, contents, path)
         else:

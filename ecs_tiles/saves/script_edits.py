@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
-from ecs_tiles.components.steps import STEPS
+from ecs_tiles.components.script_steps import STEPS
 from ecs_tiles.saves.document import Value
-from ecs_tiles.scripts.cast import PLACES
+from ecs_tiles.scripts.step_names import PLACES
 
 Node = list[Any]
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecs_tiles.components import Bar, Body, Clip, Door, Label, Position, Script, Sprite, Velocity
-from ecs_tiles.components.steps import Set, Tween, parts_of
+from ecs_tiles.components.script_steps import Set, Tween, parts_of
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.field_paths import field_path

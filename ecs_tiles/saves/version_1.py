@@ -17,7 +17,7 @@ from ecs_tiles.formats.map_data import used_gids
 from ecs_tiles.formats.names import fold
 from ecs_tiles.saves.blueprints import Blueprint
 from ecs_tiles.saves.classes import without_modules
-from ecs_tiles.saves.document import Array, Heading, SavedGame, SavedWorld, pack, unpack
+from ecs_tiles.saves.document import Array, SavedGame, SavedWorld, SaveHeader, pack, unpack
 from ecs_tiles.saves.labels import label_for_path
 from ecs_tiles.saves.map_baseline import geometry_of
 from ecs_tiles.saves.map_settings import keyed, layers_of
@@ -36,7 +36,7 @@ def opened(contents: bytes, kind: type[S]) -> S:
     try:
         return unpack(contents, kind)
     except ValueError:
-        if (version := unpack(contents, Heading).format) > 2:
+        if (version := unpack(contents, SaveHeader).format) > 2:
             raise DataError(f"has format version {version}. A newer ecs-tiles wrote it.") from None
         if version != 1:
             raise

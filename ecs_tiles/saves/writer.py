@@ -18,7 +18,7 @@ from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
 from ecs_tiles.formats.fields import Named, known_types
 from ecs_tiles.formats.map_data import ObjectId
-from ecs_tiles.formats.tiled.values import ClassValue, EnumNumber
+from ecs_tiles.formats.tiled.property_values import ClassValue, EnumNumber
 from ecs_tiles.saves import classes
 from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, pack
 from ecs_tiles.saves.folders import Folders

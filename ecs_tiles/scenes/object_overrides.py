@@ -13,7 +13,7 @@ from ecs_tiles.formats.files import joined
 from ecs_tiles.formats.map_data import MapObject
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.tiled.properties import read_color
-from ecs_tiles.formats.tiled.values import ClassValue, EnumNumber
+from ecs_tiles.formats.tiled.property_values import ClassValue, EnumNumber
 from ecs_tiles.scenes.entity_fields import dotted_properties
 from ecs_tiles.scenes.unit_types import UnitType
 

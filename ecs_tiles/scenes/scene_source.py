@@ -11,7 +11,7 @@ from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.level_paths import find_level, is_level_alone, split_level, with_level
 from ecs_tiles.formats.levels import Levels
 from ecs_tiles.formats.map_data import Depth, LdtkEntity, MapData, MapObject, ObjectLayer
-from ecs_tiles.formats.maps import no_levels, open_levels, read_single_map
+from ecs_tiles.formats.map_files import no_levels, open_levels, read_single_map
 from ecs_tiles.formats.rows import RowMap, read_rows
 from ecs_tiles.formats.scene_file import MAP_SUFFIXES, SceneFile, Spawn, read_scene
 from ecs_tiles.render.pictures import measure

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ecs_tiles.components import Attachments, Bar, Clip, Identity, Label, Position, Script, Sprite
-from ecs_tiles.components.steps import Play, located
+from ecs_tiles.components.script_steps import Play, located
 from ecs_tiles.ecs.columns import ATOMS
 from ecs_tiles.ecs.component import NAMED, PACKED, name_of, named
 from ecs_tiles.errors import MOST_FAULTS, DataError, ErrorList, abridged, hint

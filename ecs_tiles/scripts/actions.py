@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ecs_tiles.components import Clip, Direction, Facing, Position, Script, Sprite
-from ecs_tiles.components.steps import (
+from ecs_tiles.components.script_steps import (
     Despawn,
     Face,
     Hold,
@@ -31,18 +31,18 @@ from ecs_tiles.formats.sheet_data import ROUNDING
 from ecs_tiles.render.cameras import Cameras
 from ecs_tiles.render.sheet_cache import SheetCache
 from ecs_tiles.render.sheets import no_clip
-from ecs_tiles.scripts.cast import Cast
 from ecs_tiles.scripts.claims import Claims
+from ecs_tiles.scripts.step_names import StepNames
 from ecs_tiles.tilemap.axes import cell_under_feet
 from ecs_tiles.tilemap.map import TileMap, axes_of
 
 
 class Actions:
-    def __init__(self, resources: Resources, cast: Cast, claims: Claims) -> None:
+    def __init__(self, resources: Resources, names: StepNames, claims: Claims) -> None:
         self._entities, self._tiles = resources[Entities], resources[TileMap]
         self._events, self._clock = resources[Events], resources[Clock]
         self._camera, self._sheets = resources[Cameras][0], resources[SheetCache]
-        self._cast, self._claims = cast, claims
+        self._names, self._claims = names, claims
 
     def start(self, part: Any, unit: int, owner: int, script: Script) -> float:
         """Gives the seconds that it lasts, if that is known. One that cannot be done takes none."""
@@ -53,7 +53,7 @@ class Actions:
             case Face(Facing() as way):
                 self._face(unit, way)
             case LookAt(target):
-                self._look_at(unit, self._cast.unit_or_object(target, owner, script))
+                self._look_at(unit, self._names.unit_or_object(target, owner, script))
             case Despawn():
                 entities.despawn(unit)
             case Set(field, to):
@@ -77,9 +77,9 @@ class Actions:
         """One that has walked up to another unit turns to it."""
         for walk in parts:
             if type(walk) is Walk and not isinstance(walk.to, tuple):
-                goal = self._cast.unit_or_object(walk.to, owner, script)
+                goal = self._names.unit_or_object(walk.to, owner, script)
                 if not isinstance(goal, MapObject):
-                    self._look_at(self._cast.unit(walk.who, owner, script), goal)
+                    self._look_at(self._names.unit(walk.who, owner, script), goal)
 
     def _face(self, unit: int, way: Facing) -> None:
         if direction := self._entities.find(unit, Direction):
@@ -105,7 +105,7 @@ class Actions:
     def _walk(self, walk: Walk, unit: int, owner: int, script: Script) -> None:
         if isinstance(walk.to, tuple):
             self._claims.walk(owner, script, unit, walk.to, walk.speed, walk.nearest)
-        elif point := self._position_of(goal := self._cast.unit_or_object(walk.to, owner, script)):
+        elif point := self._position_of(goal := self._names.unit_or_object(walk.to, owner, script)):
             cell = cell_under_feet(axes_of(self._tiles), *point)
             nearest = walk.nearest or not isinstance(goal, MapObject)
             self._claims.walk(owner, script, unit, cell, walk.speed, nearest)
@@ -113,7 +113,7 @@ class Actions:
     def _pan(self, pan: Pan, owner: int, script: Script) -> float:
         if isinstance(pan.target, tuple):
             self._camera.pan_to(pan.target, pan.seconds)
-        elif isinstance(goal := self._cast.unit_or_object(pan.target, owner, script), MapObject):
+        elif isinstance(goal := self._names.unit_or_object(pan.target, owner, script), MapObject):
             self._camera.pan_to(self._tiles.feet(goal), pan.seconds)
         elif self._entities.find(goal, Position):
             self._camera.pan_to(goal, pan.seconds)

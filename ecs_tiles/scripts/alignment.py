@@ -5,7 +5,16 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from ecs_tiles.components import Script
-from ecs_tiles.components.steps import Despawn, Face, LookAt, Release, Set, Signal, Wait, parts_of
+from ecs_tiles.components.script_steps import (
+    Despawn,
+    Face,
+    LookAt,
+    Release,
+    Set,
+    Signal,
+    Wait,
+    parts_of,
+)
 
 INSTANT = Signal, Face, LookAt, Despawn, Set, Release
 

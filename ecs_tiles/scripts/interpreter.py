@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ecs_tiles.components import Identity, Script
-from ecs_tiles.components.steps import Signal, Tween, WaitFor, parts_of
+from ecs_tiles.components.script_steps import Signal, Tween, WaitFor, parts_of
 from ecs_tiles.ecs.access import Write
 from ecs_tiles.ecs.dispatch import Events
 from ecs_tiles.ecs.entities import Entities
@@ -31,10 +31,10 @@ from ecs_tiles.jit.types import Slots
 from ecs_tiles.navigation.steering import Steering
 from ecs_tiles.scripts.actions import Actions
 from ecs_tiles.scripts.alignment import realign
-from ecs_tiles.scripts.cast import Cast
 from ecs_tiles.scripts.claims import Claims
 from ecs_tiles.scripts.glides import Glides
 from ecs_tiles.scripts.listeners import Listeners, awaited
+from ecs_tiles.scripts.step_names import StepNames
 from ecs_tiles.scripts.tweens import Tweens
 
 SCRIPTS = "scripts"
@@ -44,7 +44,7 @@ AT_ONCE = -math.inf
 
 
 @dataclass
-class Turn:
+class TickState:
     """What matters only while the scripts are having their turn in one tick."""
 
     released: deque[int] = field(default_factory=deque)
@@ -72,9 +72,9 @@ class Interpreter:
         self._entities = entities = resources[Entities]
         self._events, self._world, self._table = resources[Events], world, entities.table(Script)
         self._records = resources.getter(Write[Script])
-        self._cast = Cast(resources, names_in_files)
+        self._names = StepNames(resources, names_in_files)
         self._claims = Claims(resources[Steering], self._events, resources[Input])
-        self._actions = Actions(resources, self._cast, self._claims)
+        self._actions = Actions(resources, self._names, self._claims)
         self._listeners, self._glides = Listeners(entities), resources[Glides]
         self._tweens = Tweens(entities, self._glides)
         self._is_changed = Derived(
@@ -83,7 +83,7 @@ class Interpreter:
         self._arrivals: list[int] = entities.slots(Script).tolist()
         """The slots that have gained a Script since the last look, and maybe others."""
         self._table.logs.append(self._arrivals)
-        self._turn = Turn()
+        self._turn = TickState()
 
     def tick(self, dt: float) -> None:
         entities = self._entities
@@ -121,12 +121,12 @@ class Interpreter:
             if script.running is not None and not realign(script):
                 self._claims.call_off_walks(script)
             script.running, script.wake = script.steps, AT_ONCE
-            if (strangers := self._cast.strangers(script.steps)) != script.strangers:
+            if (strangers := self._names.strangers(script.steps)) != script.strangers:
                 script.strangers = strangers
 
     def _run(self, due: list[int]) -> None:
         """Signals go last, so that a script that reaches its WaitFor in this tick hears them."""
-        self._turn = turn = Turn()
+        self._turn = turn = TickState()
         try:
             for entity in due:
                 self._resume(entity, poll=True)
@@ -136,7 +136,7 @@ class Interpreter:
                 else:
                     self._resume(heappop(turn.signalling)[1], may_signal=True)
         finally:
-            self._turn = Turn()
+            self._turn = TickState()
 
     def _resume(self, entity: int, poll: bool = False, may_signal: bool = False) -> None:
         """Take a script as far as it can go. Any call to the game's code may replace it."""
@@ -183,7 +183,7 @@ class Interpreter:
             if type(part) is Signal:
                 self._release(part.name)
                 signals.append(part.name)
-            elif not (unit := self._cast.unit(getattr(part, "who", ""), entity, script)):
+            elif not (unit := self._names.unit(getattr(part, "who", ""), entity, script)):
                 continue
             elif hasattr(part, "start"):
                 part.start(self._world(), unit)
@@ -201,7 +201,7 @@ class Interpreter:
         """Update the game's own steps. One that ends now has lasted `took` seconds."""
         for number in _polled(script, parts):
             if self._is_on(entity, script):
-                unit = self._cast.unit(getattr(parts[number], "who", ""), entity, script)
+                unit = self._names.unit(getattr(parts[number], "who", ""), entity, script)
                 if not unit or parts[number].update(self._world(), unit, max(script.elapsed, 0.0)):
                     script.finished += (number,)
                     script.length = max(script.length, took)

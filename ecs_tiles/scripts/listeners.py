@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from ecs_tiles.components import Script
-from ecs_tiles.components.steps import WaitFor, parts_of
+from ecs_tiles.components.script_steps import WaitFor, parts_of
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.formats.names import fold
 

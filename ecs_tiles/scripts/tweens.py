@@ -8,7 +8,7 @@ import numpy as np
 
 from ecs_tiles.components import Position, Script
 from ecs_tiles.components.script import Tweening
-from ecs_tiles.components.steps import Tween
+from ecs_tiles.components.script_steps import Tween
 from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.field_paths import FieldPath, field_path

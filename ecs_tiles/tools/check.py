@@ -22,7 +22,7 @@ from ecs_tiles.scenes.loading import assemble, may_be_lost
 from ecs_tiles.scenes.object_spawns import place_of
 from ecs_tiles.scenes.scene_source import find_scene, read_source
 from ecs_tiles.scenes.travel import arrival_point
-from ecs_tiles.scripts.cast import nobody
+from ecs_tiles.scripts.step_names import nobody
 from ecs_tiles.tilemap.solids import GROUND
 from ecs_tiles.tools.edge_walks import EdgeWalks
 from ecs_tiles.tools.modules import import_modules

@@ -81,7 +81,7 @@ def parser() -> argparse.ArgumentParser:
     preview.add_argument("--tile-size", type=_count, default=32, metavar="N", help="in pixels")
     _add_import_option(preview)
 
-    schema = command("schema", "tools.schema:schema", "write schemas and custom types for editors")
+    schema = command("schema", "tools.schemas:schema", "write schemas and custom types for editors")
     schema.add_argument("units", type=Path, nargs="*", metavar="UNITS", help="default: units.toml")
     schema.add_argument("-o", "--output", type=Path, default=Path("schema"), metavar="FOLDER")
     schema.add_argument("--reference", type=Path, metavar="FILE", help="write Markdown instead")

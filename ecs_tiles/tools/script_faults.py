@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ecs_tiles.components import Attachments, Body, Script, Sprite
-from ecs_tiles.components.steps import Play, Set, Tween, Walk, located
+from ecs_tiles.components.script_steps import Play, Set, Tween, Walk, located
 from ecs_tiles.ecs.component import name_of, needs_of
 from ecs_tiles.ecs.field_paths import split_path
 from ecs_tiles.errors import DataError, hint
@@ -12,7 +12,7 @@ from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.fields import field_types
 from ecs_tiles.formats.names import fold
 from ecs_tiles.render.sheets import no_clip, read_sheet
-from ecs_tiles.scripts.cast import names_in, nobody
+from ecs_tiles.scripts.step_names import names_in, nobody
 from ecs_tiles.world import World, engine_of
 
 Components = dict[type[Any], Any]

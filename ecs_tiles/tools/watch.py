@@ -17,7 +17,7 @@ from ecs_tiles.tools.reloader import Reloader
 from ecs_tiles.tools.tool import Tool
 from ecs_tiles.world import World
 
-NEWS_SECONDS, MISHAP_SECONDS = 1.2, 6.0
+NOTICE_SECONDS, PLAY_FAULT_SECONDS = 1.2, 6.0
 MOST_LINES = 12
 POLL_MS = 500
 """How often files are looked at anyway, since some drives and systems tell of no changes."""
@@ -30,28 +30,28 @@ class Watch(Tool):
         self.faults: tuple[str, ...] = ()
         """What is wrong with the files, while they cannot be loaded."""
         self._reloader = Reloader(game)
-        self._mishap: tuple[str, ...] = ()
-        self._mishap_ends = self._news_ends = 0.0
+        self._play_faults: tuple[str, ...] = ()
+        self._play_faults_end = self._notice_ends = 0.0
         self._pen = Pen(20)
         self._banner: tuple[object, pygame.Surface] | None = None
-        self._stirred, self._stop = Event(), Event()
+        self._may_be_stale, self._stop = Event(), Event()
         self._thread: Thread | None = None
         self._listen()
 
     def update(self) -> None:
         if self._reloader.notice_scenes():
             self._listen()
-        if self._stirred.is_set():
-            self._stirred.clear()
+        if self._may_be_stale.is_set():
+            self._may_be_stale.clear()
             if self._reloader.is_stale():
                 self._reload()
                 self._listen()
 
     def rescue(self, error: DataError) -> bool:
         """A fault that play runs into, as behind a door, shows for a while."""
-        if error.faults != self._mishap:
+        if error.faults != self._play_faults:
             print(error, file=sys.stderr)
-        self._mishap, self._mishap_ends = error.faults, monotonic() + MISHAP_SECONDS
+        self._play_faults, self._play_faults_end = error.faults, monotonic() + PLAY_FAULT_SECONDS
         return True
 
     def close(self) -> None:
@@ -69,8 +69,8 @@ class Watch(Tool):
                 print(error, file=sys.stderr)
             self.faults = error.faults
         else:
-            self.faults = self._mishap = ()
-            self._news_ends = monotonic() + NEWS_SECONDS
+            self.faults = self._play_faults = ()
+            self._notice_ends = monotonic() + NOTICE_SECONDS
 
     def _listen(self) -> None:
         """Watch folders, not files: an editor that saves by renaming makes a new file each time."""
@@ -93,22 +93,22 @@ class Watch(Tool):
                 yield_on_timeout=True,
                 recursive=False,
             ):
-                self._stirred.set()
+                self._may_be_stale.set()
         while not self._stop.wait(POLL_MS / 1000):
-            self._stirred.set()
+            self._may_be_stale.set()
 
     def draw(self, surface: pygame.Surface) -> None:
-        if self._mishap and monotonic() > self._mishap_ends:
-            self._mishap = ()
-        faults = self.faults or self._mishap
-        if faults or monotonic() < self._news_ends:
+        if self._play_faults and monotonic() > self._play_faults_end:
+            self._play_faults = ()
+        faults = self.faults or self._play_faults
+        if faults or monotonic() < self._notice_ends:
             key = faults, surface.get_width()
             if not self._banner or self._banner[0] != key:
-                self._banner = key, self._report(*key) if faults else self._news()
+                self._banner = key, self._report(*key) if faults else self._notice()
             banner = self._banner[1]
             surface.blit(banner, banner.get_rect(midtop=(surface.get_width() // 2, MARGIN)))
 
-    def _news(self) -> pygame.Surface:
+    def _notice(self) -> pygame.Surface:
         box = panel(self._pen.width("Reloaded") + 2 * PADDING, LINE + 2 * PADDING - 2, GREEN)
         self._pen.write(box, "Reloaded", GREEN, PADDING, PADDING)
         return box

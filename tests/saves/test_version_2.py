@@ -8,7 +8,7 @@ import pytest
 
 from ecs_tiles import Signalled
 from ecs_tiles.components import Controlled, Label, Position, Script, Sprite
-from ecs_tiles.components.steps import STEPS
+from ecs_tiles.components.script_steps import STEPS
 from ecs_tiles.ecs.component import NAMED
 from ecs_tiles.testing import assert_replay, collect, until
 

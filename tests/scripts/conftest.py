@@ -1,7 +1,7 @@
 import pytest
 
 from ecs_tiles import Signalled, TileMap, World
-from ecs_tiles.components.steps import STEPS
+from ecs_tiles.components.script_steps import STEPS
 from ecs_tiles.ecs.component import NAMED
 
 

@@ -12,7 +12,7 @@ from ecs_tiles.formats.toml import read_toml
 from ecs_tiles.steps import Face, Play, Signal, Together, Tween, Wait, Walk, step
 from ecs_tiles.tools.check import find_faults
 from ecs_tiles.tools.declarations import as_data, as_toml
-from ecs_tiles.tools.schema import units_schema
+from ecs_tiles.tools.schemas import units_schema
 
 SCENE = """
 units = ["units.toml"]

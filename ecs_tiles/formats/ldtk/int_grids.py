@@ -4,7 +4,7 @@ import numpy as np
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.ldtk import schema
-from ecs_tiles.formats.ldtk.tilesets import add_tileset
+from ecs_tiles.formats.ldtk.level_tilesets import add_tileset
 from ecs_tiles.formats.map_data import IntGridLayer, MapData, Tile, Tileset
 from ecs_tiles.formats.tiled.properties import read_color
 from ecs_tiles.formats.typed_json import decode

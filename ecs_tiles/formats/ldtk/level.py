@@ -6,10 +6,10 @@ from pathlib import Path
 from ecs_tiles.errors import DataError, ErrorList
 from ecs_tiles.formats import limits
 from ecs_tiles.formats.ldtk import schema
-from ecs_tiles.formats.ldtk.entities import EntityReader
+from ecs_tiles.formats.ldtk.entity_reader import EntityReader
 from ecs_tiles.formats.ldtk.int_grids import int_grid_layer
+from ecs_tiles.formats.ldtk.level_tilesets import Tilesets, find_picture
 from ecs_tiles.formats.ldtk.stacking import Stack, stacked
-from ecs_tiles.formats.ldtk.tilesets import Tilesets, find_picture
 from ecs_tiles.formats.map_data import (
     ImageLayer,
     Layer,

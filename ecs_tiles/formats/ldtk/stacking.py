@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
 from ecs_tiles.formats.ldtk import schema
-from ecs_tiles.formats.ldtk.tilesets import Tilesets
+from ecs_tiles.formats.ldtk.level_tilesets import Tilesets
 from ecs_tiles.formats.map_data import FLIP_X, FLIP_Y, MapData, Tile, Tileset
 
 Ints = NDArray[np.int64]

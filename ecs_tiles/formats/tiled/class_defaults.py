@@ -6,9 +6,9 @@ from ecs_tiles.errors import DataError
 from ecs_tiles.formats import limits
 from ecs_tiles.formats.map_data import Properties
 from ecs_tiles.formats.tiled import elements
-from ecs_tiles.formats.tiled.project import Definition, Project
+from ecs_tiles.formats.tiled.custom_types import Definition, Project
 from ecs_tiles.formats.tiled.properties import PropertyReader, inherit
-from ecs_tiles.formats.tiled.values import ClassValue
+from ecs_tiles.formats.tiled.property_values import ClassValue
 
 MOST_VALUES = 10_000
 """The defaults of one class, counting those of the classes in it."""

@@ -11,10 +11,10 @@ from ecs_tiles.formats.map_data import ImageLayer, MapData, Measure, ObjectLayer
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.tiled import elements
 from ecs_tiles.formats.tiled.class_defaults import ClassDefaults
+from ecs_tiles.formats.tiled.custom_types import Project
 from ecs_tiles.formats.tiled.documents import open_document
 from ecs_tiles.formats.tiled.layers import Leaf, flatten
 from ecs_tiles.formats.tiled.objects import ObjectReader
-from ecs_tiles.formats.tiled.project import Project
 from ecs_tiles.formats.tiled.properties import inherit, read_color
 from ecs_tiles.formats.tiled.tile_data import read_cells
 from ecs_tiles.formats.tiled.tilesets import TilesetReader, read_picture

@@ -11,8 +11,8 @@ from ecs_tiles.formats.files import joined
 from ecs_tiles.formats.map_data import Color, ObjectId, Properties
 from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.tiled import elements
-from ecs_tiles.formats.tiled.project import Definition, Project
-from ecs_tiles.formats.tiled.values import ClassValue, EnumNumber, copied
+from ecs_tiles.formats.tiled.custom_types import Definition, Project
+from ecs_tiles.formats.tiled.property_values import ClassValue, EnumNumber, copied
 
 SCALARS: dict[str, type] = {"int": int, "object": int, "float": float, "bool": bool}
 

@@ -57,8 +57,8 @@ def test_a_project_may_be_saved_as_json(tmp_path):
 
 
 def test_a_project_is_read_once_until_it_changes(tmp_path, monkeypatch):
-    path, reads, real = tmp_path / "world.ldtk", [], typed_json.read_bytes
-    monkeypatch.setattr(typed_json, "read_bytes", lambda file: reads.append(file) or real(file))
+    path, reads, real = tmp_path / "world.ldtk", [], typed_json.read_text
+    monkeypatch.setattr(typed_json, "read_text", lambda file: reads.append(file) or real(file))
     for width in 16, 64:
         write_project(path, level("A", size=(width, 16)), level("B"), level("C"))
         assert [load_scene(f"{path}#{n}").map.pixel_size[0] for n in "ABC"] == [width, 32, 32]

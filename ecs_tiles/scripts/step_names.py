@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from ecs_tiles.components import Identity, Script
-from ecs_tiles.components.steps import LookAt, Pan, Steps, Walk, parts_of
+from ecs_tiles.components.script_steps import LookAt, Pan, Steps, Walk, parts_of
 from ecs_tiles.ecs.changes import Changes
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.system import Resources
@@ -26,7 +26,7 @@ def names_in(part: Any) -> Iterator[tuple[str, str]]:
             yield field, name
 
 
-class Cast:
+class StepNames:
     """A name that matches nothing is either a despawned unit's, which is skipped, or a typo.
 
     It is a typo if no file has it, and no unit had it as the script began or at any step since.

@@ -12,12 +12,12 @@ from msgspec import Meta
 from ecs_tiles import Entity, component, load_scene
 from ecs_tiles.assets import rules
 from ecs_tiles.components import Body, Direction, Facing
-from ecs_tiles.components.steps import STEPS
+from ecs_tiles.components.script_steps import STEPS
 from ecs_tiles.ecs.component import NAMED
 from ecs_tiles.tools.cli import main
 from ecs_tiles.tools.declarations import fields_of
 from ecs_tiles.tools.reference import reference_page
-from ecs_tiles.tools.schema import scene_schema, units_schema
+from ecs_tiles.tools.schemas import scene_schema, units_schema
 
 SAMPLE = Path(rules.__file__).parent
 
