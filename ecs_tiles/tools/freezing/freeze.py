@@ -13,7 +13,18 @@ from ecs_tiles.jit.baseline import baseline_environment
 
 REHEARSED = "ECS_TILES_REHEARSED"
 """The variable of the environment that tells our hook where the compiled code is."""
-UNUSED = ("readline",)
+UNUSED = (
+    "numba.np.ufunc.omppool",
+    "numba.np.ufunc.tbbpool",
+    "numba.pycc",
+    "numba.testing",
+    "numba.tests",
+    "numpy.f2py",
+    "pydoc_data",
+    "readline",  # It is under the GPL, too.
+    "zstandard.backend_cffi",
+    "zstandard._cffi",
+)
 """Modules that the engine's libraries would bring along, and that no game runs."""
 
 
