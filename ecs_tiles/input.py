@@ -1,6 +1,8 @@
 """Named actions, and the keys, buttons and sticks that are bound to them."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import pygame
@@ -89,7 +91,7 @@ class Input(Sealed):
         self.release(action)
 
     def pressed(self, action: str) -> bool:
-        """Whether the action went down just before this tick."""
+        """Whether the action went down just before this tick or, in a Tool, this frame."""
         return (self._known(action), True) in self._this_tick
 
     def released(self, action: str) -> bool:
@@ -196,6 +198,16 @@ def release_devices(input: Input) -> None:
 def pending_changes(input: Input) -> list[tuple[str, bool]]:
     """The actions that have gone down (True) or up since the last tick. The list may be edited."""
     return input._changes
+
+
+@contextmanager
+def showing(input: Input, changes: list[tuple[str, bool]]) -> Iterator[None]:
+    """Inside the block, `pressed` and `released` tell of these changes, and not of a tick's."""
+    of_tick, input._this_tick = input._this_tick, changes
+    try:
+        yield
+    finally:
+        input._this_tick = of_tick
 
 
 def presses(input: Input) -> list[str]:

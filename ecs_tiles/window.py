@@ -14,7 +14,7 @@ from ecs_tiles.devices.gamepads import by_move, open_pads
 from ecs_tiles.devices.loading_screen import Closed, LoadingScreen
 from ecs_tiles.devices.screen import Screen, Size, checked_resolution
 from ecs_tiles.errors import DataError
-from ecs_tiles.input import handle_releases, pending_changes, release_devices
+from ecs_tiles.input import handle_releases, pending_changes, release_devices, showing
 from ecs_tiles.jit.cache import is_frozen
 from ecs_tiles.jit.interrupts import watched_by
 from ecs_tiles.jit.warmup import load_in_background
@@ -174,7 +174,7 @@ class Window:
             fps = FPS_WITH_VSYNC if self._screen and self._screen.vsync else FPS
         limiter, then = pygame.time.Clock(), time.perf_counter()
         if frames == 0:
-            self._draw(1.0)
+            self._draw(1.0, [])
         for _ in count() if frames is None else range(frames):
             if self.visible:
                 limiter.tick(fps)
@@ -187,9 +187,8 @@ class Window:
     def frame(self, seconds: float) -> None:
         """Take in events, run the ticks that are due, and draw."""
         game = self._game
-        for move in by_move(pygame.event.get() if pygame.display.get_init() else ()):
-            self._handle(move)
-        with watched_by(self._keep_alive):
+        fresh = self._take_events()
+        with watched_by(self._keep_alive), showing(game.input, fresh):
             for tool in self._tools:
                 tool.update()
         changes = pending_changes(game.input)
@@ -202,7 +201,17 @@ class Window:
         if not game.paused:
             with self._rescued(), watched_by(self._keep_alive):
                 self._step(seconds)
-        self._draw(self._pacer.alpha)
+        self._draw(self._pacer.alpha, fresh)
+
+    def _take_events(self) -> list[tuple[str, bool]]:
+        """Gives the actions that they made go down or up. In a pause, those are for Tools alone."""
+        input, waiting = self._game.input, len(pending_changes(self._game.input))
+        for move in by_move(pygame.event.get() if pygame.display.get_init() else ()):
+            self._handle(move)
+        fresh = pending_changes(input)[waiting:]
+        if self._game.paused:
+            pending_changes(input)[waiting:] = [c for c in fresh if c[0] in ("pause", "quit")]
+        return fresh
 
     def _keep_alive(self, done: float | None) -> None:
         """Answer the desktop during a compile. A tick is never cut short, so closing waits."""
@@ -265,7 +274,7 @@ class Window:
             else:
                 self.surface = pygame.Surface(camera.view)
 
-    def _draw(self, alpha: float) -> None:
+    def _draw(self, alpha: float, fresh: list[tuple[str, bool]]) -> None:
         self._fit_view()
         with self._rescued():
             if not engine_of(world_of(self._game)).warm:
@@ -274,13 +283,14 @@ class Window:
         if self._player_paused:
             self.surface.fill((110, 110, 130), special_flags=pygame.BLEND_RGB_MULT)
             self._label("Paused")
-        for tool in self._tools:
-            if not (self._resolution and tool.window_pixels):
-                tool.draw(self.surface)
-        window = self._screen.enlarge() if self._screen else self.surface
-        for tool in self._tools:
-            if self._resolution and tool.window_pixels:
-                tool.draw(window)
+        with showing(self._game.input, fresh):
+            for tool in self._tools:
+                if not (self._resolution and tool.window_pixels):
+                    tool.draw(self.surface)
+            window = self._screen.enlarge() if self._screen else self.surface
+            for tool in self._tools:
+                if self._resolution and tool.window_pixels:
+                    tool.draw(window)
         if self._screen:
             pygame.display.flip()
 

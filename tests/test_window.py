@@ -197,3 +197,29 @@ def test_posting_quit_ends_a_game_that_has_no_window(monkeypatch, driver):
     world.add_system(lambda world, dt: pygame.event.post(pygame.event.Event(pygame.QUIT)))
     play(world, frames=50, headless=True)
     assert (world.clock.tick, os.environ["SDL_VIDEODRIVER"]) == (2, driver)
+
+
+@pytest.mark.parametrize("ticks_a_frame", [0.4, 1, 3])
+def test_a_tool_sees_each_press_once_and_keeps_the_one_that_ends_its_pause(window, ticks_a_frame):
+    world, seen, heard = window[0], [], []
+
+    class Menu(Tool):
+        def update(self):
+            if world.input.pressed("interact"):
+                seen.append(world.paused)
+                world.paused = False
+
+    def open_menu(world, dt):
+        if world.input.pressed("interact"):
+            heard.append(world.clock.tick)
+            world.paused = True
+
+    world.add_system(open_menu)
+    window = Window(world, [Menu()], "test")
+    for is_open in True, False:
+        for kind in (pygame.KEYDOWN, pygame.KEYUP):
+            pygame.event.post(Event(kind, key=pygame.K_RETURN))
+        for _ in range(6):
+            window.frame(ticks_a_frame * world.clock.dt)
+        assert world.paused == is_open
+    assert (seen, heard) == ([False, True], [1])

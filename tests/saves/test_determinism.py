@@ -63,6 +63,7 @@ def test_saves_go_on_alike_in_other_processes_with_other_hash_seeds(scenes, tmp_
 def test_drawing_and_the_frame_rate_make_no_difference(scenes, fps):
     drawn, unseen = scenes.make(4), scenes.make(4)
     pygame.display.init()
+    pygame.font.init()
     window = Window(drawn, (), "test")
     for _ in range(fps):
         window.frame(1 / fps)
