@@ -111,6 +111,8 @@ class Camera(Sealed):
     @bounds.setter
     def bounds(self, bounds: str | Iterable[float] | None) -> None:
         given: Any = bounds if isinstance(bounds, str | None) else tuple(map(float, bounds))
+        if self._rooms:
+            raise ValueError("`rooms` sets the bounds. To set your own, first make `rooms` None.")
         self._rectangle(given)
         self._corner_before_bounds = self._corner_before_bounds or (self.x, self.y)
         self._bounds = given

@@ -156,7 +156,7 @@ def _revise_camera(engine: Engine, old: CameraSettings, new: CameraSettings) -> 
     for name in ("zoom", "focus", "dead_zone", "smoothing", "rooms", "room_glide"):
         if getattr(old, name) == getattr(state, name) != getattr(new, name):
             setattr(camera, name, getattr(new, name))
-    if old.bounds == state.bounds != new.bounds:
+    if camera.rooms is None and old.bounds == camera.bounds != new.bounds:
         camera.bounds = new.bounds
     if new.follow != old.follow or (camera.target and not entities.exists(camera.target)):
         players = (entity for entity, _ in entities.query((Controlled, Position)))

@@ -189,6 +189,8 @@ def _aim_camera(world: World, scene: SceneFile, visited: bool) -> None:
         camera.bounds = settings.bounds
     except (DataError, ValueError) as error:
         raise DataError(f"{scene.file}: camera.bounds: {error}") from None
+    if settings.rooms is not None and settings.bounds is not None:
+        raise DataError(f"{scene.file}: camera.bounds: `rooms` sets the bounds. Give only one.")
     camera.rooms, camera.room_glide = settings.rooms, settings.room_glide
     if settings.follow is not None:
         try:

@@ -124,3 +124,25 @@ def test_bad_rooms_are_refused(world, tmp_path, monkeypatch):
     write_dungeon((0, 160), kind="romo")
     [fault], _ = find_faults(Path("dungeon.toml"))
     assert fault.endswith('camera.rooms: no map object has the class "romo". Did you mean "room"?')
+
+
+def test_bounds_that_rooms_would_overwrite_are_refused(world, tmp_path):
+    with pytest.raises(ValueError, match="first make `rooms` None"):
+        world.camera.bounds = 0, 0, 320, 96
+    assert world.camera.bounds == (0, 0, *VIEW)
+
+    scene = tmp_path / "scene.toml"
+    scene.write_text('map.rows = ".."\ncamera = { rooms = [32, 32], bounds = [0, 0, 64, 32] }')
+    assert find_faults(scene)[0] == (
+        f"{scene}: camera.bounds: `rooms` sets the bounds. Give only one.",
+    )
+
+
+def test_a_save_follows_a_patch_from_rooms_to_bounds(tmp_path):
+    scene = tmp_path / "scene.toml"
+    text = 'map.rows = "...."\nspawn = [{ at = [0, 0], controlled = {} }]\ncamera.'
+    scene.write_text(text + "rooms = [32, 32]")
+    saved = Game(scene).snapshot()
+    scene.write_text(text + "bounds = [0, 0, 96, 32]")
+    (game := Game(scene)).restore(saved)
+    assert (game.world.camera.rooms, game.world.camera.bounds) == (None, (0, 0, 96, 32))
