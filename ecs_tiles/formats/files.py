@@ -49,6 +49,17 @@ def find(written: str, folder: Path, where: str) -> Path:
     return path
 
 
+def find_or_new(written: str | Path) -> Path:
+    """A file to write or to read: found as far as its folders exist, and as written from there."""
+    path = Path()
+    for part in Path(str(written).replace("\\", "/")).parts:
+        try:
+            path = find(part, path, "")
+        except DataError:
+            path /= part
+    return path
+
+
 def joined(written: str, folder: Path) -> Path:
     """The full form of a path written in data. Unlike with `find`, nothing need be there."""
     path = folder.absolute() / written.replace("\\", "/")

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pygame
 
+from ecs_tiles.formats.files import find_or_new
 from ecs_tiles.saves.replay import OLDEST_CHECKED, Replay, ReplayDiffers, play_back, unchecked
 from ecs_tiles.scenes.game import Game, world_of
 from ecs_tiles.testing.plugin import UPDATE_FRAMES
@@ -19,7 +20,7 @@ def assert_frame(game: World | Game | pygame.Surface, path: str | Path, toleranc
     written beside the picture, and `NAME.diff.png` with the differing pixels in red.
     """
     __tracebackhide__ = True
-    frame, path = _frame(game), Path(path)
+    frame, path = _frame(game), find_or_new(path)
     actual, difference = path.with_suffix(".actual.png"), path.with_suffix(".diff.png")
     path.parent.mkdir(parents=True, exist_ok=True)
     actual.unlink(missing_ok=True)

@@ -134,6 +134,16 @@ def test_the_plugin_gives_clean_contexts_updates_frames_and_prints_worlds(tmp_pa
     assert (tmp_path / "frame.png").exists()
 
 
+def test_a_frame_is_found_whatever_its_letter_case_and_slashes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv(UPDATE_FRAMES, "1")
+    assert_frame(corridor(), "Frames/Hall.png")
+    assert_frame(corridor(), "frames\\new.png")
+    monkeypatch.delenv(UPDATE_FRAMES)
+    assert_frame(corridor(), "frames\\hall.PNG")
+    assert {path.name for path in tmp_path.rglob("*")} == {"Frames", "Hall.png", "new.png"}
+
+
 def test_an_undo_does_not_bring_back_a_key_that_was_let_go():
     world, history = corridor(), []
     world.add_system(
