@@ -18,6 +18,7 @@ from ecs_tiles.render.pictures import measure
 from ecs_tiles.scenes.object_overrides import overrides_of
 from ecs_tiles.scenes.object_spawns import name_referred, object_spawns
 from ecs_tiles.scenes.unit_types import UnitTypes
+from ecs_tiles.tilemap.lookup import title
 from ecs_tiles.tilemap.map import TileMap
 
 
@@ -195,5 +196,6 @@ def _tile_map(scene: SceneFile, data: MapData, types: UnitTypes, errors: ErrorLi
     except DataError as error:
         lead = "" if data.source == scene.path else f"{scene.file}: "
         tiles = TileMap(data, units=types)
-        errors.found += [lead + fault for fault in error.faults]
+        level = f"{title(data)}: " if scene.levels else ""  # Every level would say the same.
+        errors.found += [lead + fault.removeprefix(level) for fault in error.faults]
         return tiles

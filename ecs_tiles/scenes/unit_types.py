@@ -191,22 +191,28 @@ class UnitTypes(Mapping[str, UnitType]):
         for unit in result._types.values():
             with errors.caught():
                 result._family_size(unit, [], sizes)
+            if not sizes.get(unit.name):
+                unit.flawed.add(Attachments)
         return result
 
     def _family_size(self, unit: UnitType, chain: list[str], known: dict[str, int]) -> int:
         """How many units a spawn of a type makes, with its attachments and theirs."""
-        place, line = unit.place.at("attachments").at("types"), [*chain, unit.name]
+        origin = self[unit.origins.get((Attachments, "types"), unit.name)]
+        place, line = origin.place.at("attachments").at("types"), [*chain, unit.name]
         if unit.name in chain:
             raise place.fault(f"a cycle: {' -> '.join(line)}.")
         if unit.name not in known:
-            known[unit.name] = 1
+            known[unit.name], size = 0, 1  # It stays 0 on a fault, which is then raised once.
             for name in (unit.parts.get(Attachments) or {}).get("types", ()):
                 if len(line) >= limits.NESTING:
                     raise place.fault(f"more than {limits.NESTING} types deep.")
                 if self.complete or name in self:
-                    known[unit.name] += self._family_size(self.named(name, place), line, known)
-            if known[unit.name] > LARGEST_FAMILY:
+                    if not (more := self._family_size(self.named(name, place), line, known)):
+                        return 0
+                    size += more
+            if size > LARGEST_FAMILY:
                 raise place.fault(f"makes more than the limit of {LARGEST_FAMILY:,} units.")
+            known[unit.name] = size
         return known[unit.name]
 
     def _resolve(self, unit: UnitType, chain: list[str], errors: ErrorList) -> None:

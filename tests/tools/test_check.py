@@ -96,6 +96,7 @@ SLIPS = [
     ("units.toml", "[[1, 1], [2, 2]]", "'rounds'", 'guard.patrol.route: there is no object "round'),
     ("units.toml", "[2, 2]]", "[9, 2]]", "guard.patrol.route: [9, 2] is outside the 8x5 map."),
     ("units.toml", '"water"', '"watr"', 'duck.body.crosses: no map has an obstacle "watr". Did'),
+    ("units.toml", "[hero]", "attachments.types = ['dcuk']\n[hero]", "walker.attachments.types: "),
     ("units.toml", "crosses", "croses", "duck.body.croses: no such field."),
     ("town.toml", "units.toml", "unit.toml", 'units[0]: there is no "unit.toml"'),
     ("town.toml", "units =", "unit =", 'unit: no such field. Did you mean "units"?'),
@@ -224,3 +225,15 @@ def test_a_unit_deep_in_a_passage_that_is_too_narrow_is_reported(tmp_path, col, 
     """)
     found, _ = find_faults(tmp_path / "yard.toml")
     assert ["too narrow" in fault for fault in found] == [True] * faults
+
+
+def test_a_misspelt_layer_is_one_fault_for_all_levels(tmp_path):
+    level = """<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+        <layer name="Walls"><data encoding="csv">0</data></layer></map>"""
+    maps = [{"fileName": f"{number}.tmx", "x": 8 * number, "y": 0} for number in range(3)]
+    for each in maps:
+        (tmp_path / each["fileName"]).write_text(level)
+    (tmp_path / "land.world").write_text(json.dumps({"maps": maps}))
+    (scene := tmp_path / "game.toml").write_text('map = "land.world"\nsolid = ["Wals"]')
+    fault = f'{scene}: solid: there is no layer "Wals". Did you mean "Walls"?'
+    assert find_faults(scene) == ((fault,), 3)
