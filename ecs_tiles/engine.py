@@ -54,8 +54,16 @@ S = TypeVar("S", bound=BuiltInSystem)
 
 class BeginTick(BuiltInSystem):
     def _run(
-        self, dt: float, clock: Clock, input: Input, pipeline: Pipeline, cameras: Cameras
+        self,
+        dt: float,
+        clock: Clock,
+        input: Input,
+        pipeline: Pipeline,
+        cameras: Cameras,
+        ticks: Ticks,
     ) -> None:
+        if ticks.in_game and not ticks.running:
+            raise RuntimeError("In a Game, call game.step() in place of esper.process().")
         check_dt(dt)
         pipeline.apply_changes()
         vars(clock).update(tick=clock.tick + 1, time=clock.time + dt)
@@ -153,7 +161,7 @@ class Engine:
         resources.provide(Movers, placement.movers)
         resources.provide(Pathfinder, self.paths)
         self.graphs = Graphs(placement, walls)
-        resources.add(self.graphs)
+        resources.add(self.graphs, self.ticks)
         resources.add(Steering(resources), SheetCache(entities), Glides(placement))
         self.each = Each(resources)
         engine = weakref.proxy(self)

@@ -385,6 +385,7 @@ class World(Sealed):
 
     def snapshot(self) -> bytes:
         """The whole state, for `restore`."""
+        world_state.warn_in_tick(self._engine)
         return world_state.snapshot(self._engine)
 
     def restore(self, snapshot: bytes) -> None:

@@ -20,6 +20,8 @@ class Ticks:
 
     def __init__(self) -> None:
         self.running = False
+        self.in_game = False
+        """Whether they are a scene's in a Game, which needs every tick to be in such a block."""
         self.paused = False
         """Whether `play` holds back the next one."""
         self.before: list[Callable[[], None]] = []

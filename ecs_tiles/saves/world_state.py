@@ -1,5 +1,6 @@
 """Capturing a world's state, without changing the world."""
 
+import warnings
 from collections.abc import Callable
 from copy import copy
 from pathlib import Path
@@ -29,6 +30,17 @@ WORKING_STATE = GridCell, Course, Steered
 def snapshot(engine: Engine, where: object = "snapshot") -> bytes:
     with error_context(where):
         return pack(capture(engine))
+
+
+def warn_in_tick(engine: Engine) -> None:
+    """For `snapshot`, which cannot wait for the tick to end as `save` does."""
+    if engine.ticks.running:
+        warnings.warn(
+            "A snapshot in mid-tick lacks the rest of that tick, and a restore will skip it. Take"
+            " it in a function that you give to `turns.between`.",
+            RuntimeWarning,
+            stacklevel=3,
+        )
 
 
 def digest(engine: Engine) -> str:

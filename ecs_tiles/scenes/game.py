@@ -12,6 +12,7 @@ from ecs_tiles.ecs.turns import Ticks, Turns
 from ecs_tiles.input import Input
 from ecs_tiles.saves.game_state import GameState
 from ecs_tiles.saves.migration import Migration, listed
+from ecs_tiles.saves.world_state import warn_in_tick
 from ecs_tiles.scenes.scene_set import SceneSet
 from ecs_tiles.scenes.scene_source import find_scene
 from ecs_tiles.sealed import Sealed
@@ -129,6 +130,7 @@ class Game(Sealed):
 
     def snapshot(self) -> bytes:
         """The whole state, for `restore`."""
+        warn_in_tick(engine_of(self.world))
         return self._state.snapshot()
 
     def restore(self, snapshot: bytes) -> None:

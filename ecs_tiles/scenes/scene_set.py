@@ -118,6 +118,7 @@ class SceneSet:
         def make_world(tiles: TileMap) -> World:
             seed = self.seed if first else zlib.crc32(f"{self.seed} {scene}".encode())
             world = World(tiles, self._view, seed, self._dt, self.input, migrations=self.migrations)
+            engine_of(world).ticks.in_game = True
             if self.worlds:
                 renderer = engine_of(world).built_in(RenderSystem)
                 share_pictures(engine_of(self.world).built_in(RenderSystem), renderer)

@@ -1,3 +1,4 @@
+import esper
 import pygame
 import pytest
 
@@ -126,3 +127,22 @@ def test_a_layer_added_to_every_scene_is_there_for_a_save_to_fill(new_game):
     other.restore(game.snapshot())
     assert other.scene == "cave.toml"
     assert other.world.map.tile_layer("Snow").tiles.tolist() == [[0, 0, 0, 0, snow, 0]]
+
+
+def test_a_snapshot_in_mid_tick_warns_and_one_between_ticks_does_not(new_game, recwarn):
+    game = new_game()
+    game.add_system(lambda world, dt: game.turns.between(game.snapshot))
+    game.on(EnteredScene, lambda event: game.snapshot())
+    press(game, "right", ticks=60)
+    assert game.scene == "cave.toml" and not recwarn.list
+    game.add_system(lambda world, dt: (game.snapshot(), world.snapshot()))
+    with pytest.warns(RuntimeWarning, match="turns.between") as caught:
+        game.step()
+    assert [warning.filename for warning in caught] == [__file__] * 2
+
+
+def test_a_tick_from_esper_is_refused_since_no_door_would_open(new_game):
+    game = new_game()
+    with pytest.raises(RuntimeError, match="In a Game, call"):
+        esper.process(1 / 60)
+    assert game.world.clock.tick == 0
