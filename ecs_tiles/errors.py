@@ -41,11 +41,11 @@ class ErrorList:
         self.found.append(fault)
 
     @contextmanager
-    def caught(self) -> Iterator[None]:
-        """Note a `DataError` from the block, and carry on after it."""
+    def caught(self, kind: type[DataError] = DataError) -> Iterator[None]:
+        """Note an error of this kind from the block, and carry on after it."""
         try:
             yield
-        except DataError as error:
+        except kind as error:
             self.found.extend(error.faults)
 
     def __enter__(self) -> "ErrorList":

@@ -3,7 +3,7 @@
 import hashlib
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -43,14 +43,22 @@ def error_context(where: object) -> Iterator[None]:
 
 
 def fault(where: object, error: Exception) -> DataError:
-    cause = str(error) if isinstance(error, DataError) else f"is not valid ({str(error)[:200]})."
-    return DataError(f"{where}: {cause}" if where else cause)
+    if not isinstance(error, DataError):
+        error = DataError(f"is not valid ({str(error)[:200]}).")
+    return type(error)(*(f"{where}: {cause}" if where else cause for cause in error.faults))
 
 
-def needs_migration(cause: str, name: str) -> DataError:
-    """The error for something in a save that the game no longer has."""
+class NeedsMigration(DataError):
+    """A save has things that the game no longer has. A load goes on, so as to list them all."""
+
+    @classmethod
+    def of_all(cls, errors: Iterable[DataError]) -> Self:
+        return cls(*(fault for error in errors for fault in error.faults))
+
+
+def needs_migration(cause: str, name: str) -> NeedsMigration:
     lines = f'save.rename("{name}", "NEW NAME") or save.drop("{name}")'
-    return DataError(f"{cause} Add a migration with {lines}.")
+    return NeedsMigration(f"{cause} Add a migration with {lines}.")
 
 
 def pack(document: object) -> bytes:

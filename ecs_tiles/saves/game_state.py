@@ -9,9 +9,10 @@ from typing import Any
 from ecs_tiles.collector import collector_paused
 from ecs_tiles.components import Door
 from ecs_tiles.engine import Engine
-from ecs_tiles.errors import DataError
+from ecs_tiles.errors import DataError, ErrorList
 from ecs_tiles.saves import envelope, restoring, version_1, world_state
 from ecs_tiles.saves.document import (
+    NeedsMigration,
     SavedGame,
     SaveHeader,
     digest_of,
@@ -134,6 +135,11 @@ class GameState:
                 cause = f'has a way to "{place}" in "{scene}", which is gone.'
                 raise needs_migration(cause, f"arrive:{place}")
 
+    def _has_scene(self, name: str) -> bool:
+        with suppress(DataError):
+            return bool(find_scene(name, self.folder, "scene"))
+        return False
+
     def _unit_types(self, scenes: Iterable[str]) -> list[str]:
         loaded = (name for w in self._game.worlds.values() for name in engine_of(w).unit_types)
         return [*loaded, *self._files.unit_types(scenes)]
@@ -148,33 +154,37 @@ class GameState:
                 f' scenes, save.begin_in("{today}").'
             )
         reader = Reader(Folders(self.folder), saved.annotations, surfaces_of(saved.pictures, ()))
-        with error_context("flags"):
+        errors, flags = ErrorList(), {}
+        with errors.caught(NeedsMigration), error_context("flags"):
             flags = dict(reader.value(saved.flags))
         flags, seed = self._with_defaults(flags, saved, reader), reader.value(saved.seed)
         if not {saved.scene}.union(*saved.id_maps) <= saved.worlds.keys():
             raise ValueError("a scene is missing")
         if (fade := Fade(*saved.fade)).level > fade.ticks:
             raise ValueError("the fade is past its end")
-        for name in {*saved.worlds, *(saved.trip or ())[:1]} - game.worlds.keys():
-            try:
-                find_scene(name, self.folder, "scene")
-            except DataError:
-                raise missing_file(name) from None
+        unopened = {*saved.worlds, *(saved.trip or ())[:1]} - game.worlds.keys()
+        if gone := sorted(name for name in unopened if not self._has_scene(name)):
+            raise NeedsMigration.of_all([DataError(*errors.found), *map(missing_file, gone)])
 
         worlds, loads = {}, {}
-        with ExitStack() as undo:
+        with ExitStack() as undo, errors:
             undo.callback(setattr, game.input, "bindings", dict(game.input.bindings))
             for name in saved.worlds:
                 with error_context(name):
                     worlds[name] = game.worlds.get(name) or undo.enter_context(game.open(name))
                     visitors = [ids[name] for ids in saved.id_maps if name in ids]
                     loads[name] = restoring.WorldLoad(
-                        engine_of(worlds[name]), saved.worlds[name], pending.get(name), visitors
+                        engine_of(worlds[name]),
+                        saved.worlds[name],
+                        pending.get(name),
+                        visitors,
+                        errors,
                     )
-            restoring.prepare(loads, saved.id_maps, first)
+            restoring.prepare(loads, saved.id_maps, first, errors)
             if saved.arrivals:
                 self._check_arrivals(saved, loads)
-            undo.pop_all()
+            if not errors.found:
+                undo.pop_all()
 
         def apply() -> None:
             view = game.world.camera.view

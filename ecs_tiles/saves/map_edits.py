@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from ecs_tiles.errors import ErrorList
 from ecs_tiles.formats.map_data import used_gids
 from ecs_tiles.saves.document import MapEdits, error_context, needs_migration
 from ecs_tiles.saves.map_baseline import MapBaseline
@@ -28,7 +29,7 @@ def write_edits(edits: MapEdits, original: MapBaseline, writer: Writer) -> MapEd
 
 
 def read_edits(
-    saved: MapEdits, original: MapBaseline, reader: Reader, renames: Renames
+    saved: MapEdits, original: MapBaseline, reader: Reader, renames: Renames, errors: ErrorList
 ) -> MapEdits:
     """An edit whose layer or tileset is gone is an error, unless a migration has dropped that."""
     pictures = {name: reader.value(path) for name, path in saved.tilesets.items()}
@@ -36,8 +37,13 @@ def read_edits(
         if not path.is_file():
             raise missing_file(reader.folders.name(path))
 
+    def today(name: str, exists: Callable[[str], object], sort: str) -> str:
+        with errors.caught():
+            return _today(name, exists, renames, sort)
+        return ""
+
     def layer_now(name: str) -> str:
-        return name if name in saved.added else _today(name, original.layer_named, renames, "layer")
+        return name if name in saved.added else today(name, original.layer_named, "layer")
 
     settings, tiles = {}, dict(saved.tiles)
     for key, changes in saved.settings.items():
@@ -49,7 +55,7 @@ def read_edits(
     for cells in layers.values() if {name for name, _ in tiles.values()} - known else ():
         for gid in used_gids(cells.values.read()):
             tileset, tile = saved.tiles[gid]
-            tiles[gid] = _today(tileset, known.__contains__, renames, "tileset"), tile
+            tiles[gid] = today(tileset, known.__contains__, "tileset"), tile
     return replace(saved, layers=layers, tiles=tiles, settings=settings, tilesets=pictures)
 
 

@@ -13,11 +13,19 @@ from ecs_tiles.ecs.component import PACKED, Kinds
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.rebuild import PackedKind, Population, replace
 from ecs_tiles.ecs.table import SideTable
-from ecs_tiles.errors import DataError
+from ecs_tiles.errors import DataError, ErrorList
 from ecs_tiles.formats import limits
 from ecs_tiles.jit.types import Slots
 from ecs_tiles.saves import classes
-from ecs_tiles.saves.document import SYMPTOMS, Array, SavedEntities, Value, error_context, fault
+from ecs_tiles.saves.document import (
+    SYMPTOMS,
+    Array,
+    NeedsMigration,
+    SavedEntities,
+    Value,
+    error_context,
+    fault,
+)
 from ecs_tiles.saves.reader import Reader, refill
 from ecs_tiles.saves.tables import is_laid_out_alike, read_table, rows, selection, write_table
 from ecs_tiles.saves.writer import Writer
@@ -83,7 +91,10 @@ def plain_components(entities: Entities) -> list[tuple[int, Any]]:
     return found
 
 
-def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> LoadedEntities:
+def read_entities(
+    saved: SavedEntities, entities: Entities, reader: Reader, errors: ErrorList
+) -> LoadedEntities:
+    """A component that needs a migration is noted in `errors`, and left out."""
     ids: Slots = saved.ids.read_ids().copy()
     bounds = np.concatenate([[0], ids, [saved.last_id + 1]])
     if len(ids) > limits.ENTITIES or (bounds[1:] <= bounds[:-1]).any():
@@ -93,14 +104,18 @@ def read_entities(saved: SavedEntities, entities: Entities, reader: Reader) -> L
     packed: dict[type[Any], PackedKind] = {}
     singly, plain, loose = list(saved.plain), {}, []
     for table in saved.tables:
-        if is_laid_out_alike(table, reader):
-            packed.update([read_table(table, len(ids), reader)])
-        else:
-            singly += rows(table, len(ids))
+        with errors.caught(NeedsMigration):
+            if is_laid_out_alike(table, reader):
+                packed.update([read_table(table, len(ids), reader)])
+            else:
+                singly += rows(table, len(ids))
     for index, written in singly:
         entity = ids.item(index)
         try:
             component = reader.value(written)
+        except NeedsMigration as error:
+            errors.found += error.faults
+            continue
         except SYMPTOMS as error:
             raise fault(f"entity {entity}", error) from None
         if type(component) in PACKED:

@@ -15,7 +15,16 @@ from ecs_tiles.ecs.component import NAMED, PACKED, name_of
 from ecs_tiles.errors import DataError
 from ecs_tiles.formats.fields import FieldType, known_types
 from ecs_tiles.saves import classes, labels, writer
-from ecs_tiles.saves.document import SYMPTOMS, Array, Picture, Value, fault, needs_migration, pack
+from ecs_tiles.saves.document import (
+    SYMPTOMS,
+    Array,
+    NeedsMigration,
+    Picture,
+    Value,
+    fault,
+    needs_migration,
+    pack,
+)
 from ecs_tiles.saves.folders import Folders
 
 SEQUENCES = {tag: kind for kind, tag in writer.SEQUENCES.items()}
@@ -36,18 +45,25 @@ class Reader:
         self._surfaces = surfaces
         self._in_use = set(in_use)
         self._kinds: dict[str, type[Any]] = {}
+        self._lost: dict[str, tuple[str, ...]] = {}
         self._suspect: dict[type[Any], dict[str, FieldType]] = {}
 
     def kind(self, label: str, is_enum: bool = False) -> type[Any]:
         """The class with a label. It must still have every field that it was saved with."""
         if label not in self._kinds:
+            if label in self._lost:  # Looking for it again, for each entity, would be slow.
+                raise NeedsMigration(*self._lost[label])
             then = self._annotations.get(label, {})
-            kind = labels.find(label, then, self._in_use, is_enum)
+            try:
+                kind = labels.find(label, then, self._in_use, is_enum)
+            except NeedsMigration as error:
+                self._lost[label] = error.faults
+                raise
             if not issubclass(kind, Enum):
                 self._in_use.update(classes.mentioned(kind))
                 now = classes.annotations(kind)
                 if gone := then.keys() - now.keys():
-                    raise lost(kind, min(gone))
+                    raise NeedsMigration.of_all(lost(kind, name) for name in sorted(gone))
                 # A game's own field is checked against its type only if that has been changed.
                 self._suspect[kind] = {
                     name: hint

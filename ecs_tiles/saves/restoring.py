@@ -12,13 +12,13 @@ from ecs_tiles.collector import collector_paused
 from ecs_tiles.components import Position
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.engine import Engine
-from ecs_tiles.errors import DataError
+from ecs_tiles.errors import DataError, ErrorList
 from ecs_tiles.input import restore_input
 from ecs_tiles.jit.types import Slots
 from ecs_tiles.render.camera import Camera
 from ecs_tiles.render.camera_state import restore_camera
 from ecs_tiles.saves import envelope, version_1
-from ecs_tiles.saves.document import Array, SavedWorld, error_context
+from ecs_tiles.saves.document import Array, NeedsMigration, SavedWorld, error_context
 from ecs_tiles.saves.editors import Pending
 from ecs_tiles.saves.map_baseline import geometry_of
 from ecs_tiles.saves.map_edits import read_edits
@@ -43,15 +43,18 @@ def load(engine: Engine, path: str | Path) -> None:
 
 
 def restore(engine: Engine, contents: bytes, where: object = "snapshot") -> None:
-    with error_context(where), engine.entities, collector_paused():
+    with error_context(where), engine.entities, collector_paused(), ErrorList() as errors:
         saved = version_1.opened(contents, SavedWorld)
-        world_load = WorldLoad(engine, saved, migrate_world(saved, engine), visitors=())
-        prepare({"": world_load}, [], "")
+        world_load = WorldLoad(engine, saved, migrate_world(saved, engine), (), errors)
+        prepare({"": world_load}, [], "", errors)
     engine.ticks.between(world_load.apply)
 
 
 def prepare(
-    loads: Mapping[str, "WorldLoad"], id_maps: Iterable[Mapping[str, int]], first: str
+    loads: Mapping[str, "WorldLoad"],
+    id_maps: Iterable[Mapping[str, int]],
+    first: str,
+    errors: ErrorList,
 ) -> None:
     """Merge and check the scenes of one save. `first` names the one that the game begins in."""
     if not all(each.is_current for each in loads.values()):
@@ -62,24 +65,30 @@ def prepare(
                 with error_context(name):
                     visited = name != first
                     trials[name] = Trial(each.engine, each.saved, each.pending, entities, visited)
-                    trials[name].admit(each.loaded)
+                    trials[name].admit(each.loaded, errors)
             merge_units({name: trial.merge for name, trial in trials.items()}, id_maps)
             for name, trial in trials.items():
                 with error_context(name):
-                    loads[name].loaded, loads[name].merge = trial.result(), trial.merge
+                    loads[name].loaded, loads[name].merge = trial.result(errors), trial.merge
     for name, each in loads.items():
-        with error_context(name):
+        with error_context(name), errors.caught(NeedsMigration):
             each.check()
 
 
 class WorldLoad:
     """Making it reads a world's save. After `prepare`, `apply` cannot fail on account of the data.
 
-    `visitors` are the ids that travellers have had in that world.
+    `visitors` are the ids that travellers have had in that world. What needs a migration is noted
+    in `errors`, and the load must then not be applied.
     """
 
     def __init__(
-        self, engine: Engine, saved: SavedWorld, pending: Pending | None, visitors: Iterable[int]
+        self,
+        engine: Engine,
+        saved: SavedWorld,
+        pending: Pending | None,
+        visitors: Iterable[int],
+        errors: ErrorList,
     ) -> None:
         _check_scene(saved.scene, scene_name(engine))
         self.engine, self.saved, self.pending = engine, saved, pending or Pending()
@@ -88,11 +97,11 @@ class WorldLoad:
         files, original = write_files(engine.baseline, self._folders), engine.baseline.map
         with engine.entities:
             reader = self._reader()
-            self.loaded = read_entities(saved.entities, engine.entities, reader)
+            self.loaded = read_entities(saved.entities, engine.entities, reader, errors)
             if not saved.files:
                 version_1.complete(saved, engine, files, self.loaded.population, visitors)
             self._states = read_systems(engine, saved.systems)
-        edits = read_edits(saved.map, original, reader, self.pending.renames)
+        edits = read_edits(saved.map, original, reader, self.pending.renames, errors)
         self._map = MapPatch(original, edits)
         self._clock, self._rng = reader.value(saved.clock), reader.value(saved.rng)
         alike = saved.files == files and edits.geometry == geometry_of(engine.map.data)

@@ -3,6 +3,7 @@
 from ecs_tiles.components import Bar, Door, Identity, Label, Sprite
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.engine import Engine
+from ecs_tiles.errors import ErrorList
 from ecs_tiles.formats.names import fold
 from ecs_tiles.saves.document import (
     SavedEntities,
@@ -46,26 +47,27 @@ class Trial:
         excused = pending.types | engine.baseline.retired
         self._lost_types = old.units.types.keys() - new.units.types.keys() - excused
 
-    def admit(self, loaded: LoadedEntities) -> None:
+    def admit(self, loaded: LoadedEntities, errors: ErrorList) -> None:
         with self._entities:
             admit(self._entities, loaded)
         for _, (identity,) in self._entities.query((Identity,)) if self._lost_types else ():
             if fold(name := identity.type) in self._lost_types:
-                raise needs_migration(f'has units of the type "{name}", which is gone.', name)
+                cause = f'has units of the type "{name}", which is gone.'
+                errors.found += needs_migration(cause, name).faults
         reader = Reader(self._folders, {}, [])
         for index, written in self._pending.fields:
             unmigrated = self.merge.unmigrated.setdefault(loaded.population.ids.item(index), {})
             for kind, fields in read_parts([written], reader).items():
                 unmigrated[kind] = (fields or {}) | (unmigrated.get(kind) or {})
 
-    def result(self) -> LoadedEntities:
+    def result(self, errors: ErrorList) -> LoadedEntities:
         self._remove_dropped()
         writer, entities = Writer(self._folders), self._entities
         with entities:
             merged = unpack(pack(write_entities(entities, writer)), SavedEntities)
         kinds = {*entities.tables, *entities.context.owners}
         reader = Reader(self._folders, writer.annotations, list(writer.surfaces), kinds)
-        return read_entities(merged, self._engine.entities, reader)
+        return read_entities(merged, self._engine.entities, reader, errors)
 
     def _remove_dropped(self) -> None:
         """Remove the units, sprites, fonts, bars and doors that use what migrations dropped."""

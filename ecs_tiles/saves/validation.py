@@ -22,7 +22,7 @@ from ecs_tiles.jit.types import Records
 from ecs_tiles.physics.movers import OUTLINE, LastMove
 from ecs_tiles.render.gauges import gauged_field
 from ecs_tiles.render.sheets import read_sheet
-from ecs_tiles.saves.document import MapEdits, needs_migration
+from ecs_tiles.saves.document import MapEdits, NeedsMigration, needs_migration
 from ecs_tiles.saves.folders import Folders
 from ecs_tiles.saves.population import LoadedEntities
 from ecs_tiles.saves.tile_names import UNKNOWN
@@ -162,9 +162,9 @@ def _check_files(
 ) -> None:
     """Given the `folders` of a load, a missing file's error shows the migration for it."""
     baseline = engine.baseline
-    for sprite in (sprite_with(look) for look in looks if look not in baseline.clips):
-        if folders and (missing := [path for path in files_of(sprite) if not path.exists()]):
-            raise missing_file(folders.name(min(missing)))
+    sprites = (sprite_with(look) for look in looks if look not in baseline.clips)
+    if folders and (gone := {p for its in map(files_of, sprites) for p in its if not p.exists()}):
+        raise NeedsMigration.of_all(missing_file(folders.name(path)) for path in sorted(gone))
     baseline.clips = {look: _clips_of(engine, look) for look in looks}
     if game := engine.game:
         scenes = {door.scene for door in doors if door.scene}

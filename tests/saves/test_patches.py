@@ -422,3 +422,20 @@ def test_a_migration_that_fails_changes_nothing(patch):
     with pytest.raises(DataError, match=r"slot: migration clumsy: KeyError\('mana'\)"):
         game.load(patch.folder / "slot")
     assert game.snapshot() == before
+
+
+def test_one_load_lists_every_rename_once(patch):
+    patch.stamina(hp=None, most=None, hearts=(int, 1), full=(int, 1))
+    patch.forget("Wallet")
+    patch.edit("units.toml", "hp", "hearts", "most", "full", "wallet = {}", "", "[hen]", "[duck]")
+    patch.edit("hall.toml", ", wallet.coins = 3", "", '"hen"', '"duck"')
+    patch.edit("vault.toml", '"hen"', '"duck"')
+    patch.edit("hall.tmx", '"Ground"', '"Floor"')
+    patch.rename("crown.png", "tiara.png")
+    game = Game(patch.folder / "hall.toml")
+    before = game.digest()
+    with pytest.raises(DataError) as error:
+        game.load(patch.folder / "slot")
+    named = [fault.split('save.drop("')[1].removesuffix('").') for fault in error.value.faults]
+    assert sorted(named) == ["Ground", "crown.png", "hen", "stamina.hp", "stamina.most", "wallet"]
+    assert game.digest() == before
