@@ -74,7 +74,7 @@ class BeginTick(BuiltInSystem):
 
 class EndTick(BuiltInSystem):
     def _run(self, dt: float, placement: Placement) -> None:
-        """Entities change slots only while the grid is current, so that no game can tell."""
+        """Compact the slots. The grid is brought up to date first, so that changes no result."""
         if not placement.is_settled():
             placement.settle()
         if self._entities.tidy():

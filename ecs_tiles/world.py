@@ -3,7 +3,6 @@
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, NoReturn, Self, TypeVar, overload
 
@@ -16,7 +15,7 @@ from ecs_tiles.collector import note_frame
 from ecs_tiles.components import Attached, Attachments
 from ecs_tiles.ecs.arrays import Arrays
 from ecs_tiles.ecs.clock import Clock
-from ecs_tiles.ecs.dispatch import Filter
+from ecs_tiles.ecs.dispatch import filtered
 from ecs_tiles.ecs.ids import OneOrMany
 from ecs_tiles.ecs.pipeline import Stage, System
 from ecs_tiles.ecs.turns import Turns
@@ -24,6 +23,7 @@ from ecs_tiles.engine import Engine
 from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.files import find
 from ecs_tiles.formats.map_data import Depth, TileLayer
+from ecs_tiles.formats.scene_file import SceneFile
 from ecs_tiles.input import Input
 from ecs_tiles.navigation.sending import send
 from ecs_tiles.navigation.ways import Size, graph_for
@@ -150,7 +150,7 @@ class World(Sealed):
             own = read_overrides(overrides, "spawn") if overrides else {}
             parts = (*self._engine.spawner.components(parts, at, name, own, SPAWN).values(),)
         entity = self._entities.spawn(*parts)
-        self._engine.children.welcome((entity,))
+        self._engine.children.after_spawn((entity,))
         return entity
 
     def spawn_many(
@@ -158,7 +158,7 @@ class World(Sealed):
     ) -> list[int]:
         """Like `spawn`, where `at` and any field may be an array with a value for each unit."""
         entities = self._engine.spawner.many(parts, count, at, overrides)
-        self._engine.children.welcome(entities)
+        self._engine.children.after_spawn(entities)
         return entities
 
     def despawn(self, entity: OneOrMany) -> None:
@@ -334,14 +334,7 @@ class World(Sealed):
         `other` asks the same of the event's `other`.
         """
         self._entities.sync()
-        if not all(each is None or isinstance(each, type) for each in (having, other)):
-            raise TypeError("`having` and `other` each take one class of component.")
-        if other and is_dataclass(kind) and "other" not in [field.name for field in fields(kind)]:
-            raise TypeError(f"{kind.__name__} has no `other` to filter by.")
-        filtered = having or other
-        self._engine.events.on(
-            kind, Filter(handler, having, other, self._entities.find) if filtered else handler
-        )
+        self._engine.events.on(kind, filtered(kind, handler, having, other, self._entities.find))
 
     def off(self, kind: type[A], handler: Callable[[A], object]) -> None:
         self._entities.sync()
@@ -354,8 +347,6 @@ class World(Sealed):
 
     def signal(self, name: str) -> None:
         """Release the scripts that wait for a name, and emit `Signalled`."""
-        if not isinstance(name, str):
-            raise TypeError(f"A signal's name is text, not {name!r}.")
         with self._entities:
             self._engine.resources[Interpreter].signal(name)
 
@@ -446,3 +437,9 @@ class World(Sealed):
 def engine_of(world: World) -> Engine:
     """The parts behind a World, for the rest of the engine."""
     return world._engine
+
+
+def scene_of(world: World) -> SceneFile:
+    """The file of a World that is known to have been loaded from one."""
+    assert world._engine.scene is not None
+    return world._engine.scene

@@ -55,10 +55,8 @@ class AnimationSystem(BuiltInSystem):
         with np.errstate(all="ignore"):
             played = clips["elapsed"][slots] + ROUNDING
             by_fps = played * units.sprite["fps"][slots] >= frames
-        ended: Slots = slots[
-            np.where(seconds > 0, played >= seconds, by_fps) & ~clips["loop"][slots]
-        ]
-        return ended
+        is_over = np.where(seconds > 0, played >= seconds, by_fps)
+        return slots.compress(is_over & ~clips["loop"][slots])
 
     def _passed(self, units: Actors, clips: Records, dt: float) -> Iterator[Timed]:
         is_heard, shared = ClipEvent in self._events.handlers, self._sprites.shared

@@ -14,12 +14,8 @@ class BumpSystem(Trigger):
         find_bumps(ground, units, slots, True, buffer)
 
     def _events_for(self, changes: list[Change], units: Colliders) -> list[Bumped | None]:
-        width, cells, slot_of = (
-            self._placement.last_ground.x.tiles,
-            units.link["cell"],
-            self._entities.slot_of,
-        )
-        events = []
+        width, slot_of = self._placement.last_ground.x.tiles, self._entities.slot_of
+        cells, events = units.link["cell"], []
         for entity, began, subject in changes:
             other = subject - UNIT if subject >= UNIT else None
             cell = subject if other is None else cells.item(slot_of.get(other, 0))

@@ -38,19 +38,18 @@ class CellSystem(Trigger):
         slots = np.empty(min(len(units.ids), self._entities.end), np.int64)
         return {
             units.ids.item(slot): [*cells_passed((ground.x, ground.y), move[2:4], move[:2])]
-            for slot in slots[: find_leapers(ground, units, slots)].tolist()
+            for slot in slots[: find_long_steps(ground, units, slots)].tolist()
             for move in [units.last_move.item(slot)]
         }
 
 
 @kernel
-def find_leapers(ground: Ground, units: Colliders, slots: Slots) -> int:
+def find_long_steps(ground: Ground, units: Colliders, slots: Slots) -> int:
     count = 0
     for slot in range(len(slots)):
         last, slots[count] = units.last_move[slot], slot
-        if (abs(last.x - last.from_x) > ground.x.tile) | (
-            abs(last.y - last.from_y) > ground.y.tile
-        ):
+        across, down = abs(last.x - last.from_x), abs(last.y - last.from_y)
+        if (across > ground.x.tile) | (down > ground.y.tile):
             count += units.link[slot].registered
     return count
 

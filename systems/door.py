@@ -35,10 +35,8 @@ class DoorSystem(BuiltInSystem):
 
     def _survey(self) -> list[EnteredDoor]:
         """Note which doorways are occupied. List those just entered, in the order of the steps."""
-        entered = []
-        players = [
-            (e, seen) for e, _ in self._entities.query((Controlled,)) if (seen := self._locate(e))
-        ]
+        entered, controlled = [], self._entities.query((Controlled,))
+        players = [(entity, seen) for entity, _ in controlled if (seen := self._locate(entity))]
         for entity, (door, at) in self._entities.query((Door, Position)):
             across, down = map(max, door.size, self._tiles.data.tile_size)
             left, top = at.x - across / 2, at.y - down / 2

@@ -31,8 +31,8 @@ from ecs_tiles.tilemap.map import TileMap
 
 TRIES = 8
 """How often a blocked unit looks for a way on before it skips the waypoint."""
-PUZZLED = 0.5
-"""The seconds that it stands on finding no way to a waypoint, which spaces out vain searches."""
+RETRY_PAUSE = 0.5
+"""The seconds that it waits after finding no way to a waypoint, to space out failing searches."""
 STRANDED = -1
 """The `waypoint` of a unit that has come to a map which lacks its route. It stands still."""
 
@@ -101,7 +101,8 @@ class PatrolSystem(BuiltInSystem):
 
     def _look_up_routes(self) -> None:
         if self._edits != OBJECT_EDITS[0]:
-            self._edits, self._rounds, self._changes.seen = OBJECT_EDITS[0], {}, -1
+            self._edits, self._rounds = OBJECT_EDITS[0], {}
+            self._changes.reset()
         if self._changes.take():
             values, known = self._patrols.shared.values, self._rounds
             self._rounds = {v: known[v] if v in known else self._round(v) for v in values}
@@ -141,14 +142,8 @@ def head_for_waypoints(
         if not 0 <= patrol.waypoint < length:
             patrol.waypoint = max(patrol.waypoint, 0) % length
         place = routes.starts[patrol.shared] + patrol.waypoint
-        order_to_cell(
-            ground,
-            orders[count],
-            slot,
-            routes.cells[place, 0],
-            routes.cells[place, 1],
-            patrol.speed,
-        )
+        col, row = routes.cells[place, 0], routes.cells[place, 1]
+        order_to_cell(ground, orders[count], slot, col, row, patrol.speed)
         count += 1
     return count
 
@@ -165,5 +160,5 @@ def move_on(
         if gives_up or outcome in (THERE, NO_WAY):
             patrol, found[count], count = patrols[slot], slot, count + 1
             patrol.waypoint = (patrol.waypoint + 1) % routes.lengths[patrol.shared]
-            patrol.resting = patrol.pause if outcome == THERE else PUZZLED * (outcome == NO_WAY)
+            patrol.resting = patrol.pause if outcome == THERE else RETRY_PAUSE * (outcome == NO_WAY)
     return count

@@ -19,7 +19,7 @@ from ecs_tiles.render.cameras import Cameras
 from ecs_tiles.render.canvas import RenderTarget
 from ecs_tiles.render.compositor import DRAW_COMMAND, Compositor
 from ecs_tiles.render.depth import Order, back_to_front
-from ecs_tiles.render.line_up import LineUp, Listed
+from ecs_tiles.render.draw_list import DrawList, Listed
 from ecs_tiles.render.map_painter import MapPainter
 from ecs_tiles.render.picture_store import PictureStore
 from ecs_tiles.render.playback import Actors
@@ -41,7 +41,7 @@ class RenderSystem(BuiltInSystem):
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
         self._cameras, self._clock = resources[Cameras], resources[Clock]
-        self._families, self._line_up = resources[Families], LineUp(resources)
+        self._families, self._draw_list = resources[Families], DrawList(resources)
         self._target = RenderTarget()
         self._other_targets = WeakKeyDictionary[Camera, RenderTarget]()
         self._forget_pictures()
@@ -135,7 +135,7 @@ class RenderSystem(BuiltInSystem):
         """The scenery's commands and those of the units in view, and the order to paint them in."""
         if (order := str(self.order).lower()) not in ("row", "array"):
             raise ValueError(f'RenderSystem.order is "row" or "array", not {self.order!r}.')
-        listed = self._line_up.list(view, self._sprites, self.painter.store.turns, scenery)
+        listed = self._draw_list.list(view, self._sprites, self.painter.store.turns, scenery)
         if order == "row":
             return listed, back_to_front(listed.commands)
         units = np.arange(len(scenery), len(listed.commands))

@@ -27,7 +27,6 @@ class ScriptSystem(BuiltInSystem):
         if cause == "load" and self._has_work():
             self._resources[Interpreter].after_load()
         elif cause == "door" and self._has_work():
-            for script in filter(
-                None, map(self._entities.table(Script).handles.__getitem__, slots)
-            ):
+            scripts = self._entities.table(Script).handles
+            for script in filter(None, (scripts[slot] for slot in slots)):
                 end_glides(script)  # They lead to places on the map that it has left.

@@ -46,11 +46,7 @@ class SendSystem(BuiltInSystem):
         self._walk(self._steering.slots(Sent), dt, self._steering.taken_over(Sent).tolist())
 
     def _walk(self, slots: Slots, dt: float, taken_over: Sequence[int] = ()) -> None:
-        steering, ground, walkers = (
-            self._steering,
-            self._resources[Ground],
-            self._resources[Walkers],
-        )
+        ground, walkers = self._resources[Ground], self._resources[Walkers]
         endings: list[Arrived | SendFailed] = [
             SendFailed(self._entities.ids.item(unit), self._sent.handles[unit].cell, "cancelled")
             for unit in taken_over
@@ -58,7 +54,7 @@ class SendSystem(BuiltInSystem):
         give_orders(ground, self._orders(), slots, orders := np.empty(len(slots), ORDER))
         count_groups(orders)
         self._groups.settle(ground, walkers, orders, dt)
-        if steering.carry_out(orders, dt):
+        if self._steering.carry_out(orders, dt):
             endings += self._end_orders(ground, walkers, orders)
         endings += self._end_deadlocks(walkers, orders, {ending.entity for ending in endings})
         # Handlers come last, since they may send units again, or despawn them.
@@ -119,7 +115,7 @@ class SendSystem(BuiltInSystem):
     def _give_up(
         self, unit: int, outcome: int, nearest: dict[tuple[int, Cell], Cell]
     ) -> SendFailed | None:
-        """One that will make do with the nearest cell is sent there. `nearest` keeps such cells."""
+        """A unit with `Sent.nearest` gets a new goal instead. `nearest` caches those goals."""
         around, table = self._steering.around, self._entities.table
         entity = self._entities.ids.item(unit)
         sent = self._sent.handles[unit]

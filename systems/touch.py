@@ -112,9 +112,8 @@ def sweep(ground: Ground, units: Colliders, slot: int) -> Sweep:
 
 @inline
 def touch(ground: Ground, units: Colliders, slot: int, other: int, a: Sweep, b: Sweep) -> bool:
-    if (units.has_attached[slot] | units.has_attached[other]) and not _may_touch(
-        units, slot, other
-    ):
+    has_child = units.has_attached[slot] | units.has_attached[other]
+    if has_child and not _may_touch(units, slot, other):
         return False
     pair = combined(outline_of(ground, units, slot), outline_of(ground, units, other))
     margin = SKIN if meet_by_outlines(units, slot, other) else -CONTACT

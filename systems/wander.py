@@ -17,11 +17,11 @@ from ecs_tiles.navigation.fixtures import BY_CELLS, Fixtures
 from ecs_tiles.navigation.graphs import Graphs
 from ecs_tiles.navigation.heading import (
     NEAR,
-    Stance,
+    Agent,
     Walkers,
+    agent_of,
     drive,
     head_for,
-    stance,
 )
 from ecs_tiles.navigation.steering import Steering
 from ecs_tiles.physics.ground import Ground, cell_under, held_by_another
@@ -59,17 +59,8 @@ class WanderSystem(BuiltInSystem):
             walkers.steered["sleep"][taken] = 0.0
         seed, tick, awake = int(clock.seed) % (BITS - 4), clock.tick & BITS, np.empty_like(slots)
         if count := wake(walkers.steered, walkers.velocity, slots, awake, dt):
-            wander(
-                ground,
-                graphs.shapes(),
-                graphs.fixtures(),
-                walkers,
-                wanders,
-                awake[:count],
-                seed,
-                tick,
-                dt,
-            )
+            shapes, fixtures = graphs.shapes(), graphs.fixtures()
+            wander(ground, shapes, fixtures, walkers, wanders, awake[:count], seed, tick, dt)
 
 
 @kernel_for("steering")
@@ -109,7 +100,7 @@ def wander(
         prefetch(walkers.body, later)
         prefetch(walkers.last_move, later)
         prefetch(walkers.ids, later)
-        me, its, steered = stance(ground, walkers, unit, 0), wanders[unit], walkers.steered[unit]
+        me, its, steered = agent_of(ground, walkers, unit, 0), wanders[unit], walkers.steered[unit]
         home, goal = its["home"], its["goal"]
         chance = scramble(moment ^ scramble(walkers.ids[unit] & BITS))
         if not home[0] >= 0:
@@ -137,7 +128,7 @@ def wander(
 
 
 @inline
-def has_landed(its: Any, me: Stance, steered: Any) -> bool:
+def has_landed(its: Any, me: Agent, steered: Any) -> bool:
     """Whether its last step was a short one, to end on its goal. The game may have scaled it."""
     speed = math.sqrt(steered.x * steered.x + steered.y * steered.y)
     return bool(0 < speed < its.speed * 0.999 and not me.tiled)
@@ -150,7 +141,7 @@ def pick_stroll(
     fixtures: Fixtures,
     walkers: Walkers,
     its: Any,
-    me: Stance,
+    me: Agent,
     chance: int,
 ) -> tuple[float, float]:
     """A Position to stroll to, short of walls, other units and the radius; or (-1, -1)."""
@@ -177,16 +168,12 @@ def pick_stroll(
         count = 0
         while count < strides:
             x, y = start_x + (count + 1) * dx, start_y + (count + 1) * dy
-            if not (
-                clamp(ground.x, x) == x
-                and clamp(ground.y, y) == y
-                and from_home(its, x, y) <= limit
-            ):
+            is_on_map = clamp(ground.x, x) == x and clamp(ground.y, y) == y
+            if not (is_on_map and from_home(its, x, y) <= limit):
                 break
             cell = cell_under(ground, x + ahead * dx, y + ahead * dy)
-            if walker.meets == BY_CELLS and held_by_another(
-                ground, walkers.link[walker.slot], cell
-            ):
+            link = walkers.link[walker.slot]
+            if walker.meets == BY_CELLS and held_by_another(ground, link, cell):
                 break
             count += 1
         while count:

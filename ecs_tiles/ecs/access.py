@@ -45,20 +45,14 @@ Ids = Annotated[Ints, None]
 class Access(Generic[T]):
     """Calling it gives the arrays that an annotation declares. Growing replaces them: keep none.
 
-    The reader `by` is the writer itself, and is not told of these writes.
+    A writer that also watches these tables passes its `Changes` as `by`, to skip its own writes.
     """
 
     def __init__(self, storage: Storage, declaration: type[T], by: Changes | None = None) -> None:
         self._storage, self._by = storage, by or Changes()
         self._make = getattr(declaration, "_make", itemgetter(0))
-        self._fields = [
-            (
-                use,
-                kind
-                and (storage.side_table if issubclass(kind, SideTable) else storage.table)(kind),
-            )
-            for use, kind in _uses(cast(Any, declaration))
-        ]
+        uses = _uses(cast(Any, declaration))
+        self._fields = [(use, kind and self._table_of(kind)) for use, kind in uses]
         self._written = [table.writes for use, table in self._fields if use is Write]
         self._own = sum(map(self._by.counters.count, self._written))
         self._built_for: object = None
@@ -71,7 +65,7 @@ class Access(Generic[T]):
         return self._arrays if self._built_for is self._storage.ids else self.uncounted()
 
     def uncounted(self) -> T:
-        """The arrays, for one who may turn out to write nothing. If it does write, it calls too."""
+        """The arrays, without counting a write. A caller that then writes must also call this."""
         if self._built_for is not self._storage.ids:
             self._built_for = self._storage.ids
             self._arrays: T = self._make(list(starmap(self._array, self._fields)))
@@ -86,6 +80,10 @@ class Access(Generic[T]):
                 array = self._array(use, table)[:end]  # Records are copied much faster as bytes.
                 copies[index] = version, array.view(np.uint8).copy().view(array.dtype)
         return cast(T, self._make([array for _, array in copies.values()]))
+
+    def _table_of(self, kind: type[Any]) -> SideTable:
+        storage = self._storage
+        return storage.side_table(kind) if issubclass(kind, SideTable) else storage.table(kind)
 
     def _array(self, use: type[Any], table: Any) -> Any:
         return self._storage.ids if table is None else table.has if use is Has else table.records

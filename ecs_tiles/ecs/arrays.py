@@ -97,7 +97,7 @@ class Block:
         self._ids: Ints | None = None
 
     def ids(self, despawning: int = 0) -> Ints:
-        """They are read when first wanted, or else just before a despawn erases one."""
+        """The entities' ids: read when first wanted, or else just before a despawn erases one."""
         if self._ids is None:
             self._ids = self.storage.ids[self.slots]
             self._ids.flags.writeable = False

@@ -96,6 +96,7 @@ class Context:
     # The rest needs the context to be current.
 
     def accept(self) -> None:
+        """Note that the tables agree with esper's database as it is now."""
         self._token = esper.get_component(Unused)
 
     def was_cleared(self) -> bool:
@@ -126,13 +127,11 @@ class Context:
         `ids` and `counts` give each slot's entity and number of packed components, and `handles`
         has each packed class's components by slot.
         """
-        kinds, lists = (
-            np.fromiter(map(id, side), np.int64) for side in (handles, handles.values())
-        )
+        kinds = np.fromiter(map(id, handles), np.int64)
+        lists = np.fromiter(map(id, handles.values()), np.int64)
         found, scratch = np.empty(len(ids), np.int64), np.zeros(5, np.int64)
-        return found[
-            : _compare_with_tables(id(self.database), ids, counts, kinds, lists, scratch, found)
-        ]
+        count = _compare_with_tables(id(self.database), ids, counts, kinds, lists, scratch, found)
+        return found[:count]
 
 
 @partial(kernel, holds_gil=True)

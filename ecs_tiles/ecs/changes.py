@@ -43,3 +43,7 @@ class Changes:
         """`pending`, after which those changes count as seen."""
         self.seen += (count := self.pending())
         return count
+
+    def reset(self) -> None:
+        """Have everything count as changed again."""
+        self.seen = -1

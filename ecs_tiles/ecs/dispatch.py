@@ -1,7 +1,7 @@
 """Typed events. An event is any object; its class picks the handlers."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, TypeVar
 
 from ecs_tiles.ecs.changes import Counter
@@ -25,6 +25,21 @@ class Filter:
             return
         if not self.other or self.find(event.other or 0, self.other) is not None:
             self.handler(event)
+
+
+def filtered(
+    kind: type[E],
+    handler: Callable[[E], object],
+    having: type[Any] | None,
+    other: type[Any] | None,
+    find: Callable[[int, type[Any]], object],
+) -> Callable[[E], object]:
+    """The handler, inside a Filter if either component is given."""
+    if not all(each is None or isinstance(each, type) for each in (having, other)):
+        raise TypeError("`having` and `other` each take one class of component.")
+    if other and is_dataclass(kind) and "other" not in [field.name for field in fields(kind)]:
+        raise TypeError(f"{kind.__name__} has no `other` to filter by.")
+    return Filter(handler, having, other, find) if having or other else handler
 
 
 class Events:

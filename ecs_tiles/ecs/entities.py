@@ -36,7 +36,7 @@ BULK = 24
 """From this many entities on, despawning them together is quicker than one by one."""
 
 
-class Plan(NamedTuple):
+class SpawnPlan(NamedTuple):
     """How to spawn with components of some classes. The indexes count the `missing` last."""
 
     missing: list[Callable[[], Any]]
@@ -79,7 +79,7 @@ class Entities(Storage):
         self.dependents: tuple[Table, Callable[[list[int]], list[int]]] | None = None
         """While that table has members, this gives the entities that are despawned with some."""
         self._queries: dict[tuple[Kinds, Kinds], Query] = {}
-        self._plans: dict[Kinds, Plan] = {}
+        self._plans: dict[Kinds, SpawnPlan] = {}
 
     def __enter__(self) -> None:
         self.context.__enter__()
@@ -134,7 +134,7 @@ class Entities(Storage):
             self.context.accept()
             return entity
 
-    def check_spawn(self, components: Sequence[Any]) -> Plan:
+    def check_spawn(self, components: Sequence[Any]) -> SpawnPlan:
         """Raise whatever would stop a spawn with these components."""
         kinds, count = tuple(map(type, components)), len(components)
         plan = self._plans.get(kinds) or self._plan(kinds)
@@ -179,7 +179,7 @@ class Entities(Storage):
         self.context.accept()
         return entities
 
-    def _plan(self, kinds: Kinds) -> Plan:
+    def _plan(self, kinds: Kinds) -> SpawnPlan:
         if plan := self._plans.get(kinds):
             return plan
         for kind in kinds:
@@ -190,7 +190,7 @@ class Entities(Storage):
         missing = [need for need in needs if need not in kinds]
         tables = [(i, self.table(k)) for i, k in enumerate([*kinds, *missing]) if k in PACKED]
         checked = [index for index, kind in enumerate(kinds) if kind in self.checks]
-        self._plans[kinds] = Plan(list(map(maker_of, missing)), tables, checked)
+        self._plans[kinds] = SpawnPlan(list(map(maker_of, missing)), tables, checked)
         return self._plans[kinds]
 
     def despawn(self, entity: Any) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from enum import Enum
 from functools import update_wrapper
+from itertools import islice
 from types import FunctionType
 from typing import Any, ClassVar, Self
 
@@ -35,9 +36,7 @@ class Layout:
         types = annotated_types(kind)
         self.names = [field.name for field in dataclasses.fields(kind)]
         self.shared = [name for name in self.names if SHARED in types[name].marks]
-        fields = [
-            _packed_field(kind, name, types[name]) for name in self.names if name not in self.shared
-        ]
+        fields = [_packed_field(kind, n, types[n]) for n in self.names if n not in self.shared]
         self.fields = sorted(fields, key=lambda field: -struct.calcsize(field.code))
         self.packed_names = [field.name for field in fields]
         self.id_field = self.shared[0] if _takes_ids([types[n] for n in self.shared]) else ""
@@ -64,9 +63,7 @@ class Layout:
         found: dict[str, Column] = {}
         for field in self.fields:
             if field.shape:
-                found[field.name] = TupleColumn(
-                    [next(rest) for _ in range(*field.shape)], field.code
-                )
+                found[field.name] = TupleColumn(list(islice(rest, *field.shape)), field.code)
             else:
                 found[field.name] = EnumColumn(next(rest), field.enum) if field.enum else next(rest)
         for index, name in enumerate(self.shared):
@@ -196,9 +193,8 @@ def _repoint_super(kind: type[Any], twin: type[Any]) -> None:
     for member in members:  # The list grows as decorators are looked into.
         inner = [getattr(member, name, None) for name in ("__wrapped__", "fget", "fset", "func")]
         if isinstance(member, FunctionType):
-            for name, cell in zip(
-                member.__code__.co_freevars, member.__closure__ or (), strict=True
-            ):
+            cells = member.__closure__ or ()
+            for name, cell in zip(member.__code__.co_freevars, cells, strict=True):
                 with suppress(ValueError):  # The cell is empty.
                     inner.append(value := cell.cell_contents)
                     if name == "__class__" and value.__name__ == kind.__name__:

@@ -95,10 +95,8 @@ class Pipeline:
             raise TypeError("A system is an esper.Processor instance, or a function (world, dt).")
         # esper knows processors by class, so each stand-in has a class of its own.
         name = getattr(system, "__name__", type(system).__name__)
-        stand_in: esper.Processor = type(
-            name, (esper.Processor,), {"process": staticmethod(call)}
-        )()
-        return stand_in
+        kind = type(name, (esper.Processor,), {"process": staticmethod(call)})
+        return cast(esper.Processor, kind())
 
     def tick(self, dt: float) -> None:
         self._ticking = True

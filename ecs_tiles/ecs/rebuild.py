@@ -1,4 +1,4 @@
-"""Replacing all the entities at once, with given ids. Saves rest on this."""
+"""Replacing all the entities at once, with given ids, as loading a save does."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
@@ -29,7 +29,7 @@ class Population(NamedTuple):
     """Those that esper will delete at the next tick."""
     packed: Mapping[type[Any], PackedKind]
     plain: Sequence[tuple[int, Any]]
-    """Components that are not packed, each after its index into `ids`."""
+    """Pairs of an index into `ids`, and a component that is not packed."""
 
 
 def replace(entities: Entities, new: Population) -> None:
@@ -44,7 +44,7 @@ def replace(entities: Entities, new: Population) -> None:
         entities.lay_out(ids)
         for kind in dict.fromkeys([*entities.tables, *new.packed]):
             if not ((table := entities.table(kind)).size or kind in new.packed):
-                table.writes.count += 1  # What its readers know of ids no longer holds.
+                table.writes.count += 1  # The slots have changed, so readers must look again.
                 continue
             owners, records, shared = new.packed.get(kind) or (old_slots[:0], table.records[:0], [])
             same &= table.take(owners + 1, old_slots[owners], records, shared)

@@ -17,9 +17,7 @@ def change_ids(record: Any, change: Change) -> Any:
     It is the same object, unless it is a named tuple.
     """
     fields = fields_with_ids(type(record)).items()
-    values = {
-        n: with_ids(getattr(record, n), its, change) for n, its in fields if hasattr(record, n)
-    }
+    values = {n: with_ids(getattr(record, n), t, change) for n, t in fields if hasattr(record, n)}
     if values and isinstance(record, tuple):
         return record._replace(**values)  # type: ignore[attr-defined]
     for name, value in values.items():
@@ -39,10 +37,8 @@ def with_ids(value: Any, declared: FieldType, change: Change) -> Any:
         return change_ids(value, change)
     if isinstance(value, Mapping) and parts:
         keys = [with_ids(key, parts[0], change) for key in value] if parts[1:] else list(value)
-        items = dict(
-            zip(keys, [with_ids(v, parts[-1], change) for v in value.values()], strict=True)
-        )
-        return _refilled(value, items)
+        items = [with_ids(item, parts[-1], change) for item in value.values()]
+        return _refilled(value, dict(zip(keys, items, strict=True)))
     if isinstance(value, (*SEQUENCES, deque)) and parts:
         each = parts if declared.fixed and len(parts) == len(value) else parts[:1] * len(value)
         return _refilled(value, [with_ids(*pair, change) for pair in zip(value, each, strict=True)])
@@ -64,9 +60,8 @@ def _may_hold_ids(declared: FieldType) -> bool:
 
 def _is_a(value: Any, declared: FieldType) -> bool:
     kinds = {"list": SEQUENCES, "named": Mapping}.get(declared.form, declared.kind)
-    return isinstance(kinds, type | tuple) and isinstance(
-        value, Integral if kinds is int else kinds
-    )
+    kinds = Integral if kinds is int else kinds
+    return isinstance(kinds, type | tuple) and isinstance(value, kinds)
 
 
 def _refilled(container: Any, contents: Any) -> Any:

@@ -29,14 +29,14 @@ class SharedValues:
         self.changes = Counter()
         """Counts changes to `values`."""
         self.stamps: dict[int, int] = {}
-        """By index, the count of `changes` once its value had come. The newest is last."""
+        """By index, the count of `changes` when its value was added. The newest is last."""
         self.crowded = False
         """Whether so many values have come that it is time to `keep` only those in use."""
         self.indexes: Any = None
         """The table's `shared` column."""
         self._known: dict[Fields, int] = {}
         self._recent: dict[int, tuple[int, Fields]] = {}
-        """By `id`, tuples lately asked for. A unit type's comes often, and is slow to hash."""
+        """Recent tuples by their `id()`. Each spawn of a type asks for one, and hashing is slow."""
         self._free: list[int] = []
         self._room = 64
 
@@ -108,9 +108,7 @@ class Derived(Generic[S]):
         if self._seen != shared.changes.count:
             if len(self._array) != len(shared.values):
                 self._array = np.resize(self._array, len(shared.values))
-            new = takewhile(
-                lambda index: shared.stamps[index] > self._seen, reversed(shared.stamps)
-            )
+            new = takewhile(lambda at: shared.stamps[at] > self._seen, reversed(shared.stamps))
             for index in sorted(new):
                 fields = zip(shared.names, shared.values[index] or (), strict=True)
                 self._array[index] = self._derive(dict(fields))

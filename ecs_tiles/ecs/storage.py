@@ -19,9 +19,9 @@ from ecs_tiles.jit.types import Ints, Slots
 SLOTS_TIDIED_PER_HOLE = 4
 SLOTS_TIDIED_PER_TICK = 16
 SMALLEST_SLIDE = 768
-"""Slots. Sliding any at all takes as long as some hundreds, so the work is saved up."""
+"""The fewest slots to compact at once, since each compaction has a fixed cost of some hundreds."""
 SPREAD = 4
-"""No tick does more than one part in this many of a larger debt, such as mass deaths leave."""
+"""After mass deaths, a tick does only one part in this many of the compacting that is due."""
 
 
 class Selection:

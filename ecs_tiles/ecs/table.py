@@ -15,7 +15,7 @@ from ecs_tiles.ecs.shared import SharedValues
 from ecs_tiles.jit.types import Flags, Records, Slots
 
 UNHELD = (lambda handles: getrefcount(handles[0]))([object()])
-"""The count for a handle that only its table holds. Nobody can ask that one for its values."""
+"""The reference count of a handle that only its table holds, and whose values can be lost."""
 
 
 class SideTable:

@@ -1,4 +1,4 @@
-"""The gaps between ticks, where a game's state is whole."""
+"""Putting work off until between two ticks, when a game's state is consistent."""
 
 from collections.abc import Callable
 
@@ -48,9 +48,8 @@ class Ticks:
             jobs, self._waiting = self._waiting, []
             if isinstance(error, Exception):
                 if jobs:
-                    error.add_note(
-                        "What was to be done as this tick ended, such as a save, was not."
-                    )
+                    note = "What was to be done as this tick ended, such as a save, was not."
+                    error.add_note(note)
                 return
             for call in jobs if error else (*jobs, *self.after):
                 call()

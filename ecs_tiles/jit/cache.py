@@ -16,7 +16,7 @@ import numba
 from numba.core import caching, compiler, registry, runtime, serialize
 from numba.misc.appdirs import AppDirs
 
-from ecs_tiles.jit.baseline import runs_here
+from ecs_tiles.jit.target_cpu import runs_here
 
 IMPORT = re.compile(rb"\nfrom (ecs_tiles[\w.]*) import (\w*)")
 BUNDLED = Path(__file__).with_name("bundled")

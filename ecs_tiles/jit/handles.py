@@ -53,11 +53,8 @@ class Handle(types.Type):  # type: ignore[misc]
             return IntMember(packed.enum, types.int64)
         if packed.enum:
             return types.EnumMember(numbered(packed.enum), types.int64)
-        return (
-            types.UniTuple(NUMBERS[packed.code], *packed.shape)
-            if packed.shape
-            else NUMBERS[packed.code]
-        )
+        number = NUMBERS[packed.code]
+        return types.UniTuple(number, *packed.shape) if packed.shape else number
 
 
 class FarHandle(Handle):
@@ -163,10 +160,8 @@ def far_handle_maker(handle: FarHandle, size: int) -> Any:
 
     def make(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         addresses = context.make_array(signature.args[0])(context, builder, args[0])
-        offset = builder.mul(args[2], cgutils.intp_t(size))
-        return cgutils.make_anonymous_struct(
-            builder, [builder.gep(addresses.data, [args[1]]), offset]
-        )
+        parts = [builder.gep(addresses.data, [args[1]]), builder.mul(args[2], cgutils.intp_t(size))]
+        return cgutils.make_anonymous_struct(builder, parts)
 
     return intrinsic(lambda typing, array, table, slot: (handle(array, *[types.int64] * 2), make))
 

@@ -145,7 +145,7 @@ class Builder:
         cacheable &= not loop.compiled.library.has_dynamic_globals
         if cacheable and all(map(is_importable, program.values.values())):
             components = [(stamp(k), loop.written.get(k)) for k in self._components(program)]
-            cache.save((program.manifest(), components, dialect and dialect.notes), loop.compiled)
+            cache.save((program.manifest(), components, dialect and dialect.usage), loop.compiled)
         elif cache.bundle_into:
             warnings.warn(f"{title_of(self._function)} {NOT_BUNDLED}", stacklevel=1)
         return loop
@@ -160,7 +160,7 @@ class Builder:
         return LoopCache(twin, repr(variant), repr(sources), [self._dialect or Builder, Builder])
 
     def _load(self, relies_on: Any, load_code: Callable[[], Any]) -> Loop | None:
-        (manifest, components, notes), program = relies_on, self._program()
+        (manifest, components, usage), program = relies_on, self._program()
         if not program.replay(manifest):
             return None
         known = self._classes(program)
@@ -168,7 +168,7 @@ class Builder:
             return None
         if program.dialect:
             program.dialect.components = [known[stamped] for stamped, _ in components]
-            program.dialect.notes = notes
+            program.dialect.usage = usage
         written = {known[stamped]: fields for stamped, fields in components if fields}
         return Loop(program, load_code(), written)
 

@@ -74,10 +74,8 @@ def paint_group(tint: bool, blend: bool) -> Any:
             with code.if_then(code.icmp_unsigned("!=", flash, int64(0))):
                 shares = widened(repeated(code.mul(flash, int64(0x01_0101))))
                 product = code.mul(widened(code.not_(result)), shares)
-                flashed, after = (
-                    code.add(result, top_bytes(code.add(product, wide(255)))),
-                    code.block,
-                )
+                flashed = code.add(result, top_bytes(code.add(product, wide(255))))
+                after = code.block
             result = code.phi(group)
             result.add_incoming(unflashed, before)
             result.add_incoming(flashed, after)

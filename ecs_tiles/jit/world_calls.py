@@ -39,7 +39,7 @@ class Dialect(Protocol):
     """The NamedTuple that `world` points to."""
     components: list[type[Any]]
     """The packed classes that the code knows, by the index that it knows them by."""
-    notes: Any
+    usage: Any
     """All else that running the code needs, as plain data."""
 
     def paths(self) -> Collection[str]:

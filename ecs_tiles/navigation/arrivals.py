@@ -9,7 +9,7 @@ from ecs_tiles.jit.intrinsics import fmax, i64
 from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Ints
 from ecs_tiles.navigation.fixtures import BY_CELLS
-from ecs_tiles.navigation.heading import Stance, Walkers, stance
+from ecs_tiles.navigation.heading import Agent, Walkers, agent_of
 from ecs_tiles.navigation.orders import Arrival, Orders
 from ecs_tiles.physics.broad_phase import cells_between, first_unit, next_unit
 from ecs_tiles.physics.contacts import holder
@@ -59,7 +59,7 @@ def list_settling(
             contested = ground.held[goal] and settled + order.group > 1
             other = holder(ground, walkers, goal, 0) if contested else 0
             occupied = other != 0 and not arrivals.has_sent[other]
-        me = stance(ground, walkers, order.unit, 0)
+        me = agent_of(ground, walkers, order.unit, 0)
         size = 2 * fmax(me.box_x.half, me.box_y.half)
         tile = fmax(ground.x.tile, ground.y.tile)
         reach = (2 * APPROACH) * tile + 3 * fmax(size, tile) * math.sqrt(settled + order.group)
@@ -80,7 +80,7 @@ def _count_below(values: Ints, limit: int) -> int:
 
 @inline
 def touches_arrival(
-    ground: Ground, walkers: Walkers, arrivals: Arrivals, me: Stance, order: Any
+    ground: Ground, walkers: Walkers, arrivals: Arrivals, me: Agent, order: Any
 ) -> bool:
     """Whether a unit is up against one that has arrived or stands on the goal, or beside it."""
     by_cells = me.walker.meets == BY_CELLS

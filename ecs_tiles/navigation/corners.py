@@ -7,7 +7,7 @@ from ecs_tiles.jit.intrinsics import fmax
 from ecs_tiles.jit.kernel import inline, subroutine
 from ecs_tiles.navigation.clearance import is_clear
 from ecs_tiles.navigation.fixtures import Fixtures
-from ecs_tiles.navigation.heading import Stance, Walkers, first_step
+from ecs_tiles.navigation.heading import Agent, Walkers, first_step
 from ecs_tiles.physics.boxes import moved
 from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.outlines import gives_way
@@ -26,7 +26,7 @@ def has_the_turn(walkers: Walkers, unit: int) -> bool:
 
 
 @inline
-def is_at_corner(course: Any, me: Stance, order: Any) -> bool:
+def is_at_corner(course: Any, me: Agent, order: Any) -> bool:
     is_near = max(abs(course.col - me.col), abs(course.row - me.row)) <= 1
     return bool(is_near and course.steps > 0 and not (course.direct or order.guided))
 
@@ -44,7 +44,7 @@ def give_berth(
     shapes: Shapes | None,
     fixtures: Fixtures,
     course: Any,
-    me: Stance,
+    me: Agent,
     group: int,
     x: float,
     y: float,

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from ecs_tiles.jit.kernel import inline, kernel_for, subroutine
 from ecs_tiles.jit.types import Ints2D, Slots
 from ecs_tiles.navigation.clearance import Walker, find_bend, is_clear
+from ecs_tiles.navigation.connectivity import Regions
 from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
-from ecs_tiles.navigation.graph import Graph, Sort, is_open
-from ecs_tiles.navigation.heading import Stance, Walkers, point_of, stance
-from ecs_tiles.navigation.regions import Regions
+from ecs_tiles.navigation.graph import Graph, Profile, is_open
+from ecs_tiles.navigation.heading import Agent, Walkers, agent_of, point_of
 from ecs_tiles.physics.boxes import (
     SMALLEST,
     Extent,
@@ -40,7 +40,7 @@ class Planning(NamedTuple):
 
 
 @subroutine
-def start_node(planning: Planning, shapes: Shapes | None, me: Stance) -> tuple[int, int]:
+def start_node(planning: Planning, shapes: Shapes | None, me: Agent) -> tuple[int, int]:
     """The nearest open node that a unit can walk to, once out of any wall; or (-1, -1).
 
     Only from a nook between shapes, with no node in sight, may the way there have a bend.
@@ -119,15 +119,20 @@ def end_nodes(
 
 @kernel_for("paths")
 def list_seeds(
-    planning: Planning, shapes: Shapes | None, sort: Sort, goal: int, targets: Slots, seeds: Ints2D
+    planning: Planning,
+    shapes: Shapes | None,
+    profile: Profile,
+    goal: int,
+    targets: Slots,
+    seeds: Ints2D,
 ) -> int:
     """The nodes of a goal's cell or, if there are any, of some targets. Counts all, room or not."""
     ground, ends, total = planning.ground, planning.ends, 0
     for number in range(max(len(targets), 1)):
         target = targets[number] if len(targets) else 0
         x, y = goal_point(ground, planning.walkers, goal, target)
-        box_x, box_y = Extent(ground.x, x, sort.half_x), Extent(ground.y, y, sort.half_y)
-        count = end_nodes(planning, shapes, box_x, box_y, sort.crossing, target)
+        box_x, box_y = Extent(ground.x, x, profile.half_x), Extent(ground.y, y, profile.half_y)
+        count = end_nodes(planning, shapes, box_x, box_y, profile.crossing, target)
         for index in range(min(count, len(seeds) - total)):
             seed = seeds[total + index]
             seed[0], seed[1], seed[2] = ends[index, 0], ends[index, 1], number
@@ -150,7 +155,7 @@ def route_ends(
 ) -> tuple[int, int, int, int]:
     """The columns and rows of the nodes at which a unit's Course would begin and end."""
     ground, walkers, ends = planning.ground, planning.walkers, planning.ends
-    me, goal = stance(ground, walkers, unit, target), max(walkers.course[unit].goal, 0)
+    me, goal = agent_of(ground, walkers, unit, target), max(walkers.course[unit].goal, 0)
     col, row = start_node(planning, shapes, me)
     x, y = goal_point(ground, walkers, goal, target)
     box_x, box_y = moved(me.box_x, x), moved(me.box_y, y)

@@ -11,6 +11,7 @@ import numpy as np
 from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline, kernel_for, subroutine
 from ecs_tiles.jit.types import Int32s2D, Ints2D
+from ecs_tiles.navigation.connectivity import FIRST_EFFORT, Regions, find_region
 from ecs_tiles.navigation.graph import (
     WAY_BACK,
     WAY_COL,
@@ -21,7 +22,6 @@ from ecs_tiles.navigation.graph import (
     is_barred,
     is_open,
 )
-from ecs_tiles.navigation.regions import FIRST_EFFORT, Regions, find_region
 
 STRAIGHT, DIAGONAL = 29, 41
 """What steps cost. Whole numbers tie exactly, and these are very nearly as 1 to the root of 2."""

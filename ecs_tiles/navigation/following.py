@@ -12,13 +12,13 @@ from ecs_tiles.navigation.clearance import NO_BEND, X_FIRST, find_bend, is_clear
 from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
 from ecs_tiles.navigation.heading import (
     NEAR,
-    Stance,
+    Agent,
     Walkers,
+    agent_of,
     drive,
     first_step,
     head_for,
     point_of,
-    stance,
 )
 from ecs_tiles.navigation.orders import HELD_UP, NO_WAY, THERE, UNPLANNED, WALKING, Orders
 from ecs_tiles.navigation.queueing import QUEUE_PATIENCE, WAIT, note_hold_up
@@ -53,7 +53,7 @@ def follow(
         order = orders[index]
         if order.outcome == UNPLANNED or order.outcome == NO_WAY:  # The planner gave it no plan.
             continue
-        me = stance(ground, walkers, order.unit, i64(order.target))
+        me = agent_of(ground, walkers, order.unit, i64(order.target))
         course, x, y, last_leg = walkers.course[order.unit], order.x, order.y, False
         outcome = THERE if order.outcome == THERE else WALKING
         if order.goal < 0 and not order.among:
@@ -93,7 +93,7 @@ def follow(
 
 
 @inline
-def note_goal(ground: Ground, course: Any, me: Stance, order: Any) -> None:
+def note_goal(ground: Ground, course: Any, me: Agent, order: Any) -> None:
     """A new goal ends the plan. A target that has moved only a little is no new goal."""
     if order.goal == course.goal or order.goal < 0:
         return
@@ -114,7 +114,7 @@ def note_goal(ground: Ground, course: Any, me: Stance, order: Any) -> None:
 
 @inline
 def aim(
-    ground: Ground, shapes: Shapes | None, course: Any, me: Stance, order: Any
+    ground: Ground, shapes: Shapes | None, course: Any, me: Agent, order: Any
 ) -> tuple[float, float, bool]:
     """The Position to head for, and whether the walk ends there."""
     if course.direct and not me.tiled:
@@ -131,7 +131,7 @@ def aim(
 
 
 @inline
-def has_landed(course: Any, me: Stance, x: float, y: float, step: float) -> bool:
+def has_landed(course: Any, me: Agent, x: float, y: float, step: float) -> bool:
     """The game may have scaled the Velocity, so a last step counts even if it was a little off."""
     gap = abs(x - me.x) + abs(y - me.y)
     return bool(gap <= 2 * NEAR or (course.landing and not me.bumped and gap <= 3 * step))
@@ -143,7 +143,7 @@ def review(
     shapes: Shapes | None,
     fixtures: Fixtures,
     walkers: Walkers,
-    me: Stance,
+    me: Agent,
     order: Any,
 ) -> bool:
     """Bring a unit's Course up to date. False if it needs a new plan."""
@@ -174,7 +174,7 @@ def review(
 
 @inline
 def go_round_bend(
-    ground: Ground, shapes: Shapes, fixtures: Fixtures, course: Any, me: Stance
+    ground: Ground, shapes: Shapes, fixtures: Fixtures, course: Any, me: Agent
 ) -> bool:
     """Whether a unit's node is near but out of sight, and it can get there by one bend."""
     if me.tiled or max(abs(course.col - me.col), abs(course.row - me.row)) > 2:
@@ -191,7 +191,7 @@ def safe_speed(
     ground: Ground,
     shapes: Shapes,
     fixtures: Fixtures,
-    me: Stance,
+    me: Agent,
     x: float,
     y: float,
     speed: float,
@@ -210,7 +210,7 @@ def safe_speed(
 
 @inline
 def go_direct(
-    ground: Ground, shapes: Shapes | None, fixtures: Fixtures, course: Any, me: Stance, order: Any
+    ground: Ground, shapes: Shapes | None, fixtures: Fixtures, course: Any, me: Agent, order: Any
 ) -> bool:
     """Take the straight way, if it is clear. Tile by tile, that is the row and then the column."""
     x, y, box_x, box_y = order.x, order.y, me.box_x, me.box_y
@@ -233,7 +233,7 @@ def go_direct(
 
 @inline
 def pull_string(
-    ground: Ground, shapes: Shapes | None, fixtures: Fixtures, course: Any, me: Stance
+    ground: Ground, shapes: Shapes | None, fixtures: Fixtures, course: Any, me: Agent
 ) -> bool:
     """Aim at the furthest node of the plan that is in sight. False if there is none."""
     col, row, steps, found = course.col, course.row, course.steps, False

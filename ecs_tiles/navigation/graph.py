@@ -24,7 +24,7 @@ WAY_BACK = np.array([1, 0, 3, 2, 7, 6, 5, 4])
 NOTHING_BARRED = np.zeros((0, 0), np.uint8)
 
 
-class Sort(NamedTuple):
+class Profile(NamedTuple):
     """All that decides where a Body fits. Bodies with the same profile share a graph."""
 
     crossing: int

@@ -40,9 +40,9 @@ class Groups:
         near = np.empty(len(orders), np.int64)
         if not len(near := near[: list_settling(ground, walkers, arrivals, orders, goals, near)]):
             return
-        for sort, goal, taken in self._planner.batches(rows_of(orders, near), BY_GOAL):
-            planning, terrain = self._planner.planning(sort)
-            field = self._planner.field(planning, terrain, sort, goal)
+        for profile, goal, taken in self._planner.batches(rows_of(orders, near), BY_GOAL):
+            planning, terrain = self._planner.planning(profile)
+            field = self._planner.field(planning, terrain, profile, goal)
             shape = terrain.graph.blocked.shape
             if self._seating is None or self._seating.ranks.shape != shape:
                 ranks = np.zeros(shape, np.int32)

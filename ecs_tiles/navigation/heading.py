@@ -37,7 +37,7 @@ class Walkers(NamedTuple):
     course: Write[Course]
 
 
-class Stance(NamedTuple):
+class Agent(NamedTuple):
     """A unit as steering sees it at the start of a tick."""
 
     x: float
@@ -57,7 +57,7 @@ class Stance(NamedTuple):
 
 
 @inline
-def stance(ground: Ground, walkers: Walkers, unit: int, target: int) -> Stance:
+def agent_of(ground: Ground, walkers: Walkers, unit: int, target: int) -> Agent:
     position, last = walkers.position[unit], walkers.last_move[unit]
     x, y = clamp(ground.x, position.x), clamp(ground.y, position.y)
     box_x, box_y = extents(ground, walkers, unit, x, y)
@@ -72,17 +72,17 @@ def stance(ground: Ground, walkers: Walkers, unit: int, target: int) -> Stance:
     meets = BY_CELLS if holds_cells(walkers, unit) else meets
     walker = Walker(crossing_of(ground, walkers, unit), meets, unit, target)
     bumped = (last.bump_x | last.bump_y) != 0
-    return Stance(x, y, box_x, box_y, col, row, walker, tiled, pace, bumped)
+    return Agent(x, y, box_x, box_y, col, row, walker, tiled, pace, bumped)
 
 
 @inline
-def point_of(me: Stance, col: int, row: int) -> tuple[float, float]:
+def point_of(me: Agent, col: int, row: int) -> tuple[float, float]:
     """The Position of one of a unit's nodes."""
     return at_node(me.box_x, col).position, at_node(me.box_y, row).position
 
 
 @inline
-def is_bulky(me: Stance) -> bool:
+def is_bulky(me: Agent) -> bool:
     """Whether a unit is larger than a tile, either way."""
     return is_large(me.box_x) or is_large(me.box_y)
 
@@ -100,7 +100,7 @@ def first_step(steps: int) -> tuple[int, int]:
 
 
 @inline
-def head_for(me: Stance, x: float, y: float, speed: float, dt: float) -> tuple[float, float]:
+def head_for(me: Agent, x: float, y: float, speed: float, dt: float) -> tuple[float, float]:
     """The Velocity toward a Position. With TileStep, that must be in the unit's row or column."""
     dx, dy = x - me.x, y - me.y
     lead_in = 0.0

@@ -11,9 +11,9 @@ from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Int32s2D
 from ecs_tiles.navigation import flow_field as fields
+from ecs_tiles.navigation.connectivity import LANDMARKS, Regions, find_region
 from ecs_tiles.navigation.flow_field import FlowField
 from ecs_tiles.navigation.graph import Graph
-from ecs_tiles.navigation.regions import LANDMARKS, Regions, find_region
 
 
 def place_landmarks(graph: Graph, regions: Regions, node: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from ecs_tiles.jit.types import Ints, Slots
 from ecs_tiles.navigation.endpoints import Planning, list_seeds
 from ecs_tiles.navigation.flow_field import FlowField
-from ecs_tiles.navigation.graph import Sort
+from ecs_tiles.navigation.graph import Profile
 from ecs_tiles.navigation.graphs import Graphs, Terrain
 from ecs_tiles.navigation.heading import Walkers
 from ecs_tiles.navigation.landmarks import place_landmarks
@@ -48,11 +48,11 @@ class Planner:
     ) -> Ints:
         """Plan the orders, and set their outcomes. Gives the indexes of those left to `Detours`."""
         allowance, shapes, detours = ALLOWANCE, self.graphs.shapes(), [NO_TARGETS]
-        for sort, key, taken in self.batches(orders, everyone):
+        for profile, key, taken in self.batches(orders, everyone):
             if key == DETOUR:
                 detours.append(taken.copy())
                 continue
-            planning, terrain = self.planning(sort)
+            planning, terrain = self.planning(profile)
             if key == ALONE:
                 allowance = self._plan_alone(planning, orders, taken, allowance)
             else:
@@ -60,7 +60,7 @@ class Planner:
                     targets = targets_among(key - AMONG)
                 else:
                     targets = np.array([key - TARGET]) if key >= TARGET else NO_TARGETS
-                field = self.field(planning, terrain, sort, key, targets)
+                field = self.field(planning, terrain, profile, key, targets)
                 plan_by_field(planning, shapes, field, targets, orders, taken)
         return np.concatenate(detours)
 
@@ -76,19 +76,19 @@ class Planner:
             if lacking != OUT_OF_ROOM:
                 place_landmarks(planning.graph, planning.regions, lacking)
 
-    def batches(self, orders: Orders, everyone: int) -> Iterator[tuple[Sort, int, Ints]]:
-        """The indexes of each set of orders whose requests have the same sort and `field`."""
+    def batches(self, orders: Orders, everyone: int) -> Iterator[tuple[Profile, int, Ints]]:
+        """The indexes of each set of orders whose requests have the same profile and `field`."""
         requests, taken = np.empty(len(orders), REQUEST), np.empty(len(orders), np.int64)
         shaped, start = self.graphs.shapes() is not None, 0
         tables = self._ground(), self.graphs.fixtures(), self._walkers()
         describe_requests(*tables, orders, everyone, shaped, requests)
         while start < len(orders):
-            *sort, key, _ = requests.item(start)
+            *profile, key, _ = requests.item(start)
             count, start = take_alike(requests, start, taken)
-            yield Sort(*sort), key, taken[:count]
+            yield Profile(*profile), key, taken[:count]
 
-    def planning(self, sort: Sort) -> tuple[Planning, Terrain]:
-        terrain = self.graphs.terrain(sort)
+    def planning(self, profile: Profile) -> tuple[Planning, Terrain]:
+        terrain = self.graphs.terrain(profile)
         parts = self._ground(), self.graphs.fixtures(), self._walkers()
         return Planning(*parts, terrain.graph, terrain.regions, self._ends), terrain
 
@@ -96,14 +96,14 @@ class Planner:
         self,
         planning: Planning,
         terrain: Terrain,
-        sort: Sort,
+        profile: Profile,
         key: int,
         targets: Slots = NO_TARGETS,
     ) -> FlowField:
         """The field to some targets or, with none, to the cell that `key` is the index of."""
         shapes = self.graphs.shapes()
-        count = list_seeds(planning, shapes, sort, key, targets, self._seeds)
+        count = list_seeds(planning, shapes, profile, key, targets, self._seeds)
         if count > len(self._seeds):
             self._seeds = np.zeros((2 * count, 3), np.int64)
-            list_seeds(planning, shapes, sort, key, targets, self._seeds)
-        return self.graphs.field(sort, terrain, key, self._seeds[:count])
+            list_seeds(planning, shapes, profile, key, targets, self._seeds)
+        return self.graphs.field(profile, terrain, key, self._seeds[:count])

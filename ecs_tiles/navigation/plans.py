@@ -6,13 +6,13 @@ from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Floats2D, Int32s2D, Ints, Slots
 from ecs_tiles.navigation import flow_field as fields
+from ecs_tiles.navigation.connectivity import FIRST_EFFORT, find_region
 from ecs_tiles.navigation.endpoints import Planning, end_nodes, goal_point, start_node
 from ecs_tiles.navigation.flow_field import FlowField
 from ecs_tiles.navigation.following import PLAN_STEPS
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW
-from ecs_tiles.navigation.heading import stance, step_code
+from ecs_tiles.navigation.heading import agent_of, step_code
 from ecs_tiles.navigation.orders import NO_WAY, WALKING, Orders
-from ecs_tiles.navigation.regions import FIRST_EFFORT, find_region
 from ecs_tiles.navigation.search import OUT_OF_ROOM, VISITS, Query, Workspace, search
 from ecs_tiles.physics.boxes import moved
 from ecs_tiles.physics.ground import cell_under
@@ -39,7 +39,7 @@ def plan_by_field(
     ground, graph, walkers = planning.ground, planning.graph, planning.walkers
     for index in taken:
         order = orders[index]
-        me = stance(ground, walkers, order.unit, i64(order.target))
+        me = agent_of(ground, walkers, order.unit, i64(order.target))
         course = walkers.course[order.unit]
         col, row = start_node(planning, shapes, me)
         cost = fields.cost_from(graph, planning.regions, field, col, row) if col >= 0 else 0
@@ -80,7 +80,7 @@ def plan_alone(
         if allowance <= 0:
             break
         order, length = orders[taken[done]], -1
-        me = stance(ground, walkers, order.unit, i64(order.target))
+        me = agent_of(ground, walkers, order.unit, i64(order.target))
         course = walkers.course[order.unit]
         col, row = start_node(planning, shapes, me)
         x, y = moved(me.box_x, order.x), moved(me.box_y, order.y)

@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from ecs_tiles.ecs.ids import slot_of
 from ecs_tiles.jit.intrinsics import fmax, fmin, i64
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.navigation.corners import backs_out, give_berth, is_at_corner
 from ecs_tiles.navigation.fixtures import BY_CELLS, BY_OUTLINE, Fixtures
-from ecs_tiles.navigation.heading import Stance, Walkers, is_bulky, point_of
+from ecs_tiles.navigation.heading import Agent, Walkers, is_bulky, point_of
 from ecs_tiles.navigation.right_of_way import back_off, claim_way
 from ecs_tiles.navigation.side_steps import is_free, side_step
-from ecs_tiles.physics.contacts import holder
+from ecs_tiles.physics.contacts import blocker_of
 from ecs_tiles.physics.ground import Ground, held_by_another, on_map
 from ecs_tiles.physics.movers import OUTLINE
 from ecs_tiles.physics.outlines import gives_way
@@ -37,7 +36,7 @@ def note_hold_up(
     shapes: Shapes | None,
     fixtures: Fixtures,
     walkers: Walkers,
-    me: Stance,
+    me: Agent,
     order: Any,
     x: float,
     y: float,
@@ -87,7 +86,7 @@ def note_hold_up(
 
 
 @inline
-def _note_progress(ground: Ground, course: Any, me: Stance, speed: float, dt: float) -> None:
+def _note_progress(ground: Ground, course: Any, me: Agent, speed: float, dt: float) -> None:
     """Count `lingered`. It counts slower for a unit that takes over a second to cross a tile."""
     row, col = divmod(course.anchor, ground.y.stride)
     if course.anchor < 0 or max(abs(col - me.col), abs(row - me.row)) > 1:
@@ -109,7 +108,7 @@ def _note_blocker(
     shapes: Shapes | None,
     fixtures: Fixtures,
     walkers: Walkers,
-    me: Stance,
+    me: Agent,
     order: Any,
     x: float,
     y: float,
@@ -119,10 +118,7 @@ def _note_blocker(
     course, last, wish = walkers.course[unit], walkers.last_move[unit], walkers.steered[unit]
     sideways = last.bump_x < 0 and (last.bump_y >= 0 or abs(wish.x) >= abs(wish.y))
     bump, blocker = i64(last.bump_x if sideways else last.bump_y), walkers.blocker[unit]
-    if bump == OUTLINE:
-        other = slot_of(walkers.ids, blocker.x if sideways else blocker.y)
-    else:
-        other = holder(ground, walkers, -bump - 1, unit)
+    other = blocker_of(ground, walkers, unit, bump, blocker.x if sideways else blocker.y)
     course.blocker, course.queueing = walkers.ids[other], False
     if other == order.target and other:
         course.waited, course.stalled, course.detour = 0.0, QUEUE_PATIENCE, False

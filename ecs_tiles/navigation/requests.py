@@ -9,13 +9,13 @@ from ecs_tiles.jit.intrinsics import fmin, i64
 from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import ArrayOf, Ints, Records, record
 from ecs_tiles.navigation.fixtures import NOBODY, Fixtures
-from ecs_tiles.navigation.heading import Walkers, is_bulky, stance
+from ecs_tiles.navigation.heading import Walkers, agent_of, is_bulky
 from ecs_tiles.navigation.orders import Orders
 from ecs_tiles.physics.boxes import CONTACT, Extent, span
 from ecs_tiles.physics.ground import Ground
 
 REQUEST = record(
-    ("crossing", np.int64),  # These four are the unit's `Sort`.
+    ("crossing", np.int64),  # These four are the unit's `Profile`.
     ("meets", np.int64),
     ("half_x", np.float64),
     ("half_y", np.float64),
@@ -44,7 +44,7 @@ def describe_requests(
 ) -> None:
     for index in range(len(orders)):
         order, request = orders[index], requests[index]
-        me = stance(ground, walkers, order.unit, 0)
+        me = agent_of(ground, walkers, order.unit, 0)
         request.crossing = me.walker.crossing
         request.meets = me.walker.meets if len(fixtures.at) else NOBODY
         if request.meets and is_bulky(me):
@@ -76,8 +76,8 @@ def take_alike(requests: Requests, start: int, taken: Ints) -> tuple[int, int]:
     for index in range(start, len(requests)):
         other = requests[index]
         same_size = (other.half_x == first.half_x) & (other.half_y == first.half_y)
-        same_sort = same_size & (other.crossing == first.crossing) & (other.meets == first.meets)
-        if same_sort & (other.field == first.field):
+        same_profile = same_size & (other.crossing == first.crossing) & (other.meets == first.meets)
+        if same_profile & (other.field == first.field):
             other.done, taken[count], count = True, index, count + 1
         elif not other.done:
             onward = min(onward, index)

@@ -14,7 +14,7 @@ from ecs_tiles.navigation.clearance import is_clear
 from ecs_tiles.navigation.corners import TURN, has_the_turn, is_at_corner
 from ecs_tiles.navigation.fixtures import BY_CELLS, Fixtures
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW
-from ecs_tiles.navigation.heading import NEAR, Stance, Walkers, is_bulky, point_of
+from ecs_tiles.navigation.heading import NEAR, Agent, Walkers, is_bulky, point_of
 from ecs_tiles.physics.boxes import at_node
 from ecs_tiles.physics.contacts import holder
 from ecs_tiles.physics.ground import Ground, held_by_another, on_map
@@ -41,7 +41,7 @@ def _outranks(one: Any, other: Any) -> bool:
 
 @subroutine
 def claim_way(
-    ground: Ground, walkers: Walkers, me: Stance, order: Any, other: int, cell: int
+    ground: Ground, walkers: Walkers, me: Agent, order: Any, other: int, cell: int
 ) -> None:
     """A unit is stopped by another that is under way. Have one of them back off, if that is due.
 
@@ -85,7 +85,7 @@ def back_off(
     shapes: Shapes | None,
     fixtures: Fixtures,
     walkers: Walkers,
-    me: Stance,
+    me: Agent,
     dt: float,
 ) -> tuple[float, float]:
     """Where a unit that is ceding the way heads for.

@@ -6,7 +6,7 @@ import numpy as np
 
 from ecs_tiles.errors import DataError
 from ecs_tiles.tilemap.axes import Cell
-from ecs_tiles.tilemap.map import TileMap
+from ecs_tiles.tilemap.map import TileMap, has_cell
 
 
 def waypoints(tiles: TileMap, route: str | tuple[Cell, ...], loop: bool | None) -> list[Cell]:
@@ -25,7 +25,7 @@ def waypoints(tiles: TileMap, route: str | tuple[Cell, ...], loop: bool | None) 
     else:
         cells = [(index(col), index(row)) for col, row in route]
     for col, row in cells:
-        if not (0 <= col < tiles.width and 0 <= row < tiles.height):
+        if not has_cell(tiles, col, row):
             raise DataError(
                 f"patrol.route: [{col}, {row}] is outside the {tiles.width}x{tiles.height} map."
             )

@@ -17,7 +17,7 @@ from ecs_tiles.navigation.endpoints import Planning
 from ecs_tiles.navigation.fixtures import BY_CELLS
 from ecs_tiles.navigation.flow_field import STRAIGHT, FlowField
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW, can_step, is_open
-from ecs_tiles.navigation.heading import Stance, Walkers, is_bulky, point_of, stance
+from ecs_tiles.navigation.heading import Agent, Walkers, agent_of, is_bulky, point_of
 from ecs_tiles.navigation.orders import THERE, Orders
 from ecs_tiles.navigation.seats import BEHIND_GAP, clear_seats, is_behind_gap, rank_seats
 from ecs_tiles.physics.ground import Ground, held_by_another
@@ -60,9 +60,9 @@ def settle(
     settled: int,
     dt: float,
 ) -> None:
-    """Guide those of one group and one sort who are on its seats, and mark who is THERE."""
+    """Guide those of one group and one profile who are on its seats, and mark who is THERE."""
     ground, graph, walkers, ranks = planning.ground, planning.graph, planning.walkers, seating.ranks
-    first = stance(ground, walkers, orders[taken[0]].unit, 0)
+    first = agent_of(ground, walkers, orders[taken[0]].unit, 0)
     share = SPARE * 4 * first.box_x.half * first.box_y.half / (ground.x.tile * ground.y.tile)
     share = fmax(share, 1.15) if first.walker.meets == BY_CELLS else share
     wanted = int(min((settled + orders[taken[0]].group) * share, 1e9)) + 8
@@ -73,7 +73,7 @@ def settle(
     stream = _find_stream(ground, walkers, ranks, orders, taken)
     for index in taken:
         order = orders[index]
-        me, course = stance(ground, walkers, order.unit, 0), walkers.course[order.unit]
+        me, course = agent_of(ground, walkers, order.unit, 0), walkers.course[order.unit]
         rank, there = ranks[me.row, me.col], False
         by_cells = me.walker.meets == BY_CELLS and not is_bulky(me)
         is_stuck = course.stalled > PATIENCE or course.lingered > 1.5 * PATIENCE
@@ -105,7 +105,7 @@ def _find_stream(
     by_gap = Stream(0.0, 0.0, math.inf)
     for index in taken:
         order = orders[index]
-        me = stance(ground, walkers, order.unit, 0)
+        me = agent_of(ground, walkers, order.unit, 0)
         dx, dy = me.x - order.x, me.y - order.y
         distance = math.sqrt(dx * dx + dy * dy)
         x, y, total = x + dx, y + dy, total + distance
@@ -118,7 +118,7 @@ def _find_stream(
 
 
 @inline
-def _in_lane(ground: Ground, stream: Stream, me: Stance, order: Any) -> bool:
+def _in_lane(ground: Ground, stream: Stream, me: Agent, order: Any) -> bool:
     upstream = (me.x - order.x) * stream.x + (me.y - order.y) * stream.y
     return bool(upstream > fmax(stream.gap - LANE * ground.x.tile, 0.0))
 
@@ -128,7 +128,7 @@ def _join(
     planning: Planning,
     arrivals: Arrivals,
     stream: Stream,
-    me: Stance,
+    me: Agent,
     order: Any,
     settled: int,
     may_stay: bool,
@@ -168,7 +168,7 @@ def _spread_from_outsiders(
         furthest = cost if seating.ranks[row, col] > 0 else furthest
     fields.clear(seating.away)
     for index in taken:
-        me = stance(ground, walkers, orders[index].unit, 0)
+        me = agent_of(ground, walkers, orders[index].unit, 0)
         is_coming = walkers.course[me.walker.slot].stalled < IN_A_GAP / 2
         if seating.ranks[me.row, me.col] <= 0 and is_coming and is_open(graph, me.col, me.row):
             cost = fields.cost_from(graph, planning.regions, field, me.col, me.row)
@@ -179,7 +179,7 @@ def _spread_from_outsiders(
 
 @inline
 def _take_seat(
-    planning: Planning, arrivals: Arrivals, seating: Seating, me: Stance, order: Any, crowded: bool
+    planning: Planning, arrivals: Arrivals, seating: Seating, me: Agent, order: Any, crowded: bool
 ) -> bool:
     """Guide a `cell` body to a better seat beside its own, or onto its own. True if it stays."""
     ground, graph, walkers, ranks = planning.ground, planning.graph, planning.walkers, seating.ranks

@@ -6,7 +6,7 @@ from ecs_tiles.jit.kernel import inline, subroutine
 from ecs_tiles.navigation.clearance import is_clear
 from ecs_tiles.navigation.fixtures import Fixtures
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW
-from ecs_tiles.navigation.heading import Stance, Walkers, point_of
+from ecs_tiles.navigation.heading import Agent, Walkers, point_of
 from ecs_tiles.physics.boxes import at_node
 from ecs_tiles.physics.ground import Ground, held_by_another, is_held, on_map
 from ecs_tiles.tilemap.forms import Shapes
@@ -18,7 +18,7 @@ def side_step(
     shapes: Shapes | None,
     fixtures: Fixtures,
     walkers: Walkers,
-    me: Stance,
+    me: Agent,
     x: float,
     y: float,
     group: int,
@@ -50,7 +50,7 @@ def _can_reach(
     ground: Ground,
     shapes: Shapes | None,
     fixtures: Fixtures,
-    me: Stance,
+    me: Agent,
     link: Any,
     col: int,
     row: int,
@@ -71,7 +71,7 @@ def is_free(
     ground: Ground,
     shapes: Shapes | None,
     fixtures: Fixtures,
-    me: Stance,
+    me: Agent,
     link: Any,
     col: int,
     row: int,
@@ -89,7 +89,7 @@ def _has_room(
     ground: Ground,
     shapes: Shapes | None,
     fixtures: Fixtures,
-    me: Stance,
+    me: Agent,
     col: int,
     row: int,
     to_col: int,

@@ -10,8 +10,8 @@ from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Int32s2D, Slots
 from ecs_tiles.navigation.endpoints import Planning, route_ends
 from ecs_tiles.navigation.fixtures import BY_CELLS, barrier
-from ecs_tiles.navigation.graph import Graph, Sort
-from ecs_tiles.navigation.heading import Walkers, stance
+from ecs_tiles.navigation.graph import Graph, Profile
+from ecs_tiles.navigation.heading import Walkers, agent_of
 from ecs_tiles.navigation.orders import ORDER
 from ecs_tiles.navigation.planner import Planner
 from ecs_tiles.physics.boxes import CONTACT, Extent, extents, first_node
@@ -27,7 +27,7 @@ class Surroundings:
     def __init__(self, placement: Placement, planner: Planner) -> None:
         self._placement, self._planner, self._entities = placement, planner, placement.entities
         self._places: dict[int, tuple[Planning, Cell, Cell]] = {}
-        self._plannings: dict[Sort, Planning] = {}
+        self._plannings: dict[Profile, Planning] = {}
         self._stamps: Int32s2D = np.zeros((0, 0), np.int32)
         self._stamped_for, self._stamped = 0, np.zeros(0, np.int64)
 
@@ -83,10 +83,10 @@ class Surroundings:
         if unit not in self._places:
             order = np.zeros(1, ORDER)
             order["unit"] = unit
-            sort, _, _ = next(self._planner.batches(order, 1))
-            if sort not in self._plannings:
-                self._plannings[sort], _ = self._planner.planning(sort)
-            table, planning = self._entities.table, self._plannings[sort]
+            profile, _, _ = next(self._planner.batches(order, 1))
+            if profile not in self._plannings:
+                self._plannings[profile], _ = self._planner.planning(profile)
+            table, planning = self._entities.table, self._plannings[profile]
             chase = None if table(Sent).has[unit] else table(Chase).handles[unit]
             target = self._entities.slot_of.get(chase.quarry, 0) if chase else 0
             col, row, *goal = route_ends(planning, self._planner.graphs.shapes(), unit, target)
@@ -99,7 +99,7 @@ def stamp_others(
     ground: Ground, walkers: Walkers, unit: int, slots: Slots, stamps: Int32s2D, cells: Slots
 ) -> int:
     """Write each unit's slot at the nodes where it is in `unit`'s way. Lists those in `cells`."""
-    me, count = stance(ground, walkers, unit, 0), 0
+    me, count = agent_of(ground, walkers, unit, 0), 0
     for slot in slots:
         link, last = walkers.link[slot], walkers.last_move[slot]
         by_cells = link.holds and me.walker.meets == BY_CELLS

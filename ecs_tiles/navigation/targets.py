@@ -110,5 +110,6 @@ class ChaseTargets:
         if not isinstance(target := fields["target"], str):
             return int(target) if isinstance(target, int | np.integer) and 0 < target < 2**62 else 0
         if target not in self._numbers:
-            self._numbers[target], self._changes.seen = len(self._numbers) + 1, -1
+            self._numbers[target] = len(self._numbers) + 1
+            self._changes.reset()
         return -self._numbers[target]

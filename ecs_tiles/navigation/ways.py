@@ -7,7 +7,7 @@ import numpy as np
 from ecs_tiles.jit.kernel import kernel_for
 from ecs_tiles.jit.types import Bytes2D
 from ecs_tiles.navigation.fixtures import BY_CELLS
-from ecs_tiles.navigation.graph import NOTHING_BARRED, WAY_COL, WAY_NEEDS, WAY_ROW, Graph, Sort
+from ecs_tiles.navigation.graph import NOTHING_BARRED, WAY_COL, WAY_NEEDS, WAY_ROW, Graph, Profile
 from ecs_tiles.navigation.graphs import Graphs
 from ecs_tiles.physics.boxes import CONTACT, DEFAULT_SIZE
 from ecs_tiles.physics.cell_walls import WALL
@@ -32,7 +32,7 @@ def graph_for(
         raise ValueError(f"size is a width and a height in pixels, each 0 or more, not {size!r}.")
     sides = np.where(sides > 0, sides, np.multiply(DEFAULT_SIZE, tiles.data.tile_size))
     half_x, half_y = (np.ceil(sides - 2 * CONTACT).clip(1, 1e9) / 2).tolist()
-    return graphs.terrain(Sort(crossing, meets, half_x, half_y)).graph
+    return graphs.terrain(Profile(crossing, meets, half_x, half_y)).graph
 
 
 def _against_one_way(shapes: Shapes, tiles: TileMap) -> Bytes2D:

@@ -33,9 +33,8 @@ def is_filled(ground: Ground, shapes: Shapes | None, cell: int, crossing: int) -
         if KINDS < number < FILLED and crossing & 1 and ground.solid[cell]:
             form = shapes.forms[number]
             if form.code:  # Or else the game has made it solid.
-                return bool(form["fill"]) and _blocks(
-                    ground, cell, form.code, form["fill"], crossing
-                )
+                fill = form["fill"]
+                return bool(fill) and _blocks(ground, cell, form.code, fill, crossing)
     return stops(ground, cell, crossing)
 
 
@@ -88,11 +87,8 @@ def meet_parts(
             far = fmin(far + origin * side, middle + along.axis.tile / 2)
             if near <= far and far > centre:
                 touch = fmin(touch, near - along.half)
-            if (
-                near <= far
-                and near + DENT < centre + along.half
-                and far - DENT > centre - along.half
-            ):
+            overlaps = near + DENT < centre + along.half and far - DENT > centre - along.half
+            if near <= far and overlaps:
                 clear = fmin(clear, far + along.half)
     return touch, clear
 
@@ -112,7 +108,7 @@ def _is_standing(
 
 @inline
 def _blocks(ground: Ground, cell: int, drawn: int, code: int, crossing: int) -> bool:
-    """Whether a wall of a `code` blocks. A new kind in `obstacle` counts for all in the cell."""
+    """Whether a wall of kind `code` blocks. If the game has changed `obstacle`, that wins."""
     kind = 1 + (int(ground.obstacle[cell]) & 31)
     return not crossing >> (code if kind == drawn else kind) & 1
 

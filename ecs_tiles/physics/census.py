@@ -56,9 +56,8 @@ class BodyCensus:
             firm, crowd, outlined, large = (
                 slots[:length] for slots, length in zip(self._lists, counts.tolist(), strict=True)
             )
-            self._census = Census(
-                firm, crowd, outlined, large, reach if len(outlined) else (0.0, 0.0)
-            )
+            reach = reach if len(outlined) else (0.0, 0.0)
+            self._census = Census(firm, crowd, outlined, large, reach)
         return self._census
 
 

@@ -48,8 +48,8 @@ class ChildrenIndex:
         table.reconcile()
         known, parents = entities.side_table(Indexed).records["parent"], table.records["parent"]
         if self._listed > 1000 + 3 * table.size:
-            self._children, self._listed, self._writes.seen = {}, 0, -1
-            known[:] = 0
+            self._children, self._listed, known[:] = {}, 0, 0
+            self._writes.reset()
         if self._writes.take():
             slots = entities.slots(Attached)
             self._changed += slots[parents[slots] != known[slots]].tolist()

@@ -54,17 +54,17 @@ MOST_STAGES = 4096
 
 
 class Pressure(SideTable):
-    """What a crowd does to a unit's walk, each from 0 to 1."""
+    """How a crowd affects a unit's walk. Each number is from 0 to 1."""
 
     saved_as = "pressure"
     dtype = record(
-        ("share", np.float64),  # Of its speed, that it cannot use.
-        ("swerve", np.float64),  # Of that, what goes into stepping to its right, round a stream.
+        ("share", np.float64),  # The part of its speed that it has lost.
+        ("swerve", np.float64),  # How much of that goes into stepping right, past oncoming units.
         ("flow", np.float64),  # How freely it, or the crowd ahead of it, is moving.
     )
 
 
-class Jostlers(NamedTuple):
+class CrowdTables(NamedTuple):
     ids: Ids
     has_course: Has[Course]
     course: Read[Course]
@@ -98,7 +98,7 @@ def among_outlines(move: Callable[..., Walk]) -> Callable[..., int]:
         ground: Ground,
         shapes: Shapes | None,
         units: Movers,
-        jostlers: Jostlers,
+        tables: CrowdTables,
         census: Census,
         scratch: Obstacles,
         chain: Chain,
@@ -117,10 +117,10 @@ def among_outlines(move: Callable[..., Walk]) -> Callable[..., int]:
                     invalid = slot
                     continue
                 last.bump_x = last.bump_y = 0
-                if drifts(ground, shapes, units, jostlers, slot, tick):
+                if drifts(ground, shapes, units, tables, slot, tick):
                     continue
                 stages, dt, step = plan_stages(
-                    ground, shapes, units, jostlers, reach, slot, tick.dt, others
+                    ground, shapes, units, tables, reach, slot, tick.dt, others
                 )
                 for _ in range(stages):
                     began, tile_step = chain[0], units.tile_step[slot]
@@ -142,7 +142,7 @@ def among_outlines(move: Callable[..., Walk]) -> Callable[..., int]:
                             break
                         tile_step.col, tile_step.row, tile_step.speed = stepping
                         put(ground, units, slot, began.x, began.y)
-                    note_bumps(units, jostlers, slot, end, others)
+                    note_bumps(units, tables, slot, end, others)
                     if end.x == began.x and end.y == began.y:
                         break
                     # Any deeper, and the solver could not part the two in this tick.
@@ -156,7 +156,7 @@ def among_outlines(move: Callable[..., Walk]) -> Callable[..., int]:
 
 @inline
 def drifts(
-    ground: Ground, shapes: Shapes | None, units: Movers, jostlers: Jostlers, slot: int, tick: Tick
+    ground: Ground, shapes: Shapes | None, units: Movers, tables: CrowdTables, slot: int, tick: Tick
 ) -> bool:
     """A short cut for most of a crowd: a slow step in the open. The solver registers the unit."""
     position = units.position[slot]
@@ -164,19 +164,14 @@ def drifts(
     speed_x, speed_y = velocity_of(units, slot)
     x, y = extents(ground, units, slot, position.x, position.y)
     step = fmax(abs(speed_x), abs(speed_y)) * tick.dt
-    if (
-        not gives_way(units, slot)
-        or units.link[slot].holds
-        or push.x
-        or push.y
-        or step > fmin(x.half, y.half)
-    ):
+    is_fast = step > fmin(x.half, y.half)
+    if not gives_way(units, slot) or units.link[slot].holds or push.x or push.y or is_fast:
         return False
     wide = Extent(x.axis, x.position, x.half + step)
     tall = Extent(y.axis, y.position, y.half + step)
     if not all_open(ground, shapes, wide, tall, crossing_of(ground, units, slot)):
         return False
-    dt = tick.dt * (1 - jostlers.pressure[slot].share)
+    dt = tick.dt * (1 - tables.pressure[slot].share)
     position.x = clamp(x.axis, x.position + speed_x * dt)
     position.y = clamp(y.axis, y.position + speed_y * dt)
     face(units.direction[slot], speed_x, speed_y)
@@ -189,7 +184,7 @@ def plan_stages(
     ground: Ground,
     shapes: Shapes | None,
     units: Movers,
-    jostlers: Jostlers,
+    tables: CrowdTables,
     reach: Reach,
     slot: int,
     dt: float,
@@ -205,7 +200,7 @@ def plan_stages(
         return 0, dt, 0.0
     if gives_way(units, slot) and speed * dt <= fmin(x.half, y.half):
         pushed = units.push[slot].x != 0 or units.push[slot].y != 0
-        return 1, dt if pushed else dt * (1 - jostlers.pressure[slot].share), 0.0
+        return 1, dt if pushed else dt * (1 - tables.pressure[slot].share), 0.0
     # A tile step that is about to begin looks a whole tile ahead.
     ahead = PROBE + fmax(x.axis.tile, y.axis.tile) * units.has_tile_step[slot]
     stage = fmax(fmin(fmin(x.half, y.half), LONGEST_STAGE), 0.25)
@@ -225,10 +220,8 @@ def _speed(units: Movers, slot: int) -> float:
     (x, y), push = velocity_of(units, slot), units.push[slot]
     speed = fmax(abs(x + push.x), abs(y + push.y))
     if units.has_tile_step[slot]:
-        return fmax(
-            speed + fmin(abs(x), abs(y)),
-            units.tile_step[slot].speed * (units.tile_step[slot].col >= 0),
-        )
+        step = units.tile_step[slot]
+        return fmax(speed + fmin(abs(x), abs(y)), step.speed * (step.col >= 0))
     return speed or fmin(abs(x) + abs(y), PROBE)
 
 
@@ -238,24 +231,18 @@ def add_jammed(ground: Ground, units: Movers, chain: Chain, others: Obstacles, c
     for index in range(1, len(chain)):
         if chain[index].by == 0 and excess(ground, units, chain, index)[0] > PROBE / 16:
             slot, at = chain[index].slot, units.position[chain[index].slot]
-            set_obstacle(
-                others[count],
-                slot,
-                pair_of(ground, units, chain[0].slot, slot),
-                at.x,
-                at.y,
-                chain[0],
-            )
+            pair = pair_of(ground, units, chain[0].slot, slot)
+            set_obstacle(others[count], slot, pair, at.x, at.y, chain[0])
             count += 1
     return count
 
 
 @inline
-def note_bumps(units: Movers, jostlers: Jostlers, slot: int, end: Walk, others: Obstacles) -> None:
-    last, blocker = units.last_move[slot], jostlers.blocker[slot]
+def note_bumps(units: Movers, tables: CrowdTables, slot: int, end: Walk, others: Obstacles) -> None:
+    last, blocker = units.last_move[slot], tables.blocker[slot]
     if end.bump_x <= OUTLINE:
-        blocker.x = jostlers.ids[others[OUTLINE - end.bump_x].slot]
+        blocker.x = tables.ids[others[OUTLINE - end.bump_x].slot]
     if end.bump_y <= OUTLINE:
-        blocker.y = jostlers.ids[others[OUTLINE - end.bump_y].slot]
+        blocker.y = tables.ids[others[OUTLINE - end.bump_y].slot]
     last.bump_x = max(end.bump_x, OUTLINE) or i64(last.bump_x)
     last.bump_y = max(end.bump_y, OUTLINE) or i64(last.bump_y)

@@ -17,7 +17,7 @@ from ecs_tiles.physics.ground import GridLink, Ground, in_block
 from ecs_tiles.physics.movers import OUTLINE, Blocker, LastMove
 
 UNIT = 2**31
-"""A subject from here up is another unit: this plus its slot in a buffer, and plus its id after."""
+"""A subject that is a unit is this plus its slot in a buffer, or plus its id in a list of pairs."""
 
 
 class Colliders(NamedTuple):
@@ -50,13 +50,15 @@ def find_bumps(ground: Ground, units: Colliders, slots: Slots, walls: bool, buff
                 if bump > 0 and walls:
                     add_contact(buffer, slot, bump - 1)
                 elif bump < 0:
-                    other = (
-                        slot_of(units.ids, entity)
-                        if bump == OUTLINE
-                        else holder(ground, units, -bump - 1, slot)
-                    )
+                    other = blocker_of(ground, units, slot, bump, entity)
                     if other and units.link[other].registered:
                         add_contact(buffer, slot, UNIT + other)
+
+
+@inline
+def blocker_of(ground: Ground, units: Any, slot: int, bump: int, entity: int) -> int:
+    """The slot of the unit behind a negative bump. `entity` is the Blocker on that axis."""
+    return slot_of(units.ids, entity) if bump == OUTLINE else holder(ground, units, -bump - 1, slot)
 
 
 @inline
@@ -72,10 +74,8 @@ def holder(ground: Ground, units: Any, cell: int, walker: int) -> int:
 def _search_for_holder(ground: Ground, units: Any, cell: int, walker: int) -> int:
     first, reach, (row, col) = UNIT, 0, divmod(cell, ground.y.stride)
     # The holder is nearly always in that very cell. If it is far off, it is large and still there.
-    while (
-        first == UNIT
-        and reach < (max(ground.x.tiles, ground.y.tiles) if ground.held[cell] else 0) + 5
-    ):
+    furthest = (max(ground.x.tiles, ground.y.tiles) if ground.held[cell] else 0) + 5
+    while first == UNIT and reach < furthest:
         block = cells_around(ground, cell, reach)
         at, reach = first_unit(ground, units.link, block), max(2 * reach, 1)
         while at.slot:

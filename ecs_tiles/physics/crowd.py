@@ -15,7 +15,7 @@ from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Slots
 from ecs_tiles.physics.boxes import CONTACT
 from ecs_tiles.physics.census import Census
-from ecs_tiles.physics.collisions import OUTLINES, Jostlers
+from ecs_tiles.physics.collisions import OUTLINES, CrowdTables
 from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.members import (
     MEMBER,
@@ -45,7 +45,7 @@ from ecs_tiles.tilemap.forms import Shapes
 
 PASSES, STRETCHES = 4, 8
 NUDGE = 15.0
-"""In pixels a second: how fast a unit steps to its right of each that it meets head on."""
+"""In pixels a second: how fast a unit steps to its right, for each unit that it meets head on."""
 SWERVE_PASSED, FLOW_PASSED = 0.95, 0.9
 """How much of these parts of its Pressure a unit passes to the one behind."""
 WEDGED = 1.5
@@ -57,25 +57,25 @@ class Crowd:
     def __init__(self) -> None:
         self._room = 0
 
-    def jostle(
+    def solve(
         self,
         ground: Ground,
         shapes: Shapes | None,
         units: Movers,
-        jostlers: Jostlers,
+        tables: CrowdTables,
         census: Census,
         dt: float,
     ) -> None:
         scratch, crowd = self._scratch(census), len(census.crowd)
         half, stride, longest, rooms = copy_out(
-            ground, shapes, units, jostlers, census.crowd, scratch, dt
+            ground, shapes, units, tables, census.crowd, scratch, dt
         )
         buckets = Buckets(half, 1 / (half * (2 + MARGIN)), stride, scratch.starts)
         firm, count = find_pairs(ground, units, census.firm, crowd, buckets, longest, scratch)
-        firm, among = meet(ground, units, jostlers, scratch, firm, count, dt)
+        firm, among = meet(ground, units, tables, scratch, firm, count, dt)
         with_firm, others = scratch.pairs[:firm], scratch.pairs[firm:among]
         relax(scratch.discs, scratch.members, with_firm, others, scratch.rooms[:rooms])
-        copy_back(ground, shapes, units, jostlers, census.crowd, scratch, dt)
+        copy_back(ground, shapes, units, tables, census.crowd, scratch, dt)
 
     def _scratch(self, census: Census) -> Scratch:
         if self._room <= len(census.crowd) + len(census.firm):
@@ -89,7 +89,7 @@ class Crowd:
                 places=np.zeros(room, np.int32),
                 nobody=np.zeros(0, OBSTACLE),
             )
-        # These lengths bear on the result, so they go by the crowd, and not by what it once was.
+        # These lengths affect the result, so they follow today's crowd and not the buffers' size.
         pairs, buckets = PAIRS_EACH * len(census.crowd), 8 << (len(census.crowd) // 4).bit_length()
         return self._whole._replace(
             pairs=self._whole.pairs[:pairs], starts=self._whole.starts[: buckets + 1]
@@ -127,13 +127,13 @@ def find_pairs(
 def meet(
     ground: Ground,
     units: Movers,
-    jostlers: Jostlers,
+    tables: CrowdTables,
     scratch: Scratch,
     firm: int,
     count: int,
     dt: float,
 ) -> tuple[int, int]:
-    """See to who meets whom, and drop the pairs that meet by cells. Gives the two numbers anew."""
+    """Note bumps, part head-on pairs, and drop those that meet by cells. Gives the new counts."""
     discs, members, pairs = scratch.discs, scratch.members, scratch.pairs
     kept = kept_firm = 0
     for index in range(count):
@@ -144,13 +144,13 @@ def meet(
         pairs[np.uintp(kept)], kept = pair, kept + 1
         if index < firm:
             kept_firm = kept
-            _note_bump(units, jostlers, one, other, a, b)
+            _note_bump(units, tables, one, other, a, b)
         elif (a.x == b.x) & (a.y == b.y):  # They part in a direction that their ids give.
-            mixed = jostlers.ids[one.slot] * 40503 + jostlers.ids[other.slot] * 30011
+            mixed = tables.ids[one.slot] * 40503 + tables.ids[other.slot] * 30011
             b.x += ((mixed & 255) - 127.5) / 4096
             b.y += ((mixed >> 8 & 255) - 127.5) / 4096
         elif one.way_x * other.way_x + one.way_y * other.way_y <= 0:
-            _step_aside(ground, jostlers, one, other, a, b, dt)
+            _step_aside(ground, tables, one, other, a, b, dt)
         elif one.last_swerve + other.last_swerve + one.last_flow + other.last_flow:
             way_x, way_y = one.way_x + other.way_x, one.way_y + other.way_y
             leads = way_x * (b.x - a.x) + way_y * (b.y - a.y) < 0
@@ -162,19 +162,19 @@ def meet(
 
 
 @inline
-def _note_bump(units: Movers, jostlers: Jostlers, firm: Any, member: Any, a: Any, b: Any) -> None:
+def _note_bump(units: Movers, tables: CrowdTables, firm: Any, member: Any, a: Any, b: Any) -> None:
     depth, x, y = penetration(combined(a, b), b.x - a.x, b.y - a.y)
-    last, blocker = units.last_move[member.slot], jostlers.blocker[member.slot]
+    last, blocker = units.last_move[member.slot], tables.blocker[member.slot]
     if depth > CONTACT and member.way_x * x + member.way_y * y < 0:
         if abs(x) > abs(y):
-            last.bump_x, blocker.x = OUTLINE, jostlers.ids[firm.slot]
+            last.bump_x, blocker.x = OUTLINE, tables.ids[firm.slot]
         else:
-            last.bump_y, blocker.y = OUTLINE, jostlers.ids[firm.slot]
+            last.bump_y, blocker.y = OUTLINE, tables.ids[firm.slot]
 
 
 @inline
 def _step_aside(
-    ground: Ground, jostlers: Jostlers, one: Any, other: Any, a: Any, b: Any, dt: float
+    ground: Ground, tables: CrowdTables, one: Any, other: Any, a: Any, b: Any, dt: float
 ) -> None:
     """Two that meet head on would lock. So would one that walks straight into another at rest."""
     if not (one.way_x or one.way_y or other.way_x or other.way_y):
@@ -184,28 +184,28 @@ def _step_aside(
     head_on = mine > 0.7 and its > 0.7
     into_one_at_rest = fmax(mine, its) > 0.99 and mine * its == 0 and a.radius * b.radius > 0
     if depth > 0 and (head_on or into_one_at_rest):
-        first, second = jostlers.course[one.slot], jostlers.course[other.slot]
+        first, second = tables.course[one.slot], tables.course[other.slot]
         # With one goal, they have only come to a gap from both sides, which is no lock at first.
         are_locked = first.goal != second.goal or fmin(first.lingered, second.lingered) > WEDGED
-        are_locked = are_locked and _travels(ground, jostlers, one, a)
-        if head_on and are_locked and _travels(ground, jostlers, other, b):
+        are_locked = are_locked and _travels(ground, tables, one, a)
+        if head_on and are_locked and _travels(ground, tables, other, b):
             one.swerve = other.swerve = 1.0
         _move_apart(a, b, y, -x, 2 * NUDGE * fmin(dt, 1 / 15))
 
 
 @inline
-def _travels(ground: Ground, jostlers: Jostlers, member: Any, disc: Any) -> bool:
-    """Whether a behaviour is taking a unit far off. A scrum round a goal must not spin."""
-    if not (jostlers.has_course[member.slot] and jostlers.course[member.slot].goal >= 0):
+def _travels(ground: Ground, tables: CrowdTables, member: Any, disc: Any) -> bool:
+    """Whether a unit's goal is far off. Swerving near it would make the crowd there spin."""
+    if not (tables.has_course[member.slot] and tables.course[member.slot].goal >= 0):
         return False
-    row, col = divmod(jostlers.course[member.slot].goal, ground.y.stride)
+    row, col = divmod(tables.course[member.slot].goal, ground.y.stride)
     way = fmax(abs(col * ground.x.tile - disc.x), abs(row * ground.y.tile - disc.y))
     return way > 3 * ground.x.tile + 4 * half_of(disc)
 
 
 @kernel_for(OUTLINES)
 def relax(discs: Discs, members: Members, with_firm: Pairs, pairs: Pairs, rooms: Rooms) -> None:
-    """Going back and forth by turns keeps the crowd from creeping. Firm bodies and walls come last.
+    """Part the pairs. Passes alternate in direction, or the crowd would creep one way.
 
     Neighbours in the list share a body, so each would wait for the last. Taking the pairs from
     several stretches of it in turn lets the processor work on them all at once.

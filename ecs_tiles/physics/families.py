@@ -50,15 +50,9 @@ class Families:
         self.table, self.index = entities.table(Attached), ChildrenIndex(entities)
         self.reach = 0.0
         """No child is further than this from its root, on either axis."""
-        self._changes = Changes(
-            self.table.writes, self.table.members, entities.table(Position).members
-        )
-        self._bodies = Changes(
-            self.table.writes,
-            self.table.members,
-            entities.table(Body).writes,
-            entities.table(Body).members,
-        )
+        links, bodies = (self.table.writes, self.table.members), entities.table(Body)
+        self._changes = Changes(*links, entities.table(Position).members)
+        self._bodies = Changes(*links, bodies.writes, bodies.members)
         self._relatives = Access(entities, Relatives)
         self._attached = Access(entities, Write[Attached])
         self._kin, self._children = np.zeros(0, KIN), np.zeros(0, np.int64)
@@ -68,11 +62,11 @@ class Families:
         entities.checks[Attached] = self.check
 
     def kin(self) -> Kin:
-        """A record for each slot. That changes nothing in the game."""
+        """Each slot's `KIN`, up to date. It is only a cache, so drawing may ask for it."""
         entities = self._entities
         if len(self._kin) != len(entities.ids):
             self._kin, self._children = np.zeros(len(entities.ids), KIN), self._children[:0]
-            self._changes.seen = -1
+            self._changes.reset()
         if self._changes.take() and (self.table.size or len(self._children)):
             were, self._children = self._children, entities.slots(Attached)
             orphans = np.empty(len(self._children), np.int64)

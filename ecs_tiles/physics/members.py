@@ -10,7 +10,7 @@ from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import ArrayOf, Int32s, Records, Slots, record
 from ecs_tiles.physics.boxes import Extent, extents
 from ecs_tiles.physics.cell_walls import all_open
-from ecs_tiles.physics.collisions import OUTLINES, Jostlers
+from ecs_tiles.physics.collisions import OUTLINES, CrowdTables
 from ecs_tiles.physics.ground import Ground, crossing_of
 from ecs_tiles.physics.movers import Movers, velocity_of
 from ecs_tiles.physics.outlines import Obstacles, outline_of
@@ -26,7 +26,7 @@ RECOVERY = 3.0
 URGE = 8
 """It does so this many times as fast where the crowd ahead is flowing, as through a gate."""
 SQUEEZE = 0.05
-"""An overlap of this share of its half size takes from a unit all the speed that it cannot use."""
+"""At an overlap of this share of its half size, a unit loses all the speed that was blocked."""
 AHEAD = 8
 """Records are prefetched this many units ahead, as the solver's order is not that of the slots."""
 
@@ -69,7 +69,7 @@ def copy_out(
     ground: Ground,
     shapes: Shapes | None,
     units: Movers,
-    jostlers: Jostlers,
+    tables: CrowdTables,
     slots: Slots,
     scratch: Scratch,
     dt: float,
@@ -95,7 +95,7 @@ def copy_out(
         prefetch(scratch.members, later)
         disc = scratch.discs[place]
         member = scratch.members[place]
-        pressure = jostlers.pressure[slot]
+        pressure = tables.pressure[slot]
         mass = fmin(fmax(units.body[slot].mass, 1e-15), 1e15)
         describe(ground, units, slot, disc, member, 1 / mass)
         disc.row = int(disc.y * buckets.scale)
@@ -167,7 +167,7 @@ def copy_back(
     ground: Ground,
     shapes: Shapes | None,
     units: Movers,
-    jostlers: Jostlers,
+    tables: CrowdTables,
     slots: Slots,
     scratch: Scratch,
     dt: float,
@@ -185,7 +185,7 @@ def copy_back(
             displace(ground, shapes, scratch.nobody, units, slots[index], x, y, False)
         else:
             put(ground, units, slot, x, y)
-        _note_pressure(units, slot, jostlers.pressure[slot], half_of(disc), member, dt)
+        _note_pressure(units, slot, tables.pressure[slot], half_of(disc), member, dt)
 
 
 @inline

@@ -7,7 +7,7 @@ import numpy as np
 
 from ecs_tiles.ecs.access import Access
 from ecs_tiles.ecs.clock import Clock
-from ecs_tiles.physics.collisions import Jostlers, among_outlines, set_aside_near
+from ecs_tiles.physics.collisions import CrowdTables, among_outlines, set_aside_near
 from ecs_tiles.physics.crowd import Crowd
 from ecs_tiles.physics.ground import Ground
 from ecs_tiles.physics.invalidation import MovementCache
@@ -38,7 +38,7 @@ class Motion:
         self._placement, self._entities, self._clock = placement, placement.entities, clock
         self.pushes = Pushes(self._entities)
         self._cache = MovementCache(self._entities, walls)
-        self._jostlers = Access(self._entities, Jostlers)
+        self._tables = Access(self._entities, CrowdTables)
         self._crowd = Crowd()
         self._obstacles = np.zeros(0, OBSTACLE)
 
@@ -57,12 +57,12 @@ class Motion:
             if len(self._obstacles) < (room := 2 * (len(census.firm) + LONGEST_CHAIN)):
                 self._obstacles = np.zeros(room, OBSTACLE)
                 self._chain = np.zeros(LONGEST_CHAIN, SHOVED)
-            jostlers, scratch = self._jostlers(), (self._obstacles, self._chain)
-            late = rule.outlines(ground, shapes, units, jostlers, census, *scratch, tick)
+            tables, scratch = self._tables(), (self._obstacles, self._chain)
+            late = rule.outlines(ground, shapes, units, tables, census, *scratch, tick)
             if invalid := invalid or late:
-                self._placement.mistrust()
+                self._placement.recheck_all()
             elif len(census.crowd):
-                self._crowd.jostle(ground, shapes, units, jostlers, census, dt)
+                self._crowd.solve(ground, shapes, units, tables, census, dt)
         if pushed:
             self.pushes.end_tick(units)
         if invalid:

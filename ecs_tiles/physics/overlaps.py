@@ -29,9 +29,8 @@ def first_clearing(
             if is_filled(ground, shapes, cell, crossing):
                 clear = fmin(clear, touching(along, tile, -side) * side)
             elif shapes is not None and is_shaped(shapes, cell):
-                clear = fmin(
-                    clear, meet_parts(ground, shapes, cell, along, across, side, crossing)[1]
-                )
+                _, past = meet_parts(ground, shapes, cell, along, across, side, crossing)
+                clear = fmin(clear, past)
     return along.position if clear == math.inf else clear * side
 
 
@@ -72,7 +71,7 @@ def way_out(
     wish_x: float,
     wish_y: float,
 ) -> tuple[float, float]:
-    """The nearest Position at which a box overlaps no wall. Of equals, the one most as wished.
+    """The nearest Position at which a box overlaps no wall. Ties go the way of `wish`.
 
     With none in reach, it is the Position that it has.
     """
@@ -89,9 +88,8 @@ def way_out(
                     down = end - y.position
                     length = math.sqrt(across * across + down * down)
                     its_liking = across * wish_x + down * wish_y if end < math.inf else -math.inf
-                    if length < least - CONTACT or (
-                        length < least + CONTACT and its_liking > liking
-                    ):
+                    wins_tie = length < least + CONTACT and its_liking > liking
+                    if length < least - CONTACT or wins_tie:
                         best_x, best_y, least, liking = here.position, end, length, its_liking
                 onward = first_clearing(ground, shapes, here, y, side, crossing)
                 if onward == here.position or clamp(x.axis, onward) != onward:

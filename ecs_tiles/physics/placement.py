@@ -40,11 +40,8 @@ class Placement:
             entities.table(kind).logs.append(self._changed)
         self._writes = Changes(*[entities.table(k).writes for k in (Position, Body, TileStep)])
         self._movers = Access(entities, Movers, by=self._writes)
-        self._crossing = Derived(
-            entities.table(Body).shared,
-            lambda body: crossing_mask(tiles, body["crosses"]),
-            np.int64,
-        )
+        shared = entities.table(Body).shared
+        self._crossing = Derived(shared, lambda its: crossing_mask(tiles, its["crosses"]), np.int64)
         self._obstacles = list(tiles.obstacles)
         self.census = BodyCensus(entities)
         entities.hooks.compacting.append(self._unregister)
@@ -124,9 +121,7 @@ class Placement:
     def resume(self, unplaced: Slots, toggled: Slots) -> None:
         """After a load, make the grid as it was: with the units where it last saw them."""
         entities = self.entities
-        tables = [
-            entities.table(kind).records[: entities.end] for kind in (Position, Body, TileStep)
-        ]
+        tables = [entities.table(k).records[: entities.end] for k in (Position, Body, TileStep)]
         saved = [records.view((np.void, records.itemsize)).copy() for records in tables]
         last_moves = entities.side_table(LastMove).records[: entities.end]
         tables[0]["x"], tables[0]["y"] = last_moves["x"], last_moves["y"]
@@ -137,11 +132,11 @@ class Placement:
         for records, contents in zip(tables, saved, strict=True):
             records.view(contents.dtype)[:] = contents
         self._changed[:] = unplaced.tolist()
-        self.mistrust()
+        self.recheck_all()
 
-    def mistrust(self) -> None:
+    def recheck_all(self) -> None:
         """Have the next `settle` look at every unit."""
-        self._writes.seen = -1
+        self._writes.reset()
 
     def _restore_grid_cells(self) -> None:
         """A unit with a Position gets its GridCell back, if that has been removed."""

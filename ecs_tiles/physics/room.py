@@ -43,11 +43,8 @@ def has_room(
     block = cells_between(ground, at_x - far_x, at_y - far_y, at_x + far_x, at_y + far_y)
     at = first_unit(ground, units.link, block)
     while at.slot:
-        if (
-            at.slot != slot
-            and meet_by_outlines(units, slot, at.slot)
-            and not gives_way(units, at.slot)
-        ):
+        meets = at.slot != slot and meet_by_outlines(units, slot, at.slot)
+        if meets and not gives_way(units, at.slot):
             pair = combined(outline_of(ground, units, slot), outline_of(ground, units, at.slot))
             other = units.last_move[at.slot]
             if penetration(pair, at_x - other.x, at_y - other.y)[0] > CONTACT:

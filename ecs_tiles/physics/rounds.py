@@ -119,9 +119,8 @@ def in_two_rounds(
             return own[: first_round(ground, shapes, units, start, own, tick)]
 
         parts = in_parallel(leavers, len(queue))
-        return max(
-            [second_round(ground, shapes, units, own, tick) for own in parts if len(own)] or [0]
-        )
+        invalid = [second_round(ground, shapes, units, own, tick) for own in parts if len(own)]
+        return max(invalid or [0])
 
     return move_all
 

@@ -95,7 +95,7 @@ class Trigger(BuiltInSystem):
         changes = self._changes(self._widen(before, now.watched), pairs)
         wanted = self._wanted(changes)
         if len(wanted) and (done := self._emit(_listed(wanted), units, now, wanted is not changes)):
-            # A handler has brought more units into the audience, and their events may be to come.
+            # A handler has made more units matter, and they may have events later in the order.
             changes = self._changes(self._widen(before, None), self._widen(now, None))
             rest = [change for change in _listed(changes) if change > done]
             self._emit(rest, now.tables or units, now, False)
@@ -119,7 +119,7 @@ class Trigger(BuiltInSystem):
     def _emit(
         self, changes: list[Change], units: Colliders, now: Contacts, sifted: bool
     ) -> Change | None:
-        """Stops if the audience outgrows what was watched or `sifted`, and gives how far it got."""
+        """Emit the events. If a handler makes more units matter, stop, and give the last change."""
         entities, emit = self._entities, self._events.emit
         kinds = {kind for kinds in self._events.sides(self._kinds) for kind in kinds if kind}
         additions = [entities.additions.setdefault(kind, Counter()) for kind in kinds]

@@ -46,9 +46,8 @@ class Mover(NamedTuple):
 @inline
 def mover_of(ground: Ground, units: Movers, slot: Any, may_back_up: bool) -> Mover:
     link, backs_up = units.link[slot], may_back_up & (not units.has_controlled[slot])
-    return Mover(
-        crossing_of(ground, units, slot), link.holds, i64(link.low), i64(link.high), backs_up
-    )
+    crossing = crossing_of(ground, units, slot)
+    return Mover(crossing, link.holds, i64(link.low), i64(link.high), backs_up)
 
 
 @inline
@@ -67,11 +66,8 @@ def slide(
     end_y, bump_y = advance(ground, shapes, others, mover, y, moved(x, end_x), target_y)
     end = Walk(end_x, end_y, bump_x, bump_y)
     straight = is_still(x.position, target_x) != is_still(y.position, target_y)
-    if (
-        (straight & (max(bump_x, bump_y) > 0))
-        or may_slope(shapes, bump_x)
-        or may_slope(shapes, bump_y)
-    ):
+    may_be_corner = straight & (max(bump_x, bump_y) > 0)
+    if may_be_corner or may_slope(shapes, bump_x) or may_slope(shapes, bump_y):
         return turn_aside(ground, shapes, others, mover, x, y, target_x, target_y, end)
     return end
 

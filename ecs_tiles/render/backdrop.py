@@ -126,10 +126,7 @@ def _update(
 def _touched(command: Any, frames: Frames, blocks: _Blocks) -> tuple[int, int, int, int]:
     """The blocks under a command: the first row, the row after the last, and likewise columns."""
     frame = frames[np.uint64(command["frame"])]
-    left, top = (
-        i64(command["left"]) + i64(frame["left"]),
-        i64(command["top"]) + i64(frame["top"]),
-    )
+    left, top = i64(command["left"]) + i64(frame["left"]), i64(command["top"]) + i64(frame["top"])
     end_row = min((top + frame["height"] + BLOCK - 1) // BLOCK, blocks.shape[0])
     end_col = min((left + frame["width"] + BLOCK - 1) // BLOCK, blocks.shape[1])
     return max(top, 0) // BLOCK, end_row, max(left, 0) // BLOCK, end_col

@@ -21,7 +21,7 @@ from ecs_tiles.render.pictures import Rgba, from_surface
 
 PIECES = re.compile(r"[0-9]|[^0-9]+")
 LAYOUTS_KEPT, PIXELS_KEPT = 4096, 2**20
-"""Once so many have come on top of twice those that were last in use, it begins again."""
+"""The cache is emptied when it holds this much more than twice what was last in use."""
 
 
 class Piece(NamedTuple):
@@ -88,9 +88,8 @@ class BadgePictures:
     def bar(self, fields: dict[str, Any]) -> int:
         """Its parts are the gauge at every level, from empty to full."""
         if (size := fields["size"]) not in self._layouts:
-            if not (
-                np.shape(size) == (2,) and size[0] in range(1, 257) and size[1] in range(1, 65)
-            ):
+            is_pair = np.shape(size) == (2,)
+            if not (is_pair and size[0] in range(1, 257) and size[1] in range(1, 65)):
                 raise DataError(f"Bar.size: is from 1x1 to 256x64 whole pixels, not {size}.")
             width, height, parts = int(size[0]) + 2, int(size[1]) + 2, list[int]()
             for filled in range(width - 1):

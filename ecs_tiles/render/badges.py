@@ -20,11 +20,12 @@ from ecs_tiles.render.sprite_commands import (
     Art,
     Places,
     View,
+    appearance_of,
     as_byte,
     as_rgb,
     feet_in_view,
     first_run,
-    look_of,
+    model_of,
     scaled,
 )
 
@@ -32,7 +33,7 @@ BADGES = "badges"
 """The feature that this kernel is for."""
 
 
-class Bearers(NamedTuple):
+class BadgeTables(NamedTuple):
     has_bar: Has[Bar]
     bar: Read[Bar]
     label: Read[Label]
@@ -51,7 +52,7 @@ class Badges:
     def __init__(self, entities: Entities, pictures: BadgePictures) -> None:
         self._entities, self._pictures, self._generation = entities, pictures, pictures.generation
         self._bars, self._labels = entities.table(Bar), entities.table(Label)
-        self._bearers = Access(entities, Bearers)
+        self._tables = Access(entities, BadgeTables)
         self._bar_layouts = Derived(self._bars.shared, pictures.bar, np.int32)
         self._label_layouts = Derived(self._labels.shared, pictures.label, np.int32)
         self._commands, self._readings = np.zeros(256, DRAW_COMMAND), np.zeros(0)
@@ -66,7 +67,7 @@ class Badges:
         self._pictures.tidy(self._lay_out)
         layouts = Layouts(*self._lay_out(), self._pictures.parts(), self._read_gauges())
         slots = self._entities.slots(Bar), self._entities.slots(Label)
-        given = view, places, units, art, kin, self._bearers(), layouts, *slots
+        given = view, places, units, art, kin, self._tables(), layouts, *slots
         while (count := list_badges(*given, self._commands)) > len(self._commands):
             self._commands = np.zeros(2 * count, DRAW_COMMAND)
         return self._commands[:count]
@@ -99,7 +100,7 @@ def list_badges(
     units: Actors,
     art: Art,
     kin: Kin,
-    bearers: Bearers,
+    tables: BadgeTables,
     layouts: Layouts,
     bars: Slots,
     labels: Slots,
@@ -110,8 +111,8 @@ def list_badges(
     for index in range(len(bars) + len(labels)):
         is_bar = index < len(bars)
         slot = i64(bars[index] if is_bar else labels[index - len(bars)])
-        bar, label, reading = bearers.bar[slot], bearers.label[slot], layouts.readings[slot]
-        has_bar = bearers.has_bar[slot] and reading == reading
+        bar, label, reading = tables.bar[slot], tables.label[slot], layouts.readings[slot]
+        has_bar = tables.has_bar[slot] and reading == reading
         if is_bar:
             head, lift, opacity = layouts.bars[bar.shared], bar.offset_y, 255 * has_bar
             first = last = head + 1 + _level(reading, bar.full, parts[head, 0] - 1)
@@ -151,9 +152,7 @@ def _top_of(
     own, first, shows = kin[slot], first_run(units, art, slot), True
     root, dx, dy = (i64(own.root), own.x, own.y) if own.root else (slot, 0.0, 0.0)
     if first >= 0:
-        look = look_of(
-            units, slot, i64(own.model) if first_run(units, art, own.model) >= 0 else slot
-        )
+        look = appearance_of(units, slot, model_of(units, art, own, slot))
         dx, shows = dx + look.x, look.opacity > 0
         dy += look.y - scaled(art.runs[first]["height"], look.scale)
     x, y, _ = feet_in_view(view, places, root, dx, dy - np.floor(lift))

@@ -215,15 +215,13 @@ class Camera(Sealed):
         """Shake the picture alone, less and less. Of two shakes, the stronger goes on."""
         _check_amounts(pixels=pixels, seconds=seconds)
         if not self._shake or pixels >= self._shake.strength:
-            self._shake = Shake(
-                float(pixels), float(seconds), 0.0, self._shake.ticks if self._shake else 0
-            )
+            ticks = self._shake.ticks if self._shake else 0
+            self._shake = Shake(float(pixels), float(seconds), 0.0, ticks)
 
     def drag(self, dx: float, dy: float) -> None:
         """Pull the map by so many screen pixels."""
-        self._move(
-            self._corner[0] - float(dx) / self._zoom, self._corner[1] - float(dy) / self._zoom
-        )
+        x, y = self._corner
+        self._move(x - float(dx) / self._zoom, y - float(dy) / self._zoom)
 
     def screen_to_world(self, x: float, y: float) -> tuple[float, float]:
         left, top = map(math.floor, self._corner)
@@ -251,7 +249,7 @@ class Camera(Sealed):
         self._note_jump()
 
     def _note_jump(self) -> None:
-        """What is done between ticks is not drawn on the way."""
+        """A move that is made between ticks is drawn as a jump, with no interpolation."""
         if not self._ticking:
             self._last_corner = self._corner[0], self._corner[1]
 
@@ -355,7 +353,7 @@ def jump_to(camera: Camera, entity: int | None) -> None:
 
 
 def unshaken(camera: Camera, alpha: float) -> tuple[int, int]:
-    """`corner`, but for any shake."""
+    """`corner`, without the shake."""
     seen, (x, y) = camera._sight(), camera._corner
     if seen is None or camera._tracks is None or camera._pan:
         (from_x, from_y), (width, height) = camera._last_corner, camera.size
@@ -374,7 +372,7 @@ def unshaken(camera: Camera, alpha: float) -> tuple[int, int]:
 
 
 def _follow(camera: Camera, dt: float) -> None:
-    """After a teleport, it jumps."""
+    """Move toward the followed unit. If that has been teleported, jump to it."""
     seen = camera._sight()
     if seen is None:
         camera._tracks = None

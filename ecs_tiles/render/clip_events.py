@@ -33,7 +33,7 @@ MOST_LAPS = 100
 """The most times that one unit's event is emitted in one tick."""
 
 Timed = tuple[int, float, ClipEvent]
-"""An event after its entity and the lap in which it happened, to sort it by."""
+"""An entity, a time in laps of the clip, and the event. Events are sorted by the first two."""
 
 
 class ClipTiming:
@@ -44,15 +44,11 @@ class ClipTiming:
         self.events = list(sheet.events[name])
         self.runs = np.array([(0, 0, 0, len(run.cuts), sum(run.durations)) for run in runs], RUN)
         frames = [*sheet.events[name].values()]
-        strides = (
-            run.cuts[0] == idle.cuts[0] for run, idle in zip(runs, sheet.clips["idle"], strict=True)
-        )
-        self.shares = np.array(
-            [
-                [_share(run, frame) for frame in (stride, *frames)]
-                for run, stride in zip(runs, strides, strict=True)
-            ]
-        )
+        shares = []
+        for run, idle in zip(runs, sheet.clips["idle"], strict=True):
+            first_stride = int(run.cuts[0] == idle.cuts[0])  # It skips a frame that is standing.
+            shares.append([_share(run, frame) for frame in (first_stride, *frames)])
+        self.shares = np.array(shares)
         """How far through the clip a walk's first stride begins, and then each event's frame."""
 
     def passed(
@@ -71,9 +67,8 @@ class ClipTiming:
 
 
 def _share(run: Run, frame: int) -> float:
-    return (
-        sum(run.durations[:frame]) / sum(run.durations) if run.durations else frame / len(run.cuts)
-    )
+    seconds = run.durations
+    return sum(seconds[:frame]) / sum(seconds) if seconds else frame / len(run.cuts)
 
 
 @kernel_for(CLIP_EVENTS)

@@ -371,12 +371,8 @@ def _wait(
     canvas: _Canvas, strip: _Strip, row: int, source: int, chosen: Any, waiting: Spans, count: int
 ) -> int:
     span, target = waiting[np.uint64(count)], strip.target + row * canvas.width
-    span["chosen"], span["color"], span["target"], span["source"] = (
-        chosen,
-        strip.kind << 56 | strip.color,
-        target,
-        source,
-    )
+    span["chosen"], span["color"] = chosen, strip.kind << 56 | strip.color
+    span["target"], span["source"] = target, source
     prefetch(canvas.pixels, target + strip.width // 2)
     return count + 1
 

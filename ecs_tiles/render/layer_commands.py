@@ -84,7 +84,7 @@ class LayerCommands:
         self._overhang = overhang(data)
         pictures = [tileset.picture for tileset in data.tilesets if tileset.picture]
         if pictures and all(map(store.cutter.knows, pictures)):
-            return  # It is entered in mid play, so its tiles are made ready as they come into view.
+            return  # A scene entered during play: its tiles are cut as they come into view.
         for layer in data.layers:
             if isinstance(layer, TileLayer):
                 # Tiles are made ready now rather than in mid play. A vast map is only sampled.
@@ -106,9 +106,7 @@ class LayerCommands:
     def add(self, layer: Layer, shift: Shift, area: Area, time_ms: int) -> None:
         red, green, blue, alpha = rgba(layer.tint)
         opacity = round(min(max(layer.opacity, 0), 1) * (alpha & 255))
-        style = _Style(
-            area[2], area[3], time_ms, (red << 16 | green << 8 | blue) & NO_TINT, opacity
-        )
+        style = _Style(*area[2:], time_ms, (red << 16 | green << 8 | blue) & NO_TINT, opacity)
         if isinstance(layer, TileLayer):
             self._add_cells(layer, shift, area, style)
         elif isinstance(layer, ObjectLayer | ImageLayer):
@@ -237,9 +235,8 @@ def _list_cells(
             bottom = grid.top + i64((grid.first_row + row + 1) * grid.cell_height)
             top = bottom - i64(entry["height"])
             soonest = min(soonest, lasts_ms)
-            if _fill_command(
-                commands[np.uint64(count)], frames, keyframes[keyframe], left, top, style
-            ):
+            command = commands[np.uint64(count)]
+            if _fill_command(command, frames, keyframes[keyframe], left, top, style):
                 if len(bases):
                     # A window painted on a house from a later layer must not slip behind it.
                     bases[row, col] = max(bases[row, col], base_row(cache, cells, row, col))
@@ -266,14 +263,8 @@ def _list_pictures(
         if abs(x) < 2**31 and abs(y) < 2**31:
             keyframe, lasts_ms = keyframe_at(keyframes, i64(picture["keyframe"]), style.time_ms)
             soonest, command = min(soonest, lasts_ms), commands[count]
-            if _fill_command(
-                command,
-                frames,
-                keyframes[keyframe],
-                math.floor(x + 0.5),
-                math.floor(y + 0.5),
-                style,
-            ):
+            left, top = math.floor(x + 0.5), math.floor(y + 0.5)
+            if _fill_command(command, frames, keyframes[keyframe], left, top, style):
                 command["y"] = math.floor(picture["line"] + shift_y + area_top + 0.5)
                 command["opacity"] = i64(style.opacity * picture["opacity"] + 0.5)
                 count += 1
@@ -292,10 +283,6 @@ def _fill_command(
     if not -i64(frame["height"]) < top + i64(frame["top"]) < style.height:
         return False
     command["frame"], command["left"], command["top"] = keyframe["frame"], left, top
-    command["layer"], command["y"], command["tint"], command["opacity"] = (
-        0,
-        0,
-        style.tint,
-        style.opacity,
-    )
+    command["layer"], command["y"] = 0, 0
+    command["tint"], command["opacity"] = style.tint, style.opacity
     return True

@@ -26,10 +26,8 @@ def set_text(text: Text, width: float, height: float) -> Rgba:
         lines = [line for paragraph in paragraphs for line in _wrapped(paragraph, font, room)]
         longest = max((font.size(line)[0] for line in lines), default=0)
         pitch = font.get_linesize()
-        width, height = (
-            width if width > 0 else longest,
-            height if height > 0 else pitch * len(lines),
-        )
+        width = width if width > 0 else longest
+        height = height if height > 0 else pitch * len(lines)
         check_size(max(width, longest), max(height, pitch))
 
         page = pygame.Surface((math.ceil(width), math.ceil(height)), pygame.SRCALPHA)

@@ -49,9 +49,8 @@ def repeated(
 ) -> NDArray[Any]:
     """Copies of an image layer's picture to fill a view, in which the layer starts at `corner`."""
     starts = []
-    for side, repeats, start, room in zip(
-        _stored_size(layer), layer.repeat, corner, view, strict=True
-    ):
+    axes = zip(_stored_size(layer), layer.repeat, corner, view, strict=True)
+    for side, repeats, start, room in axes:
         pixel = math.floor(start + 0.5)
         starts.append(range(-pixel // side * side, room - pixel, side) if repeats else range(1))
     _, _, line, opacity, keyframe = picture[0].item()
@@ -95,9 +94,7 @@ def _object(thing: MapObject, cache: TileCache) -> Placed:
         properties.append(cache.data.tile(thing.gid).properties)
 
     # It sorts like a tile whose cell has the same bottom edge.
-    bottom = y + max(
-        turn(across, down, degrees)[1] for across in (0, size[0]) for down in (0, size[1])
-    )
+    bottom = y + max(turn(dx, dy, degrees)[1] for dx in (0, size[0]) for dy in (0, size[1]))
     rows = next((rows for rows in map(stands, properties) if rows != UNSET), 0)
     line = bottom + (rows - 1) * cache.data.tile_size[1]
     return x, y, line, min(max(thing.opacity, 0), 1), keyframe

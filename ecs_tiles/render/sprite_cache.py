@@ -49,7 +49,7 @@ class SpriteCache:
 
     def forget(self) -> None:
         self.sheets.keep(())
-        self._new_sheets.seen = -1
+        self._new_sheets.reset()
 
     def update(self) -> None:
         """After any change to Sprites, bake new sheets and find how far pictures reach."""
@@ -59,7 +59,8 @@ class SpriteCache:
             self._wanted = sheets.wanted[self] = {*shared.values, *self._preloaded}
             sheets.release_unwanted()
             self._releases = sheets.releases
-            self.first_runs, self._changes.seen = np.full(len(shared.values), UNUSED, np.int32), -1
+            self.first_runs = np.full(len(shared.values), UNUSED, np.int32)
+            self._changes.reset()
         if not self._changes.pending():
             return
         offset, scale, self.has_effects = survey(
@@ -74,9 +75,8 @@ class SpriteCache:
             self.first_runs[index] = sheets.baked[key].first_run
         largest = max(sheets.runs[side].max(initial=0) for side in ("width", "height"))
         # A child may take on its parent's offset and scale, and a turned frame reaches further.
-        self.reach = float(
-            2 * offset + largest * (1.25 * scale * scale if self.has_effects else 1) + 2
-        )
+        growth = 1.25 * scale * scale if self.has_effects else 1
+        self.reach = float(2 * offset + largest * growth + 2)
         self._changes.take()  # Only now: a sheet that could not be read is tried again.
 
     def art(self, kin: Kin | None) -> Art:
@@ -89,9 +89,8 @@ class SpriteCache:
             if kin is not None:
                 children = entities.slots(Attached, Sprite)
                 slots = children[entities.table(Clip).has[kin["model"][children]]]
-                self._playing[slots] = for_each_clip(
-                    entities, self._clip_number, slots, kin["model"][slots]
-                )
+                players = kin["model"][slots]
+                self._playing[slots] = for_each_clip(entities, self._clip_number, slots, players)
         return Art(self.first_runs, self.sheets.runs, self.sheets.cels, self._playing)
 
     def _clip_number(self, slot: int, player: int) -> int:

@@ -158,7 +158,13 @@ def first_run(units: Actors, art: Art, slot: int) -> int:
     return i64(art.first_runs[shared]) if known else -1
 
 
-class Look(NamedTuple):
+@inline
+def model_of(units: Actors, art: Art, kin: Any, slot: int) -> int:
+    """The unit whose frame this one shows: an ancestor with `share_frame`, or else itself."""
+    return i64(kin.model) if first_run(units, art, kin.model) >= 0 else slot
+
+
+class Appearance(NamedTuple):
     """A Sprite's effects, with those of the Sprite whose frame it shares."""
 
     x: float
@@ -171,12 +177,12 @@ class Look(NamedTuple):
 
 
 @inline
-def look_of(units: Actors, slot: int, model: int) -> Look:
+def appearance_of(units: Actors, slot: int, model: int) -> Appearance:
     own, its = units.sprite[slot], units.sprite[model]
     x, y, opacity = -np.floor(own.offset_x), -np.floor(own.offset_y), own.opacity * own.visible
     if model == slot:
-        return Look(x, y, own.angle, own.scale, opacity, own.flash)
-    return Look(
+        return Appearance(x, y, own.angle, own.scale, opacity, own.flash)
+    return Appearance(
         x - np.floor(its.offset_x),
         y - np.floor(its.offset_y),
         own.angle + its.angle,
@@ -210,9 +216,9 @@ def make_command(
     command, sprite, model, dx, dy, layer = commands[index], units.sprite[slot], slot, 0.0, 0.0, 0.0
     if effects is not None and slot != root:
         kin = effects.kin[slot]
-        model = i64(kin.model) if first_run(units, art, kin.model) >= 0 else slot
+        model = model_of(units, art, kin, slot)
         dx, dy, layer = kin.x, kin.y, float(units.sprite[root].layer * units.has_sprite[root])
-    look, run = look_of(units, slot, model), art.runs[first]
+    look, run = appearance_of(units, slot, model), art.runs[first]
     x, y, row = feet_in_view(view, places, root, dx + look.x, dy + look.y)
     width, height, turns = i64(run["width"]), i64(run["height"]), False
     if effects is not None:
@@ -286,10 +292,8 @@ def heading_of(units: Actors, root: int, slot: int) -> tuple[float, float]:
 def pick_frame(units: Actors, art: Art, slot: int, model: int, first: int, time: float) -> int:
     """The frame of a unit's own sheet at the place that its model has got to in its sheet."""
     clip = i64(art.playing[model]) if units.has_clip[model] else -1
-    facing, its_first = (
-        facing_of(units, model),
-        first if model == slot else first_run(units, art, model),
-    )
+    facing = facing_of(units, model)
+    its_first = first if model == slot else first_run(units, art, model)
     number = clip if clip >= 0 else WALK if is_walking(units, model) else IDLE
     run, loop = art.runs[its_first + facing + FACINGS * number], True
     if clip >= 0:

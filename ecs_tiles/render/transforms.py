@@ -150,7 +150,6 @@ def check_size(width: float, height: float) -> None:
 def ready_for_tint(pixels: Rgba) -> Rgba:
     """Tiled tints a translucent pixel as if it lay on white. Bake that in for a plain multiply."""
     result = pixels.copy()
-    result[..., :3] = (
-        255 - ((255 - pixels[..., :3]) * pixels[..., 3:].astype(np.uint16) + 127) // 255
-    )
+    alpha = pixels[..., 3:].astype(np.uint16)
+    result[..., :3] = 255 - ((255 - pixels[..., :3]) * alpha + 127) // 255
     return result

@@ -22,7 +22,7 @@ LONGEST = 127
 PIXELS_A_FRAME = 2**19
 """The most that are added in drawing one frame, so that none stalls."""
 PATIENCE = 600
-"""Once it is full, it is emptied after so many frames that have wanted more."""
+"""A full cache is emptied once it has had to refuse a picture in this many frames."""
 KEPT, PIXELS_USED, MASKS_USED, ALLOWANCE, REFUSED = range(5)
 
 
@@ -56,7 +56,7 @@ class TurnCache:
 def rounded(pose: Pose, frame: int) -> tuple[Pose, int]:
     """A pose that is the same to within half a pixel, and its key; or 0 if it is too large.
 
-    It points at a whole pixel on a square as large as the frame's circle.
+    Its direction is rounded to a whole pixel on the square that encloses the turned frame.
     """
     radius = math.ceil(math.sqrt(float(pose.width * pose.width + pose.height * pose.height)) / 2)
     if radius > LONGEST:
@@ -85,10 +85,8 @@ def keep(
     if not (0 < width <= STRIP and height > 0 and counts[ALLOWANCE] > 0):
         return False
     start, masks = LANES + counts[PIXELS_USED], i64(counts[MASKS_USED])
-    is_full = start + width * height + LANES > len(atlas.pixels) or masks + height > len(
-        atlas.shown
-    )
-    if is_full or counts[KEPT] > PLACES // 2:
+    is_full = start + width * height + LANES > len(atlas.pixels)
+    if is_full or masks + height > len(atlas.shown) or counts[KEPT] > PLACES // 2:
         counts[REFUSED] = 1
         return False
     rows, whole_row, first, last = 0, ~np.uint64(0) >> np.uint64(STRIP - width), 0, 0

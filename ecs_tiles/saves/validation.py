@@ -29,7 +29,7 @@ from ecs_tiles.saves.tile_names import UNKNOWN
 from ecs_tiles.tilemap.map import TileMap
 
 FINITE = {Position: ("x", "y"), Velocity: ("x", "y"), Body: ("size",)}
-Look = tuple[Any, ...]
+SheetKey = tuple[Any, ...]
 """The `Shared` fields of a Sprite, which decide how its sheet is cut."""
 
 
@@ -40,7 +40,7 @@ def check_world(engine: Engine, edits: MapEdits) -> None:
         table = entities.table(kind)
         _check_numbers(kind, table.records[: entities.end], table.has, entities.ids)
     doors = (door for _, (door,) in entities.query((Door,)))
-    _check_files(engine, looks_in_use(entities), doors, None)
+    _check_files(engine, sheets_in_use(entities), doors, None)
     _check_bars(_shared_in_use(entities, Bar))
     for font in _fonts(_shared_in_use(entities, Label)):
         find(str(font), Path(), "Label.font")
@@ -83,7 +83,7 @@ def _fonts(shared: Iterable[tuple[Any, ...]]) -> list[Path | str]:
     return sorted({font for _, _, font, _ in shared if font is not None}, key=str)
 
 
-def looks_in_use(entities: Entities) -> list[Look]:
+def sheets_in_use(entities: Entities) -> list[SheetKey]:
     return _shared_in_use(entities, Sprite)
 
 
@@ -94,7 +94,7 @@ def _shared_in_use(entities: Entities, kind: type[Any]) -> list[tuple[Any, ...]]
     return [table.shared.values[index] or () for index in np.flatnonzero(uses).tolist()]
 
 
-def sprite_with(look: Look) -> Sprite:
+def sprite_with(look: SheetKey) -> Sprite:
     kind: Any = Sprite
     return Sprite(**dict(zip(kind._layout.shared, look, strict=True)))
 
@@ -132,7 +132,7 @@ def end_lost_clips(engine: Engine) -> None:
                 entities.remove(entity, Clip)
 
 
-def _clips_of(engine: Engine, look: Look) -> Container[str]:
+def _clips_of(engine: Engine, look: SheetKey) -> Container[str]:
     return engine.baseline.clips.get(look) or read_sheet(sprite_with(look)).sheet.clips
 
 
@@ -158,7 +158,7 @@ def _check_numbers(kind: type[Any], records: Records, has: Any, ids: Any) -> Non
 
 
 def _check_files(
-    engine: Engine, looks: list[Look], doors: Iterable[Door], folders: Folders | None
+    engine: Engine, looks: list[SheetKey], doors: Iterable[Door], folders: Folders | None
 ) -> None:
     """Given the `folders` of a load, a missing file's error shows the migration for it."""
     baseline = engine.baseline

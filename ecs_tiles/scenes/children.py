@@ -30,22 +30,21 @@ class Children:
     ) -> None:
         self._entities, self._families = entities, families
         self._spawner, self._types = spawner, types
-        self.wishes, self._links = entities.table(Attachments), entities.table(Attached)
-        self._changes = Changes(self.wishes.writes, self.wishes.members)
-        self._unmet = Derived(
-            self.wishes.shared, lambda its: its["types"] != its["spawned"], np.bool_
-        )
+        self.attachments, self._links = entities.table(Attachments), entities.table(Attached)
+        self._changes = Changes(self.attachments.writes, self.attachments.members)
+        shared = self.attachments.shared
+        self._unmet = Derived(shared, lambda its: its["types"] != its["spawned"], np.bool_)
         entities.checks[Attachments] = lambda _, wish: self._check(wish)
 
-    def welcome(self, new: Sequence[int]) -> None:
-        """See to entities that have just been spawned."""
-        if not (self.wishes.size or self._links.size):
+    def after_spawn(self, new: Sequence[int]) -> None:
+        """For new entities: stand each child by its parent, and spawn each parent's children."""
+        if not (self.attachments.size or self._links.size):
             return
         parents = []
         for entity in new:
             if self._links.handles[slot := self._entities.slot_of[entity]]:
                 self._stand_by_parent(slot)
-            if wish := self.wishes.handles[slot]:
+            if wish := self.attachments.handles[slot]:
                 if wish.spawned:  # It is a copy of another unit's.
                     wish.spawned = ()
                 parents.append(entity)
@@ -57,7 +56,7 @@ class Children:
         self._entities.add(entity, *components)
         if self._links.handles[slot := self._entities.slot(entity)]:
             self._stand_by_parent(slot)
-        if wish := self.wishes.handles[slot]:
+        if wish := self.attachments.handles[slot]:
             if old:
                 wish.spawned = old.spawned
             else:  # It may have been on this unit before, or on another.
@@ -74,10 +73,10 @@ class Children:
                 body.blocks, body.carried = False, True
 
     def update(self) -> None:
-        """See to Attachments that have come or changed in any other way."""
-        if self.wishes.size and self._changes.take():
+        """Spawn and despawn children for the Attachments that were changed in any other way."""
+        if self.attachments.size and self._changes.take():
             slots = self._entities.slots(Attachments)
-            unmet = self._unmet.array()[self.wishes.records["shared"][slots]]
+            unmet = self._unmet.array()[self.attachments.records["shared"][slots]]
             self._provide(self._entities.ids[slots[unmet]].tolist())
 
     def _provide(self, parents: list[int]) -> None:
@@ -87,7 +86,7 @@ class Children:
             try:
                 self._check(wish)
             except DataError:
-                wish.types = wish.spawned  # Or it would hold up every other unit's for ever.
+                wish.types = wish.spawned  # Or the error would recur in every tick.
                 raise
         for parent, wish in wishes.items():
             for number, name in enumerate(self._exchange(parent, wish)):
@@ -100,7 +99,7 @@ class Children:
                 each: list[Parts] = [{Attached: {"parent": parent}} for parent in some]
                 made = (self._spawner.components([name], None, "", own, PLACE) for own in each)
                 born = [entities.spawn(*parts.values()) for parts in made]
-            self.welcome(born)
+            self.after_spawn(born)
 
     def _exchange(self, parent: int, wish: Attachments) -> list[str]:
         """Despawn the children of types that have gone from the list, and name those to spawn."""
@@ -140,7 +139,7 @@ class PrepareChildren(BuiltInSystem):
         self._children, self._families = resources[Children], resources[Families]
 
     def _has_work(self) -> bool:
-        return self._children.wishes.size > 0 or self._families.has_work()
+        return self._children.attachments.size > 0 or self._families.has_work()
 
     def _run(self, dt: float) -> None:
         self._children.update()

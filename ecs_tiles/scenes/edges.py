@@ -47,9 +47,9 @@ class Crossing(NamedTuple):
 
 
 def crossings(world: World) -> Iterator[tuple[int, Crossing, bool]]:
-    """The controlled units that walk against an edge, where to, and whether they may cross now.
+    """Each controlled unit that walks against an edge, its crossing, and whether that is due.
 
-    One that has only reached the edge in this tick may not.
+    It is not due in the tick in which the unit reaches the edge.
     """
     engine = engine_of(world)
     if engine.scene is None or engine.scene.levels is None:

@@ -10,7 +10,7 @@ from ecs_tiles.formats.map_data import FarEntity, LdtkEntity, MapObject, Propert
 from ecs_tiles.formats.names import bare, meant
 
 LIKENESS = 0.8
-"""How like a component's field a name must be, to be taken for a slip and reported."""
+"""How close a name must be to a component's field to be reported as a typo."""
 
 
 def dotted_properties(item: MapObject) -> Properties:
@@ -41,7 +41,7 @@ def _dotted(name: str) -> str:
     """Either half may have underscores of its own, as in `tile_step` and `color_key`."""
     if named(name):
         return name
-    parts, slip = name.split("_"), name
+    parts, typo = name.split("_"), name
     for count in range(1, len(parts)):
         kind: Any = named("_".join(parts[:count]))
         if kind:
@@ -49,5 +49,5 @@ def _dotted(name: str) -> str:
             if bare(rest) in fields:
                 return f"{name_of(kind)}.{fields[bare(rest)]}"
             if meant(bare(rest), fields, LIKENESS):
-                slip = f"{name_of(kind)}.{rest}"
-    return slip
+                typo = f"{name_of(kind)}.{rest}"
+    return typo

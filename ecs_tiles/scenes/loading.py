@@ -29,7 +29,7 @@ from ecs_tiles.saves.blueprints import Blueprint
 from ecs_tiles.saves.migration import Migration
 from ecs_tiles.scenes.object_spawns import link_objects
 from ecs_tiles.scenes.scene_source import SceneSource, read_source
-from ecs_tiles.scenes.unit_types import Parts, UnitTypes, check_looks, read_parts
+from ecs_tiles.scenes.unit_types import Parts, UnitTypes, check_appearance, read_parts
 from ecs_tiles.tilemap.map import TileMap
 from ecs_tiles.world import World, engine_of
 
@@ -65,7 +65,7 @@ def open_scene(source: Path | SceneSource, make_world: Maker, visited: bool = Fa
 def assemble(
     source: Path | SceneSource, make_world: Maker, errors: ErrorList, visited: bool = False
 ) -> World | None:
-    """As much of a scene as is sound, or None if that is not even its map. The rest is noted."""
+    """A World with the valid parts of a scene, or None without a map. Faults go to `errors`."""
     if isinstance(source, Path):
         source = read_source(source, errors, visited)
     scene, types, tiles, spawns = source
@@ -136,7 +136,7 @@ def _note_baseline(world: World, scene: SceneFile, own: list[Parts]) -> None:
 def _note_children(world: World, scene: SceneFile) -> None:
     """A unit that Attachments have spawned is described by its type alone."""
     engine = engine_of(world)
-    for entity, (identity,) in world.query(Identity) if engine.children.wishes.size else ():
+    for entity, (identity,) in world.query(Identity) if engine.children.attachments.size else ():
         if entity not in scene.spawned and (unit := engine.unit_types.get(identity.type)):
             scene.spawned[entity] = Spawn(unit.name).written_at(unit.place, {})
 
@@ -147,7 +147,7 @@ def may_be_lost(scene: SceneFile, name: str) -> bool:
 
 
 def _note_faults(spawn: Spawn, types: UnitTypes, errors: ErrorList) -> None:
-    """Those that a spawn has whatever its type holds, and whatever the map."""
+    """The faults of a spawn that depend on neither its type's contents nor the map."""
     with errors.caught():
         if spawn.type and types.complete:
             types.named(spawn.type, spawn.place)
@@ -161,7 +161,7 @@ def place_unit(world: World, spawn: Spawn, overrides: Parts) -> int:
         overrides = deepcopy(overrides)
     parts = engine_of(world).spawner.components(given, spawn.at, spawn.name, overrides, spawn.place)
     if overrides.keys() & {Sprite, Clip, Bar, Label, Script}:
-        check_looks(parts, f"{spawn.place}.")
+        check_appearance(parts, f"{spawn.place}.")
     for name in (overrides.get(Attachments) or {}).get("types", ()):
         engine_of(world).unit_types.named(name, spawn.place.at("attachments").at("types"))
     if (link := parts.get(Attached)) is None:

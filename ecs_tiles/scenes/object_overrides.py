@@ -94,9 +94,8 @@ def _suited(value: Any, wanted: FieldType, source: object) -> Any:
         return [item for item in items if item is not None]
     if isinstance(value, EnumNumber):
         names = list(value.names) if shape.form == "list" else ",".join(value.names)
-        return (
-            names if shape.form != "any" and _converted(names, wanted) is not None else int(value)
-        )
+        takes_names = shape.form != "any" and _converted(names, wanted) is not None
+        return names if takes_names else int(value)
     if shape.fixed and len(shape.parts) in (3, 4):
         if isinstance(value, str) and value.startswith("#"):
             with suppress(DataError):

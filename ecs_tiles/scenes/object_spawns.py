@@ -14,7 +14,7 @@ from ecs_tiles.formats.names import fold
 from ecs_tiles.formats.scene_file import SceneFile, Spawn
 from ecs_tiles.scenes.object_overrides import overrides_of
 from ecs_tiles.scenes.unit_types import UnitTypes
-from ecs_tiles.tilemap.map import TileMap
+from ecs_tiles.tilemap.map import TileMap, position_of
 from ecs_tiles.world import World
 
 
@@ -38,10 +38,9 @@ def object_spawns(tiles: TileMap, types: UnitTypes) -> list[Spawn]:
         for kind, name, table, key in _fields_given(overrides):
             if _means_name(kind, name, table[key]):
                 table[key] = names.get(table[key], f"object {table[key]}")
-        x, y = tiles.feet(item)
-        position = {"x": x - tiles.tile_width / 2, "y": y - tiles.tile_height / 2}
+        x, y = position_of(tiles, item)
         if isinstance(own := overrides.get("position", {}), dict):
-            overrides["position"] = position | own
+            overrides["position"] = {"x": x, "y": y} | own
         spawn = Spawn(unit.name if unit else "", None, item.name)
         spawn.object_id = item.id
         spawns.append(spawn.written_at(place_of(tiles, item), overrides))

@@ -166,9 +166,8 @@ class SceneSet:
             assert source.tiles
             self._next_door[name], scene, tiles = source, source.scene, source.tiles
         assert scene and scene.levels
-        return landing(
-            crossing, scene.levels.box(scene.level), tiles, Walker.of(self.world, entity)
-        )
+        walker = Walker.of(self.world, entity)
+        return landing(crossing, scene.levels.box(scene.level), tiles, walker)
 
     def _use_door(self, event: EnteredDoor) -> None:
         door = self.world.get(event.door, Door)
@@ -191,15 +190,8 @@ class SceneSet:
         self.worlds[scene] = target
         away = self.untranslated if self.scene != self.first_scene else set()
         verbatim = {m.get(self.scene) for m in self.id_maps if m.get(self.first_scene) in away}
-        arrived = carry(
-            self.id_maps,
-            (self.scene, origin),
-            (scene, target),
-            travellers,
-            position,
-            first_visit,
-            verbatim,
-        )
+        ends = (self.scene, origin), (scene, target)
+        arrived = carry(self.id_maps, *ends, travellers, position, first_visit, verbatim)
         if self.first_scene in (self.scene, scene):
             self.untranslated -= {*(arrived if scene == self.first_scene else travellers)}
         self.scene = scene

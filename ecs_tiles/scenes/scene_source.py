@@ -23,7 +23,7 @@ from ecs_tiles.tilemap.map import TileMap
 
 
 class SceneSource(NamedTuple):
-    """It serves for one World, which takes its map."""
+    """Use it for one World only, since that takes over the map."""
 
     scene: SceneFile
     types: UnitTypes
@@ -34,7 +34,7 @@ class SceneSource(NamedTuple):
 
 
 def read_source(path: Path, errors: ErrorList, visited: bool = False) -> SceneSource:
-    """As much of a scene as is sound. The rest is noted."""
+    """The valid parts of a scene. Faults go to `errors`."""
     scene = read_scene(path, errors)
     types = UnitTypes().read(scene.units, errors)
     types.complete &= "units" not in scene.flawed

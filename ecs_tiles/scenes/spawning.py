@@ -195,9 +195,7 @@ def _column(kind: Any, name: str, values: Any, reader: FieldReader) -> Any:
         members = _for_each(values, lambda value: convert(value, wanted, place))
         return [order.index(member) if order else member.value for member in members]
     if wanted.spelling() and (not isinstance(values, np.ndarray) or values.dtype.kind == "U"):
-        values = [
-            each if isinstance(each, Real) else convert(each, wanted, place) for each in values
-        ]
+        values = [v if isinstance(v, Real) else convert(v, wanted, place) for v in values]
     if np.ndim(values) <= len(packed.shape):
         return None
     return _numbers(np.asarray(values), packed, wanted, place)
@@ -232,7 +230,7 @@ def _for_each(values: Any, read: Callable[[Any], Any]) -> list[Any]:
 def _numbers(
     values: NDArray[Any], packed: PackedField, wanted: Any, place: Location
 ) -> NDArray[Any]:
-    """Check a whole array by the values that can show a fault in it."""
+    """Check a whole array by its least and greatest values."""
     if not len(values):
         return values
     if values.dtype.kind not in "biuf":
@@ -248,12 +246,8 @@ def _each_its_own(model: Any, columns: dict[str, Any], count: int) -> list[Any]:
     kind: Any = type(model)
     types, place = field_types(kind), MANY.at(name_of(kind))
     common = {name: getattr(model, name) for name in types if name not in columns}
-    return [
-        kind(
-            **deepcopy(common),
-            **{
-                name: convert(columns[name][index], types[name], place.at(name)) for name in columns
-            },
-        )
-        for index in range(count)
-    ]
+
+    def own(index: int) -> dict[str, Any]:
+        return {n: convert(columns[n][index], types[n], place.at(n)) for n in columns}
+
+    return [kind(**deepcopy(common), **own(index)) for index in range(count)]

@@ -2,7 +2,7 @@
 
 A traveller leaves an empty entity behind, and moves back into it when it returns. So whatever
 referred to it in that scene still does. Each scene numbers its own entities, so the ids that a
-traveller holds are translated. One of a unit that is elsewhere becomes an id that no entity has.
+traveller holds are translated. The id of a unit in another scene becomes one that no entity has.
 """
 
 from collections.abc import Container
@@ -17,7 +17,8 @@ from ecs_tiles.errors import DataError, EntityError, hint
 from ecs_tiles.physics.movers import Gait
 from ecs_tiles.render.camera import jump_to
 from ecs_tiles.tilemap.axes import Cell
-from ecs_tiles.world import World, engine_of
+from ecs_tiles.tilemap.map import has_cell, position_of
+from ecs_tiles.world import World, engine_of, scene_of
 
 IdMaps = list[dict[str, int]]
 """For each unit that has travelled, or that a traveller refers to: its id in each scene."""
@@ -25,11 +26,10 @@ IdMaps = list[dict[str, int]]
 
 def arrival_point(world: World, arrive: str | Cell) -> tuple[float, float]:
     """The Position that a door's `arrive` means in the scene that it leads to."""
-    scene = engine_of(world).scene
-    assert scene is not None
+    scene = scene_of(world)
     tiles, where = world.map, f"{scene.path}: a door arrives"
     if not isinstance(arrive, str):
-        if not (0 <= arrive[0] < tiles.width and 0 <= arrive[1] < tiles.height):
+        if not has_cell(tiles, arrive[0], arrive[1]):
             raise DataError(f"{where} at {arrive}, which is off the map.")
         return float(arrive[0]) * tiles.tile_width, float(arrive[1]) * tiles.tile_height
     if not arrive:
@@ -37,8 +37,7 @@ def arrival_point(world: World, arrive: str | Cell) -> tuple[float, float]:
             raise DataError(f"{where} with no `arrive`, and the scene has no player's start.")
         return scene.start
     with suppress(DataError):
-        x, y = tiles.feet(tiles.object(arrive))
-        return x - tiles.tile_width / 2, y - tiles.tile_height / 2
+        return position_of(tiles, tiles.object(arrive))
     try:
         position = world.get(world.find(arrive), Position)
     except EntityError:
@@ -57,7 +56,7 @@ def carry(
     first_visit: bool,
     verbatim: Container[int | None],
 ) -> list[int]:
-    """Move the travellers, with their very component objects, and give their ids there.
+    """Move the travellers, keeping the same component objects, and give their ids there.
 
     The ids that those in `verbatim` hold are not translated.
     """

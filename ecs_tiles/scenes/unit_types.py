@@ -160,7 +160,7 @@ class UnitTypes(Mapping[str, UnitType]):
         self.revision += 1
 
     def read(self, paths: Iterable[Path], errors: ErrorList) -> "UnitTypes":
-        """These types and those in the files, as far as they are sound; the rest is noted.
+        """These types and the valid parts of those in the files. Faults go to `errors`.
 
         A type that is read again replaces the old one.
         """
@@ -294,15 +294,15 @@ def _check(unit: UnitType, is_base: bool) -> list[str]:
                 errors.found += error.faults
                 unit.flawed.add(kind)
     try:
-        check_looks(made, "")
+        check_appearance(made, "")
     except DataError as error:
         errors.found += error.faults
         unit.flawed.add(Sprite)
     return errors.found
 
 
-def check_looks(components: Mapping[type[Any], Any], lead: str) -> None:
-    """Check a unit's Sprite, clips, Bar and Label against their files. Faults begin `lead`."""
+def check_appearance(components: Mapping[type[Any], Any], lead: str) -> None:
+    """Check a unit's Sprite, clips, Bar and Label against their files. `lead` starts a fault."""
     sprite, clip = components.get(Sprite), components.get(Clip)
     if bar := components.get(Bar):
         gauged_field(bar.of, f"{lead}bar.of")
@@ -316,7 +316,5 @@ def check_looks(components: Mapping[type[Any], Any], lead: str) -> None:
         steps = located(script.steps, Location(""))
         own = ((part, place) for part, place in steps if type(part) is Play and not part.who)
         played += [(part.clip, f"{lead}script.steps{at.key}.play") for part, at in own]
-    if faults := [
-        f"{key}: {no_clip(name, clips)}" for name, key in played if fold(name) not in clips
-    ]:
+    if faults := [f"{key}: {no_clip(n, clips)}" for n, key in played if fold(n) not in clips]:
         raise DataError(*faults)

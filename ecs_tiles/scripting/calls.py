@@ -1,6 +1,6 @@
 """What each call on the World runs in compiled code.
 
-Each is first given its `call`. Whatever is out of the ordinary, it leaves to `in_python`, which
+Each takes a `call` first. It leaves errors and other rare cases to `in_python`, which
 makes that same call on the real World. So every error is Python's own.
 """
 
@@ -22,7 +22,7 @@ from ecs_tiles.jit.pointers import (
 )
 from ecs_tiles.physics import regions
 from ecs_tiles.physics.ground import on_map
-from ecs_tiles.scripting import questions
+from ecs_tiles.scripting import queries
 from ecs_tiles.scripting.state import ON_MAP, Current, despawn, id_in, place_spawns, push, slot_of
 from ecs_tiles.tilemap.axes import clamp, tile_under
 
@@ -115,7 +115,7 @@ def _in_cell(call: Call, col: int, row: int) -> int:
     if not on_map(state.ground, col, row):
         return 0
     _catch_up(call, True)
-    return questions.in_cell(state, row * state.ground.y.stride + col)
+    return queries.in_cell(state, row * state.ground.y.stride + col)
 
 
 @glue
@@ -132,19 +132,19 @@ def _box(call: Call, x: Any, y: Any, w: Any, h: Any) -> regions.Region:
 
 @glue
 def in_rect(call: Call, x: Any, y: Any, w: Any, h: Any, selection: int) -> list[int]:
-    return _listed(call[0], questions.within(call[0], selection, _box(call, x, y, w, h)))
+    return _listed(call[0], queries.within(call[0], selection, _box(call, x, y, w, h)))
 
 
 @glue
 def overlapping(call: Call, x: Any, y: Any, w: Any, h: Any, selection: int) -> list[int]:
-    return _listed(call[0], questions.overlapping(call[0], selection, _box(call, x, y, w, h)))
+    return _listed(call[0], queries.overlapping(call[0], selection, _box(call, x, y, w, h)))
 
 
 @glue
 def in_radius(call: Call, x: Any, y: Any, r: Any, selection: int) -> list[int]:
     x, y, r = as_real(x), as_real(y), as_real(r)
     _catch_up(call, math.isfinite(x) and math.isfinite(y) and r >= 0)
-    return _listed(call[0], questions.within(call[0], selection, regions.circle(x, y, r)))
+    return _listed(call[0], queries.within(call[0], selection, regions.circle(x, y, r)))
 
 
 @inline
@@ -182,7 +182,7 @@ def feet(call: Call, entity: Any) -> tuple[float, float]:
 def nearest(call: Call, origin: Any, selection: int, within: Any) -> int | None:
     state, limit, (x, y, but) = call[0], as_limit(within), _origin(call, origin)
     _catch_up(call, math.isfinite(x) and math.isfinite(y) and limit >= 0)
-    slot = questions.nearest(state, selection, x, y, limit, but)
+    slot = queries.nearest(state, selection, x, y, limit, but)
     return id_in(state, slot) if slot else None
 
 
@@ -204,7 +204,7 @@ _cell = by_shape(_cell_as_given, _cell_of_unit)
 @inline
 def line_of_sight(call: Call, a: Any, b: Any) -> bool:
     (col, row), (end_col, end_row) = _cell(call, a), _cell(call, b)
-    return questions.sees(call[0], col, row, end_col, end_row)
+    return queries.sees(call[0], col, row, end_col, end_row)
 
 
 @inline

@@ -19,7 +19,7 @@ from ecs_tiles.jit.compiler import Program
 from ecs_tiles.jit.kernel import COMPILED
 from ecs_tiles.jit.loops import Loops, Parameters, title_of
 from ecs_tiles.jit.types import Ints, Slots
-from ecs_tiles.scripting.script import Script
+from ecs_tiles.scripting.dialect import WorldDialect
 from ecs_tiles.scripting.session import Session, record_writes
 from ecs_tiles.scripting.spawns import Prefab
 
@@ -160,7 +160,7 @@ def _bind(
             )
         convert = float if name == "dt" else CONVERSIONS.get(declared.kind, lambda value: value)
         sources[name] = given.index(name), convert
-    loops = Loops(function, parameters, list(sources), Script)
+    loops = Loops(function, parameters, list(sources), WorldDialect)
     return Binding(parameters, (*parameters.kinds.values(),), sources, [*defaults.values()], loops)
 
 

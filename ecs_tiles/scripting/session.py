@@ -27,7 +27,7 @@ from ecs_tiles.physics.regions import Boxes, Standing
 from ecs_tiles.scenes.children import Children
 from ecs_tiles.scenes.spawning import Spawner
 from ecs_tiles.scenes.unit_types import UnitTypes
-from ecs_tiles.scripting.script import Component, Script
+from ecs_tiles.scripting.dialect import Component, WorldDialect
 from ecs_tiles.scripting.spawns import TRUE_AT, Prefab, address
 from ecs_tiles.scripting.state import COUNTS, RECENT, SELECTION, Placing, State, publish
 
@@ -52,8 +52,8 @@ class Session:
     ) -> None:
         self._world, self._resources, self._loop = world, resources, loop
         self._entities, self._placement = resources[Entities], resources[Placement]
-        self._script = script = cast(Script, loop.program.dialect)
-        self._tables = [self._entities.table(kind) for kind in script.components]
+        self._dialect = dialect = cast(WorldDialect, loop.program.dialect)
+        self._tables = [self._entities.table(kind) for kind in dialect.components]
         self._movers = cast(Access[Placing], resources.getter(Placing))
         self._prefabs, self._types = prefabs, resources[UnitTypes]
         # These three stay where they are for the whole run.
@@ -79,7 +79,7 @@ class Session:
             del self._prefabs[site]
 
     def _describe_world(self) -> None:
-        counts, clock, used = self._counts[0], self._world.clock, self._script.notes.used
+        counts, clock, used = self._counts[0], self._world.clock, self._dialect.usage.used
         counts["dt"], counts["time"], counts["tick"] = clock.dt, clock.time, clock.tick
         if "world.clock.seed" in used:
             counts["seed"] = clock.seed
@@ -92,7 +92,7 @@ class Session:
     def _call(self, site: int, operands: tuple[Any, ...]) -> int:
         """Make one of the function's calls on the World itself. Gives the id, if it spawns."""
         self._commit()
-        path, given, named, file, line = self._script.notes.sites[site]
+        path, given, named, file, line = self._dialect.usage.sites[site]
         args = [self._filled(value, operands) for value in given]
         keywords = self._filled(named, operands)
         try:
@@ -110,20 +110,20 @@ class Session:
         if isinstance(value, dict):
             return {name: self._filled(item, operands) for name, item in value.items()}
         if type(value) is Component:
-            return self._script.components[value.table]
+            return self._dialect.components[value.table]
         return operands[value.position] if type(value) is Operand else value
 
     def _learn(self, site: int, entity: int, name: str, keywords: dict[str, Any]) -> None:
         """Keep a site's first unit as its prefab, unless the next could differ in other ways."""
         tables = {key: value for key, value in keywords.items() if key not in ("at", "name")}
         overrides, parts = self._resources[Spawner].parts(name, tables)
-        written = {self._script.components[table] for table in self._script.notes.overridden[site]}
+        written = {self._tables[table].kind for table in self._dialect.usage.overridden[site]}
         computes = any(hasattr(kind, "__post_init__") for kind in overrides if kind in PACKED)
         if written <= overrides.keys() and not computes:
             self._prefabs[site] = Prefab(self._entities, self._types, entity, parts)
 
     def _open(self, stale: bool) -> None:
-        entities, notes, resources = self._entities, self._script.notes, self._resources
+        entities, usage, resources = self._entities, self._dialect.usage, self._resources
         capacity, end = len(entities.ids), entities.end
         self._start = end
         self._keep_prefabs(lambda prefab: prefab.is_current(entities, self._types))
@@ -132,7 +132,7 @@ class Session:
         counts["room"] = min(capacity, end + limits.ENTITIES - len(entities.slot_of))
         counts["newest"], counts["stale"] = entities.newest, stale
         counts["deaths"] = counts["pushes"] = 0
-        if "world.grid.overlapping" in notes.used:
+        if "world.grid.overlapping" in usage.used:
             resizes = "size" in self._loop.written.get(Body, ())
             reach = math.inf if resizes else nearby_of(self._world.grid).reach()
             counts["reach"] = max([reach, *(prefab.reach for prefab in self._prefabs.values())])
@@ -152,15 +152,15 @@ class Session:
             wanted,
             np.empty(wanted.shape, np.int64),
             selections,
-            np.empty((len(notes.trees), capacity), POINT),
-            np.empty((len(notes.trees), 2 * capacity), NODE),
+            np.empty((len(usage.trees), capacity), POINT),
+            np.empty((len(usage.trees), 2 * capacity), NODE),
             np.empty(DEEPEST + 2, np.int64),
             found,
             np.empty(capacity),
             *self._columns(wanted),
             born,
             dead,
-            np.empty(capacity * ("world.push" in notes.used), PUSH),
+            np.empty(capacity * ("world.push" in usage.used), PUSH),
             self._world.map.solid,
             self._placement.last_ground,
             resources[Standing],
@@ -170,26 +170,26 @@ class Session:
         publish(self._memory_at, self._state)
 
     def _select(self, capacity: int) -> tuple[Any, Any]:
-        notes = self._script.notes
-        wanted = np.ones((len(notes.selections), capacity), np.bool_)
+        usage = self._dialect.usage
+        wanted = np.ones((len(usage.selections), capacity), np.bool_)
         selections = np.zeros(len(wanted), SELECTION)
-        for row, selection in zip(wanted, notes.selections, strict=True):
+        for row, selection in zip(wanted, usage.selections, strict=True):
             for table in selection:
                 row &= self._tables[table].has
-        sizes = [[self._tables[table].size for table in its] for its in notes.selections]
+        sizes = [[self._tables[table].size for table in its] for its in usage.selections]
         selections["size"] = [min(its, default=0) for its in sizes]
-        selections["tree"][notes.trees] = range(len(notes.trees))
+        selections["tree"][usage.trees] = range(len(usage.trees))
         return wanted, selections
 
     def _columns(self, wanted: Any) -> tuple[Ints2D, Ints2D]:
-        script, columns = self._script, list[tuple[int, int, int]]()
-        spans = np.zeros((len(script.notes.sites), 2), np.int64)
+        dialect, columns = self._dialect, list[tuple[int, int, int]]()
+        spans = np.zeros((len(dialect.usage.sites), 2), np.int64)
         rows = address(wanted) if self._prefabs else 0
         for site, prefab in self._prefabs.items():
             first = len(columns)
             columns += prefab.columns
-            for row, selection in enumerate(script.notes.selections):
-                if all(script.components[table] in prefab.records for table in selection):
+            for row, selection in enumerate(dialect.usage.selections):
+                if all(dialect.components[table] in prefab.records for table in selection):
                     columns.append((rows + row * wanted.shape[1], 1, TRUE_AT))
             spans[site] = first, len(columns)
         return spans, np.array(columns, np.int64).reshape(-1, 3)
@@ -221,4 +221,4 @@ class Session:
                 units.update(zip(slots, zip(*components, strict=True), strict=True))
         slots = list(range(start, start + len(sites)))
         new = self._entities.admit(map(units.__getitem__, slots), slots)
-        self._resources[Children].welcome(new)
+        self._resources[Children].after_spawn(new)

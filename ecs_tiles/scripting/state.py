@@ -49,7 +49,7 @@ SELECTION = record(
     ("count", np.int64),  # How many `members` are listed, and up to which slot.
     ("listed", np.int64),
     ("tree", np.int64),  # Its row in `points` and `nodes`.
-    ("planted", np.int64),  # How many of the members the tree was built from.
+    ("in_tree", np.int64),  # How many of the members the tree was built from.
     ("asked", np.int64),  # The calls of `nearest` so far.
     ("waste", np.int64),  # The work that a newer tree would have saved.
 )

@@ -34,7 +34,7 @@ from ecs_tiles.render.sheets import no_clip
 from ecs_tiles.scripts.claims import Claims
 from ecs_tiles.scripts.step_names import StepNames
 from ecs_tiles.tilemap.axes import cell_under_feet
-from ecs_tiles.tilemap.map import TileMap, axes_of
+from ecs_tiles.tilemap.map import TileMap, axes_of, position_of
 
 
 class Actions:
@@ -98,8 +98,7 @@ class Actions:
     def _position_of(self, goal: int | MapObject) -> tuple[float, float] | None:
         """That of a unit, or of one that stood on a map object. None for a unit that has gone."""
         if isinstance(goal, MapObject):
-            x, y = self._tiles.feet(goal)
-            return x - self._tiles.tile_width / 2, y - self._tiles.tile_height / 2
+            return position_of(self._tiles, goal)
         return (at.x, at.y) if (at := self._entities.find(goal, Position)) else None
 
     def _walk(self, walk: Walk, unit: int, owner: int, script: Script) -> None:

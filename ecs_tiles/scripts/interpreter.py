@@ -102,6 +102,8 @@ class Interpreter:
         self._tweens.apply()
 
     def signal(self, name: str) -> None:
+        if not isinstance(name, str):
+            raise TypeError(f"A signal's name is text, not {name!r}.")
         self._release(name)
         self._events.emit(Signalled(None, name))
 

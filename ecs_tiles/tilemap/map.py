@@ -253,13 +253,23 @@ class TileMap(Sealed):
         return np.add(shapes.outline(self.data, item), self.layer_of(item).offset)
 
     def _check_cell(self, col: int, row: int) -> None:
-        if not (0 <= index(col) < self.width and 0 <= index(row) < self.height):
+        if not has_cell(self, index(col), index(row)):
             raise IndexError(f"Cell ({col}, {row}) is outside the {self.width}x{self.height} map.")
 
 
 def axes_of(tiles: TileMap) -> tuple[Axis, Axis]:
     (height, width), (across, down) = tiles.solid.shape, tiles._tile_size
     return Axis(float(across), width, 1), Axis(float(down), height, width, 1)
+
+
+def has_cell(tiles: TileMap, col: int, row: int) -> bool:
+    return 0 <= col < tiles.width and 0 <= row < tiles.height
+
+
+def position_of(tiles: TileMap, item: MapObject) -> tuple[float, float]:
+    """The Position of a unit that stands on an object."""
+    x, y = tiles.feet(item)
+    return x - tiles.tile_width / 2, y - tiles.tile_height / 2
 
 
 def forms_of(tiles: TileMap) -> FormGrid:

@@ -16,7 +16,6 @@ from ecs_tiles.formats.convert import Location
 from ecs_tiles.formats.files import Lookup, recording
 from ecs_tiles.formats.level_paths import seen_from, with_level
 from ecs_tiles.formats.names import fold, meant
-from ecs_tiles.formats.scene_file import SceneFile
 from ecs_tiles.navigation.routes import waypoints
 from ecs_tiles.scenes.loading import assemble, may_be_lost
 from ecs_tiles.scenes.object_spawns import place_of
@@ -28,7 +27,7 @@ from ecs_tiles.tools.edge_walks import EdgeWalks
 from ecs_tiles.tools.modules import import_modules
 from ecs_tiles.tools.reachability import Arrivals, cut_off_places, misplaced_units
 from ecs_tiles.tools.script_faults import ScriptFaults
-from ecs_tiles.world import World, engine_of
+from ecs_tiles.world import World, engine_of, scene_of
 
 Worlds = dict[Path, World]
 Destinations = dict[tuple[World, int], Path]
@@ -82,15 +81,9 @@ def find_faults(scene: Path, reach: bool = True) -> tuple[tuple[str, ...], int]:
     return DataError(*errors.found).faults, len(paths)
 
 
-def _scene(world: World) -> SceneFile:
-    scene = engine_of(world).scene
-    assert scene is not None
-    return scene
-
-
 def _written(world: World, entity: int, kind: type[Any], field: str) -> Location:
     """Where a unit's field got its value: in its spawn, or else in one of its types."""
-    spawn = _scene(world).spawned[entity]
+    spawn = scene_of(world).spawned[entity]
     tables = [table for key, table in spawn.overrides.items() if named(key) is kind]
     own = any(isinstance(table, dict) and field in map(fold, table) for table in tables)
     unit = engine_of(world).unit_types.get(spawn.type)
@@ -117,7 +110,7 @@ def _near_classes(world: World) -> Iterator[str]:
     near = cache(lambda name: meant(name, types, LIKENESS))
     for item in world.map.objects if engine_of(world).unit_types.complete else ():
         if (name := fold(item.class_name)) and name not in types and near(name):
-            _scene(world).lost |= {item.name, item.class_name}
+            scene_of(world).lost |= {item.name, item.class_name}
             yield (
                 f'{place_of(world.map, item)}: its class "{item.class_name}" is no unit type, so '
                 f'nothing is spawned. Did you mean "{types[near(name)]}"?'
@@ -145,10 +138,10 @@ def _unit_names(worlds: Worlds) -> set[str]:
 
 
 def _scripts(worlds: Worlds) -> Iterator[str]:
-    known = _unit_names(worlds) | {fold(n) for w in worlds.values() for n in _scene(w).lost}
+    known = _unit_names(worlds) | {fold(n) for w in worlds.values() for n in scene_of(w).lost}
     places = {fold(item.name) for world in worlds.values() for item in world.map.objects}
     for world in worlds.values():
-        if engine_of(world).unit_types.complete and "spawn" not in _scene(world).flawed:
+        if engine_of(world).unit_types.complete and "spawn" not in scene_of(world).flawed:
             written = partial(_written, world, kind=Script, field="steps")
             yield from ScriptFaults(world, known, places).find(written)
 
@@ -156,7 +149,7 @@ def _scripts(worlds: Worlds) -> Iterator[str]:
 def _rooms(worlds: Worlds) -> Iterator[str]:
     """A level without rooms is one room, so it is enough that some map has one."""
     classes = {fold(item.class_name) for world in worlds.values() for item in world.map.objects}
-    for scene in map(_scene, worlds.values()):
+    for scene in map(scene_of, worlds.values()):
         if isinstance(name := scene.camera.rooms, str) and fold(name) not in classes:
             cause = f'no map object has the class "{name}".{hint(name, sorted(classes - {""}))}'
             yield f"{scene.file}: camera.rooms: {cause}"
@@ -167,7 +160,7 @@ def _targets(worlds: Worlds) -> Iterator[str]:
 
     @cache
     def cause(name: str) -> str:
-        if fold(name) in known or any(may_be_lost(_scene(w), name) for w in worlds.values()):
+        if fold(name) in known or any(may_be_lost(scene_of(w), name) for w in worlds.values()):
             return ""
         return nobody(name, known)
 
@@ -179,8 +172,8 @@ def _targets(worlds: Worlds) -> Iterator[str]:
 
 def _crossings(worlds: Worlds) -> Iterator[str]:
     known = [GROUND, *(kind for world in worlds.values() for kind in world.map.obstacles)]
-    known += [fold(kind) for world in worlds.values() for kind in _scene(world).obstacles]
-    if any("obstacles" in _scene(world).flawed for world in worlds.values()):
+    known += [fold(kind) for world in worlds.values() for kind in scene_of(world).obstacles]
+    if any("obstacles" in scene_of(world).flawed for world in worlds.values()):
         return
     for world in worlds.values():
         for entity, (body,) in world.query(Body):
@@ -193,7 +186,7 @@ def _crossings(worlds: Worlds) -> Iterator[str]:
 def _destinations(world: World, errors: ErrorList) -> Destinations:
     @cache
     def scene_at(written: Path | str | None) -> Path:
-        return find_scene(str(seen_from(_scene(world).path, written)), Path(), "scene")
+        return find_scene(str(seen_from(scene_of(world).path, written)), Path(), "scene")
 
     found = {}
     for entity, (door,) in world.query(Door):
@@ -210,21 +203,21 @@ def _arrivals(worlds: Worlds, leads_to: Destinations, errors: ErrorList) -> Arri
     for world in worlds.values():
         for entity, (door,) in world.query(Door):
             target = worlds.get(leads_to.get((world, entity), Path()))
-            unit = engine_of(world).unit_types.get(_scene(world).spawned[entity].type)
+            unit = engine_of(world).unit_types.get(scene_of(world).spawned[entity].type)
             if target is None or (unit and Door in unit.flawed):
                 continue
             arrivals[world, entity] = target, None
             place = _written(world, entity, Door, "arrive")
             if door.scene is None and not door.arrive:
-                where = _scene(world).spawned[entity].place.at("door")
+                where = scene_of(world).spawned[entity].place.at("door")
                 errors.add(f"{where}: it leads nowhere. Give it a scene, an arrive or both.")
                 continue
             try:
                 point = arrival_point(target, door.arrive)
             except DataError as error:
                 if not _arrival_lost(target, door.arrive):
-                    cause = str(error).removeprefix(f"{_scene(target).path}: a door ")
-                    errors.add(f"{place}: in {_scene(target).path.name}, it {cause}")
+                    cause = str(error).removeprefix(f"{scene_of(target).path}: a door ")
+                    errors.add(f"{place}: in {scene_of(target).path.name}, it {cause}")
             else:
                 arrivals[world, entity] = target, point
     return arrivals
@@ -232,7 +225,7 @@ def _arrivals(worlds: Worlds, leads_to: Destinations, errors: ErrorList) -> Arri
 
 def _arrival_lost(world: World, arrive: object) -> bool:
     """Whether another fault may be why a door's `arrive` is not found. It is then not reported."""
-    scene, types = _scene(world), engine_of(world).unit_types
+    scene, types = scene_of(world), engine_of(world).unit_types
     if arrive:
         return isinstance(arrive, str) and may_be_lost(scene, arrive)
     players = [name for name, unit in types.items() if Controlled in {*unit.parts, *unit.flawed}]

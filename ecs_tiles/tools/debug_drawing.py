@@ -19,7 +19,7 @@ from ecs_tiles.physics.movers import LastMove
 from ecs_tiles.render.camera import zone_limits
 from ecs_tiles.tilemap.axes import Cell
 from ecs_tiles.tilemap.forms import FILLED, KINDS, Shapes
-from ecs_tiles.tilemap.map import forms_of
+from ecs_tiles.tilemap.map import forms_of, has_cell
 from ecs_tiles.tools.pen import CYAN, GOLD, GREEN, INK, RED, WHITE, Color
 from ecs_tiles.world import World, engine_of
 
@@ -135,7 +135,7 @@ class DebugDrawing:
             self._surface.set_clip([*corner, *(end - corner + 1)])
             for part in form.parts:
                 owner = row + part.owner_row, col + part.owner_col
-                off_map = not (0 <= owner[0] < tiles.height and 0 <= owner[1] < tiles.width)
+                off_map = not has_cell(tiles, owner[1], owner[0])
                 if off_map or (tiles.solid[owner] and numbers[owner] < FILLED):
                     origin = np.add((col + part.col, row + part.row), 0.5) * self._tile
                     points = self._on_screen(forms_of(tiles).forms.pieces[part.piece] + origin)

@@ -14,10 +14,10 @@ from ecs_tiles.render import pictures
 from ecs_tiles.render.sheets import read_sheet
 from ecs_tiles.saves.baseline import Baseline
 from ecs_tiles.saves.blueprints import Description
-from ecs_tiles.saves.validation import files_of, looks_in_use, sprite_with
+from ecs_tiles.saves.validation import files_of, sheets_in_use, sprite_with
 from ecs_tiles.scenes.loading import assemble
 from ecs_tiles.scenes.unit_types import UnitTypes
-from ecs_tiles.world import World, engine_of
+from ecs_tiles.world import World, engine_of, scene_of
 
 
 @dataclass
@@ -43,8 +43,7 @@ class LoadedScene:
 
     @classmethod
     def _of(cls, trial: World) -> "LoadedScene":
-        scene = engine_of(trial).scene
-        assert scene is not None
+        scene = scene_of(trial)
         for entity, (patrol,) in trial.query(Patrol):
             try:
                 waypoints(trial.map, patrol.route, patrol.loop)
@@ -75,7 +74,7 @@ def sprites_of(description: Description) -> list[Sprite]:
 
 def sprites_in_use(world: World) -> list[Sprite]:
     with (entities := engine_of(world).entities):
-        return list(map(sprite_with, looks_in_use(entities)))
+        return list(map(sprite_with, sheets_in_use(entities)))
 
 
 def pictures_of(data: MapData) -> Iterator[Picture]:

@@ -20,7 +20,7 @@ from ecs_tiles.physics.footing import in_walls
 from ecs_tiles.tilemap.axes import Cell, cell_under_feet
 from ecs_tiles.tilemap.map import axes_of, crossing_mask
 from ecs_tiles.tilemap.solids import GROUND
-from ecs_tiles.world import World, engine_of
+from ecs_tiles.world import World, engine_of, scene_of
 
 Arrivals = dict[tuple[World, int], tuple[World, tuple[float, float] | None]]
 """For each door: the world that it leads to, and the Position there, unless that is faulty."""
@@ -36,18 +36,12 @@ MOST_PLACES = 20
 """How many of a map's cut-off places are described. Each takes a pass over the map."""
 
 
-def _spawns(world: World) -> dict[int, Spawn]:
-    scene = engine_of(world).scene
-    assert scene is not None
-    return scene.spawned
-
-
 def _label(place: Location) -> str:
     return str(place).removeprefix(f"{place.file}: ")
 
 
 def _sure_of_body(world: World, entity: int) -> bool:
-    unit = engine_of(world).unit_types.get(_spawns(world)[entity].type)
+    unit = engine_of(world).unit_types.get(scene_of(world).spawned[entity].type)
     return not (unit and Body in unit.flawed)
 
 
@@ -62,7 +56,7 @@ def _in_wall(world: World, body: Body, point: Point) -> bool:
 
 
 def misplaced_units(world: World) -> Iterator[str]:
-    tiles, spawns = world.map, _spawns(world)
+    tiles, spawns = world.map, scene_of(world).spawned
     known = {GROUND, *tiles.obstacles}
     holders: dict[Cell, Spawn] = {}
     for entity, (at,) in world.query(GridCell):
@@ -130,7 +124,7 @@ def cut_off_places(first: World, arrivals: Arrivals, edges: Edges) -> Iterator[s
                     unsure.add(target)
                     if point:
                         cell = cell_under_feet(axes_of(target.map), *point)
-                        place = _spawns(world)[door].place.at("door").at("arrive")
+                        place = scene_of(world).spawned[door].place.at("door").at("arrive")
                         fault = f"the player would arrive at {cell}, which is solid"
                         yield f"{place}: {fault}. Move that."
                 else:
@@ -170,7 +164,8 @@ def _flood(graph: Graph, seen: Flags2D, queue: Int32s, col: int, row: int) -> in
 
 
 def _left_over(world: World, graph: Graph, body: Body, reached: Cells) -> Iterator[str]:
-    spawns, left, solid = _spawns(world), ~graph.blocked & ~reached, world.map.blocked(body.crosses)
+    spawns, solid = scene_of(world).spawned, world.map.blocked(body.crosses)
+    left = ~graph.blocked & ~reached
     advice = "Open a way, or pass --no-reach if the game opens one."
     for entity, (_, at) in world.query(Door, GridCell):
         if graph.blocked[doorway := _doorway(world, entity)].all():

@@ -13,6 +13,7 @@ from ecs_tiles.formats.fields import field_types
 from ecs_tiles.formats.names import fold
 from ecs_tiles.render.sheets import no_clip, read_sheet
 from ecs_tiles.scripts.step_names import names_in, nobody
+from ecs_tiles.tilemap.map import has_cell
 from ecs_tiles.world import World, engine_of
 
 Components = dict[type[Any], Any]
@@ -83,7 +84,7 @@ class ScriptFaults:
     def _cell(self, part: Any, place: Location, who: str | int) -> Iterator[str]:
         if type(part) is Walk and isinstance(part.to, tuple) and not part.nearest:
             (col, row), tiles = part.to, self._world.map
-            if not (0 <= col < tiles.width and 0 <= row < tiles.height):
+            if not has_cell(tiles, col, row):
                 cause = f"[{col}, {row}] is outside the {tiles.width}x{tiles.height} map."
                 yield f"{_place_of(part, 'to', place)}: {cause}"
             elif (body := self._actor(who).get(Body)) and tiles.blocked(body.crosses)[row, col]:

@@ -20,7 +20,7 @@ from ecs_tiles.components import (
 )
 from ecs_tiles.formats.map_data import Depth, Tile, TileLayer, Tileset
 from ecs_tiles.jit import threads
-from ecs_tiles.render import line_up
+from ecs_tiles.render import draw_list
 from ecs_tiles.systems import RenderSystem
 from ecs_tiles.world import engine_of
 
@@ -255,9 +255,9 @@ def test_esper_knows_the_system_and_a_tick_draws_nothing(world):
 @pytest.mark.parametrize("alpha", [1, 0.3])
 def test_culling_through_the_grid_changes_no_frame(alpha, monkeypatch):
     def check():
-        monkeypatch.setattr(line_up, "GRID_FROM", 0)
+        monkeypatch.setattr(draw_list, "GRID_FROM", 0)
         by_grid = drawn(world, alpha)
-        monkeypatch.setattr(line_up, "GRID_FROM", 10**9)
+        monkeypatch.setattr(draw_list, "GRID_FROM", 10**9)
         assert (by_grid == drawn(world, alpha)).all()
         assert by_grid.max(axis=(0, 1)).tolist() == [255, 0, 255]
 

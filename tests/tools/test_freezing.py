@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from ecs_tiles.jit.baseline import baseline_environment
 from ecs_tiles.jit.kernel import COMPILED
+from ecs_tiles.jit.target_cpu import baseline_environment
 from ecs_tiles.tools.cli import main
 
 pytestmark = pytest.mark.skipif(not COMPILED, reason="nothing is compiled")

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ecs_tiles.errors import DataError
-from ecs_tiles.jit.baseline import baseline_environment
+from ecs_tiles.jit.target_cpu import baseline_environment
 
 REHEARSED = "ECS_TILES_REHEARSED"
 """The variable of the environment that tells our hook where the compiled code is."""

@@ -1,4 +1,4 @@
-"""Script: which of the World's names a compiled function may use, and what it has used."""
+"""Which of the World's names a compiled function may use, and what it has used."""
 
 import inspect
 from collections.abc import Callable, Collection, Mapping
@@ -20,13 +20,15 @@ Compiled = tuple[Any, ...]
 
 
 class Component(NamedTuple):
-    """A packed class in a site's arguments, by its place in `Script.components`."""
+    """A packed class in a site's arguments, by its place in `WorldDialect.components`."""
 
     table: int
 
 
 @dataclass
-class Notes:
+class Usage:
+    """What a compiled function uses of the World. A *site* is one call in its source."""
+
     sites: list[Call] = field(default_factory=list)
     selections: list[frozenset[int]] = field(default_factory=lambda: [frozenset([0])])
     trees: list[int] = field(default_factory=list)
@@ -36,14 +38,14 @@ class Notes:
     used: set[str] = field(default_factory=set)
 
 
-class Script:
+class WorldDialect:
     """The Dialect of one compiled function. Its methods have the signatures of the World's."""
 
     state: type[Any] = State
 
     def __init__(self) -> None:
         self.components: list[type[Any]] = [Position]
-        self.notes = Notes()
+        self.usage = Usage()
 
     def paths(self) -> Collection[str]:
         return ["world.grid", "world.clock", "world.map", *METHODS, *calls.VALUES]
@@ -52,7 +54,7 @@ class Script:
         return [Position, *(kind for kind in NAMED.values() if kind in PACKED)]
 
     def getter(self, path: str) -> Callable[..., Any] | None:
-        self.notes.used.add(path)
+        self.usage.used.add(path)
         return calls.VALUES.get(path)
 
     def translate(self, call: Call) -> tuple[int, Callable[..., Any], list[Any]]:
@@ -62,9 +64,9 @@ class Script:
         function, *arguments = method(self, *call.args, **call.keywords)
         args = [self._portable(value) for value in call.args]
         keywords = {name: self._portable(value) for name, value in call.keywords.items()}
-        self.notes.sites.append(call._replace(args=args, keywords=keywords))
-        self.notes.used.add(call.path)
-        return len(self.notes.sites) - 1, function, arguments
+        self.usage.sites.append(call._replace(args=args, keywords=keywords))
+        self.usage.used.add(call.path)
+        return len(self.usage.sites) - 1, function, arguments
 
     def loop_parts(self, kinds: Mapping[str, type[Any]]) -> dict[str, Any]:
         return {"": id_in} | {name: _own(*self._handle(kind)) for name, kind in kinds.items()}
@@ -81,7 +83,7 @@ class Script:
         return self._table(kind), _maker(FarHandle.of(kind), kind._layout.dtype.itemsize)
 
     def _selection(self, *kinds: Any) -> int:
-        return _place_in(self.notes.selections, frozenset(map(self._table, kinds)))
+        return _place_in(self.usage.selections, frozenset(map(self._table, kinds)))
 
     def get(self, entity: Any, kind: Any) -> Compiled:
         return calls.get, entity, self._selection(kind), *self._handle(kind)
@@ -105,7 +107,7 @@ class Script:
             overrides = spawns.read_overrides(tables)
         except DataError as error:
             raise TypeError(str(error).removeprefix("spawn: ")) from None
-        self.notes.overridden[len(self.notes.sites)] = [self._table(o.kind) for o in overrides]
+        self.usage.overridden[len(self.usage.sites)] = [self._table(o.kind) for o in overrides]
         return spawns.spawner(overrides, at is not None, self._handle), (0, 0) if at is None else at
 
     def at(self, col: Any, row: Any) -> Compiled:
@@ -121,7 +123,7 @@ class Script:
         return calls.in_radius, x, y, r, self._selection(Position, *kinds)
 
     def nearest(self, origin: Any, *kinds: Any, within: Any = None) -> Compiled:
-        _place_in(self.notes.trees, selection := self._selection(Position, *kinds))
+        _place_in(self.usage.trees, selection := self._selection(Position, *kinds))
         return calls.nearest, origin, selection, within
 
     def feet(self, entity: Any) -> Compiled:
@@ -134,7 +136,7 @@ class Script:
 
 
 METHODS: dict[str, Callable[..., Compiled]] = {
-    f"{owner}.{name}": getattr(Script, name)
+    f"{owner}.{name}": getattr(WorldDialect, name)
     for owner, names in {
         "world": "get has exists spawn despawn push",
         "world.grid": "at in_rect in_radius overlapping nearest feet line_of_sight",

@@ -1,4 +1,4 @@
-"""The grid's questions for compiled code. Lists are left in `state.found`, and counted."""
+"""The grid's queries for compiled code. Each leaves its slots in `state.found`, and counts them."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ WASTE_PER_MEMBER = 16
 
 @routine
 def members_of(state: Current, selection: int) -> int:
-    """Bring a selection's list of slots up to date, and give its length. It keeps the despawned."""
+    """Add new slots to a selection's list, and give its length. Despawned ones stay in it."""
     its, end = state.selections[selection], state.counts[0].end
     wanted, members, count = state.wanted[selection], state.members[selection], its.count
     for slot in range(its.listed, end):
@@ -72,8 +72,8 @@ def nearest(state: Current, selection: int, x: float, y: float, limit: float, bu
     its.asked += 1
     if its.asked <= ASKED_WITHOUT_TREE:
         return _pick(state, find(state, selection, regions.circle(x, y, limit)), but, best).slot
-    if its.asked == ASKED_WITHOUT_TREE + 1 or its.waste > WASTE_PER_MEMBER * its.planted:
-        _plant(state, selection)
+    if its.asked == ASKED_WITHOUT_TREE + 1 or its.waste > WASTE_PER_MEMBER * its.in_tree:
+        _build_tree(state, selection)
     ids = state.ids
     own, ids[but] = ids[but], 0
     best, passed = kd_tree.search(
@@ -81,8 +81,8 @@ def nearest(state: Current, selection: int, x: float, y: float, limit: float, bu
     )
     ids[but] = own
     its.waste += max(passed - 1, 0)
-    if its.listed < state.counts[0].end or its.planted < its.count:
-        newer = state.members[selection][its.planted : members_of(state, selection)]
+    if its.listed < state.counts[0].end or its.in_tree < its.count:
+        newer = state.members[selection][its.in_tree : members_of(state, selection)]
         region, its.waste = regions.circle(x, y, limit), its.waste + len(newer)
         count = regions.find_among(
             state.ground, state.standing, region, newer, state.found, state.squares
@@ -92,11 +92,11 @@ def nearest(state: Current, selection: int, x: float, y: float, limit: float, bu
 
 
 @routine
-def _plant(state: Current, selection: int) -> None:
+def _build_tree(state: Current, selection: int) -> None:
     its, ground, units = state.selections[selection], state.ground, state.standing
     points, count = state.points[its.tree], 0
-    its.planted, its.waste = members_of(state, selection), 0
-    for slot in state.members[selection][: its.planted]:
+    its.in_tree, its.waste = members_of(state, selection), 0
+    for slot in state.members[selection][: its.in_tree]:
         point = points[count]
         point.x, point.y = regions.feet_of(ground, units.last_move[slot])
         point.slot = slot

@@ -1,4 +1,4 @@
-"""LineUp: the commands of the scenery and the units in view."""
+"""The draw list: the commands of the scenery and of the units in view."""
 
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ class Listed(NamedTuple):
     """For each command after the scenery's, its unit's slot."""
 
 
-class LineUp:
+class DrawList:
     """Its buffers are used again by the next call."""
 
     def __init__(self, resources: Resources) -> None:
