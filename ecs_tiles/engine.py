@@ -14,6 +14,7 @@ import numpy as np
 
 from ecs_tiles import systems
 from ecs_tiles.components import Sprite
+from ecs_tiles.each.runner import Each
 from ecs_tiles.ecs.clock import Clock, check_dt
 from ecs_tiles.ecs.commands import Commands
 from ecs_tiles.ecs.dispatch import Events
@@ -43,7 +44,6 @@ from ecs_tiles.scenes.children import Children, PrepareChildren
 from ecs_tiles.scenes.features import kernels_in_reach, kernels_in_use
 from ecs_tiles.scenes.spawning import Spawner
 from ecs_tiles.scenes.unit_types import UnitTypes
-from ecs_tiles.scripting.each import Each
 from ecs_tiles.scripts.glides import Glides, SmoothGlides
 from ecs_tiles.scripts.interpreter import Interpreter
 from ecs_tiles.tilemap.map import TileMap

@@ -7,13 +7,13 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ecs_tiles.components import Position
+from ecs_tiles.each import calls, spawns
+from ecs_tiles.each.state import State, id_in
 from ecs_tiles.ecs.component import NAMED, PACKED
 from ecs_tiles.errors import DataError
 from ecs_tiles.jit.handles import FarHandle, far_handle_maker
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.world_calls import Call, Operand
-from ecs_tiles.scripting import calls, spawns
-from ecs_tiles.scripting.state import State, id_in
 
 Compiled = tuple[Any, ...]
 """A function, and then its arguments."""

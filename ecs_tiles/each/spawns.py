@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ecs_tiles.components import Body, Position
+from ecs_tiles.each.calls import in_python
+from ecs_tiles.each.state import clone, id_in
 from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.formats.convert import Location, build, field_named
@@ -19,8 +21,6 @@ from ecs_tiles.jit.pointers import as_real
 from ecs_tiles.jit.world_calls import Operand
 from ecs_tiles.scenes.overrides import divisors, sure_range
 from ecs_tiles.scenes.unit_types import UnitTypes, component_named
-from ecs_tiles.scripting.calls import in_python
-from ecs_tiles.scripting.state import clone, id_in
 
 PLACE = Location("spawn")
 

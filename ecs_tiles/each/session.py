@@ -10,6 +10,9 @@ import numpy as np
 
 from ecs_tiles.collector import collector_paused
 from ecs_tiles.components import Body
+from ecs_tiles.each.dialect import Component, WorldDialect
+from ecs_tiles.each.spawns import TRUE_AT, Prefab, address
+from ecs_tiles.each.state import COUNTS, RECENT, SELECTION, Placing, State, publish
 from ecs_tiles.ecs.access import Access
 from ecs_tiles.ecs.component import PACKED
 from ecs_tiles.ecs.entities import Entities
@@ -27,9 +30,6 @@ from ecs_tiles.physics.regions import Boxes, Standing
 from ecs_tiles.scenes.children import Children
 from ecs_tiles.scenes.spawning import Spawner
 from ecs_tiles.scenes.unit_types import UnitTypes
-from ecs_tiles.scripting.dialect import Component, WorldDialect
-from ecs_tiles.scripting.spawns import TRUE_AT, Prefab, address
-from ecs_tiles.scripting.state import COUNTS, RECENT, SELECTION, Placing, State, publish
 
 
 def record_writes(entities: Entities, loop: Loop) -> None:

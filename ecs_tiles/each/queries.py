@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ecs_tiles.each.state import Current
 from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.pointers import routine
@@ -10,7 +11,6 @@ from ecs_tiles.physics import kd_tree, regions
 from ecs_tiles.physics.kd_tree import Nearest
 from ecs_tiles.physics.nearby import CELLS_PER_PACKED
 from ecs_tiles.physics.regions import Region
-from ecs_tiles.scripting.state import Current
 from ecs_tiles.tilemap.sight import is_clear
 
 ASKED_WITHOUT_TREE = 4

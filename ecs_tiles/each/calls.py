@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from ecs_tiles.each import queries
+from ecs_tiles.each.state import ON_MAP, Current, despawn, id_in, place_spawns, push, slot_of
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.pointers import (
     as_id,
@@ -22,8 +24,6 @@ from ecs_tiles.jit.pointers import (
 )
 from ecs_tiles.physics import regions
 from ecs_tiles.physics.ground import on_map
-from ecs_tiles.scripting import queries
-from ecs_tiles.scripting.state import ON_MAP, Current, despawn, id_in, place_spawns, push, slot_of
 from ecs_tiles.tilemap.axes import clamp, tile_under
 
 Call = tuple[Current, int, tuple[Any, ...]]

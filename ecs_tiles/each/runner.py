@@ -10,6 +10,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ecs_tiles.each.dialect import WorldDialect
+from ecs_tiles.each.session import Session, record_writes
+from ecs_tiles.each.spawns import Prefab
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.component import NAMED, PACKED, Kinds
 from ecs_tiles.ecs.entities import Entities
@@ -19,9 +22,6 @@ from ecs_tiles.jit.compiler import Program
 from ecs_tiles.jit.kernel import COMPILED
 from ecs_tiles.jit.loops import Loops, Parameters, title_of
 from ecs_tiles.jit.types import Ints, Slots
-from ecs_tiles.scripting.dialect import WorldDialect
-from ecs_tiles.scripting.session import Session, record_writes
-from ecs_tiles.scripting.spawns import Prefab
 
 CONVERSIONS: dict[Any, Callable[[Any], Any]] = {float: float, int: index, bool: bool}
 RECORDS = attrgetter("records")
