@@ -89,7 +89,25 @@ def run_snippets(text, page, module, request):
     assert text.count("```") == 2 * len(BLOCK.findall(text)), "a block was not recognised"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def prose(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize(
+    "page",
+    [*PAGES, ROOT / "CHANGELOG.md", ROOT / "examples" / "README.md"],
+    ids=lambda page: page.relative_to(ROOT).as_posix(),
+)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    def is_broken(link):
+        file, _, anchor = link.partition("#")
+        target = page.parent / file if file else page
+        return not target.exists() or (anchor and anchor not in anchors(target))
+
+    assert list(filter(is_broken, re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page)))) == []

@@ -8,22 +8,24 @@ import re
 import runpy
 import shutil
 import sys
-from contextlib import chdir
+from contextlib import chdir, contextmanager
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 
+import numpy as np
 import pygame
 from PIL import Image
 
-from ecs_tiles import Game, TileMap, World, Zone, load_scene
+from ecs_tiles import Game, TileMap, World, Zone, load_scene, play
 from ecs_tiles.assets import rules
 from ecs_tiles.assets.demo import FrameTime
 from ecs_tiles.assets.horde import rules as horde_rules
-from ecs_tiles.components import Body, Position, Sprite
+from ecs_tiles.components import Body, Position, Shape, Sprite, Velocity
 from ecs_tiles.testing import press
+from ecs_tiles.tools.overlay import Overlay
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent.parent / "examples"
@@ -205,18 +207,105 @@ def anchor():
     pygame.image.save(picture, HERE / "anchor.png")
 
 
-def recipes():
-    """Runs that page's own snippets."""
-    page, names = (HERE.parent / "recipes.md").read_text("utf-8"), {"__name__": __name__}
+@contextmanager
+def snippets_of(page):
+    """Runs a page's own snippets in a folder of their own, and gives the names that they define."""
+    text, names = (HERE.parent / page).read_text("utf-8"), {"__name__": "page"}
     with TemporaryDirectory() as folder, chdir(folder):
+        names["__file__"] = str(Path(folder, "main.py"))
         for file in ART.glob("*.png"):
             shutil.copy(file, folder)
-        for language, code in re.findall(r"^```(\w+)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL):
+        for language, code in re.findall(r"^```(\w+)\n(.*?)^```$", text, re.MULTILINE | re.DOTALL):
             if language == "toml":
                 Path(code.split()[1]).write_text(code, "utf-8")
-            else:
+            elif language == "python" and "def test_" not in code:
                 exec(code, names)
+        yield names
+
+
+def recipes():
+    with snippets_of("recipes.md") as names:
         pygame.image.save(frame_of(names["game"].world), HERE / "recipes.png")
+
+
+def first_game():
+    with snippets_of("first-game.md") as names:
+        world = names["build"]()
+        world.camera.view = world.map.pixel_size
+        press(world, "down", ticks=12)
+        pygame.image.save(frame_of(world), HERE / "first-game.png")
+
+
+def sheet():
+    frames = pygame.transform.scale_by(pygame.image.load(ART / "hero.png"), 1.5)
+    picture = pygame.Surface((frames.get_width() + 90, frames.get_height() + 50))
+    picture.fill(INK)
+    area = picture.fill("#73ad50", frames.get_rect(topleft=(80, 40)))
+    picture.blit(frames, area)
+    for row, facing in enumerate(("up", "right", "down", "left")):
+        label(picture, facing, PAPER, 22, midright=(68, area.top + 72 * row + 36))
+        for left in range(area.left, area.right, 48):
+            pygame.draw.rect(picture, INK, (left, area.top + 72 * row, 48, 72), 1)
+    label(picture, "idle", GOLD, 22, center=(area.left + 24, 22))
+    label(picture, "walk: all columns", SKY, 20, midleft=(area.left + 62, 22))
+    pygame.image.save(picture, HERE / "sheet.png")
+
+
+def side_by_side(name, captioned):
+    (width, height), count = next(iter(captioned.values())).get_size(), len(captioned)
+    picture = pygame.Surface(((width + 8) * count + 8, height + 42))
+    picture.fill(INK)
+    for index, (caption, frame) in enumerate(captioned.items()):
+        panel = picture.blit(frame, (8 + (width + 8) * index, 34))
+        label(picture, caption, PAPER, 22, center=(panel.centerx, 17))
+    pygame.image.save(picture, HERE / name)
+
+
+def meadow(width, height):
+    world = World(TileMap.blank(width, height), view=(32 * width, 32 * height))
+    world.add_layer("Ground", ART / "tiles.png", 0)
+    return world
+
+
+def depth():
+    tree, panels = np.full((5, 7), -1), {}
+    tree[:4, 2:5] = 32 * np.arange(17, 21)[:, None] + np.arange(14, 17)
+    for caption, y in ("north of its base", 72), ("south of it", 106):
+        world = meadow(7, 5)
+        world.add_layer("Trees", ART / "tiles.png", tree, depth="sorted")
+        world.spawn(Sprite(ART / "hero.png", (32, 48)), Position(110, y))
+        panels[caption] = frame_of(world)
+    side_by_side("depth.png", panels)
+
+
+def bodies():
+    panels = {}
+    for caption, body, count in (
+        ('"cell"', Body((20, 12)), 3),
+        ('"box"', Body((20, 12), shape=Shape.BOX), 3),
+        ('"round", with a mass', Body((18, 18), shape=Shape.ROUND, mass=1), 12),
+    ):
+        world = meadow(6, 4)
+        cells = [(col, row) for row in (2, 1, 3) for col in (0, 1, 5, 4)][:count]
+        look = Sprite(ART / "hen.png", (32, 32))
+        hens = world.spawn_many(look, body, Velocity(), at=cells)
+        for _ in range(120):
+            for _, (at, velocity) in world.query(Position, Velocity):
+                velocity.x, velocity.y = 2 * (90 - at.x), 2 * (64 - at.y)
+            world.step()
+        panels[caption] = frame = frame_of(world)
+        for hen in hens:
+            box = pygame.Rect((0, 0), body.size)
+            box.center = world.on_screen(hen)
+            pygame.draw.rect(frame, "red", box, 1, border_radius=9 * (body.shape is Shape.ROUND))
+    side_by_side("bodies.png", panels)
+
+
+def overlay():
+    game = Game(ART / "village.toml", view=(640, 400))
+    debug = Overlay(game)
+    debug.handle(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_F3))
+    play(game, headless=True, frames=200, tools=[debug], screenshot=HERE / "overlay.png")
 
 
 def examples():
@@ -249,6 +338,7 @@ def examples():
 
 if __name__ == "__main__":
     pygame.init()
-    makers = {make.__name__: make for make in (sample, horde, zones, anchor, recipes, examples)}
+    drawings = zones, anchor, recipes, first_game, sheet, depth, bodies, overlay
+    makers = {make.__name__: make for make in (sample, horde, *drawings, examples)}
     for name in sys.argv[1:] or makers:
         makers[name]()
