@@ -9,6 +9,7 @@ import pytest
 from ecs_tiles.jit.kernel import COMPILED
 from ecs_tiles.jit.target_cpu import baseline_environment
 from ecs_tiles.tools.cli import main
+from ecs_tiles.tools.freezing.freeze import copy_engine
 
 pytestmark = pytest.mark.skipif(not COMPILED, reason="nothing is compiled")
 
@@ -123,6 +124,15 @@ def test_code_for_players_is_not_for_this_very_processor():
     shown = subprocess.check_output([sys.executable, "-c", code], env=baseline_environment())
     assert shown.split()[0] in (b"generic", b"x86-64-v2")
     assert b"avx" not in shown and b"sve" not in shown
+
+
+def test_the_copy_for_pyinstaller_has_the_whole_engine_however_it_was_installed(tmp_path):
+    copy_engine(tmp_path)
+    code = "import sys, ecs_tiles.api, ecs_tiles.assets.horde\n"
+    code += "for name, it in sys.modules.items(): name[:9] == 'ecs_tiles' and print(it.__file__)"
+    files = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert all(file.startswith(str(tmp_path)) for file in files.splitlines())
+    assert "movement.py" in files and (tmp_path / "ecs_tiles" / "assets" / "hero.png").is_file()
 
 
 def test_a_missing_script_is_refused(capsys):

@@ -1,9 +1,11 @@
 """`ecs-tiles freeze`: compile a game for its players' processors, and run PyInstaller."""
 
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,14 +38,33 @@ def freeze(
             raise DataError(f"{path}: there is no such file.")
     if not find_spec("PyInstaller"):
         raise DataError("Freezing needs PyInstaller: python -m pip install pyinstaller")
-    command = [sys.executable, "-m", "PyInstaller", "--clean", "--log-level=WARN", *pyinstaller]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "PyInstaller",
+        "--clean",
+        "--log-level=WARN",
+        *pyinstaller,
+    ]
     if not any(option.endswith(".spec") for option in pyinstaller):
         command += [f"--optimize={optimize}", *(f"--exclude-module={name}" for name in UNUSED)]
         command += [str(script)]
-    with TemporaryDirectory() as compiled:
+    with TemporaryDirectory() as compiled, TemporaryDirectory() as engine:
         compile_for_players(Path(compiled), [*rehearsals, script], optimize)
+        copy_engine(Path(engine))
+        search = os.pathsep.join(filter(None, [engine, os.environ.get("PYTHONPATH")]))
         print("Running PyInstaller...", flush=True)
-        return subprocess.call(command, env=os.environ | {REHEARSED: compiled})
+        environment = os.environ | {REHEARSED: compiled, "PYTHONPATH": search}
+        return subprocess.call(command, env=environment)
+
+
+def copy_engine(folder: Path) -> None:
+    """Lay it out as a wheel has it. PyInstaller cannot follow an editable install to its parts."""
+    for name in ("ecs_tiles", "ecs_tiles.assets", "ecs_tiles.components", "ecs_tiles.systems"):
+        source = Path(import_module(name).__path__[0])
+        target, skip = folder.joinpath(*name.split(".")), shutil.ignore_patterns("__pycache__")
+        shutil.copytree(source, target, ignore=skip, dirs_exist_ok=True)
 
 
 def compile_for_players(folder: Path, scripts: Sequence[Path] = (), optimize: int = 0) -> None:
