@@ -93,6 +93,8 @@ def read(path: Path, measure: Measure, mirror: bool = True) -> tuple[Path, Sheet
     picture = _picture(meta, path, measure)
     entries = _entries(document["frames"], measure(picture), f"{path}: frames")
     size = max(entry.canvas.w for entry in entries), max(entry.canvas.h for entry in entries)
+    if not limits.picture_fits(*size):
+        raise DataError(f"{path}: frames: each may have {limits.PICTURE_PIXELS:,} pixels at most.")
     where = f"{path}: meta.frameTags"
     lengths = (max(tag.last - tag.first + 1, 1) * max(tag.repeat, 1) for tag in meta.frame_tags)
     if sum(lengths) > MAX_FRAMES:

@@ -134,6 +134,13 @@ def test_split_grid_is_named(saved):
         read_sheet(saved(document))
 
 
+def test_frames_larger_than_any_picture_are_refused(saved):
+    document = export()
+    document["frames"][1]["sourceSize"]["w"] = document["frames"][2]["sourceSize"]["h"] = 16_384
+    with pytest.raises(DataError, match="67,108,864 pixels at most"):
+        read_sheet(saved(document))
+
+
 def test_damaged_exports_load_or_raise_data_errors(saved):
     rng, loaded = random.Random(1), 0
     odd = [None, -1, 0, 1, 2.0, 2.5, 1e99, 10**30, "", "\0", "\ud800", "left", [], {}, True]
