@@ -10,7 +10,7 @@ import pygame
 from ecs_tiles.components import Sprite
 from ecs_tiles.ecs.clock import Clock
 from ecs_tiles.ecs.system import BuiltInSystem, Resources
-from ecs_tiles.jit.threads import in_parallel
+from ecs_tiles.jit.threads import in_bands
 from ecs_tiles.jit.types import Pixels2D, Records, joined
 from ecs_tiles.physics.families import Families
 from ecs_tiles.render.badges import Badges
@@ -121,15 +121,13 @@ class RenderSystem(BuiltInSystem):
             badges = self._badges.commands(view, *units, self._families.kin())
             order = np.concatenate([order, len(commands) + back_to_front(badges)])
             commands = joined(commands, badges)
-        work, height = len(commands) * COMMAND_WORK, len(canvas)
 
-        def paint_band(start: int, stop: int) -> None:
-            top, bottom = height * start // work, height * stop // work
-            compositor = self._compositors[start > 0]
+        def paint_band(top: int, bottom: int) -> None:
+            compositor = self._compositors[bottom < len(canvas)]
             compositor.paint(canvas[top:bottom], commands, order, top, turning, step)
 
-        if work:
-            in_parallel(paint_band, work)
+        if len(commands):
+            in_bands(paint_band, len(canvas), len(commands) * COMMAND_WORK)
 
     def _in_order(self, view: View, scenery: Records) -> tuple[Listed, Order]:
         """The scenery's commands and those of the units in view, and the order to paint them in."""

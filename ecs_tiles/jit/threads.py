@@ -28,6 +28,12 @@ def in_parallel(work: Callable[[int, int], T], end: int) -> list[T]:
     return [first, *(done or [work(middle, end)])]
 
 
+def in_bands(paint: Callable[[int, int], object], height: int, work: int) -> None:
+    """Call `paint(top, bottom)` on bands of a picture. `work` is its cost, in items."""
+    work = max(work, 1)
+    in_parallel(lambda start, stop: paint(height * start // work, height * stop // work), work)
+
+
 @cache
 def _worker() -> ThreadPoolExecutor | None:
     return ThreadPoolExecutor(1, "ecs_tiles") if (os.cpu_count() or 1) > 1 else None

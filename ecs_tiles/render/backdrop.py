@@ -12,6 +12,7 @@ import numpy as np
 from ecs_tiles.jit.intrinsics import i64, prefetch
 from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.pixels import copy_pixels
+from ecs_tiles.jit.threads import in_bands
 from ecs_tiles.jit.types import (
     ArrayOf,
     Pixels,
@@ -23,6 +24,8 @@ from ecs_tiles.render.atlas import Atlas, Frames
 from ecs_tiles.render.compositor import DrawCommands, color_of
 from ecs_tiles.render.spans import paint_span
 
+PIXELS_COPIED = 48
+"""Copying this many pixels takes about as long as moving a unit."""
 BLOCK = 32
 """A block's side, in pixels."""
 
@@ -77,7 +80,12 @@ class PaintedGround:
 
     def show(self, canvas: Pixels2D, left: int, top: int, step: int) -> None:
         """Fill every `step`-th row. The last `update` must have been for this view's area."""
-        _show(self._blocks, self._store, left % BLOCK, top % BLOCK, step, canvas)
+
+        def show_band(first: int, end: int) -> None:
+            band, down = canvas[first * step : end * step], top % BLOCK + first * step
+            _show(self._blocks, self._store, left % BLOCK, down, step, band)
+
+        in_bands(show_band, -(-len(canvas) // step), canvas.size // PIXELS_COPIED)
 
 
 @kernel

@@ -10,11 +10,14 @@ import pygame
 
 from ecs_tiles.jit.kernel import kernel
 from ecs_tiles.jit.pixels import copy_pixels
+from ecs_tiles.jit.threads import in_bands
 from ecs_tiles.jit.types import (
     Pixels,
     Pixels2D,
 )
 
+PIXELS_SCALED = 24
+"""Scaling this many pixels takes about as long as moving a unit."""
 _CHANNELS = (0xFF_0000, 0xFF00, 0xFF)
 
 
@@ -66,7 +69,11 @@ class RenderTarget:
         canvas = self._unzoomed[: width * height].reshape(height, width)
         rows, columns = _nearest(len(screen), height, zoom), _nearest(screen.shape[1], width, zoom)
         draw(canvas, max(int(np.gcd.reduce(rows)), 1) if zoom < 1 else 1)
-        scale(canvas, rows, columns, screen)
+
+        def scale_band(top: int, bottom: int) -> None:
+            scale(canvas, rows[top:bottom], columns, screen[top:bottom])
+
+        in_bands(scale_band, len(screen), screen.size // PIXELS_SCALED)
 
 
 @lru_cache(4)

@@ -20,7 +20,7 @@ from ecs_tiles.components import (
 )
 from ecs_tiles.formats.map_data import Depth, Tile, TileLayer, Tileset
 from ecs_tiles.jit import threads
-from ecs_tiles.render import draw_list
+from ecs_tiles.render import backdrop, canvas, draw_list
 from ecs_tiles.systems import RenderSystem
 from ecs_tiles.world import engine_of
 
@@ -67,6 +67,23 @@ def test_a_crowd_equals_blits_in_order_of_layer_row_and_id(world, order, cores, 
         blits.append((depth, picture, (int(x) + 3, int(y) - 1 - jump)))
     ground.blits([blit[1:] for blit in sorted(blits)])
     np.testing.assert_array_equal(drawn(world), pygame.surfarray.array3d(ground))
+
+
+@pytest.mark.parametrize("zoom", [1, 2, 1.37, 1 / 2, 1 / 3])
+@pytest.mark.parametrize("height", [1, 2, 51])
+def test_two_cores_paint_the_same_ground_as_one_at_any_zoom(zoom, height, monkeypatch, tmp_path):
+    monkeypatch.setattr(backdrop, "PIXELS_COPIED", 1)
+    monkeypatch.setattr(canvas, "PIXELS_SCALED", 1)
+    rng, frames = np.random.default_rng(1), []
+    with World(TileMap.blank(30, 30, tile_size=10), view=(60, height)) as world:
+        noise = pygame.surfarray.make_surface(rng.integers(0, 256, (40, 10, 3)))
+        pygame.image.save(noise, tmp_path / "noise.png")
+        world.add_layer("Noise", tmp_path / "noise.png", rng.integers(0, 4, (30, 30)))
+        world.camera.zoom, world.camera.x, world.camera.y = zoom, 13, 27
+        for least in (0, 10**9):
+            monkeypatch.setattr(threads, "LEAST_WORK", least)
+            frames.append(drawn(world))
+    np.testing.assert_array_equal(*frames)
 
 
 def test_two_units_at_one_y_never_swap_while_a_third_moves(world):
