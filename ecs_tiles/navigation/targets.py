@@ -49,14 +49,22 @@ class Names:
 
     def find(self, names: list[str]) -> list[Slots]:
         """For each, the units of that name or else those of that type or one that extends it."""
-        slots = self._entities.slots(Identity)
-        shared, names = self._table.records["shared"][slots], list(map(fold, names))
-        codes, wanted = self._name_of.array(), np.array(list(map(hash, names)), np.int64)
+        if not self._table.size:
+            return [np.zeros(0, np.int64) for _ in names]
+        names, codes, kinds = list(map(fold, names)), self._name_of.array(), self._kind_of.array()
+        wanted = np.array(list(map(hash, names)), np.int64)
         known = np.sort(wanted)
-        hits = np.flatnonzero((known.take(known.searchsorted(codes), mode="clip") == codes)[shared])
+        is_named = known.take(known.searchsorted(codes), mode="clip") == codes
+        is_typed = np.array([not kind.isdisjoint(names) for kind in self._kinds])[kinds]
+        # One pass over all the units leaves the few that matter.
+        column, end = self._table.records["shared"], self._entities.end
+        matters = (is_named | is_typed).take(column[:end], mode="clip")
+        slots = (matters & self._table.has[:end]).nonzero()[0]
+        shared = column[slots]
+        hits = is_named[shared].nonzero()[0]
         hits = hits[codes[shared[hits]].argsort(kind="stable")]
         starts, stops = (codes[shared[hits]].searchsorted(wanted, side).tolist() for side in SIDES)
-        named, kinds, found = slots[hits], self._kind_of.array(), []
+        named, found = slots[hits], []
         for name, start, stop in zip(names, starts, stops, strict=True):
             if start == stop and any(fits := [name in kind for kind in self._kinds]):
                 found.append(slots[np.array(fits)[kinds[shared]]])
