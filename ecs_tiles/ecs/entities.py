@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import wraps
-from itertools import product, starmap
+from itertools import chain, product, starmap
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import esper
@@ -33,7 +33,7 @@ C = TypeVar("C")
 P = ParamSpec("P")
 
 BULK = 24
-"""From this many entities on, despawning them together is quicker than one by one."""
+"""From this many entities on, changing them together is quicker than one by one."""
 
 
 class SpawnPlan(NamedTuple):
@@ -292,6 +292,24 @@ class Entities(Storage):
             self._changed(entity, slot, kind, component)
         self.context.accept()
 
+    def add_many(self, slots: Slots, *models: Any) -> None:
+        """`add` copies of packed components that have no `checks`, inside a `with` block."""
+        if len(slots) < BULK:
+            for entity in self.ids[slots].tolist():
+                self.add(entity, *(model.__copy__() for model in models))
+            return
+        given, slots = {type(model): model for model in models}, np.unique(slots)
+        for kind in dict.fromkeys(chain(given, *map(needs_of, given))):
+            table = self.table(kind)
+            new = slots[~table.has[slots]]
+            table.overwrite(slots if kind in given else new, given.get(kind) or maker_of(kind)())
+            if listed := new.tolist():
+                handles = table.adopt(listed, logged=listed)
+                for entity, handle in zip(self.ids[new].tolist(), handles, strict=True):
+                    esper.add_component(entity, handle)
+                    self._note_change(entity, kind)
+        self.context.accept()
+
     @synced
     def remove(self, entity: int, kind: type[C]) -> C:
         component = self.get(entity, kind)
@@ -318,6 +336,9 @@ class Entities(Storage):
                 table.attach(slot, component)
             else:
                 self.hooks.removed(slot, kind)
+        self._note_change(entity, kind)
+
+    def _note_change(self, entity: int, kind: type[Any]) -> None:
         for query in self._queries.values():
             query.touch(entity, kind)
         if kind in self.additions:

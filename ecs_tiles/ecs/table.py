@@ -207,6 +207,13 @@ class Table(SideTable):
         self.has[start:stop] = True
         return self.adopt(slots, logged=slots)
 
+    def overwrite(self, slots: Slots, model: Packed) -> None:
+        """Give these slots the loose component's values. Those that lacked one need `adopt`."""
+        if len(slots):
+            self._write(slots.item(0), model._slot)
+            self._plain()[slots], self.has[slots] = self._plain()[slots[0]], True
+            self.writes.count += 1
+
     def adopt(self, slots: list[int], logged: list[int]) -> list[Any]:
         """Make handles for fresh slots whose records and flags are already written."""
         new, kind, columns, by_slot = object.__new__, self.kind, self._columns, self.handles
@@ -256,9 +263,7 @@ class Table(SideTable):
 
     def reset(self, slots: Slots) -> None:
         """Give the component its defaults again, in those of `slots` that have it."""
-        for slot in slots[self.has[slots]].tolist():
-            self._write(slot, self.layout.blank)
-        self.writes.count += 1
+        self.overwrite(slots[self.has[slots]], self.kind.__new__(self.kind))
 
     def _write(self, slot: int, cells: list[Any]) -> None:
         if self._has is None:

@@ -1,7 +1,6 @@
 """Giving units the order to walk to a cell."""
 
 import math
-from copy import copy
 from itertools import repeat
 
 import numpy as np
@@ -37,10 +36,9 @@ def send(
             free = ~claims.has[slots]
             for slot in slots[~free].tolist():
                 claims.handles[slot].has_refused, claims.handles[slot].refused = True, cell
-            ids, slots, speeds = ids[free], slots[free], speeds[free]
+            slots, speeds = slots[free], speeds[free]
         # Sending every tick, as under a held mouse button, must not restart a unit's wait.
-        for entity in ids[~sent.has[slots]].tolist():
-            entities.add(entity, copy(order), copy(course))
+        entities.add_many(slots[~sent.has[slots]], order, course)
         for name, values in ("cell", cell), ("speed", speeds), ("nearest", nearest):
             sent.records[name][slots] = values
         sent.writes.count += 1

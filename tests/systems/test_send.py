@@ -358,3 +358,25 @@ def test_a_unit_in_mud_still_arrives_on_the_very_cell(factor):
     world.add_system(lambda world, dt: setattr(velocity, "x", velocity.x * factor))
     assert finish(world) <= 32 / (130 * factor) * 60 + 3
     assert (place(world, unit), endings) == ((32, 0), [Arrived(unit, (1, 0))])
+
+
+def test_one_order_to_many_does_what_an_order_to_each_does():
+    def run(send):
+        world, _ = scene("\n".join(["." * 20] * 20))
+        extras = [], [Velocity(5, 0)], [Wander()], [Patrol(((1, 1), (9, 1)))], [Sent((0, 9))]
+        units = [
+            world.spawn(*map(copy.copy, extras[number % 5]), at=(number % 20, number // 20))
+            for number in range(100)
+        ]
+        world.step(20)
+        assert len(list(world.query(Sent, Velocity))) == 20
+        with world.arrays(Velocity) as (velocity,):
+            velocity.y += 1
+            send(world, units[::-1] + units[:9])
+        assert [unit for unit, _ in world.query(Sent, Velocity)] == units
+        first = world.digest()
+        world.step(60)
+        return first, world.digest()
+
+    together = run(lambda world, units: world.send(units, (15, 15), 90))
+    assert together == run(lambda world, units: [world.send(u, (15, 15), 90) for u in units])
