@@ -5,6 +5,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+INCREMENTAL = (3, 14) <= sys.version_info < (3, 14, 5)
+"""These versions of Python never begin a full collection by themselves, only increments of one."""
+IDLE_INCREMENTS = 200
+"""After so many with no frame among them, the drawing counts as stopped."""
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
@@ -28,8 +33,8 @@ class _Freezer:
 
     def __init__(self) -> None:
         self._frozen = False
-        self._drawn = False
-        """Whether a frame has been drawn since the last full collection."""
+        self._undrawn = 0
+        """The full collections, or else the increments, that have begun since the last frame."""
 
     def collect(self) -> None:
         """Free all that can be freed, now. The next frame freezes what is left."""
@@ -42,14 +47,16 @@ class _Freezer:
             if self._before_collection not in gc.callbacks:
                 self.collect()
             gc.freeze()
-        self._frozen = self._drawn = True
+        self._frozen, self._undrawn = True, 0
 
     def _before_collection(self, phase: str, info: dict[str, int]) -> None:
-        if phase == "start" and info["generation"] == 2 and self._frozen:
-            if not (self._drawn and _is_due()):
+        is_full = info["generation"] == 2
+        if phase == "start" and self._frozen and (is_full or INCREMENTAL):
+            self._undrawn += 1
+            is_asked_for = is_full and (INCREMENTAL or not _is_due())
+            if is_asked_for or self._undrawn > (IDLE_INCREMENTS if INCREMENTAL else 1):
                 gc.unfreeze()
                 self._frozen = False
-            self._drawn = False
 
 
 def _is_due() -> bool:

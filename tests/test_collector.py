@@ -1,9 +1,11 @@
 import gc
 import weakref
+from itertools import count
 
 import pygame
 
 from ecs_tiles import TileMap, World
+from ecs_tiles.collector import IDLE_INCREMENTS, INCREMENTAL
 
 
 class Loop:
@@ -35,8 +37,14 @@ def full_collections():
 
 def test_while_frames_are_drawn_the_collector_skips_what_is_loaded_and_frees_what_is_new():
     world, surface, before = drawn_world(), pygame.Surface((8, 8)), full_collections()
-    new = weakref.ref(Loop())
-    allocate_until(lambda: full_collections() >= before + 2, lambda: world.draw(surface))
+    new, frames = weakref.ref(Loop()), count()
+
+    def long_enough():
+        return (
+            next(frames) > 5 * IDLE_INCREMENTS if INCREMENTAL else full_collections() > before + 1
+        )
+
+    allocate_until(long_enough, lambda: world.draw(surface))
     assert new() is None
     assert not any(each is world for each in gc.get_objects())
 

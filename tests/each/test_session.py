@@ -345,7 +345,8 @@ def test_an_error_half_way_leaves_what_python_would(meadow, which, kind, cause):
 )
 def test_what_cannot_be_compiled_names_the_line_and_the_remedy(meadow, line, cause):
     with pytest.raises(TypeError) as caught:
-        meadow.make(wolves=1).each(function_of([line]))
+        # With nothing after it, Python 3.14 would make a call with a choice into two plain calls.
+        meadow.make(wolves=1).each(function_of([line, "for _ in range(me): pass"]))
     message = str(caught.value)
     assert message.startswith("<rule>, line 2: ") and cause in message and "\n" not in message
 
