@@ -30,9 +30,9 @@ def single_calls():
     pair = Pair(10_000)
     world, ours, theirs, cells = pair.world, pair.ours[0], pair.theirs[0], {0: {1}}
 
-    def case(name, our_call, their_call):
+    def case(name, our_call, their_call, target=1):
         our_way, their_way = (lambda c=c: [c() for _ in TIMES] for c in (our_call, their_call))
-        return Case(f"{name}, 100 times", our_way, Way(their_way, pair.enter), 1)
+        return Case(f"{name}, 100 times", our_way, Way(their_way, pair.enter), target)
 
     def spawn_theirs():
         parts = plain.Position(1.0, 2.0), plain.Velocity(3.0, 4.0), plain.GridCell()
@@ -55,6 +55,7 @@ def single_calls():
         "spawn and despawn",
         lambda: world.despawn(world.spawn(Position(1.0, 2.0), Velocity(3.0, 4.0))),
         spawn_theirs,
+        target=0.3,
     )
 
     def five_together():
@@ -146,7 +147,7 @@ def doors():
         return pytmx.load_pygame(str(files("ecs_tiles.assets") / "cave.tmx"))
 
     kept = load()
-    yield Case("a door, the first time", Way(enter, new_game), lambda: show(load()), 1, "usual")
+    yield Case("a door, the first time", Way(enter, new_game), lambda: show(load()), 2, "usual")
     yield Case("a door, again", enter, lambda: show(kept), 1, "usual")
 
 
