@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ecs_tiles.components import Chase, Controlled, Identity, Position
-from ecs_tiles.ecs.changes import Changes
+from ecs_tiles.ecs.changes import Changes, Counter
 from ecs_tiles.ecs.entities import Entities
 from ecs_tiles.ecs.shared import Derived
 from ecs_tiles.errors import EntityError, hint
@@ -14,6 +14,8 @@ from ecs_tiles.jit.types import Ints, Slots
 
 SIDES: Any = "left", "right"
 MOST_REMEMBERED = 10_000
+FEW_SPAWNS = 32
+"""After up to so many, looking at each newcomer is quicker than searching everyone again."""
 
 
 class Names:
@@ -26,16 +28,28 @@ class Names:
         self._name_of = Derived(self._table.shared, lambda its: hash(fold(its["name"])), np.int64)
         self._kind_of = Derived(self._table.shared, self._kind, np.int64)
         self._found: dict[str, list[int]] = {}
-        self._changes = Changes(self._table.writes, self._table.members)
+        self._newest = 0
+        additions = entities.additions.setdefault(Identity, Counter())
+        self._renamings = Changes(self._table.writes, additions)
 
     def ids(self, name: str) -> list[int]:
-        """The units that `find` gives, remembered until a unit comes, goes or is renamed."""
-        self._entities.sync()
-        if self._changes.take() or len(self._found) > MOST_REMEMBERED:
+        """The units that `find` gives, remembered until one comes or goes, or any is renamed."""
+        self._forget_outdated()
+        found = self._found.get(key := fold(name))
+        if found is None or not all(map(self._entities.slot_of.__contains__, found)):
+            found = self._found[key] = self._entities.ids[self.find([name])[0]].tolist()
+        return found
+
+    def _forget_outdated(self) -> None:
+        entities = self._entities
+        entities.sync()
+        new, self._newest = range(self._newest + 1, entities.newest + 1), entities.newest
+        if self._renamings.take() or len(new) > FEW_SPAWNS or len(self._found) > MOST_REMEMBERED:
             self._found.clear()
-        if name not in self._found:
-            self._found[name] = self._entities.ids[self.find([name])[0]].tolist()
-        return self._found[name]
+        for entity in new if self._found else ():
+            if its := entities.find(entity, Identity):
+                for word in (its.name, its.type, *its.extends):
+                    self._found.pop(fold(word), None)
 
     def one(self, name: str) -> int:
         if len(ids := self.ids(name)) > 1:
