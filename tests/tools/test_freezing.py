@@ -9,7 +9,7 @@ import pytest
 from ecs_tiles.jit.kernel import COMPILED
 from ecs_tiles.jit.target_cpu import baseline_environment
 from ecs_tiles.tools.cli import main
-from ecs_tiles.tools.freezing.freeze import copy_engine
+from ecs_tiles.tools.freezing.freeze import copy_engine, new_home
 
 pytestmark = pytest.mark.skipif(not COMPILED, reason="nothing is compiled")
 
@@ -133,6 +133,12 @@ def test_the_copy_for_pyinstaller_has_the_whole_engine_however_it_was_installed(
     files = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     assert all(file.startswith(str(tmp_path)) for file in files.splitlines())
     assert "movement.py" in files and (tmp_path / "ecs_tiles" / "assets" / "hero.png").is_file()
+
+
+def test_a_rehearsal_has_a_home_folder_of_its_own(tmp_path):
+    command = [sys.executable, "-c", "import pathlib; (pathlib.Path.home() / 'auto.save').touch()"]
+    subprocess.run(command, env=os.environ | new_home(str(tmp_path)), check=True)
+    assert (tmp_path / "auto.save").exists()
 
 
 def test_a_missing_script_is_refused(capsys):

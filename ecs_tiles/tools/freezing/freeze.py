@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import site
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -67,6 +68,12 @@ def copy_engine(folder: Path) -> None:
         shutil.copytree(source, target, ignore=skip, dirs_exist_ok=True)
 
 
+def new_home(folder: str) -> dict[str, str]:
+    """Variables for a process's environment, so that a game's autosave spares the author's own."""
+    homes = "HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "XDG_DATA_HOME", "XDG_CONFIG_HOME"
+    return dict.fromkeys(homes, folder) | {"PYTHONUSERBASE": site.getuserbase()}
+
+
 def compile_for_players(folder: Path, scripts: Sequence[Path] = (), optimize: int = 0) -> None:
     """Fill a folder with every kernel, and with the scripts' functions for `each`.
 
@@ -76,6 +83,7 @@ def compile_for_players(folder: Path, scripts: Sequence[Path] = (), optimize: in
     environment |= {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
     command = [sys.executable, "-P", "-m", f"{__package__}.rehearsal", str(folder.absolute())]
     with TemporaryDirectory() as empty:
+        environment |= new_home(empty)
 
         def run(title: str, *job: str) -> None:
             print(f"{title}...", flush=True)

@@ -9,9 +9,6 @@ from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 from ecs_tiles.tools.freezing.freeze import REHEARSED, compile_for_players
 
-if not Path(__file__).parents[2].joinpath("components").is_dir():
-    raise SystemExit("PyInstaller cannot follow an editable ecs-tiles. Use `ecs-tiles freeze`.")
-
 shutil.rmtree(compiled := Path(CONF["workpath"], "ecs-tiles"), ignore_errors=True)
 if REHEARSED in os.environ:
     shutil.copytree(os.environ[REHEARSED], compiled)
