@@ -67,7 +67,9 @@ def test_the_snippets_of_the_last_release_run(page, module, request):
 
 @pytest.mark.parametrize("example", released("examples", ".py"))
 def test_the_examples_of_the_last_release_run(example, module):
-    exec(git("show", f"{RELEASE}:{example}"), vars(module))
+    if "import pygame_gui" in (source := git("show", f"{RELEASE}:{example}")):
+        pytest.importorskip("pygame_gui", exc_type=ImportError)  # It needs pygame-ce.
+    exec(source, vars(module))
     world = module.build()
     play(world, headless=True, frames=30)
     assert world.clock.tick == 30
