@@ -123,7 +123,7 @@ class RenderSystem(BuiltInSystem):
             commands = joined(commands, badges)
 
         def paint_band(top: int, bottom: int) -> None:
-            compositor = self._compositors[bottom < len(canvas)]
+            compositor = self._compositors[bottom < len(canvas)]  # Each band needs its own.
             compositor.paint(canvas[top:bottom], commands, order, top, turning, step)
 
         if len(commands):

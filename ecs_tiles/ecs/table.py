@@ -263,7 +263,8 @@ class Table(SideTable):
 
     def reset(self, slots: Slots) -> None:
         """Give the component its defaults again, in those of `slots` that have it."""
-        self.overwrite(slots[self.has[slots]], self.kind.__new__(self.kind))
+        defaults = self.kind.__new__(self.kind)  # Its `__init__` may need arguments.
+        self.overwrite(slots[self.has[slots]], defaults)
 
     def _write(self, slot: int, cells: list[Any]) -> None:
         if self._has is None:

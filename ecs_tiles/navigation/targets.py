@@ -15,7 +15,7 @@ from ecs_tiles.jit.types import Ints, Slots
 SIDES: Any = "left", "right"
 MOST_REMEMBERED = 10_000
 FEW_SPAWNS = 32
-"""After up to so many, looking at each newcomer is quicker than searching everyone again."""
+"""Up to this many new units are checked one by one. After more, every name is searched again."""
 
 
 class Names:
@@ -33,7 +33,7 @@ class Names:
         self._renamings = Changes(self._table.writes, additions)
 
     def ids(self, name: str) -> list[int]:
-        """The units that `find` gives, remembered until one comes or goes, or any is renamed."""
+        """The ids of the units that `find` gives. Other units' spawns don't cost a new search."""
         self._forget_outdated()
         found = self._found.get(key := fold(name))
         if found is None or not all(map(self._entities.slot_of.__contains__, found)):

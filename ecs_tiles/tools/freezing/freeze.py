@@ -39,15 +39,8 @@ def freeze(
             raise DataError(f"{path}: there is no such file.")
     if not find_spec("PyInstaller"):
         raise DataError("Freezing needs PyInstaller: python -m pip install pyinstaller")
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "PyInstaller",
-        "--clean",
-        "--log-level=WARN",
-        *pyinstaller,
-    ]
+    command = [sys.executable, "-P", "-m", "PyInstaller", "--clean", "--log-level=WARN"]
+    command += pyinstaller
     if not any(option.endswith(".spec") for option in pyinstaller):
         command += [f"--optimize={optimize}", *(f"--exclude-module={name}" for name in UNUSED)]
         command += [str(script)]
