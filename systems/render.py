@@ -17,8 +17,8 @@ from ecs_tiles.render.badges import Badges
 from ecs_tiles.render.camera import Camera, skew, unshaken
 from ecs_tiles.render.cameras import Cameras
 from ecs_tiles.render.canvas import RenderTarget
-from ecs_tiles.render.compositor import DRAW_COMMAND, Compositor
 from ecs_tiles.render.depth import Order, back_to_front
+from ecs_tiles.render.draw_commands import DRAW_COMMAND
 from ecs_tiles.render.draw_list import DrawList, Listed
 from ecs_tiles.render.map_painter import MapPainter
 from ecs_tiles.render.picture_store import PictureStore
@@ -52,7 +52,7 @@ class RenderSystem(BuiltInSystem):
 
     def _use(self, store: PictureStore) -> None:
         self._set_parts(painter=MapPainter(self._resources[TileMap].data, store))
-        self._compositors = self.painter.compositor, Compositor(store.atlas)
+        self._compositors = store.compositors
         self._sprites = SpriteCache(self._entities, store.sheets)
         self._badges = Badges(self._entities, store.badges)
 
@@ -133,7 +133,7 @@ class RenderSystem(BuiltInSystem):
         """The scenery's commands and those of the units in view, and the order to paint them in."""
         if (order := str(self.order).lower()) not in ("row", "array"):
             raise ValueError(f'RenderSystem.order is "row" or "array", not {self.order!r}.')
-        listed = self._draw_list.list(view, self._sprites, self.painter.store.turns, scenery)
+        listed = self._draw_list.list(view, self._sprites, scenery)
         if order == "row":
             return listed, back_to_front(listed.commands)
         units = np.arange(len(scenery), len(listed.commands))

@@ -11,7 +11,7 @@ from numba.core import cgutils
 from ecs_tiles.jit.kernel import COMPILED, F
 
 
-def _call(builder: Any, name: str, result: Any, values: list[Any]) -> Any:
+def call_llvm(builder: Any, name: str, result: Any, values: list[Any]) -> Any:
     kind = ir.FunctionType(result, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
@@ -21,7 +21,7 @@ def _prefetch(typing: Any, array: Any, index: Any) -> Any:
         data = context.make_array(array)(context, builder, arguments[0]).data
         address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
         for_reading_soon = map(cgutils.int32_t, (0, 3, 1))
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, *for_reading_soon])
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), [address, *for_reading_soon])
 
     return numba.void(array, numba.int64), emit
 
@@ -35,7 +35,7 @@ def _i64(typing: Any, number: Any) -> Any:
 
 def _of_two_floats(name: str) -> Callable[..., Any]:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _call(builder, name, ir.DoubleType(), list(arguments))
+        return call_llvm(builder, name, ir.DoubleType(), list(arguments))
 
     return lambda typing, a, b: (numba.float64(numba.float64, numba.float64), emit)
 

@@ -18,6 +18,7 @@ from ecs_tiles.jit.types import Pixels
 
 LANES = 8
 """The pixels in a group."""
+GROUP = ir.VectorType(ir.IntType(32), LANES)
 
 
 def _paint_singly(
@@ -36,47 +37,47 @@ def _paint_singly(
             canvas[target + x] = result
 
 
-def _address(context: Any, code: Any, signature: Any, arguments: Any, index: int) -> Any:
+def address_of(context: Any, code: Any, signature: Any, arguments: Any, index: int) -> Any:
     """The address of `array[i]`, where those are the arguments at `index` and `index + 1`."""
     array = context.make_array(signature.args[index])(context, code, arguments[index])
     return code.gep(array.data, [arguments[index + 1]])
 
 
+def repeated(code: Any, number: Any, vector: Any = GROUP) -> Any:
+    """A vector with the low bits of a number in each lane."""
+    first = code.insert_element(vector(None), code.trunc(number, vector.element), GROUP.element(0))
+    return code.shuffle_vector(first, first, GROUP(None))
+
+
 def paint_group(tint: bool, blend: bool) -> Any:
     """An instruction that paints a group, leaving out the arithmetic that is not asked for."""
-    group = ir.VectorType(ir.IntType(32), LANES)
     channels = ir.VectorType(ir.IntType(8), 4 * LANES)
     wide = ir.VectorType(ir.IntType(16), 4 * LANES)
     indexes = ir.VectorType(ir.IntType(32), 4 * LANES)
 
     def generate(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
         def address(argument: int) -> Any:
-            pixel = _address(context, code, signature, arguments, argument)
-            return code.bitcast(pixel, group.as_pointer())
-
-        def repeated(number: Any) -> Any:
-            lane = code.trunc(number, group.element)
-            first = code.insert_element(group(None), lane, group.element(0))
-            return code.shuffle_vector(first, first, group(None))
+            pixel = address_of(context, code, signature, arguments, argument)
+            return code.bitcast(pixel, GROUP.as_pointer())
 
         def widened(pixels: Any) -> Any:
             return code.zext(code.bitcast(pixels, channels), wide)
 
         def top_bytes(products: Any) -> Any:
-            return code.bitcast(code.trunc(code.lshr(products, wide(8)), channels), group)
+            return code.bitcast(code.trunc(code.lshr(products, wide(8)), channels), GROUP)
 
         behind, result = code.load(address(0), align=4), code.load(address(2), align=4)
         if tint:
-            product = code.mul(widened(result), widened(repeated(arguments[5])))
+            product = code.mul(widened(result), widened(repeated(code, arguments[5])))
             result = top_bytes(code.add(product, wide(255)))
             int64, unflashed, before = arguments[5].type, result, code.block
             flash = code.lshr(arguments[5], int64(32))
             with code.if_then(code.icmp_unsigned("!=", flash, int64(0))):
-                shares = widened(repeated(code.mul(flash, int64(0x01_0101))))
+                shares = widened(repeated(code, code.mul(flash, int64(0x01_0101))))
                 product = code.mul(widened(code.not_(result)), shares)
                 flashed = code.add(result, top_bytes(code.add(product, wide(255))))
                 after = code.block
-            result = code.phi(group)
+            result = code.phi(GROUP)
             result.add_incoming(unflashed, before)
             result.add_incoming(flashed, after)
         if blend:
@@ -84,9 +85,9 @@ def paint_group(tint: bool, blend: bool) -> Any:
             alpha = code.shuffle_vector(own, own, indexes([i | 3 for i in range(4 * LANES)]))
             over = code.mul(widened(result), code.add(widened(alpha), wide(1)))
             under = code.mul(widened(behind), code.add(widened(code.not_(alpha)), wide(1)))
-            result = code.or_(top_bytes(code.add(over, under)), group(0xFF00_0000))
-        bits = code.and_(repeated(arguments[4]), group([1 << lane for lane in range(LANES)]))
-        chosen = code.icmp_unsigned("!=", bits, group(0))
+            result = code.or_(top_bytes(code.add(over, under)), GROUP(0xFF00_0000))
+        bits = code.and_(repeated(code, arguments[4]), GROUP([1 << lane for lane in range(LANES)]))
+        chosen = code.icmp_unsigned("!=", bits, GROUP(0))
         code.store(code.select(chosen, result, behind), address(0), align=4)
         return context.get_dummy_value()
 
@@ -113,7 +114,7 @@ first_set_bit: Callable[[Any], int] = instruction(
 
 def _copy_pixels(_: Any, canvas: Any, target: Any, pixels: Any, source: Any, count: Any) -> Any:
     def generate(context: Any, code: Any, signature: Any, arguments: Any) -> None:
-        ends = (_address(context, code, signature, arguments, index) for index in (0, 2))
+        ends = (address_of(context, code, signature, arguments, index) for index in (0, 2))
         cgutils.raw_memcpy(code, *ends, arguments[4], 4)
 
     return numba.void(canvas, numba.int64, pixels, numba.int64, numba.int64), generate

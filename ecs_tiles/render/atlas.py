@@ -36,12 +36,6 @@ class AtlasArrays(NamedTuple):
     solid: Masks
     """Like `shown`, for the opaque pixels."""
 
-    def shows(self, frame: int, x: int, y: int) -> bool:
-        """Whether a frame has a visible pixel at (x, y)."""
-        left, top, width, height, start, _ = self.frames[frame].item()
-        inside = 0 <= x - left < width and 0 <= y - top < height
-        return inside and bool(self.pixels[start + (y - top) * width + x - left] >> 24)
-
 
 class Atlas:
     """Holds frames by id. The ids and the memory of released frames are reused."""

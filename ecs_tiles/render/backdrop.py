@@ -21,7 +21,7 @@ from ecs_tiles.jit.types import (
     record,
 )
 from ecs_tiles.render.atlas import Atlas, Frames
-from ecs_tiles.render.compositor import DrawCommands, color_of
+from ecs_tiles.render.draw_commands import DrawCommands, color_of
 from ecs_tiles.render.spans import paint_span
 
 PIXELS_COPIED = 48

@@ -13,7 +13,7 @@ from ecs_tiles.jit.kernel import inline, kernel_for
 from ecs_tiles.jit.types import Floats, Int32s, Int32s2D, Slots
 from ecs_tiles.physics.families import Kin
 from ecs_tiles.render.badge_pictures import BadgePictures
-from ecs_tiles.render.compositor import DRAW_COMMAND, DrawCommands
+from ecs_tiles.render.draw_commands import DRAW_COMMAND, DrawCommands
 from ecs_tiles.render.gauges import gauged_field
 from ecs_tiles.render.playback import Actors
 from ecs_tiles.render.sprite_commands import (

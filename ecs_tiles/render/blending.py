@@ -15,7 +15,7 @@ from ecs_tiles.jit.types import (
     Pixels2D,
 )
 from ecs_tiles.render.atlas import Atlas, Frames
-from ecs_tiles.render.compositor import DrawCommands
+from ecs_tiles.render.draw_commands import DrawCommands
 
 Shades = NDArray[np.float64]
 

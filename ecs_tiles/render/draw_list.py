@@ -9,12 +9,11 @@ from ecs_tiles.jit.types import Records, Slots
 from ecs_tiles.physics.families import Families
 from ecs_tiles.physics.nearby import Nearby, Region
 from ecs_tiles.physics.placement import Placement
-from ecs_tiles.render.compositor import DRAW_COMMAND, Turning
+from ecs_tiles.render.draw_commands import DRAW_COMMAND
 from ecs_tiles.render.playback import Actors
 from ecs_tiles.render.sprite_cache import SpriteCache
 from ecs_tiles.render.sprite_commands import Effects, Listing, Places, View, list_sprites
-from ecs_tiles.render.turn_cache import TurnCache
-from ecs_tiles.render.turning import TURN
+from ecs_tiles.render.turning import POSE, Turning
 
 GRID_FROM = 20_000
 """With fewer units than this, culling each is quicker than asking the grid."""
@@ -36,26 +35,23 @@ class DrawList:
         self._placement, self._families = resources[Placement], resources[Families]
         self._places, self._actors = resources.getter(Places), resources.getter(Actors)
         self._entities, self._nearby = self._placement.entities, Nearby(self._placement)
-        self._commands, self._turns = np.zeros(0, DRAW_COMMAND), np.zeros(0, TURN)
+        self._commands, self._poses = np.zeros(0, DRAW_COMMAND), np.zeros(0, POSE)
         self._candidates = self._owners = np.zeros(0, np.int64)
 
-    def list(
-        self, view: View, sprites: SpriteCache, turn_cache: TurnCache, scenery: Records
-    ) -> Listed:
+    def list(self, view: View, sprites: SpriteCache, scenery: Records) -> Listed:
         """The scenery's commands, and then the units' by id, with each family's together."""
         end, first = self._entities.end, len(scenery)
         if len(self._commands) < first + end:
             room = 2 * (first + end)
-            self._commands, self._turns = np.zeros(room, DRAW_COMMAND), np.zeros(room, TURN)
+            self._commands, self._poses = np.zeros(room, DRAW_COMMAND), np.zeros(room, POSE)
             self._candidates, self._owners = np.zeros((2, room), np.int64)
         if first:  # Records are copied much faster as bytes.
             self._commands[:first].view(np.uint8)[:] = scenery.view(np.uint8)
         kin, effects, turning, has_children = None, None, None, self._families.table.size > 0
         if has_children or sprites.has_effects:
             kin = self._families.kin()
-            kept = turn_cache.begin_frame(sprites.sheets.releases)
-            effects = Effects(kin, sprites.sheets.atlas.arrays, self._turns[first:], kept)
-            turning = Turning(self._turns, kept.atlas) if sprites.has_effects else None
+            effects = Effects(kin, self._poses[first:])
+            turning = Turning(self._poses, sprites.sheets.releases) if sprites.has_effects else None
         out = Listing(self._candidates[:end], self._commands[first:], self._owners)
         units = self._places(), self._actors(), sprites.art(kin if has_children else None)
         count = first + list_sprites(view, *units, effects, out, self._ask_grid(view))

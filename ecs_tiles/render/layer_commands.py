@@ -22,7 +22,7 @@ from ecs_tiles.jit.types import (
 from ecs_tiles.render import object_pictures
 from ecs_tiles.render.atlas import Frames
 from ecs_tiles.render.backdrop import Area
-from ecs_tiles.render.compositor import DRAW_COMMAND, NO_TINT, DrawCommands
+from ecs_tiles.render.draw_commands import DRAW_COMMAND, NO_TINT, DrawCommands
 from ecs_tiles.render.picture_store import PictureStore
 from ecs_tiles.render.scenery import TALLEST, WIDEST, base_row
 from ecs_tiles.render.tile_cache import (

@@ -18,8 +18,8 @@ from ecs_tiles.jit.types import (
 from ecs_tiles.render.atlas import Atlas
 from ecs_tiles.render.backdrop import Area, Backdrop, blocks_under
 from ecs_tiles.render.blending import MODES, blend
-from ecs_tiles.render.compositor import DRAW_COMMAND, Compositor
 from ecs_tiles.render.depth import back_to_front
+from ecs_tiles.render.draw_commands import DRAW_COMMAND
 from ecs_tiles.render.layer_commands import LayerCommands, Shift, layer_fault
 from ecs_tiles.render.picture_store import PictureStore
 from ecs_tiles.render.tile_cache import FOREVER
@@ -60,7 +60,7 @@ class MapPainter:
         self.store = PictureStore(pictures) if isinstance(pictures, Atlas) else pictures
         self.data, self.atlas = data, self.store.atlas
         self.parallax, self.objects, self.background = parallax, objects, background
-        self.compositor = Compositor(self.atlas)
+        self.compositor = self.store.compositors[0]
         self._ground = self.store.ground
         self._settings: list[Any] = []
         self._stacked = _Stack([], [], [], [])

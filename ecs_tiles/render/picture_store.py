@@ -6,8 +6,8 @@ from ecs_tiles.render.atlas import Atlas
 from ecs_tiles.render.backdrop import PaintedGround
 from ecs_tiles.render.badge_pictures import BadgePictures
 from ecs_tiles.render.baked_sheets import BakedSheets
+from ecs_tiles.render.compositor import Compositor
 from ecs_tiles.render.transforms import TileCutter
-from ecs_tiles.render.turn_cache import TurnCache
 
 PlacedFrame = tuple[int, int, int]
 """A frame's id in the atlas, and its left and top from the point that it is placed by."""
@@ -23,5 +23,6 @@ class PictureStore:
         """By all that decides how a tile looks, whichever map it is on."""
         self.sheets = BakedSheets(self.atlas)
         self.badges = BadgePictures(self.atlas)
-        self.turns = TurnCache()
+        self.compositors = Compositor(self.atlas), Compositor(self.atlas)
+        """One for each core."""
         self.ground = PaintedGround(self.atlas)

@@ -12,9 +12,8 @@ from ecs_tiles.jit.kernel import inline, kernel
 from ecs_tiles.jit.types import Int32s, Slots
 from ecs_tiles.physics.families import Kin
 from ecs_tiles.physics.movers import LastMove
-from ecs_tiles.render.atlas import AtlasArrays
 from ecs_tiles.render.baked_sheets import Cels, Runs
-from ecs_tiles.render.compositor import KEPT_TURN, PLAIN_FRAME, TURNED, DrawCommands
+from ecs_tiles.render.draw_commands import DrawCommands
 from ecs_tiles.render.playback import (
     FACINGS,
     IDLE,
@@ -26,8 +25,7 @@ from ecs_tiles.render.playback import (
     is_walking,
     walk_phase,
 )
-from ecs_tiles.render.turn_cache import KeptTurns, keep, place_of, rounded
-from ecs_tiles.render.turning import Pose, Turns, crop, direction_of, turn_frame
+from ecs_tiles.render.turning import Poses, direction_of, set_pose
 
 EFFECTS = "effects"
 """The feature of worlds that have turned or scaled Sprites, or children."""
@@ -71,9 +69,7 @@ class Art(NamedTuple):
 
 class Effects(NamedTuple):
     kin: Kin
-    atlas: AtlasArrays
-    turns: Turns
-    kept: KeptTurns
+    poses: Poses
 
 
 class Listing(NamedTuple):
@@ -225,7 +221,7 @@ def make_command(
         aims = sprite.aims | units.sprite[model].aims
         turns = aims | (look.angle != 0) | (look.scale != 1)
         width, height = scaled(width, look.scale), scaled(height, look.scale)
-    left, top, margin = x - width // 2, y - height, (width + height) * turns
+    left, top, margin = x - width // 2, y - height, (max(width, height) // 2 + 1) * turns
     in_view = (
         -width - margin < left < view.width + margin
         and -height - margin < top < view.height + margin
@@ -233,7 +229,7 @@ def make_command(
     if not (in_view and look.opacity > 0 and width * height > 0):
         return False
 
-    command["left"], command["top"], command["y"], command["source"] = left, top, row, PLAIN_FRAME
+    command["left"], command["top"], command["y"], command["turned"] = left, top, row, turns
     command["layer"] = i64(fmin(fmax(layer + sprite.layer, -(2.0**31)), 2.0**31 - 1))
     command["tint"] = as_rgb(sprite.tint)
     command["opacity"], command["flash"] = as_byte(look.opacity), as_byte(look.flash)
@@ -243,27 +239,8 @@ def make_command(
         if aims:
             to_x, to_y = heading_of(units, root, model)
             cos, sin = cos * to_x - sin * to_y, sin * to_x + cos * to_y
-        return apply_pose(view, effects, Pose(width, height, cos, sin), frame, run, command, index)
+        set_pose(effects.poses[index], frame, run, width, height, cos, sin)
     return i64(command["opacity"]) > 0
-
-
-@inline
-def apply_pose(
-    view: View, effects: Effects, pose: Pose, frame: int, run: Any, command: Any, index: int
-) -> bool:
-    """Have a command show its frame turned: from the cache, or else directly."""
-    kept, (pose, key) = effects.kept, rounded(pose, frame)
-    place = place_of(kept, key) if key else 0
-    if not key or kept.keys[place] != key:
-        stored, turn = effects.atlas.frames[frame], effects.turns[index]
-        left, top = turn_frame(pose, stored, run, turn)
-        if not (key and keep(kept, key, effects.atlas.pixels, stored, turn, left, top)):
-            command["left"] += left
-            command["top"] += top
-            command["source"] = TURNED
-            return crop(turn, command, view.width, view.height)
-    command["frame"], command["source"] = place, KEPT_TURN
-    return True
 
 
 @inline

@@ -4,7 +4,8 @@ import pytest
 
 from ecs_tiles.render import compositor
 from ecs_tiles.render.atlas import Atlas
-from ecs_tiles.render.compositor import DRAW_COMMAND, NO_TINT, Compositor
+from ecs_tiles.render.compositor import Compositor
+from ecs_tiles.render.draw_commands import DRAW_COMMAND, NO_TINT
 
 
 def random_picture(rng):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ecs_tiles.render.compositor import DRAW_COMMAND
 from ecs_tiles.render.depth import back_to_front
+from ecs_tiles.render.draw_commands import DRAW_COMMAND
 
 
 @pytest.mark.parametrize("count", [0, 30, 2000])

@@ -6,7 +6,7 @@ from screens import BLUE, GREEN, RED, block, box, drawn
 from ecs_tiles import TileMap, World
 from ecs_tiles.components import Position, Sprite, Velocity
 from ecs_tiles.jit import threads
-from ecs_tiles.render import compositor, turn_cache
+from ecs_tiles.render import compositor, silhouettes
 from ecs_tiles.systems import RenderSystem
 
 VIEW = 150, 120
@@ -94,7 +94,7 @@ def test_the_cache_and_the_second_core_change_no_pixel(monkeypatch, room):
         return drawn(world), [world.unit_at((x, x)) for x in range(0, 120, 7)]
 
     pixels, picks = picture()
-    monkeypatch.setattr(turn_cache, "PIXELS_A_FRAME", 0)
+    monkeypatch.setattr(silhouettes, "MASKS_A_FRAME", 0)
     monkeypatch.setattr(threads, "LEAST_WORK", 1)
     monkeypatch.setattr(compositor, "WAITING_SPANS", room)
     direct, direct_picks = picture()
@@ -103,9 +103,36 @@ def test_the_cache_and_the_second_core_change_no_pixel(monkeypatch, room):
     assert any(picks)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_each_pixel_is_the_one_that_lies_under_it(seed):
+    """Large frames, whose angles are not rounded. Each pixel's colour tells its own place."""
+    rng, world = np.random.default_rng(seed), empty()
+    width, height = rng.integers(30, 200, 2)
+    picture, angle = pygame.Surface((width, height)), rng.uniform(0, 360)
+    scale = int(rng.choice([0, 1, 30]) + 256 // max(width, height) + 1)
+    pygame.surfarray.pixels3d(picture)[:] = np.stack(
+        [*np.indices((width, height)), np.full((width, height), 255)], axis=2
+    )
+    cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
+    # The picture's top-left corner comes to the middle of the view.
+    half_x, half_y = width * scale / 2, height * scale / 2
+    x, y = round(75 + half_x * cos - half_y * sin), round(60 + half_x * sin + half_y * cos + half_y)
+    sprite = Sprite(picture, angle=angle, scale=scale, offset_x=5 - x, offset_y=5 - y)
+    world.spawn(sprite, Position(0, 0))
+    dx, dy = np.indices(VIEW) + 0.5 - np.reshape([x + half_x % 1, y - half_y], (2, 1, 1))
+    points = np.stack([dx * cos + dy * sin + half_x, dy * cos - dx * sin + half_y], axis=2) / scale
+    inside = ((points >= 0) & (points < (width, height))).all(axis=2)
+    sure = (abs(points - points.round()) > 0.002).all(axis=2)
+    pixels = drawn(world)
+    assert (inside & sure).mean() > 0.05
+    assert np.array_equal(pixels[sure][:, 2] == 255, inside[sure])
+    assert np.array_equal(pixels[inside & sure][:, :2], np.floor(points[inside & sure]))
+    assert abs(pixels[..., :2] + 0.5 - points)[pixels[..., 2] == 255].max() < 0.51
+
+
 def test_a_full_cache_stays_right_and_begins_again(monkeypatch):
-    monkeypatch.setattr(turn_cache, "PIXELS", 300)
-    monkeypatch.setattr(turn_cache, "PATIENCE", 3)
+    monkeypatch.setattr(silhouettes, "MASKS", 60)
+    monkeypatch.setattr(silhouettes, "PATIENCE", 3)
     world = empty()
     world.spawn(sprite := Sprite(block(RED, (4, 10))), Position(50, 50))
     for quarter in range(12):
