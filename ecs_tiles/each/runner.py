@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from operator import attrgetter, index
+from operator import index
 from types import FunctionType
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -24,7 +24,6 @@ from ecs_tiles.jit.loops import Loops, Parameters, title_of
 from ecs_tiles.jit.types import Ints, Slots
 
 CONVERSIONS: dict[Any, Callable[[Any], Any]] = {float: float, int: index, bool: bool}
-RECORDS = attrgetter("records")
 
 
 class Parameter(NamedTuple):
@@ -38,18 +37,21 @@ class Signature(NamedTuple):
     others: list[Parameter]
 
 
-class Binding(NamedTuple):
+class Binding:
     """How a function's parameters are filled, given so many arguments and such keywords."""
 
-    parameters: Parameters
-    kinds: Kinds
-    sources: dict[str, tuple[int, Callable[[Any], Any]]]
-    """By name: a value's index in `(*args, *keywords, dt, *defaults)`, and what converts it."""
-    defaults: list[Any]
-    loops: Loops
+    def __init__(
+        self, function: FunctionType, world: type[Any], count: int, keywords: Iterable[str]
+    ) -> None:
+        self.parameters, others = _read_signature(function, world)
+        self.kinds = tuple(self.parameters.kinds.values())
+        self.takes_world = bool(self.parameters.worlds)
+        sources, self.defaults = _sources(function, others, count, list(keywords))
+        self.names, self.sources = list(sources), list(sources.values())
+        self.loops = Loops(function, self.parameters, self.names, WorldDialect)
 
 
-_bindings: WeakKeyDictionary[FunctionType, dict[object, Binding]] = WeakKeyDictionary()
+_bindings: WeakKeyDictionary[Callable[..., object], dict[object, Binding]] = WeakKeyDictionary()
 
 
 class Each:
@@ -57,51 +59,80 @@ class Each:
         self._resources = resources
         self._entities, self._clock = resources[Entities], resources[Clock]
         self._prefabs = WeakKeyDictionary[Program, dict[int, Prefab]]()
+        self._progress = np.zeros(1, np.int64)
 
     def run(
         self,
         world: object,
-        function: Callable[..., object],
+        function: Any,
         args: tuple[Any, ...],
         keywords: Mapping[str, Any],
         without: Kinds,
     ) -> None:
+        """For a hundred entities, this takes several times as long as their loop. Keep it lean."""
         if type(function) is not FunctionType or function.__code__.co_flags & inspect.CO_GENERATOR:
             raise TypeError(f"each() takes a plain function, not {function!r}.")
+        pattern: object = len(args)
+        if keywords:
+            pattern, args = (pattern, *keywords), (*args, *keywords.values())
         try:
-            binding = _bindings[function][len(args), *keywords]
+            binding = _bindings[function][pattern]
         except KeyError:
             binding = None
         if binding is None:
-            binding = _bind(function, _read_signature(function, type(world)), len(args), keywords)
-            _bindings.setdefault(function, {})[len(args), *keywords] = binding
-        parameters, kinds, sources, defaults, loops = binding
-        given, values = (*args, *keywords.values(), self._clock.dt, *defaults), []
-        for place, convert in sources.values():
+            binding = Binding(function, type(world), len(args) - len(keywords), keywords)
+            _bindings.setdefault(function, {})[pattern] = binding
+        entities, given, values = self._entities, (*args, self._clock.dt, *binding.defaults), []
+        for place, convert in binding.sources:
             values.append(convert(given[place]))
-        entities, progress = self._entities, np.zeros(1, np.int64)
         with entities:
-            slots = entities.select(kinds, without)
-            ids = entities.ids[: entities.end].copy() if parameters.worlds else entities.ids
-            loop = loops.loop(function, values) if COMPILED else None
+            slots = entities.select(binding.kinds, without)
+            if binding.takes_world or not COMPILED:
+                self._run_with_world(world, function, binding, slots, values)
+                return
+            loop, arguments = (
+                binding.loops.loop(function, values),
+                [slots, entities.ids, self._progress],
+            )
+            for kind in binding.kinds:
+                arguments.append(entities.tables[kind].records)
             try:
-                if not loop:
-                    named = dict(zip(sources, values, strict=True))
-                    named |= dict.fromkeys(parameters.worlds, world)
-                    _interpret(entities, function, parameters, named, slots, progress)
-                elif not parameters.worlds:
-                    tables = map(RECORDS, map(entities.tables.__getitem__, kinds))
-                    try:
-                        loop.run(slots, ids, progress, *tables, values=values)
-                    finally:
-                        record_writes(entities, loop)
-                elif len(slots):
-                    prefabs = self._prefabs.setdefault(loop.program, {})
-                    Session(world, self._resources, loop, prefabs).run(slots, ids, progress, values)
+                loop.run(arguments, values)
             except Exception as error:
-                if progress[0]:
-                    error.add_note(f"In {title_of(function)}, for entity {ids[progress[0]]}.")
+                _blame(error, function, entities.ids[self._progress[0]])
+                self._progress[0] = 0
                 raise
+            finally:
+                record_writes(entities, loop)
+
+    def _run_with_world(
+        self,
+        world: object,
+        function: FunctionType,
+        binding: Binding,
+        slots: Slots,
+        values: list[Any],
+    ) -> None:
+        """Or uncompiled. Either way it may spawn, despawn and set off another `each`."""
+        entities, progress = self._entities, np.zeros(1, np.int64)
+        ids = entities.ids[: entities.end].copy()
+        loop = binding.loops.loop(function, values) if COMPILED else None
+        try:
+            if not loop:
+                named = dict(zip(binding.names, values, strict=True))
+                named |= dict.fromkeys(binding.parameters.worlds, world)
+                _interpret(entities, function, binding.parameters, named, slots, progress)
+            elif len(slots):
+                prefabs = self._prefabs.setdefault(loop.program, {})
+                Session(world, self._resources, loop, prefabs).run(slots, ids, progress, values)
+        except Exception as error:
+            _blame(error, function, ids[progress[0]])
+            raise
+
+
+def _blame(error: Exception, function: FunctionType, entity: int) -> None:
+    if entity:
+        error.add_note(f"In {title_of(function)}, for entity {entity}.")
 
 
 def _read_signature(function: FunctionType, world: type[Any]) -> Signature:
@@ -137,11 +168,11 @@ def _evaluate(annotation: str, function: FunctionType, world: type[Any]) -> Any:
     return known.get(annotation)
 
 
-def _bind(
-    function: FunctionType, signature: Signature, count: int, keywords: Iterable[str]
-) -> Binding:
-    """Each parameter that is no component gets a value, except the one that takes the id."""
-    (parameters, others), keywords = signature, list(keywords)
+def _sources(
+    function: FunctionType, others: list[Parameter], count: int, keywords: list[str]
+) -> tuple[dict[str, tuple[int, Callable[[Any], Any]]], list[Any]]:
+    """By name, a value's index in `(*args, *keywords, dt, *defaults)` and what converts it; and
+    those defaults. Each parameter that is no component gets one, unless it takes the id."""
     unfilled = [p for p in others if p.name not in keywords]
     own = next((p for p in unfilled if ENTITY in p.type.marks), None)
     unfilled = [p for p in unfilled if p is not own]
@@ -160,8 +191,7 @@ def _bind(
             )
         convert = float if name == "dt" else CONVERSIONS.get(declared.kind, lambda value: value)
         sources[name] = given.index(name), convert
-    loops = Loops(function, parameters, list(sources), WorldDialect)
-    return Binding(parameters, (*parameters.kinds.values(),), sources, [*defaults.values()], loops)
+    return sources, [*defaults.values()]
 
 
 def _interpret(

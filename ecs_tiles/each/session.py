@@ -35,7 +35,7 @@ from ecs_tiles.scenes.unit_types import UnitTypes
 def record_writes(entities: Entities, loop: Loop) -> None:
     """Count what a loop may have assigned, and give the ids in `Shared` fields their indexes."""
     for kind, fields in loop.written.items():
-        table = entities.table(kind)
+        table = entities.tables.get(kind) or entities.table(kind)
         table.writes.count += 1
         if table.layout.id_field in fields:
             shared = table.records["shared"]
@@ -70,7 +70,7 @@ class Session:
         self._keep_prefabs(lambda prefab: prefab.lasts)
         self._open(stale=not self._placement.is_settled())
         try:
-            self._loop.run(slots, ids, progress, self._memory_at, values=values)
+            self._loop.run([slots, ids, progress, self._memory_at], values)
         finally:
             self._commit()
 

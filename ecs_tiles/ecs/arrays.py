@@ -13,6 +13,8 @@ from ecs_tiles.ecs.table import Table
 from ecs_tiles.errors import hint
 from ecs_tiles.jit.types import Ints, Slots
 
+CLOSED = "Arrays can be used only inside their `with` block."
+
 
 class Arrays:
     """One component's fields as attributes, each an array; and `entities`, their ids."""
@@ -29,35 +31,26 @@ class Arrays:
         return len(self._block.slots)
 
     def __getattr__(self, name: str) -> NDArray[Any]:
-        block, table, loans = self._block, self._table, self._loans
+        """For any name but a packed field's, which is a `Field` of the subclass."""
+        block, table = self._block, self._table
         if block not in block.storage.blocks:
-            raise RuntimeError("Arrays can be used only inside their `with` block.")
-        if name not in table.layout.packed_names:
-            if name == "entities":
-                return block.ids()
-            if name == table.layout.id_field:
-                ids = table.shared.ids(block.slots) if len(self) else np.zeros(0, np.int64)
-                ids.flags.writeable = False
-                return ids
-            near = hint(name, [*table.layout.packed_names, "entities"])
-            raise AttributeError(f"{table.kind.__name__} has no array {name!r}.{near}")
-        if name in loans:
-            table.reconcile()
-        else:
-            loans[name] = table.lend(name, block.slots, block.span)
-            self.__dict__[name] = loans[name].values  # From now on it is found with no call.
-        if len(block.storage.blocks) > 1 and sum(loan.name == name for loan in table.loans) > 1:
-            # Several blocks have this field, so each use of it must come here to be reconciled.
-            for arrays in (arrays for other in block.storage.blocks for arrays in other.arrays):
-                if arrays._table is table:
-                    vars(arrays).pop(name, None)
-        return loans[name].values
+            raise RuntimeError(CLOSED)
+        if name == "entities":
+            return block.ids()
+        if name == table.layout.id_field:
+            ids = table.shared.ids(block.slots) if len(self) else np.zeros(0, np.int64)
+            ids.flags.writeable = False
+            return ids
+        near = hint(name, [*table.layout.packed_names, "entities"])
+        raise AttributeError(f"{table.kind.__name__} has no array {name!r}.{near}")
 
     def __setattr__(self, name: str, values: Any) -> None:
         array = getattr(self, name)
+        if values is array:  # As after `+=`.
+            return
         if name == self._table.layout.id_field:
             self._set_ids(array, values)
-        elif values is not array:
+        else:
             if array.ndim > 1 and not isinstance(values, np.ndarray | list | tuple | Real):
                 values = self._spelled(name, values)
             np.copyto(array, values, casting="same_kind" if array.itemsize > 1 else "unsafe")
@@ -78,12 +71,38 @@ class Arrays:
             table.shared.set_ids(self._block.slots[changed], ids[changed])
             table.writes.count += 1
 
-    def _close(self) -> None:
-        if self._loans:
-            self._table.take_back(self._loans.values())
-        for name, loan in self._loans.items():
-            loan.values.setflags(write=False)
-            self.__dict__.pop(name, None)
+
+class Field:
+    """Borrows a field from its table when it is first used. After that it is found with no call."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, arrays: Arrays | None, owner: object) -> Any:
+        if arrays is None:
+            return self
+        name, own = self._name, arrays.__dict__
+        block, table, loans = own["_block"], own["_table"], own["_loans"]
+        if block not in (blocks := block.storage.blocks):
+            raise RuntimeError(CLOSED)
+        if name in loans:
+            table.reconcile()
+        else:
+            loans[name] = loan = table.lend(name, block.slots, block.span)
+            own[name] = loan.values
+        if len(blocks) > 1 and sum(loan.name == name for loan in table.loans) > 1:
+            # Several blocks have this field, so each use of it must come here to be reconciled.
+            for others in (others for other in blocks for others in other.arrays):
+                if others._table is table:
+                    vars(others).pop(name, None)
+        return loans[name].values
+
+
+def _arrays_class(table: Table) -> type[Arrays]:
+    """`__getattr__` alone would do, but Python raises an exception on its way there."""
+    fields = {name: Field(name) for name in table.layout.packed_names}
+    table.layout.arrays_class = kind = type("Arrays", (Arrays,), fields)
+    return kind
 
 
 class Block:
@@ -93,7 +112,10 @@ class Block:
         self.storage, self.slots = storage, slots
         start, stop = (slots.item(0), slots.item(-1) + 1) if len(slots) else (0, 0)
         self.span = slice(start, stop) if stop - start == len(slots) else None
-        self.arrays = tuple([Arrays(self, storage.table(kind)) for kind in kinds])
+        self.arrays: tuple[Arrays, ...] = ()
+        for kind in kinds:
+            table = storage.tables[kind]
+            self.arrays += ((table.layout.arrays_class or _arrays_class(table))(self, table),)
         self._ids: Ints | None = None
 
     def ids(self, despawning: int = 0) -> Ints:
@@ -113,4 +135,9 @@ class Block:
         self.storage.hooks.despawning.remove(self.ids)
         arrays, self.arrays = self.arrays, ()
         for fields in arrays:
-            fields._close()
+            own = fields.__dict__
+            if loans := own["_loans"]:
+                own["_table"].take_back(loans.values())
+            for name, loan in loans.items():
+                loan.values.setflags(False)
+                own.pop(name, None)

@@ -362,8 +362,8 @@ class Entities(Storage):
 
     def select(self, kinds: Kinds, without: Kinds) -> Slots:
         """`slots`, where `without` may also name components that are not packed."""
-        if not without:
-            return self.slots(*kinds)
+        if selection := self._selections.get((kinds, without)):
+            return selection.slots(self.end)
         slots = self.slots(*kinds, without=[kind for kind in without if kind in PACKED])
         for kind in without:
             if kind not in PACKED:

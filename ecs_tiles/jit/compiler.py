@@ -78,6 +78,8 @@ class Program:
 
     def adopt(self, function: FunctionType) -> bool:
         """Refresh the outside numbers that `function` reads. False if it needs recompiling."""
+        if not self._reads:
+            return bool(_fingerprint(function) == self._fingerprint)
         values = {ROOT: function}
         for index, (reader, path, fingerprint, live) in enumerate(self._reads):
             try:
@@ -189,7 +191,8 @@ def _is_safe(function: Any) -> bool:
 def _fingerprint(value: Any) -> Any:
     """What must stay equal for code that was compiled with this value to stay right."""
     if isinstance(value, FunctionType):
-        return value.__code__, repr(value.__defaults__), repr(value.__kwdefaults__)
+        defaults, named = value.__defaults__, value.__kwdefaults__
+        return value.__code__, defaults and repr(defaults), named and repr(named)
     if type(value) is float or type(value) is int:
         return type(value)
     if not callable(value) and is_numeric(value):

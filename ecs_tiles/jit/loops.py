@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from itertools import repeat
+from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -32,6 +32,7 @@ def loop(slots, ids, progress, {names}):
     for index in range(len(slots)):
         slot = progress[0] = unsigned(slots[index])
         function({arguments})
+    progress[0] = 0
 """
 SOURCE_WITH_WORLD = """
 def loop(slots, ids, progress, address, {names}):
@@ -51,18 +52,21 @@ class Parameters(NamedTuple):
     worlds: tuple[str, ...]
 
 
-class Loop(NamedTuple):
+@dataclass(slots=True)
+class Loop:
     program: Program
     compiled: Any
     written: dict[type[Any], set[str]]
     """The components and fields to which the function assigns."""
 
-    def run(self, *arguments: Any, values: Iterable[Any]) -> None:
+    def run(self, arguments: list[Any], values: Iterable[Any]) -> None:
         """Give `slots, ids, progress`, then the state's address or else each table's records.
 
         `progress[0]` is kept at the slot being visited.
         """
-        self.compiled.entry_point(*arguments, *map(as_compiled, values))
+        for value in values:
+            arguments.append(value if type(value) is float else as_compiled(value))
+        self.compiled.entry_point(*arguments)
 
 
 _loops: WeakKeyDictionary[CodeType, dict[object, dict[object, list[Loop]]]] = WeakKeyDictionary()
@@ -84,9 +88,10 @@ class Loops:
 
     def loop(self, function: FunctionType, values: list[Any]) -> Loop:
         """One that is still valid, from memory or from the disk, or else a new one."""
-        types: tuple[object, ...] = tuple(map(type, values))
-        if not PLAIN.issuperset(types):
-            types = tuple(map(_type_of, repeat(function), self._names, values))
+        types: tuple[object, ...] = ()
+        for value in values:
+            kind, name = type(value), self._names[len(types)]
+            types += (kind if kind in PLAIN else _type_of(function, name, value),)
         loops = self._by_types.get(types, ())
         for loop in loops:
             if loop.program.adopt(function):
@@ -101,9 +106,7 @@ class Loops:
 
 def _type_of(function: FunctionType, name: str, value: Any) -> object:
     """Equal for values that numba gives one type, and for the usual ones quicker to get."""
-    if (kind := type(value)) in PLAIN:
-        return kind
-    if kind is np.ndarray and value.dtype.kind in "biuf":
+    if type(value) is np.ndarray and value.dtype.kind in "biuf":
         flags = value.flags
         return value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
     return _numba_type(function, name, value)
