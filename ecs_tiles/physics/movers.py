@@ -77,6 +77,7 @@ class SweepCache(SideTable):
         ("free_y", np.bool_),
         ("blocks", np.bool_),
         ("facing", np.uint8),
+        ("wait", np.uint8),  # Ticks for which it must keep its Velocity before a step is cached.
         ("when", np.uint8),  # FIRST, unless it has been set aside for this tick.
     )
 

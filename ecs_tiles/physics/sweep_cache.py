@@ -7,7 +7,7 @@ its facing, the walls or the holders of the two cells ahead change. It never cha
 
 from typing import Any
 
-from ecs_tiles.jit.intrinsics import fmax, fmin
+from ecs_tiles.jit.intrinsics import fmax, fmin, i64
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.physics.boxes import CONTACT, Extent, edge_tile, moved, swept, touching
 from ecs_tiles.physics.broad_phase import cells_around
@@ -21,6 +21,8 @@ from ecs_tiles.tilemap.forms import Shapes
 
 LONGEST = 1000
 """The most ticks a step is cached for, so that rounding stays within `cache_step`'s margin."""
+STAGGER = 4
+"""After a whole crowd has turned, caching its new steps is spread over this many ticks."""
 
 
 @inline
@@ -54,13 +56,14 @@ def cache_step(
     speed_x, speed_y = velocity_of(units, slot)
     steady = (speed_x == cache.speed_x) & (speed_y == cache.speed_y)
     cache.speed_x, cache.speed_y, cache.until = speed_x, speed_y, now
+    cache.wait = max(i64(cache.wait) - 1, 0) if steady else 1 + i64(slot) // 64 % STAGGER
     step_x, step_y = speed_x * dt, speed_y * dt
     cache.free_x, cache.free_y = last.x != last.from_x, last.y != last.from_y
     cut_short = cache.free_x & (last.x != last.from_x + step_x)
     cut_short |= cache.free_y & (last.y != last.from_y + step_y)
     easing = (last.bump_x != 0) & is_still(last.from_x, clamp(ground.x, last.from_x + step_x))
     easing |= (last.bump_y != 0) & is_still(last.from_y, clamp(ground.y, last.from_y + step_y))
-    if cut_short or easing or not steady:  # A unit that steers every tick never repeats a step.
+    if cut_short or easing or cache.wait:  # A unit that steers every tick never repeats a step.
         return
 
     # The obstacle was found by a sweep from the step's start, so measure a stopped unit from there.
