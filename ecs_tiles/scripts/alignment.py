@@ -1,5 +1,6 @@
 """Where a script goes on when its steps have been changed under it."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -17,6 +18,8 @@ from ecs_tiles.components.script_steps import (
 )
 
 INSTANT = Signal, Face, LookAt, Despawn, Set, Release
+REACH = 50
+"""A diff takes time by the square of its length, so it gets only so many steps to either side."""
 
 
 def realign(script: Script) -> bool:
@@ -47,6 +50,16 @@ def place_in(new: Sequence[Hashable], old: Sequence[Hashable], index: int) -> tu
 
     Steps are matched as by a diff, and those that differ then by their kind.
     """
+    if index >= len(old):
+        return len(new), False
+    if old[: index + 1] == new[: index + 1]:
+        return index, True
+    if old[index:] == new[index - len(old) :]:
+        return index + len(new) - len(old), True
+    if max(len(old), len(new)) > 4 * REACH:
+        was, now = _around(new, old, index)
+        place, is_version = place_in(new[now], old[was], index - was.start)
+        return now.start + place, is_version
     edits = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     for tag, start, stop, new_start, new_stop in edits:
         if not start <= index < stop:
@@ -59,3 +72,22 @@ def place_in(new: Sequence[Hashable], old: Sequence[Hashable], index: int) -> tu
         place, is_version = place_in(*kinds, index - start)
         return new_start + place, is_version
     return len(new), False
+
+
+def _around(new: Sequence[Hashable], old: Sequence[Hashable], index: int) -> tuple[slice, slice]:
+    """Shorter parts of the old steps and the new that have a step in them.
+
+    They lie between steps that occur once in each list or, failing those, about as far through.
+    """
+    in_old, in_new = Counter(old), Counter(new)
+    unique = [at for at, step in enumerate(old) if in_old[step] == in_new[step] == 1]
+    if not unique:
+        start, back = index * len(new) // len(old), min(index, REACH)
+        return slice(index - back, index + REACH), slice(max(start - back, 0), start + REACH)
+    if index in unique:
+        return slice(index, index + 1), slice(place := new.index(old[index]), place + 1)
+    before = max((at for at in unique if at < index), default=-1)
+    after = min((at for at in unique if at > index), default=len(old))
+    start = new.index(old[before]) + 1 if before >= 0 else 0
+    stop = new.index(old[after]) if after < len(old) else len(new)
+    return slice(before + 1, after), slice(start, stop)
