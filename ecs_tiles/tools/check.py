@@ -4,12 +4,12 @@ import os
 import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from ecs_tiles.components import Body, Chase, Controlled, Door, Patrol, Script
+from ecs_tiles.components import Attached, Body, Chase, Controlled, Door, Patrol, Script, Sprite
 from ecs_tiles.ecs.component import name_of, named
 from ecs_tiles.errors import DataError, ErrorList, hint, shortened
 from ecs_tiles.formats.convert import Location
@@ -17,6 +17,8 @@ from ecs_tiles.formats.files import Lookup, recording
 from ecs_tiles.formats.level_paths import seen_from, with_level
 from ecs_tiles.formats.names import fold, meant
 from ecs_tiles.navigation.routes import waypoints
+from ecs_tiles.render.pictures import measure
+from ecs_tiles.render.sheets import read_sheet
 from ecs_tiles.scenes.loading import assemble, may_be_lost
 from ecs_tiles.scenes.object_spawns import place_of
 from ecs_tiles.scenes.scene_source import find_scene, read_source
@@ -73,6 +75,7 @@ def find_faults(scene: Path, reach: bool = True) -> tuple[tuple[str, ...], int]:
         for world in worlds.values():
             errors.found += [f"{line} Mend it or remove it." for line in world.map.warnings]
             errors.found += [*_near_classes(world), *misplaced_units(world), *_routes(world)]
+            errors.found += _uncut_clothes(world)
         errors.found += [*_targets(worlds), *_crossings(worlds), *_scripts(worlds), *_rooms(worlds)]
         arrivals = _arrivals(worlds, leads_to, errors)
         if reach and first in worlds:
@@ -130,6 +133,18 @@ def _routes(world: World) -> Iterator[str]:
     for entity, (patrol,) in world.query(Patrol):
         if patrol.route and cause(patrol.route):
             yield f"{_written(world, entity, Patrol, 'route')}: {cause(patrol.route)}"
+
+
+def _uncut_clothes(world: World) -> Iterator[str]:
+    """Children with `share_frame` whose one frame is as large as their parent's whole sheet."""
+    for entity, (link, sprite) in world.query(Attached, Sprite):
+        if link.share_frame and link.parent and world.has(link.parent, Sprite):
+            with suppress(DataError):  # That is a fault of its own.
+                own, its = read_sheet(sprite), read_sheet(world.get(link.parent, Sprite))
+                whole = isinstance(its.picture, Path) and measure(its.picture)
+                if its.sheet.frame != whole == own.sheet.frame:
+                    place, frame = _written(world, entity, Sprite, "sheet"), list(its.sheet.frame)
+                    yield f"{place}: it is drawn whole. Cut it as its parent's is: frame = {frame}."
 
 
 def _unit_names(worlds: Worlds) -> set[str]:

@@ -16,6 +16,7 @@ from ecs_tiles.jit.types import Flags2D, Int32s
 from ecs_tiles.navigation.fixtures import BY_CELLS, BY_OUTLINE, NOBODY
 from ecs_tiles.navigation.graph import WAY_COL, WAY_ROW, Graph, can_step
 from ecs_tiles.navigation.ways import graph_for
+from ecs_tiles.physics.boxes import DEFAULT_SIZE
 from ecs_tiles.physics.footing import in_walls
 from ecs_tiles.tilemap.axes import Cell, cell_under_feet
 from ecs_tiles.tilemap.map import axes_of, crossing_mask
@@ -170,7 +171,11 @@ def _left_over(world: World, graph: Graph, body: Body, reached: Cells) -> Iterat
     for entity, (_, at) in world.query(Door, GridCell):
         if graph.blocked[doorway := _doorway(world, entity)].all():
             cause = "is on solid cells" if solid[doorway].all() else "has no room for the player"
-            yield f"{spawns[entity].place}: the door at {at.col, at.row} {cause}. {advice}"
+        elif _fills_its_doorway(world, entity, body):
+            cause = "is blocked by its own body, unless you set body.blocks = false"
+        else:
+            continue
+        yield f"{spawns[entity].place}: the door at {at.col, at.row} {cause}. {advice}"
 
     for entity, cell in _behind_narrows(world, graph, body, reached):
         spawn = spawns[entity]
@@ -225,3 +230,14 @@ def _doorway(world: World, entity: int) -> tuple[slice, slice]:
     left, top = cell_under_feet(axes_of(world.map), at.x - half_x, at.y - half_y)
     right, bottom = cell_under_feet(axes_of(world.map), at.x + half_x, at.y + half_y)
     return slice(top, bottom + 1), slice(left, right + 1)
+
+
+def _fills_its_doorway(world: World, door: int, player: Body) -> bool:
+    if not (world.has(door, Body) and player.blocks and (own := world.get(door, Body)).blocks):
+        return False
+    tile = np.array(world.map.data.tile_size)
+    by_cells = own.shape == player.shape == Shape.CELL
+    sizes = [np.where(body.size, body.size, tile * DEFAULT_SIZE) for body in (own, player)]
+    kept_clear = np.maximum(sizes[0], tile) if by_cells else sizes[0] + sizes[1]
+    doorway = np.maximum(world.get(door, Door).size, tile)
+    return bool((doorway <= kept_clear).all())

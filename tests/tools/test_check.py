@@ -4,7 +4,9 @@ from pathlib import Path
 import pygame
 import pytest
 
+from ecs_tiles import Game
 from ecs_tiles.assets import rules
+from ecs_tiles.components import Controlled
 from ecs_tiles.tools.check import find_faults
 from ecs_tiles.tools.cli import main
 
@@ -179,6 +181,41 @@ def test_a_room_can_be_reached_by_a_door_alone(town):
     walled = "town.toml", "#......#", "#...#..#"
     assert find_faults(town(walled, ("town.toml", "[[spawn]]", back)))[0] == ()
     assert main(["check", str(town(walled)), "--no-reach"]) == 0
+
+
+@pytest.mark.parametrize(
+    "body, size, blocked",
+    [
+        ("{}", 0, True),
+        ("{ blocks = false }", 0, False),
+        ("{}", 24, False),
+        ('{ shape = "box" }', 0, True),
+        ('{ shape = "box", size = [2, 2] }', 0, False),
+        ('{ shape = "round", mass = 1 }', 0, True),
+    ],
+)
+def test_a_door_that_its_own_body_blocks(town, body, size, blocked):
+    door = f'"mouth", size = [{size}, {size}] }}\nbody = {body}'
+    path = town(("town.toml", '"mouth" }', door))
+    faults, _ = find_faults(path)
+    assert ["is blocked by its own body" in fault for fault in faults] == [True] * blocked
+
+    game = Game(path)
+    game.world.move_to(hero := game.world.find("hero"), 40, 8)
+    game.world.get(hero, Controlled).enabled = False
+    game.world.push(hero, 60, 0, seconds=1)
+    game.step(60)
+    assert (game.scene == "town.toml") == blocked
+
+
+@pytest.mark.parametrize("frame, count", [("", 1), (", frame = [8, 8]", 0)])
+def test_clothes_must_be_cut_into_frames(town, frame, count):
+    coat = f'[coat]\nsprite = {{ sheet = "Art/walk.png"{frame} }}\nattached.share_frame = true\n'
+    faults, _ = find_faults(
+        town(("units.toml", "[guard]", f'attachments.types = ["coat"]\n{coat}[guard]'))
+    )
+    remedy = "coat.sprite.sheet: it is drawn whole. Cut it as its parent's is: frame = [8, 8]."
+    assert [fault.endswith(remedy) for fault in faults] == [True] * count
 
 
 def test_an_empty_room_is_a_place_but_a_gap_in_the_scenery_is_not(town):
