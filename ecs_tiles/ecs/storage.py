@@ -173,7 +173,10 @@ class Storage:
         vacated = slice(max(filled, source), stop)
         self.ids[start:filled] = moved = self.ids[slots]
         self.ids[vacated] = 0
-        self.slot_of.update(zip(moved.tolist(), range(start, filled), strict=True))
+        old, new = slots.tolist(), list(range(start, filled))
+        self.slot_of.update(zip(moved.tolist(), new, strict=True))
+        for packed in self.tables.values():
+            packed.move_handles(old, new)
         for table in self._all():
             table.move(slots, start)
             table.wipe(vacated)
