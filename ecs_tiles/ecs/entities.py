@@ -305,9 +305,8 @@ class Entities(Storage):
             table.overwrite(slots if kind in given else new, given.get(kind) or maker_of(kind)())
             if listed := new.tolist():
                 handles = table.adopt(listed, logged=listed)
-                for entity, handle in zip(self.ids[new].tolist(), handles, strict=True):
-                    esper.add_component(entity, handle)
-                    self._note_change(entity, kind)
+                list(map(esper.add_component, entities := self.ids[new].tolist(), handles))
+                self._note_change(entities, kind)
         self.context.accept()
 
     @synced
@@ -336,13 +335,13 @@ class Entities(Storage):
                 table.attach(slot, component)
             else:
                 self.hooks.removed(slot, kind)
-        self._note_change(entity, kind)
+        self._note_change((entity,), kind)
 
-    def _note_change(self, entity: int, kind: type[Any]) -> None:
+    def _note_change(self, entities: Sequence[int], kind: type[Any]) -> None:
         for query in self._queries.values():
-            query.touch(entity, kind)
+            query.touch(entities, kind)
         if kind in self.additions:
-            self.additions[kind].count += 1
+            self.additions[kind].count += len(entities)
 
     @synced
     def query(self, kinds: Kinds, without: Iterable[type[Any]] = ()) -> Iterator[Match]:

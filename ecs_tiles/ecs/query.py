@@ -1,7 +1,7 @@
 """A query's answer, kept in order of entity id and patched rather than rebuilt."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress, takewhile
 from operator import itemgetter
 from typing import Any
@@ -67,9 +67,11 @@ class Query:
             for loop in self._under_way():
                 _replace(loop.ids, loop.matches, entity, None)
 
-    def touch(self, entity: int, kind: type[Any]) -> None:
-        """Note that an entity has gained, lost or replaced a component."""
-        if self._seen is not None and (kind in self.kinds or kind in self.without):
+    def touch(self, entities: Iterable[int], kind: type[Any]) -> None:
+        """Note that entities have gained, lost or replaced a component."""
+        if self._seen is None or not (kind in self.kinds or kind in self.without):
+            return
+        for entity in entities:
             match = self._match(entity)
             if match is None:
                 self.drop(entity)
