@@ -3,6 +3,7 @@ from __future__ import annotations
 import gc
 import math
 import weakref
+from contextlib import suppress
 from enum import Enum
 from types import SimpleNamespace
 
@@ -170,6 +171,20 @@ def test_a_fault_while_running_is_an_ordinary_error_that_names_the_entity(world)
             world.each(risk, table, *args)
         assert caught.value.__notes__[0].endswith(f"for entity {unit}.")
     assert (world.get(unit, Temper), world.get(unit, Direction).facing) == (Temper(), Facing.UP)
+
+
+@compiled_only
+def test_a_fault_before_the_loop_names_no_entity(world):
+    def halve(own: Temper, share: int):
+        own.level = 8 // share
+
+    world.spawn(Temper())
+    for earlier in 2, 0:
+        with suppress(ZeroDivisionError):
+            world.each(halve, earlier)
+        with pytest.raises(OverflowError) as caught:
+            world.each(halve, 2**70)
+        assert not hasattr(caught.value, "__notes__")
 
 
 def hidden(body: Body):
