@@ -173,10 +173,7 @@ class Storage:
         vacated = slice(max(filled, source), stop)
         self.ids[start:filled] = moved = self.ids[slots]
         self.ids[vacated] = 0
-        old, new = slots.tolist(), list(range(start, filled))
-        self.slot_of.update(zip(moved.tolist(), new, strict=True))
-        for packed in self.tables.values():
-            packed.move_handles(old, new)
+        self.slot_of.update(zip(moved.tolist(), range(start, filled), strict=True))
         for table in self._all():
             table.move(slots, start)
             table.wipe(vacated)

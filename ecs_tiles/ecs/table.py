@@ -186,15 +186,13 @@ class Table(SideTable):
 
     def detach_many(self, slots: Slots) -> None:
         """`detach`, for those of `slots` that have the component."""
-        slots, handles = slots[self.has[slots]], self.handles
-        unheld = slots.tolist()
-        if max(map(getrefcount, map(handles.__getitem__, unheld)), default=0) > UNHELD:
-            for slot in unheld:
-                if getrefcount(handles[slot]) > UNHELD:
-                    self.detach(slot)
-            unheld = slots[self.has[slots]].tolist()
-        for slot in unheld:
-            handles[slot] = None
+        slots, handles, unheld = slots[self.has[slots]], self.handles, []
+        for slot in slots.tolist():
+            if getrefcount(handles[slot]) > UNHELD:
+                self.detach(slot)
+            else:
+                handles[slot] = None
+                unheld.append(slot)
         if unheld:
             self.has[slots] = False
             self.size -= len(unheld)
@@ -280,17 +278,12 @@ class Table(SideTable):
             return
         super().move(slots, start)
         span = slice(start, start + len(slots))
-        self.has[span] = self.has.take(slots)
-
-    def move_handles(self, old: list[int], new: list[int]) -> None:
-        """`move` for the handles. All tables are given the same lists, and so share their ints."""
-        if self.size and new:
-            handles = list(map(self.handles.__getitem__, old))  # In C, cache misses overlap.
-            self.handles[new[0] : new[-1] + 1] = handles
-            for handle, slot in zip(handles, new, strict=True):
-                if handle is not None:
-                    handle._slot = slot
-            self._members_changed(new)
+        self.has[span], handles = self.has.take(slots), self.handles
+        for slot, was in enumerate(slots.tolist(), start):
+            handles[slot] = handle = handles[was]
+            if handle is not None:
+                handle._slot = slot
+        self._members_changed(range(span.start, span.stop))
 
     def wipe(self, slots: slice) -> None:
         if self.size:
