@@ -52,7 +52,6 @@ class RenderSystem(BuiltInSystem):
 
     def _use(self, store: PictureStore) -> None:
         self._set_parts(painter=MapPainter(self._resources[TileMap].data, store))
-        self._compositors = store.compositors
         self._sprites = SpriteCache(self._entities, store.sheets)
         self._badges = Badges(self._entities, store.badges)
 
@@ -84,7 +83,7 @@ class RenderSystem(BuiltInSystem):
             pixel = view._replace(left=x, top=y, width=1, height=1)
             (commands, turning, owners), order = self._in_order(pixel, NO_SCENERY)
         for index in reversed(order.tolist()):
-            if self._compositors[0].covers_corner(commands, index, turning):
+            if self.painter.compositor.covers_corner(commands, index, turning):
                 return int(self._entities.ids[owners[index]])
         return None
 
@@ -123,7 +122,7 @@ class RenderSystem(BuiltInSystem):
             commands = joined(commands, badges)
 
         def paint_band(top: int, bottom: int) -> None:
-            compositor = self._compositors[bottom < len(canvas)]  # Each band needs its own.
+            compositor = self.painter.store.compositors[bottom < len(canvas)]  # One for each band.
             compositor.paint(canvas[top:bottom], commands, order, top, turning, step)
 
         if len(commands):

@@ -60,6 +60,7 @@ class Each:
         self._entities, self._clock = resources[Entities], resources[Clock]
         self._prefabs = WeakKeyDictionary[Program, dict[int, Prefab]]()
         self._progress = np.zeros(1, np.int64)
+        """The slot that a compiled loop is at, so that an error can name its entity; or 0."""
 
     def run(
         self,
@@ -69,7 +70,7 @@ class Each:
         keywords: Mapping[str, Any],
         without: Kinds,
     ) -> None:
-        """For a hundred entities, this takes several times as long as their loop. Keep it lean."""
+        """On a few hundred entities this method is most of the cost, so it makes few calls."""
         if type(function) is not FunctionType or function.__code__.co_flags & inspect.CO_GENERATOR:
             raise TypeError(f"each() takes a plain function, not {function!r}.")
         pattern: object = len(args)
@@ -90,10 +91,8 @@ class Each:
             if binding.takes_world or not COMPILED:
                 self._run_with_world(world, function, binding, slots, values)
                 return
-            loop, arguments = (
-                binding.loops.loop(function, values),
-                [slots, entities.ids, self._progress],
-            )
+            loop = binding.loops.loop(function, values)
+            arguments = [slots, entities.ids, self._progress]
             for kind in binding.kinds:
                 arguments.append(entities.tables[kind].records)
             try:
@@ -113,7 +112,10 @@ class Each:
         slots: Slots,
         values: list[Any],
     ) -> None:
-        """Or uncompiled. Either way it may spawn, despawn and set off another `each`."""
+        """Run a function that takes the World, or any function when nothing is compiled.
+
+        It may spawn, despawn and set off another `each`, so it gets its own ids and `progress`.
+        """
         entities, progress = self._entities, np.zeros(1, np.int64)
         ids = entities.ids[: entities.end].copy()
         loop = binding.loops.loop(function, values) if COMPILED else None

@@ -35,7 +35,7 @@ from ecs_tiles.scenes.unit_types import UnitTypes
 def record_writes(entities: Entities, loop: Loop) -> None:
     """Count what a loop may have assigned, and give the ids in `Shared` fields their indexes."""
     for kind, fields in loop.written.items():
-        table = entities.tables.get(kind) or entities.table(kind)
+        table = entities.table(kind)
         table.writes.count += 1
         if table.layout.id_field in fields:
             shared = table.records["shared"]

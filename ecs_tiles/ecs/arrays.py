@@ -11,6 +11,7 @@ from ecs_tiles.ecs.shared import NO_ID
 from ecs_tiles.ecs.storage import Storage
 from ecs_tiles.ecs.table import Table
 from ecs_tiles.errors import hint
+from ecs_tiles.formats.fields import remembered
 from ecs_tiles.jit.types import Ints, Slots
 
 CLOSED = "Arrays can be used only inside their `with` block."
@@ -46,11 +47,9 @@ class Arrays:
 
     def __setattr__(self, name: str, values: Any) -> None:
         array = getattr(self, name)
-        if values is array:  # As after `+=`.
-            return
         if name == self._table.layout.id_field:
             self._set_ids(array, values)
-        else:
+        elif values is not array:
             if array.ndim > 1 and not isinstance(values, np.ndarray | list | tuple | Real):
                 values = self._spelled(name, values)
             np.copyto(array, values, casting="same_kind" if array.itemsize > 1 else "unsafe")
@@ -98,11 +97,10 @@ class Field:
         return loans[name].values
 
 
-def _arrays_class(table: Table) -> type[Arrays]:
-    """`__getattr__` alone would do, but Python raises an exception on its way there."""
-    fields = {name: Field(name) for name in table.layout.packed_names}
-    table.layout.arrays_class = kind = type("Arrays", (Arrays,), fields)
-    return kind
+@remembered
+def _arrays_class(kind: Any) -> type[Arrays]:
+    """A subclass with a `Field` for each packed field, which is quicker than `__getattr__`."""
+    return type("Arrays", (Arrays,), {name: Field(name) for name in kind._layout.packed_names})
 
 
 class Block:
@@ -114,8 +112,7 @@ class Block:
         self.span = slice(start, stop) if stop - start == len(slots) else None
         self.arrays: tuple[Arrays, ...] = ()
         for kind in kinds:
-            table = storage.tables[kind]
-            self.arrays += ((table.layout.arrays_class or _arrays_class(table))(self, table),)
+            self.arrays += (_arrays_class(kind)(self, storage.tables[kind]),)
         self._ids: Ints | None = None
 
     def ids(self, despawning: int = 0) -> Ints:
@@ -135,9 +132,9 @@ class Block:
         self.storage.hooks.despawning.remove(self.ids)
         arrays, self.arrays = self.arrays, ()
         for fields in arrays:
-            own = fields.__dict__
+            own = fields.__dict__  # Its attributes are slow, since it has `__getattr__`.
             if loans := own["_loans"]:
                 own["_table"].take_back(loans.values())
             for name, loan in loans.items():
-                loan.values.setflags(False)
+                loan.values.setflags(write=False)
                 own.pop(name, None)

@@ -305,7 +305,9 @@ class Entities(Storage):
             table.overwrite(slots if kind in given else new, given.get(kind) or maker_of(kind)())
             if listed := new.tolist():
                 handles = table.adopt(listed, logged=listed)
-                list(map(esper.add_component, entities := self.ids[new].tolist(), handles))
+                entities = self.ids[new].tolist()
+                for entity, handle in zip(entities, handles, strict=True):
+                    esper.add_component(entity, handle)
                 self._note_change(entities, kind)
         self.context.accept()
 

@@ -47,8 +47,6 @@ class Layout:
         codes = [field.code for field in self.fields for _ in range(*field.shape or (1,))]
         self.plain_init = False
         """Whether making one does nothing but assign constant defaults and its arguments."""
-        self.arrays_class: type[Any] | None = None
-        """What stands for it in an `arrays` block, once one has needed that."""
         self.packer = struct.Struct("".join(codes) + "i" * bool(self.shared))
         self.blank = [0] * len(codes) + [(None,) * len(self.shared)] * bool(self.shared)
         self.loose = self.columns([LooseColumn(*cell) for cell in enumerate([*codes, None])])

@@ -78,7 +78,7 @@ class Program:
 
     def adopt(self, function: FunctionType) -> bool:
         """Refresh the outside numbers that `function` reads. False if it needs recompiling."""
-        if not self._reads:
+        if not self._reads:  # A short cut that shows in every small `each`.
             return bool(_fingerprint(function) == self._fingerprint)
         values = {ROOT: function}
         for index, (reader, path, fingerprint, live) in enumerate(self._reads):

@@ -43,6 +43,11 @@ def address_of(context: Any, code: Any, signature: Any, arguments: Any, index: i
     return code.gep(array.data, [arguments[index + 1]])
 
 
+def group_at(context: Any, code: Any, signature: Any, arguments: Any, index: int) -> Any:
+    """`address_of`, as that of a whole group."""
+    return code.bitcast(address_of(context, code, signature, arguments, index), GROUP.as_pointer())
+
+
 def repeated(code: Any, number: Any, vector: Any = GROUP) -> Any:
     """A vector with the low bits of a number in each lane."""
     first = code.insert_element(vector(None), code.trunc(number, vector.element), GROUP.element(0))
@@ -56,9 +61,7 @@ def paint_group(tint: bool, blend: bool) -> Any:
     indexes = ir.VectorType(ir.IntType(32), 4 * LANES)
 
     def generate(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
-        def address(argument: int) -> Any:
-            pixel = address_of(context, code, signature, arguments, argument)
-            return code.bitcast(pixel, GROUP.as_pointer())
+        target, source = (group_at(context, code, signature, arguments, index) for index in (0, 2))
 
         def widened(pixels: Any) -> Any:
             return code.zext(code.bitcast(pixels, channels), wide)
@@ -66,7 +69,7 @@ def paint_group(tint: bool, blend: bool) -> Any:
         def top_bytes(products: Any) -> Any:
             return code.bitcast(code.trunc(code.lshr(products, wide(8)), channels), GROUP)
 
-        behind, result = code.load(address(0), align=4), code.load(address(2), align=4)
+        behind, result = code.load(target, align=4), code.load(source, align=4)
         if tint:
             product = code.mul(widened(result), widened(repeated(code, arguments[5])))
             result = top_bytes(code.add(product, wide(255)))
@@ -88,7 +91,7 @@ def paint_group(tint: bool, blend: bool) -> Any:
             result = code.or_(top_bytes(code.add(over, under)), GROUP(0xFF00_0000))
         bits = code.and_(repeated(code, arguments[4]), GROUP([1 << lane for lane in range(LANES)]))
         chosen = code.icmp_unsigned("!=", bits, GROUP(0))
-        code.store(code.select(chosen, result, behind), address(0), align=4)
+        code.store(code.select(chosen, result, behind), target, align=4)
         return context.get_dummy_value()
 
     def declare(

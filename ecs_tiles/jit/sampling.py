@@ -10,10 +10,11 @@ import numpy as np
 from llvmlite import ir
 
 from ecs_tiles.jit.intrinsics import call_llvm, instruction
-from ecs_tiles.jit.pixels import GROUP, LANES, address_of, repeated
+from ecs_tiles.jit.pixels import GROUP, LANES, address_of, group_at, repeated
 from ecs_tiles.jit.types import Pixels
 
 HALVES = ir.VectorType(ir.IntType(16), LANES)
+"""A vector of 16-bit numbers, one for each pixel of a group."""
 
 
 def _locate_singly(
@@ -36,7 +37,7 @@ def _locate(
 
         x, y = texels(*arguments[2::2]), texels(*arguments[3::2])
         pitch = code.zext(repeated(code, arguments[6], HALVES), GROUP)
-        place = code.bitcast(address_of(context, code, signature, arguments, 0), GROUP.as_pointer())
+        place = group_at(context, code, signature, arguments, 0)
         code.store(code.add(code.mul(y, pitch), x), place, align=4)
 
     return numba.void(out, *[numba.int64] * 7), generate
@@ -77,7 +78,7 @@ def _alpha_bits_singly(pixels: Pixels, at: int) -> np.uint64:
 
 def _alpha_bits(_: Any, pixels: Any, at: Any) -> Any:
     def generate(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
-        place = code.bitcast(address_of(context, code, signature, arguments, 0), GROUP.as_pointer())
+        place = group_at(context, code, signature, arguments, 0)
         tops = _top_halves(code, code.load(place, align=4))
         shown, solid = (code.icmp_unsigned(">=", tops, HALVES(least)) for least in (0x100, 0xFF00))
         weights = [HALVES([1 << first + lane for lane in range(LANES)]) for first in (0, LANES)]

@@ -56,6 +56,7 @@ def cache_step(
     speed_x, speed_y = velocity_of(units, slot)
     steady = (speed_x == cache.speed_x) & (speed_y == cache.speed_y)
     cache.speed_x, cache.speed_y, cache.until = speed_x, speed_y, now
+    # Runs of 64 slots wait alike, so that the processor can predict which units are cached.
     cache.wait = max(i64(cache.wait) - 1, 0) if steady else 1 + i64(slot) // 64 % STAGGER
     step_x, step_y = speed_x * dt, speed_y * dt
     cache.free_x, cache.free_y = last.x != last.from_x, last.y != last.from_y

@@ -13,7 +13,7 @@ from ecs_tiles.jit.kernel import inline, subroutine
 from ecs_tiles.jit.pixels import LANES, first_set_bit
 from ecs_tiles.jit.sampling import alpha_bits, gather_group, locate_group
 from ecs_tiles.jit.types import ArrayOf, Pixels, Records, record
-from ecs_tiles.render.silhouettes import SilhouetteCache, Silhouettes, add, masks_of
+from ecs_tiles.render.silhouettes import SilhouetteCache, Silhouettes, add, mask_count, masks_of
 from ecs_tiles.render.spans import STRIP
 from ecs_tiles.render.turning import FRACTION, SMALL, Poses, Turn, Turning, bands_of, row_mask
 
@@ -50,7 +50,7 @@ class Sampler:
 
 @inline
 def start_of(group: int) -> int:
-    """Painting a span needs a group of slack before the first."""
+    """Where a group's samples start. `paint_span` needs one group of slack before the first."""
     return (group + 1) * LANES
 
 
@@ -91,7 +91,7 @@ def locate(work: Sampling, frame: Any, turn: Turn, left: int, top: int, count: i
 def trace(work: Sampling, pixels: Pixels, frame: Any, turn: Turn, key: int) -> int:
     """Keep a turned frame's silhouette if the cache takes it. Gives where it starts, or -1."""
     masks, bands = work.silhouettes.masks, bands_of(turn, frame)
-    start = add(work.silhouettes, key, masks_of(turn, 0, turn.width + STRIP - 1)[0])
+    start = add(work.silhouettes, key, mask_count(turn))
     for column in range(0, turn.width if start >= 0 else 0, STRIP):
         (shown, solid), rows = masks_of(turn, start, column), 0
         for row in range(turn.height):

@@ -14,7 +14,9 @@ from ecs_tiles.jit.types import ArrayOf, Ints, Masks, Records, record
 from ecs_tiles.render.spans import STRIP
 from ecs_tiles.render.turning import Turn
 
-PLACES, WAYS, MASKS = 2**17, 4, 2**22
+PLACES, WAYS = 2**17, 4
+"""The entries of the hash table, and how many of them make a bucket."""
+MASKS = 2**22
 MASKS_A_FRAME = 2**15
 """The most that are added in drawing one frame, so that none stalls."""
 PATIENCE = 600
@@ -78,6 +80,12 @@ def add(kept: Silhouettes, key: int, count: int) -> int:
     counts[USED] += count
     counts[ALLOWANCE] -= count
     return start
+
+
+@inline
+def mask_count(turn: Turn) -> int:
+    """A silhouette has two masks for each row of each strip."""
+    return 2 * ((turn.width + STRIP - 1) // STRIP) * turn.height
 
 
 @inline

@@ -25,6 +25,9 @@ from ecs_tiles.render.strips import (
 )
 from ecs_tiles.render.turning import bands_of, row_mask, turn_of
 
+PREFETCHED_MASKS = 88
+"""Enough for a silhouette of 44 rows. A fixed number needs no branch."""
+
 
 @inline
 def most_spans(canvas: Canvas, command: Any, pose: Any) -> int:
@@ -41,7 +44,7 @@ def prefetch_silhouettes(work: Sampling, order: Ints, front: int) -> None:
     later, soon = min(order[max(front - 4, 0)], last), min(order[max(front - 2, 0)], last)
     prefetch(kept.entries, bucket_of(i64(work.poses[np.uint64(later)].key)))
     entry = find(kept, i64(work.poses[np.uint64(soon)].key))
-    for mask in range(0, 88, 8):
+    for mask in range(0, PREFETCHED_MASKS, 8):  # Eight fill a cache line.
         prefetch(kept.masks, entry.start + min(mask, entry.count))
 
 
@@ -59,15 +62,14 @@ def paint_turned(
     """Write the uncovered pixels that are opaque, and add the others to the `count` that wait."""
     frame, masks, key = atlas.frames[command["frame"]], work.silhouettes.masks, i64(pose.key)
     turn, known, first_pixel = turn_of(pose, frame), -1, i64(frame["pixels"])
-    if key:
+    if key:  # `known` is where its silhouette starts in `masks`, or -1.
         entry = find(work.silhouettes, key)
         known = (
             i64(entry.start) if entry.key == key else trace(work, atlas.pixels, frame, turn, key)
         )
     left = i64(command["left"]) + turn.left
-    for column in range(
-        max(-left, 0) // STRIP * STRIP, min(turn.width, canvas.width - left), STRIP
-    ):
+    first_column = max(-left, 0) // STRIP * STRIP
+    for column in range(first_column, min(turn.width, canvas.width - left), STRIP):
         strip, rows = clip(canvas, command, turn, column), 0
         shown, solid = masks_of(turn, known + strip.cut_top, column)
         prefetch_above(canvas, strip)

@@ -18,8 +18,10 @@ from ecs_tiles.components.script_steps import (
 )
 
 INSTANT = Signal, Face, LookAt, Despawn, Set, Release
+LONGEST_DIFF = 200
+"""A diff takes time by the square of its length, so longer scripts are narrowed down first."""
 REACH = 50
-"""A diff takes time by the square of its length, so it gets only so many steps to either side."""
+"""With no unique step to go by, this many to either side of the current one are compared."""
 
 
 def realign(script: Script) -> bool:
@@ -56,22 +58,19 @@ def place_in(new: Sequence[Hashable], old: Sequence[Hashable], index: int) -> tu
         return index, True
     if old[index:] == new[index - len(old) :]:
         return index + len(new) - len(old), True
-    if max(len(old), len(new)) > 4 * REACH:
+    if max(len(old), len(new)) > LONGEST_DIFF:
         was, now = _around(new, old, index)
         place, is_version = place_in(new[now], old[was], index - was.start)
         return now.start + place, is_version
     edits = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    for tag, start, stop, new_start, new_stop in edits:
-        if not start <= index < stop:
-            continue
-        if tag == "equal":
-            return new_start + index - start, True
-        if tag == "delete" or isinstance(old[index], type):
-            return new_start, False
-        kinds = (tuple(map(type, some)) for some in (new[new_start:new_stop], old[start:stop]))
-        place, is_version = place_in(*kinds, index - start)
-        return new_start + place, is_version
-    return len(new), False
+    tag, start, stop, new_start, new_stop = next(edit for edit in edits if index < edit[2])
+    if tag == "equal":
+        return new_start + index - start, True
+    if tag == "delete" or isinstance(old[index], type):
+        return new_start, False
+    kinds = (tuple(map(type, some)) for some in (new[new_start:new_stop], old[start:stop]))
+    place, is_version = place_in(*kinds, index - start)
+    return new_start + place, is_version
 
 
 def _around(new: Sequence[Hashable], old: Sequence[Hashable], index: int) -> tuple[slice, slice]:

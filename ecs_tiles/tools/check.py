@@ -137,14 +137,29 @@ def _routes(world: World) -> Iterator[str]:
 
 def _uncut_clothes(world: World) -> Iterator[str]:
     """Children with `share_frame` whose one frame is as large as their parent's whole sheet."""
-    for entity, (link, sprite) in world.query(Attached, Sprite):
+    entities = engine_of(world).entities
+    looks = entities.table(Sprite).shared
+
+    @cache
+    def frame_to_give(own_look: Any, parents_look: Any) -> list[int] | None:
+        with suppress(DataError):  # That is a fault of its own.
+            own, parents = (
+                read_sheet(Sprite(**dict(zip(looks.names, look, strict=True))))
+                for look in (own_look, parents_look)
+            )
+            is_uncut = isinstance(parents.picture, Path) and own.sheet.frame == measure(
+                parents.picture
+            )
+            if is_uncut and own.sheet.frame != parents.sheet.frame:
+                return list(parents.sheet.frame)
+        return None
+
+    for entity, (link, _) in world.query(Attached, Sprite):
         if link.share_frame and link.parent and world.has(link.parent, Sprite):
-            with suppress(DataError):  # That is a fault of its own.
-                own, its = read_sheet(sprite), read_sheet(world.get(link.parent, Sprite))
-                whole = isinstance(its.picture, Path) and measure(its.picture)
-                if its.sheet.frame != whole == own.sheet.frame:
-                    place, frame = _written(world, entity, Sprite, "sheet"), list(its.sheet.frame)
-                    yield f"{place}: it is drawn whole. Cut it as its parent's is: frame = {frame}."
+            pair = looks[entities.slot_of[entity]], looks[entities.slot_of[link.parent]]
+            if frame := frame_to_give(*pair):
+                place = _written(world, entity, Sprite, "sheet")
+                yield f"{place}: it is drawn whole. Cut it as its parent's is: frame = {frame}."
 
 
 def _unit_names(worlds: Worlds) -> set[str]:

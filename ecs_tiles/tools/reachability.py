@@ -233,6 +233,7 @@ def _doorway(world: World, entity: int) -> tuple[slice, slice]:
 
 
 def _fills_its_doorway(world: World, door: int, player: Body) -> bool:
+    """Whether a door's own Body keeps the player's feet out of the whole doorway."""
     if not (world.has(door, Body) and player.blocks and (own := world.get(door, Body)).blocks):
         return False
     tile = np.array(world.map.data.tile_size)
