@@ -16,14 +16,14 @@ def call_llvm(builder: Any, name: str, result: Any, values: list[Any]) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
-def _prefetch(typing: Any, array: Any, index: Any) -> Any:
+def _prefetch(locality: int) -> Callable[..., Any]:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
         address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
-        for_reading_soon = map(cgutils.int32_t, (0, 3, 1))
-        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), [address, *for_reading_soon])
+        for_reading = map(cgutils.int32_t, (0, locality, 1))
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), [address, *for_reading])
 
-    return numba.void(array, numba.int64), emit
+    return lambda typing, array, index: (numba.void(array, numba.int64), emit)
 
 
 def _i64(typing: Any, number: Any) -> Any:
@@ -45,8 +45,11 @@ def instruction(definition: Callable[..., Any], stand_in: F) -> F:
     return cast(F, numba.extending.intrinsic(definition)) if COMPILED else stand_in
 
 
-prefetch: Callable[[Any, Any], None] = instruction(_prefetch, lambda array, index: None)
+prefetch: Callable[[Any, Any], None] = instruction(_prefetch(3), lambda array, index: None)
 """Start fetching `array[index]` into the cache. Any index is safe."""
+
+prefetch_far: Callable[[Any, Any], None] = instruction(_prefetch(2), lambda array, index: None)
+"""Likewise, into the second-level cache. That is surer when many are fetched from main memory."""
 
 i64: Callable[[Any], int] = instruction(_i64, int)
 """Any number as an int64. `int` keeps a narrow type, for which each helper is compiled again."""

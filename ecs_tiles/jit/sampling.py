@@ -1,97 +1,181 @@
-"""Vector instructions that read a group of pixels along a slanting line through a picture.
+"""Vector instructions that paint scattered pixels from a turned picture.
 
-Each has a plain version, which states what it does and stands in when nothing is compiled.
+A *spot* is a pixel of a square, as `y * SIDE + x`. A *route* has the indexes of a group of pixels
+in a picture, and then those of their places on a canvas. Each instruction has a plain version,
+which states what it does and stands in when nothing is compiled.
 """
 
-from typing import Any
+from functools import partial
+from typing import Annotated, Any, NamedTuple
 
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
+from numpy.typing import NDArray
 
-from ecs_tiles.jit.intrinsics import call_llvm, instruction
-from ecs_tiles.jit.pixels import GROUP, LANES, address_of, group_at, repeated
-from ecs_tiles.jit.types import Pixels
+from ecs_tiles.jit.intrinsics import instruction
+from ecs_tiles.jit.pixels import (
+    GROUP,
+    LANES,
+    address_of,
+    group_at,
+    painted,
+    painted_group,
+    repeated,
+)
+from ecs_tiles.jit.types import ArrayOf, Bytes, Pixels
 
-HALVES = ir.VectorType(ir.IntType(16), LANES)
-"""A vector of 16-bit numbers, one for each pixel of a group."""
+SIDE = 64
+Spots = Annotated[NDArray[np.uint16], ArrayOf(np.uint16)]
+ROUTE = 2 * LANES
+"""How many indexes make a route."""
+
+_INT64 = ir.IntType(64)
+_HALVES = ir.VectorType(ir.IntType(16), LANES)
 
 
-def _locate_singly(
-    out: Pixels, at: int, u: int, v: int, u_step: int, v_step: int, width: int, height: int
-) -> None:
+class Mapping(NamedTuple):
+    """Which point (u, v) of a picture each spot shows, with 16 bits of fraction, and where."""
+
+    u: int
+    u_across: int
+    u_down: int
+    v: int
+    v_across: int
+    v_down: int
+    """Each at spot 0, what a step to the right adds to it, and what a step down does."""
+    source: int
+    width: int
+    height: int
+    """The index of the picture's first pixel, and its size."""
+    target: int
+    pitch: int
+    """The index of spot 0 on the canvas, and the length of the canvas's rows."""
+
+
+def _route_singly(routes: Pixels, at: int, spots: Spots, first: int, by: Mapping) -> None:
     for lane in range(LANES):
-        x, y = (u + lane * u_step) >> 16 & 0xFFFF, (v + lane * v_step) >> 16 & 0xFFFF
-        out[at + lane] = min(y, height - 1) * width + min(x, width - 1)
+        y, x = divmod(int(spots[first + lane]), SIDE)
+        u = (by.u + x * by.u_across + y * by.u_down) >> 16 & 0xFFFF
+        v = (by.v + x * by.v_across + y * by.v_down) >> 16 & 0xFFFF
+        routes[at + lane] = by.source + v * by.width + u if u < by.width and v < by.height else 0
+        routes[at + LANES + lane] = by.target + y * by.pitch + x
 
 
-def _locate(
-    _: Any, out: Any, at: Any, u: Any, v: Any, u_step: Any, v_step: Any, width: Any, height: Any
-) -> Any:
+def _router(checks: bool) -> Any:
     def generate(context: Any, code: Any, signature: Any, arguments: Any) -> None:
-        def texels(start: Any, step: Any, size: Any) -> Any:
-            steps = code.mul(repeated(code, step), GROUP(list(range(LANES))))
-            whole = _top_halves(code, code.add(repeated(code, start), steps))
-            last = code.sub(repeated(code, size, HALVES), HALVES(1))
-            return code.zext(code.select(code.icmp_unsigned("<", whole, last), whole, last), GROUP)
+        by = Mapping(*cgutils.unpack_tuple(code, arguments[4]))
+        own = code.load(group_at(context, code, signature, arguments, 2, _HALVES), align=2)
+        spots = code.zext(own, GROUP)
+        rows = code.udiv(spots, GROUP(SIDE))
 
-        x, y = texels(*arguments[2::2]), texels(*arguments[3::2])
-        pitch = code.zext(repeated(code, arguments[6], HALVES), GROUP)
+        def linear(start: Any, across: Any, down: Any) -> Any:
+            """A spot stands in for its x, so what its row adds to that comes off the step down."""
+            down = code.sub(down, code.mul(across, _INT64(SIDE)))
+            total = code.add(repeated(code, start), code.mul(spots, repeated(code, across)))
+            return code.add(total, code.mul(rows, repeated(code, down)))
+
+        u, v = (code.lshr(linear(*steps), GROUP(16)) for steps in (by[:3], by[3:6]))
+        width, height = repeated(code, by.width), repeated(code, by.height)
+        sources = code.add(code.add(repeated(code, by.source), u), code.mul(v, width))
+        if checks:
+            inside = code.and_(
+                code.icmp_unsigned("<", u, width), code.icmp_unsigned("<", v, height)
+            )
+            sources = code.select(inside, sources, GROUP(0))
         place = group_at(context, code, signature, arguments, 0)
-        code.store(code.add(code.mul(y, pitch), x), place, align=4)
+        code.store(sources, place, align=4)
+        code.store(linear(by.target, _INT64(1), by.pitch), code.gep(place, [_INT64(1)]), align=4)
 
-    return numba.void(out, *[numba.int64] * 7), generate
+    def declare(_: Any, routes: Any, at: Any, spots: Any, first: Any, by: Any) -> Any:
+        return numba.void(routes, numba.int64, spots, numba.int64, by), generate
 
-
-locate_group = instruction(_locate, _locate_singly)
-"""Write the indexes of the pixels from (u, v) on, which has 16 bits of fraction, as do its steps.
-
-A point outside the picture gets the index of some pixel within it.
-"""
+    return instruction(declare, _route_singly)
 
 
-def _gather_singly(out: Pixels, at: int, pixels: Pixels, first: int) -> None:
-    out[at : at + LANES] = pixels[first:][out[at : at + LANES]]
+route_any = _router(checks=True)
+"""Write the route of a group of spots. One that lies outside the picture gets the index 0."""
+
+route_group = _router(checks=False)
+"""A quicker `route_any`, for spots that are known to lie within the picture."""
 
 
-def _gather(_: Any, out: Any, at: Any, pixels: Any, first: Any) -> Any:
+def _follow_singly(
+    canvas: Pixels, pixels: Pixels, routes: Pixels, at: int, color: int, paints: bool
+) -> None:
+    sources, targets = routes[at : at + ROUTE].reshape(2, LANES)
+    pairs = zip(pixels[sources].tolist(), canvas[targets].tolist(), strict=True)
+    canvas[targets] = [painted(own, behind, color) if paints else own for own, behind in pairs]
+
+
+def _ends(context: Any, code: Any, signature: Any, arguments: Any) -> tuple[list[Any], list[Any]]:
+    """The addresses of a route's sources and targets. The arguments are `_follow_singly`'s."""
+    route = address_of(context, code, signature, arguments, 2)
+    indexes = [code.load(code.gep(route, [_INT64(place)])) for place in range(ROUTE)]
+
+    def addresses(array: int, own: list[Any]) -> list[Any]:
+        data = context.make_array(signature.args[array])(context, code, arguments[array]).data
+        return [code.gep(data, [code.zext(index, _INT64)]) for index in own]
+
+    return addresses(1, indexes[:LANES]), addresses(0, indexes[LANES:])
+
+
+def follow_route(tint: bool, blend: bool) -> Any:
+    """An instruction that paints a route's pixels. One that is in it twice is painted once."""
+
     def generate(context: Any, code: Any, signature: Any, arguments: Any) -> None:
-        group, picture = (address_of(context, code, signature, arguments, at) for at in (0, 2))
-        int64 = ir.IntType(64)
-        places = [code.gep(group, [int64(lane)]) for lane in range(LANES)]
-        indexes = [code.zext(code.load(place), int64) for place in places]
-        found = [code.load(code.gep(picture, [index])) for index in indexes]
-        for pixel, place in zip(found, places, strict=True):
-            code.store(pixel, place)
+        def gather(places: list[Any]) -> Any:
+            group = GROUP(None)
+            for lane, place in enumerate(places):
+                group = code.insert_element(group, code.load(place), _INT64(lane))
+            return group
 
-    return numba.void(out, numba.int64, pixels, numba.int64), generate
+        sources, targets = _ends(context, code, signature, arguments)
+        result = painted_group(code, gather(sources), gather(targets), arguments[4], tint, blend)
+        for lane, target in enumerate(targets):
+            code.store(code.extract_element(result, _INT64(lane)), target)
 
+    def declare(_: Any, canvas: Any, pixels: Any, routes: Any, at: Any, color: Any) -> Any:
+        return numba.void(canvas, pixels, routes, numba.int64, numba.int64), generate
 
-gather_group = instruction(_gather, _gather_singly)
-"""Replace a group of indexes by their pixels, in the picture that starts at `first`."""
-
-
-def _alpha_bits_singly(pixels: Pixels, at: int) -> np.uint64:
-    alphas = pixels[at : at + LANES] >> 24
-    return np.uint64(sum(1 << int(bit) for bit in np.flatnonzero([alphas > 0, alphas == 255])))
+    return instruction(declare, partial(_follow_singly, paints=tint or blend))
 
 
-def _alpha_bits(_: Any, pixels: Any, at: Any) -> Any:
+def _copy_alphas_singly(alphas: Bytes, pixels: Pixels, routes: Pixels, at: int) -> None:
+    sources, targets = routes[at : at + ROUTE].reshape(2, LANES)
+    alphas[targets] = pixels[sources] >> 24
+
+
+def _copy_alphas(_: Any, alphas: Any, pixels: Any, routes: Any, at: Any) -> Any:
+    def generate(context: Any, code: Any, signature: Any, arguments: Any) -> None:
+        sources, targets = _ends(context, code, signature, arguments)
+        found = [code.lshr(code.load(source), GROUP.element(24)) for source in sources]
+        for alpha, target in zip(found, targets, strict=True):
+            code.store(code.trunc(alpha, ir.IntType(8)), target)
+
+    return numba.void(alphas, pixels, routes, numba.int64), generate
+
+
+copy_alphas = instruction(_copy_alphas, _copy_alphas_singly)
+"""Follow a route with only the pixels' alphas."""
+
+
+def _alpha_masks_singly(alphas: Bytes, at: int) -> tuple[np.uint64, np.uint64]:
+    row = alphas[at : at + SIDE]
+    shown, solid = np.packbits([row > 0, row == 255], bitorder="little").view("<u8")
+    return shown, solid
+
+
+def _alpha_masks(_: Any, alphas: Any, at: Any) -> Any:
     def generate(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
-        place = group_at(context, code, signature, arguments, 0)
-        tops = _top_halves(code, code.load(place, align=4))
-        shown, solid = (code.icmp_unsigned(">=", tops, HALVES(least)) for least in (0x100, 0xFF00))
-        weights = [HALVES([1 << first + lane for lane in range(LANES)]) for first in (0, LANES)]
-        bits = code.or_(*map(code.select, (shown, solid), weights, [HALVES(0)] * 2))
-        total = call_llvm(code, "llvm.vector.reduce.add.v8i16", HALVES.element, [bits])
-        return code.zext(total, ir.IntType(64))
+        octets = ir.VectorType(ir.IntType(8), SIDE)
+        row = code.load(group_at(context, code, signature, arguments, 0, octets), align=1)
+        flags = [code.icmp_unsigned(">=", row, octets(least)) for least in (1, 255)]
+        return cgutils.pack_array(code, [code.bitcast(each, _INT64) for each in flags])
 
-    return numba.uint64(pixels, numba.int64), generate
+    return numba.types.UniTuple(numba.uint64, 2)(alphas, numba.int64), generate
 
 
-alpha_bits = instruction(_alpha_bits, _alpha_bits_singly)
-"""A bit for each pixel of a group that shows at all, and above those one for each opaque pixel."""
-
-
-def _top_halves(code: Any, numbers: Any) -> Any:
-    return code.trunc(code.lshr(numbers, GROUP(16)), HALVES)
+alpha_masks = instruction(_alpha_masks, _alpha_masks_singly)
+"""Of `SIDE` alphas, a bit for each that shows at all, and a bit for each that is opaque."""

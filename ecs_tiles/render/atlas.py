@@ -115,7 +115,7 @@ class Atlas:
 
 
 def _allocate(frames: Frames, pixels: int, masks: int) -> AtlasArrays:
-    # Pixels are read in whole groups, so there is some slack before the frames and after them.
+    # Pixels are read in whole groups, so some clear ones lie before the frames and after them.
     padded = np.zeros(pixels + 2 * LANES, np.uint32)
     return AtlasArrays(frames, padded, np.zeros(masks, np.uint64), np.zeros(masks, np.uint64))
 

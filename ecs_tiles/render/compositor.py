@@ -16,6 +16,7 @@ from ecs_tiles.jit.pixels import LANES
 from ecs_tiles.jit.types import Ints, Pixels2D
 from ecs_tiles.render.atlas import Atlas, AtlasArrays
 from ecs_tiles.render.draw_commands import DrawCommands
+from ecs_tiles.render.routes import copy_lagging, paint_deferred
 from ecs_tiles.render.sampler import Sampler, Sampling
 from ecs_tiles.render.spans import STRIP, copy_span, paint_span
 from ecs_tiles.render.strips import (
@@ -28,7 +29,7 @@ from ecs_tiles.render.strips import (
     prefetch_above,
     uncovered,
 )
-from ecs_tiles.render.turned_strips import most_spans, paint_turned, prefetch_silhouettes
+from ecs_tiles.render.turned_frames import look_ahead, most_spans, paint_turned
 from ecs_tiles.render.turning import Turning
 
 WAITING_SPANS = 2**18
@@ -77,7 +78,7 @@ class Compositor:
         if len(self._covered) < (words := (width // STRIP + 2) * height):
             self._covered = np.zeros(words, np.uint64)
         target = Canvas(pixels, top, width, height, self._covered[:words], step)
-        effects = turning and self._sampler.begin(turning, height)
+        effects = turning and self._sampler.begin(turning, width, height)
         commands = np.ascontiguousarray(commands)
         _paint(target, self.atlas.arrays, commands, order, self._waiting, effects)
         if tiny:
@@ -105,11 +106,14 @@ def _paint(
     # From the front for as long as there is room for translucent spans to wait, then from the back.
     back, front, count, may_wait = 0, len(order), i64(0), True
     while back < front:
-        prefetch(commands, order[max(front - 12, 0)])
+        later = order[max(front - 12, 0)]
+        prefetch(commands, later)
+        if effects is not None:  # A record may lie across two lines of the processor's cache.
+            prefetch(commands, later + 1)
+            prefetch(effects.poses, later)
+            prefetch(effects.poses, later + 1)
         index = order[front - 1 if may_wait else back]
         command = commands[index]
-        if effects is not None:
-            prefetch(effects.poses, order[max(front - 12, 0)])
         if 0 <= command["frame"] < len(atlas.frames) and command["opacity"] > 0:
             frame = atlas.frames[command["frame"]]
             needed = i64((frame["width"] // STRIP + 1) * frame["height"])
@@ -120,27 +124,22 @@ def _paint(
                 continue
             if not command["turned"]:
                 count = _paint_plain(canvas, atlas, command, frame, may_wait, waiting, count)
-            elif effects is not None and needed and frame["width"]:
-                pose = effects.poses[index]
-                prefetch_silhouettes(effects, order, front)
+            elif effects is not None and needed:
+                pose, found = effects.poses[index], look_ahead(effects, order, front)
                 count = paint_turned(
-                    canvas, atlas, effects, command, pose, may_wait, waiting, count
+                    canvas, atlas, effects, command, pose, found, may_wait, waiting, count
                 )
         back, front = back + (not may_wait), front - may_wait
 
+    if effects is not None:
+        copy_lagging(canvas.pixels, atlas.pixels, effects)
     for index in range(count - 1, -1, -1):
         span = waiting[np.uint64(index)]
-        source, pixels = i64(span["source"]), atlas.pixels
-        if effects is not None:
-            source, pixels = abs(source), effects.translucent if source < 0 else pixels
-            soon = waiting[np.uint64(max(index - 16, 0))]
-            prefetch(effects.translucent, -soon["source"])
-            prefetch(canvas.pixels, soon["target"])
-            prefetch(canvas.pixels, soon["target"] + LANES - 1)
-            prefetch(waiting, index - 40)
-        paint_span(
-            canvas.pixels, i64(span["target"]), pixels, source, span["chosen"], span["color"]
-        )
+        if effects is not None and not span["chosen"]:
+            paint_deferred(canvas.pixels, atlas.pixels, effects, waiting, index)
+        else:
+            target, source = i64(span["target"]), i64(span["source"])
+            paint_span(canvas.pixels, target, atlas.pixels, source, span["chosen"], span["color"])
 
 
 @inline

@@ -6,7 +6,7 @@ import numpy as np
 
 from ecs_tiles.ecs.system import Resources
 from ecs_tiles.jit.types import Records, Slots
-from ecs_tiles.physics.families import Families
+from ecs_tiles.physics.families import KIN, Families
 from ecs_tiles.physics.nearby import Nearby, Region
 from ecs_tiles.physics.placement import Placement
 from ecs_tiles.render.draw_commands import DRAW_COMMAND
@@ -19,6 +19,7 @@ GRID_FROM = 20_000
 """With fewer units than this, culling each is quicker than asking the grid."""
 LONGEST_STEP = 256
 """Between ticks, a unit whose step ends more than this many pixels out of view may be culled."""
+NO_KIN = np.zeros(0, KIN)
 
 
 class Listed(NamedTuple):
@@ -47,13 +48,13 @@ class DrawList:
             self._candidates, self._owners = np.zeros((2, room), np.int64)
         if first:  # Records are copied much faster as bytes.
             self._commands[:first].view(np.uint8)[:] = scenery.view(np.uint8)
-        kin, effects, turning, has_children = None, None, None, self._families.table.size > 0
-        if has_children or sprites.has_effects:
-            kin = self._families.kin()
-            effects = Effects(kin, self._poses[first:])
+        kin = self._families.kin() if self._families.table.size else None
+        effects, turning = None, None
+        if kin is not None or sprites.has_effects:
+            effects = Effects(NO_KIN if kin is None else kin, self._poses[first:])
             turning = Turning(self._poses, sprites.sheets.releases) if sprites.has_effects else None
         out = Listing(self._candidates[:end], self._commands[first:], self._owners)
-        units = self._places(), self._actors(), sprites.art(kin if has_children else None)
+        units = self._places(), self._actors(), sprites.art(kin)
         count = first + list_sprites(view, *units, effects, out, self._ask_grid(view))
         return Listed(self._commands[:count], turning, self._owners)
 

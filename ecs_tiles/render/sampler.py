@@ -1,106 +1,110 @@
-"""Reading the pixels of a turned frame from the plain one, a group at a time.
+"""Finding where in a plain frame the chosen pixels of a turned one are.
 
-Turned rows leave the processor no pattern to predict. So the groups that a strip needs are first
-listed, and each stage is then one loop over that list, with no branch that depends on a pixel.
+In a crowd only a few pixels of each row show. So they are first packed into one list, which is then
+worked through in full groups, with no branch that depends on a pixel.
 """
 
+from functools import partial
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from ecs_tiles.jit.intrinsics import i64
-from ecs_tiles.jit.kernel import inline, subroutine
-from ecs_tiles.jit.pixels import LANES, first_set_bit
-from ecs_tiles.jit.sampling import alpha_bits, gather_group, locate_group
-from ecs_tiles.jit.types import ArrayOf, Pixels, Records, record
-from ecs_tiles.render.silhouettes import SilhouetteCache, Silhouettes, add, mask_count, masks_of
-from ecs_tiles.render.spans import STRIP
-from ecs_tiles.render.turning import FRACTION, SMALL, Poses, Turn, Turning, bands_of, row_mask
+from ecs_tiles.jit.kernel import inline
+from ecs_tiles.jit.pixels import LANES, copy_pixels, first_set_bit
+from ecs_tiles.jit.sampling import ROUTE, SIDE, Mapping, Spots
+from ecs_tiles.jit.types import ArrayOf, Bytes, Ints, Pixels, Records, record
+from ecs_tiles.render.silhouettes import SilhouetteCache, Silhouettes
+from ecs_tiles.render.turning import Poses, Turning
 
-GROUP = record(("wanted", np.uint64), ("row", np.int32), ("x", np.int32))
-"""Some pixels of a strip's row. Once it is located, they are within `LANES` from `x` on."""
-WHOLE_GROUP = 2**LANES - 1
+ROW = record(("chosen", np.uint64), ("spot", np.int64))
+"""Some pixels of a patch's row. Bit 0 stands for the `spot`."""
+Rows = Annotated[Records, ArrayOf(ROW)]
+RUN = 16
+"""The most spots that are listed in one step."""
+LAG = 4
+"""A route is followed so many groups after it is written, so that the two kinds of work overlap."""
+AHEAD = 2
+"""A silhouette is looked up so many commands before it is needed. Both are powers of two."""
 
 
 class Sampling(NamedTuple):
     poses: Poses
     silhouettes: Silhouettes
-    groups: Annotated[Records, ArrayOf(GROUP)]
-    samples: Pixels
-    """The pixels of each of the `groups`, from its `start_of` on."""
-    translucent: Pixels
-    """Likewise, those of each waiting span."""
+    found: Ints
+    """A ring of the entries at which the next commands' silhouettes probably are."""
+    rows: Rows
+    more_rows: Rows
+    spots: Spots
+    every_spot: Spots
+    alphas: Bytes
+    """By spot, for tracing."""
+    routes: Pixels
+    """Those that are followed before their patch is done."""
+    lagging_routes: Pixels
+    lagged: Ints
+    """A ring of those that are only copied, and how many have gone into it."""
+    waiting_routes: Pixels
+    """One for each waiting span."""
 
 
 class Sampler:
     """One compositor's working memory for turned frames."""
 
     def __init__(self, spans: int) -> None:
-        self._silhouettes, self._rows = SilhouetteCache(), -1
-        self._translucent = np.empty((spans + 2) * LANES, np.uint32)
+        area, self._silhouettes = SIDE * SIDE, SilhouetteCache()
+        self._sampling = partial(
+            Sampling,
+            found=np.zeros(AHEAD, np.int64),
+            rows=np.zeros(area // 2 + 1, ROW),
+            more_rows=np.zeros(area // 2 + 1, ROW),
+            spots=np.zeros(area + RUN, np.uint16),
+            every_spot=np.arange(area + RUN, dtype=np.uint16),
+            alphas=np.zeros(area, np.uint8),
+            routes=np.zeros(LAG * ROUTE, np.uint32),
+            lagging_routes=np.zeros(LAG * ROUTE, np.uint32),
+            lagged=np.zeros(1, np.int64),
+            waiting_routes=np.empty(spans * ROUTE, np.uint32),
+        )
 
-    def begin(self, turning: Turning, height: int) -> Sampling:
-        if self._rows < height:
-            self._rows = max(height, 2 * SMALL + 2)
-            self._groups = np.zeros(self._rows * STRIP // LANES + 2, GROUP)
-            self._samples = np.zeros(len(self._groups) * LANES, np.uint32)
-        kept = self._silhouettes.begin_frame(turning.version)
-        return Sampling(turning.poses, kept, self._groups, self._samples, self._translucent)
-
-
-@inline
-def start_of(group: int) -> int:
-    """Where a group's samples start. `paint_span` needs one group of slack before the first."""
-    return (group + 1) * LANES
-
-
-@inline
-def list_row(work: Sampling, count: int, row: int, wanted: Any) -> int:
-    """Add a row to the `count` that are listed, unless none of it is wanted."""
-    group = work.groups[np.uint64(count)]
-    group.wanted, group.row = wanted, row
-    return int(count + (wanted != 0))
+    def begin(self, turning: Turning, width: int, height: int) -> Sampling:
+        kept = self._silhouettes.begin_frame(turning.version, width, height)
+        return self._sampling(turning.poses, kept)
 
 
 @inline
-def locate(work: Sampling, frame: Any, turn: Turn, left: int, top: int, count: int) -> int:
-    """Split the listed rows into groups, ready for `gather_group`, and count those.
-
-    The rows are counted from `left` and `top` in the turn's box. Within one of its strips, steps
-    have only 16 bits of fraction, which suits vector instructions.
-    """
-    coarser, cut = FRACTION - 16, left % STRIP
-    u_step = turn.u_across + (1 << coarser - 1) >> coarser
-    v_step = turn.v_across + (1 << coarser - 1) >> coarser
-    u = turn.u + top * turn.u_down + (left - cut) * turn.u_across + (cut * u_step << coarser)
-    v = turn.v + top * turn.v_down + (left - cut) * turn.v_across + (cut * v_step << coarser)
-    width, height, index = i64(frame["width"]), i64(frame["height"]), 0
-    while index < count:
-        group = work.groups[np.uint64(index)]
-        wanted, row, x = group.wanted, i64(group.row), first_set_bit(group.wanted)
-        group.wanted, group.x = wanted >> np.uint64(x) & np.uint64(WHOLE_GROUP), x
-        count = list_row(work, count, row, wanted & ~np.uint64(WHOLE_GROUP) << np.uint64(x))
-        own_u = (u + row * turn.u_down >> coarser) + x * u_step
-        own_v = (v + row * turn.v_down >> coarser) + x * v_step
-        locate_group(work.samples, start_of(index), own_u, own_v, u_step, v_step, width, height)
-        index += 1
-    return count
+def place_in_ring(group: int) -> int:
+    return (group & LAG - 1) * ROUTE
 
 
-@subroutine
-def trace(work: Sampling, pixels: Pixels, frame: Any, turn: Turn, key: int) -> int:
-    """Keep a turned frame's silhouette if the cache takes it. Gives where it starts, or -1."""
-    masks, bands = work.silhouettes.masks, bands_of(turn, frame)
-    start = add(work.silhouettes, key, mask_count(turn))
-    for column in range(0, turn.width if start >= 0 else 0, STRIP):
-        (shown, solid), rows = masks_of(turn, start, column), 0
-        for row in range(turn.height):
-            masks[shown + row] = masks[solid + row] = 0
-            rows = list_row(work, rows, row, row_mask(bands, row, column))
-        for index in range(locate(work, frame, turn, column, 0, rows)):
-            gather_group(work.samples, start_of(index), pixels, i64(frame["pixels"]))
-            group, bits = work.groups[index], alpha_bits(work.samples, start_of(index))
-            row, x = i64(group.row), np.uint64(group.x)
-            masks[shown + row] |= (bits & group.wanted) << x
-            masks[solid + row] |= (bits >> np.uint64(LANES) & group.wanted) << x
-    return start
+@inline
+def list_row(rows: Rows, count: int, spot: int, chosen: Any) -> int:
+    """Add a row to the `count` that are listed, unless none of it is chosen."""
+    row = rows[np.uint64(count)]
+    row.chosen, row.spot = chosen, spot
+    return int(count + (chosen != 0))
+
+
+@inline
+def list_spots(work: Sampling, rows: Rows, count: int) -> int:
+    """List some rows' pixels in `spots`, and count the groups. The last spot fills them up."""
+    index = total = last = i64(0)
+    while index < count:  # Each step takes one run of a row, and puts the rest at the end.
+        row = rows[np.uint64(index)]
+        gap = first_set_bit(row.chosen)
+        spot, chosen = row.spot + gap, row.chosen >> np.uint64(gap)
+        length = first_set_bit(~chosen | np.uint64(1 << RUN))
+        copy_pixels(work.spots, total, work.every_spot, spot, RUN)
+        count = list_row(rows, count, spot + length, chosen >> np.uint64(length))
+        index, total, last = index + 1, total + length, spot + length - 1
+    for lane in range(LANES):
+        work.spots[np.uint64(total + lane)] = last
+    return (total + LANES - 1) // LANES
+
+
+@inline
+def mapping_of(patch: Any, frame: Any, target: int, pitch: int) -> Mapping:
+    u = i64(patch.u), i64(patch.u_across), i64(patch.u_down)
+    v = i64(patch.v), i64(patch.v_across), i64(patch.v_down)
+    picture = i64(frame["pixels"]), i64(frame["width"]), i64(frame["height"])
+    return Mapping(*(u + v + picture + (target, pitch)))

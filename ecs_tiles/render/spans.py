@@ -50,6 +50,3 @@ The canvas has at least `LANES` pixels, and `pixels` has `LANES` to spare on eac
 
 copy_span = _span_painter(blend=False)
 """A quicker `paint_span` for when the chosen pixels and `color` are all opaque."""
-
-copy_group = paint_group(tint=False, blend=False)
-"""A quicker `copy_span` for the colour `PLAIN`, and one group that is wholly on the canvas."""

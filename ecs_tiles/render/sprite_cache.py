@@ -32,6 +32,8 @@ class SpriteCache:
         """No picture extends further than this from its unit's feet, in pixels."""
         self.has_effects = False
         """Whether any Sprite is turned or scaled."""
+        self._largest = 0
+        """The longest side of a frame among the `first_runs`."""
         self._playing = np.zeros(0, np.int32)
         self._entities, self._sprites = entities, entities.table(Sprite)
         self._records = Access(entities, Read[Sprite])
@@ -60,12 +62,22 @@ class SpriteCache:
             sheets.release_unwanted()
             self._releases = sheets.releases
             self.first_runs = np.full(len(shared.values), UNUSED, np.int32)
+            self._largest = 0
             self._changes.reset()
         if not self._changes.pending():
             return
-        offset, scale, self.has_effects = survey(
+        offset, scale, self.has_effects, any_wanted = survey(
             sprites.has[: entities.end], self._records(), self.first_runs
         )
+        if any_wanted:
+            self._bake_wanted()
+        # A child may take on its parent's offset and scale, and a turned frame reaches further.
+        growth = 1.25 * scale * scale if self.has_effects else 1
+        self.reach = float(2 * offset + self._largest * growth + 2)
+        self._changes.take()  # Only now: a sheet that could not be read is tried again.
+
+    def _bake_wanted(self) -> None:
+        sheets, shared = self.sheets, self._sprites.shared
         wanted = np.flatnonzero(self.first_runs == WANTED)
         self.first_runs[wanted] = UNUSED
         for index in wanted.tolist():
@@ -73,11 +85,7 @@ class SpriteCache:
                 sprite = Sprite(**dict(zip(shared.names, key or (), strict=True)))
                 sheets.add(key, read_sheet(sprite))
             self.first_runs[index] = sheets.baked[key].first_run
-        largest = max(sheets.runs[side].max(initial=0) for side in ("width", "height"))
-        # A child may take on its parent's offset and scale, and a turned frame reaches further.
-        growth = 1.25 * scale * scale if self.has_effects else 1
-        self.reach = float(2 * offset + largest * growth + 2)
-        self._changes.take()  # Only now: a sheet that could not be read is tried again.
+            self._largest = max(self._largest, *sheets.baked[key].sheet.frame)
 
     def art(self, kin: Kin | None) -> Art:
         entities = self._entities
@@ -101,18 +109,20 @@ class SpriteCache:
 
 
 @kernel
-def survey(has: Flags, sprites: Read[Sprite], first_runs: Int32s) -> tuple[float, float, bool]:
+def survey(
+    has: Flags, sprites: Read[Sprite], first_runs: Int32s
+) -> tuple[float, float, bool, bool]:
     """Mark the sheets that are newly in use as `WANTED`.
 
-    Gives the largest offset and scale, and whether any is turned or scaled.
+    Gives the largest offset and scale, whether any is turned or scaled, and whether any is wanted.
     """
-    largest, scale, has_effects = 0.0, 1.0, False
+    largest, scale, has_effects, any_wanted = 0.0, 1.0, False, False
     for slot in range(len(has)):
         if has[slot]:
             sprite = sprites[slot]
             if 0 <= sprite.shared < len(first_runs) and first_runs[sprite.shared] == UNUSED:
-                first_runs[sprite.shared] = WANTED
+                first_runs[sprite.shared], any_wanted = WANTED, True
             offset = abs(sprite.offset_x) + abs(sprite.offset_y)
             largest, scale = fmax(largest, offset), fmax(scale, sprite.scale)
             has_effects |= sprite.aims | (sprite.angle != 0) | (sprite.scale != 1)
-    return largest, fmin(scale, LARGEST_SCALE), has_effects
+    return largest, fmin(scale, LARGEST_SCALE), has_effects, any_wanted

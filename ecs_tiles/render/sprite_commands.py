@@ -25,7 +25,7 @@ from ecs_tiles.render.playback import (
     is_walking,
     walk_phase,
 )
-from ecs_tiles.render.turning import Poses, direction_of, set_pose
+from ecs_tiles.render.turning import Poses, set_pose
 
 EFFECTS = "effects"
 """The feature of worlds that have turned or scaled Sprites, or children."""
@@ -69,6 +69,7 @@ class Art(NamedTuple):
 
 class Effects(NamedTuple):
     kin: Kin
+    """Empty if no unit is a child."""
     poses: Poses
 
 
@@ -96,14 +97,16 @@ def list_sprites(
     count = 0
     for index in range(listed if listed >= 0 else list_nearby(view, places, out.candidates)):
         slot = root = i64(out.candidates[index])
-        if effects is not None:  # A family is listed together, when its root comes up.
+        if effects is not None and len(
+            effects.kin
+        ):  # A family is listed together, when its root comes up.
             slot *= not effects.kin[root].root
             while effects.kin[slot].before:
                 slot = i64(effects.kin[slot].before)
         while slot:
             if make_command(view, places, units, art, effects, root, slot, out.commands, count):
                 out.owners[count], count = slot, count + 1
-            slot = 0 if effects is None else i64(effects.kin[slot].after)
+            slot = i64(effects.kin[slot].after) if effects is not None and len(effects.kin) else 0
     return count
 
 
@@ -220,7 +223,8 @@ def make_command(
     if effects is not None:
         aims = sprite.aims | units.sprite[model].aims
         turns = aims | (look.angle != 0) | (look.scale != 1)
-        width, height = scaled(width, look.scale), scaled(height, look.scale)
+        if look.scale != 1:
+            width, height = scaled(width, look.scale), scaled(height, look.scale)
     left, top, margin = x - width // 2, y - height, (max(width, height) // 2 + 1) * turns
     in_view = (
         -width - margin < left < view.width + margin
@@ -235,11 +239,8 @@ def make_command(
     command["opacity"], command["flash"] = as_byte(look.opacity), as_byte(look.flash)
     command["frame"] = frame = pick_frame(units, art, slot, model, first, view.time)
     if effects is not None and turns:
-        cos, sin = direction_of(look.angle)
-        if aims:
-            to_x, to_y = heading_of(units, root, model)
-            cos, sin = cos * to_x - sin * to_y, sin * to_x + cos * to_y
-        set_pose(effects.poses[index], frame, run, width, height, cos, sin)
+        angle = look.angle + (heading_of(units, root, model) if aims else 0.0)
+        set_pose(effects.poses[index], frame, run, width, height, angle)
     return i64(command["opacity"]) > 0
 
 
@@ -255,14 +256,13 @@ def as_byte(share: float) -> int:
 
 
 @inline
-def heading_of(units: Actors, root: int, slot: int) -> tuple[float, float]:
-    """A unit vector along its Velocity or, once it has stopped, the last that it had."""
+def heading_of(units: Actors, root: int, slot: int) -> float:
+    """The angle of its Velocity in degrees or, once it has stopped, the last that it had."""
     slot = slot if units.has_velocity[slot] else root
     velocity, gait = units.velocity[slot], units.gait[slot]
     moves = units.has_velocity[slot] and (velocity.x != 0 or velocity.y != 0)
     x, y = (velocity.x, velocity.y) if moves else (gait.x, gait.y)
-    length = math.sqrt(x * x + y * y)
-    return (x / length, y / length) if 0 < length < np.inf else (1.0, 0.0)
+    return math.degrees(math.atan2(y, x)) if 0 < abs(x) + abs(y) < np.inf else 0.0
 
 
 @inline

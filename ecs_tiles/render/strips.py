@@ -11,9 +11,9 @@ from ecs_tiles.render.draw_commands import color_of
 from ecs_tiles.render.spans import STRIP
 
 SPAN = record(
-    ("chosen", np.uint64),
+    ("chosen", np.uint64),  # 0 stands for pixels of a turned frame, which have a route instead.
     ("color", np.int64),
-    ("source", np.int32),  # In the atlas or, if negated, among the samples of turned frames.
+    ("source", np.int32),
     ("target", np.uint32),
 )
 """Translucent pixels of one row, which wait for what is behind them."""
@@ -42,9 +42,10 @@ class Strip(NamedTuple):
     cut_left: np.uint64
     cut_top: int
     """How many pixels and rows are off the canvas."""
-    cover: int
+    near: int
+    far: int
     shift: np.uint64
-    """It starts at bit `shift` of `covered[cover]`, and may run on into the next strip."""
+    """It starts at bit `shift` of `covered[near]`, and ends in `covered[far]`."""
 
 
 @inline
@@ -56,24 +57,39 @@ def clip(canvas: Canvas, command: Any, box: Any, column: int) -> Strip:
     width = min(left + min(i64(box.width) - column, STRIP), canvas.width) - x
     height = min(top + i64(box.height), canvas.height) - y if width > 0 else 0
     first = -(canvas.top + y) % canvas.step if canvas.step > 1 else 0
-    target, cover = y * canvas.width + x, x // STRIP * canvas.height + y
+    color, target = color_of(command), y * canvas.width + x
+    near, far = x // STRIP * canvas.height + y, (x + STRIP - 1) // STRIP * canvas.height + y
     cut_left, shift = np.uint64(x - left), np.uint64(x % STRIP)
-    return Strip(width, height, first, color_of(command), target, cut_left, y - top, cover, shift)
+    return Strip(width, height, first, color, target, cut_left, y - top, near, far, shift)
+
+
+@inline
+def uncut(strip: Strip) -> Strip:
+    """The same strip, where it is known to have its full width and every row."""
+    _, height, _, color, target, _, cut_top, near, far, shift = strip
+    return Strip(STRIP, height, 0, color, target, np.uint64(0), cut_top, near, far, shift)
 
 
 @inline
 def uncovered(canvas: Canvas, strip: Strip, row: int) -> np.uint64:
-    near, far = np.uint64(strip.cover + row), np.uint64(strip.cover + canvas.height + row)
-    rest = np.uint64(63) - strip.shift  # A shift by 64 has to be made in two.
-    covered = canvas.covered[near] >> strip.shift | canvas.covered[far] << np.uint64(1) << rest
-    return np.uint64(~covered & ~np.uint64(0) >> np.uint64(STRIP - strip.width & STRIP - 1))
+    near = canvas.covered[np.uint64(strip.near + row)] >> strip.shift
+    far = canvas.covered[np.uint64(strip.far + row)] << _rest(i64(strip.shift))
+    return np.uint64(~(near | far) & ~np.uint64(0) >> _rest(strip.width))
 
 
 @inline
 def cover(canvas: Canvas, strip: Strip, row: int, solid: Any) -> None:
-    near, far = np.uint64(strip.cover + row), np.uint64(strip.cover + canvas.height + row)
-    canvas.covered[near] |= solid << strip.shift
-    canvas.covered[far] |= solid >> np.uint64(1) >> np.uint64(63) - strip.shift
+    near, far, covered = np.uint64(strip.near + row), np.uint64(strip.far + row), canvas.covered
+    covered[near], covered[far] = (  # Both are read first, in case they are the same one.
+        covered[near] | solid << strip.shift,
+        covered[far] | solid >> _rest(i64(strip.shift)),
+    )
+
+
+@inline
+def _rest(bits: int) -> np.uint64:
+    """How many more bits would fill a whole number of masks."""
+    return np.uint64(-bits & STRIP - 1)
 
 
 @inline

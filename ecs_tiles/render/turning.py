@@ -8,12 +8,10 @@ import numpy as np
 from ecs_tiles.jit.intrinsics import fmax, fmin, i64
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.types import ArrayOf, Records, record
-from ecs_tiles.portable import cos_sin
 
 POSE = record(
     ("key", np.int64),  # The same for poses that look the same, or 0 for a large one.
-    ("to_x", np.float32),  # Which way the frame's x axis points.
-    ("to_y", np.float32),
+    ("angle", np.float64),  # In radians, clockwise.
     ("width", np.int32),  # Of the frame once it is scaled,
     ("height", np.int32),
     ("plain_width", np.int16),  # and before.
@@ -29,8 +27,6 @@ FRACTION = 32
 ONE = 1 << FRACTION
 SAMPLING_ERROR = ONE // 2000
 """The most by which the sampler's coarser steps can miss a point."""
-
-DEGREES = np.array([cos_sin(angle) for angle in range(361)])
 
 
 class Turning(NamedTuple):
@@ -58,35 +54,23 @@ class Turn(NamedTuple):
 
 
 @inline
-def direction_of(degrees: float) -> tuple[float, float]:
-    """The cosine and sine, to seven digits. It is quick, and the same on every processor."""
-    degrees = degrees - np.floor(degrees * (1 / 360)) * 360 if abs(degrees) < 1e15 else 0.0
-    whole = np.uint64(min(max(i64(degrees + 0.5), 0), 360))
-    rest, cos, sin = (degrees - whole) * (math.pi / 180), DEGREES[whole, 0], DEGREES[whole, 1]
-    nearly_one = 1 - rest * rest / 2
-    return cos * nearly_one - sin * rest, sin * nearly_one + cos * rest
-
-
-@inline
-def set_pose(
-    pose: Any, frame: int, run: Any, width: int, height: int, to_x: float, to_y: float
-) -> None:
-    """A small frame's direction is rounded to a whole pixel on the square that encloses it."""
+def set_pose(pose: Any, frame: int, run: Any, width: int, height: int, degrees: float) -> None:
+    """A small frame's angle is rounded, which moves none of its pixels more than half a pixel."""
     radius, key = math.ceil(math.sqrt(float(width * width + height * height)) / 2), 0
+    turns = degrees * (1 / 360) if abs(degrees) < 1e15 else 0.0
+    turns -= np.floor(turns)
     if radius <= SMALL:
-        stretch = radius / fmax(abs(to_x), abs(to_y))
-        to_x, to_y = np.rint(to_x * stretch), np.rint(to_y * stretch)
-        key = frame << 32 | width << 24 | height << 16 | (i64(to_x) & 255) << 8 | i64(to_y) & 255
-    pose.key, pose.to_x, pose.to_y, pose.radius = key, to_x, to_y, radius
+        steps = 8 * math.ceil(radius * (math.pi / 4))  # One for each pixel round its rim.
+        step = i64(turns * steps + 0.5)
+        turns, key = step / steps, frame << 32 | width << 24 | height << 16 | step
+    pose.key, pose.angle, pose.radius = key, turns * math.tau, radius
     pose.width, pose.height = width, height
     pose.plain_width, pose.plain_height = run["width"], run["height"]
 
 
 @inline
 def turn_of(pose: Any, frame: Any) -> Turn:
-    to_x, to_y = np.float64(pose.to_x), np.float64(pose.to_y)
-    length = math.sqrt(to_x * to_x + to_y * to_y)
-    cos, sin = to_x / length, to_y / length
+    cos, sin = math.cos(pose.angle), math.sin(pose.angle)
     scale_x, scale_y = pose.width / pose.plain_width, pose.height / pose.plain_height
     half_u, half_v = frame["width"] / 2, frame["height"] / 2
     # The stored part of a frame need not be in its middle.

@@ -1,0 +1,83 @@
+"""Painting the pixels that the sampler has listed: now, a little later, or when all is behind."""
+
+import numpy as np
+
+from ecs_tiles.jit.intrinsics import i64, prefetch
+from ecs_tiles.jit.kernel import inline
+from ecs_tiles.jit.pixels import LANES
+from ecs_tiles.jit.sampling import ROUTE, Mapping, follow_route, route_group
+from ecs_tiles.jit.types import Pixels
+from ecs_tiles.render.sampler import LAG, Sampling, place_in_ring
+from ecs_tiles.render.spans import PLAIN
+from ecs_tiles.render.strips import Spans
+
+_copy = follow_route(tint=False, blend=False)
+_tint = follow_route(tint=True, blend=False)
+_blend = follow_route(tint=False, blend=True)
+_paint = follow_route(tint=True, blend=True)
+
+
+@inline
+def copy_spots(
+    canvas: Pixels, pixels: Pixels, work: Sampling, groups: int, by: Mapping, color: int
+) -> None:
+    """Write opaque pixels. Since they are covered, some can be left until `copy_lagging`."""
+    if color != PLAIN:
+        for group in range(groups):
+            route_group(work.routes, 0, work.spots, group * LANES, by)
+            _tint(canvas, pixels, work.routes, 0, color)
+        return
+    lagged = i64(work.lagged[0])
+    for group in range(groups):
+        place = place_in_ring(lagged + group)
+        if lagged + group >= LAG:
+            _copy(canvas, pixels, work.lagging_routes, place, PLAIN)
+        route_group(work.lagging_routes, place, work.spots, group * LANES, by)
+    work.lagged[0] = lagged + groups
+
+
+@inline
+def copy_lagging(canvas: Pixels, pixels: Pixels, work: Sampling) -> None:
+    for group in range(min(work.lagged[0], LAG)):
+        _copy(canvas, pixels, work.lagging_routes, place_in_ring(group), PLAIN)
+    work.lagged[0] = 0
+
+
+@inline
+def paint_spots(
+    canvas: Pixels, pixels: Pixels, work: Sampling, groups: int, by: Mapping, color: int
+) -> None:
+    for group in range(groups):
+        route_group(work.routes, 0, work.spots, group * LANES, by)
+        _paint(canvas, pixels, work.routes, 0, color)
+
+
+@inline
+def defer_spots(
+    waiting: Spans, count: int, work: Sampling, groups: int, by: Mapping, color: int
+) -> int:
+    """Add a span for each group to the `count` that wait."""
+    for group in range(groups):
+        prefetch(work.waiting_routes, (count + 12) * ROUTE)
+        prefetch(waiting, count + 24)
+        route_group(work.waiting_routes, count * ROUTE, work.spots, group * LANES, by)
+        span, count = waiting[np.uint64(count)], count + 1
+        span["chosen"], span["color"] = 0, color
+    return count
+
+
+@inline
+def paint_deferred(
+    canvas: Pixels, pixels: Pixels, work: Sampling, waiting: Spans, index: int
+) -> None:
+    """Paint a span of `defer_spots`. Those before it come next, and have long left the cache."""
+    routes, soon = work.waiting_routes, max(index - 24, 0) * ROUTE
+    prefetch(waiting, index - 80)
+    prefetch(routes, (index - 56) * ROUTE)
+    for lane in range(LANES, ROUTE):
+        prefetch(canvas, routes[np.uint64(soon + lane)])
+    color = i64(waiting[np.uint64(index)]["color"])
+    if color == PLAIN:
+        _blend(canvas, pixels, routes, index * ROUTE, color)
+    else:
+        _paint(canvas, pixels, routes, index * ROUTE, color)
