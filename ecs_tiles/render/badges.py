@@ -14,7 +14,7 @@ from ecs_tiles.jit.types import Floats, Int32s, Int32s2D, Slots
 from ecs_tiles.physics.families import Kin
 from ecs_tiles.render.badge_pictures import BadgePictures
 from ecs_tiles.render.draw_commands import DRAW_COMMAND, DrawCommands
-from ecs_tiles.render.gauges import gauged_field
+from ecs_tiles.render.gauges import Gauges
 from ecs_tiles.render.playback import Actors
 from ecs_tiles.render.sprite_commands import (
     Art,
@@ -55,7 +55,7 @@ class Badges:
         self._tables = Access(entities, BadgeTables)
         self._bar_layouts = Derived(self._bars.shared, pictures.bar, np.int32)
         self._label_layouts = Derived(self._labels.shared, pictures.label, np.int32)
-        self._commands, self._readings = np.zeros(256, DRAW_COMMAND), np.zeros(0)
+        self._commands, self._gauges = np.zeros(256, DRAW_COMMAND), Gauges(entities)
 
     def any(self) -> bool:
         return bool(self._bars.size or self._labels.size)
@@ -65,7 +65,7 @@ class Badges:
     ) -> DrawCommands:
         """Bars are on layer 0, and Labels on 1."""
         self._pictures.tidy(self._lay_out)
-        layouts = Layouts(*self._lay_out(), self._pictures.parts(), self._read_gauges())
+        layouts = Layouts(*self._lay_out(), self._pictures.parts(), self._gauges.read())
         slots = self._entities.slots(Bar), self._entities.slots(Label)
         given = view, places, units, art, kin, self._tables(), layouts, *slots
         while (count := list_badges(*given, self._commands)) > len(self._commands):
@@ -78,19 +78,6 @@ class Badges:
             self._bar_layouts.forget()
             self._label_layouts.forget()
         return self._bar_layouts.array(), self._label_layouts.array()
-
-    def _read_gauges(self) -> Floats:
-        entities, slots = self._entities, self._entities.slots(Bar)
-        if len(self._readings) < entities.end:
-            self._readings = np.zeros(len(entities.ids))
-        shared = self._bars.records["shared"][slots]
-        used = np.flatnonzero(np.bincount(shared)).tolist()
-        for index in used:
-            own = slots[shared == index] if len(used) > 1 else slots
-            kind, field = gauged_field(self._bars.handles[own[0]].of, "Bar.of")
-            table = entities.table(kind)
-            self._readings[own] = np.where(table.has[own], table.records[field][own], np.nan)
-        return self._readings
 
 
 @kernel_for(BADGES)
@@ -110,7 +97,7 @@ def list_badges(
     count, parts = 0, layouts.parts
     for index in range(len(bars) + len(labels)):
         is_bar = index < len(bars)
-        slot = i64(bars[index] if is_bar else labels[index - len(bars)])
+        slot = max(i64(bars[index] if is_bar else labels[index - len(bars)]), 0)
         bar, label, reading = tables.bar[slot], tables.label[slot], layouts.readings[slot]
         has_bar = tables.has_bar[slot] and reading == reading
         if is_bar:

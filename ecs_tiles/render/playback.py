@@ -1,7 +1,8 @@
 """Playback: how far a unit has got through the clip that it shows."""
 
-import math
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ecs_tiles.components import Clip, Controlled, Direction, Facing, Sprite, TileStep, Velocity
 from ecs_tiles.ecs.access import Has, Ids, Read
@@ -83,7 +84,7 @@ def cel_at(run: Any, cels: Records, phase: tuple[float, float], fps: float, loop
     """Which of a run's cels shows, from 0."""
     played, length = progress(run, phase, fps)
     if loop:
-        played -= math.floor(played / length) * length
+        played -= np.floor(played / length) * length
     index, last = 0, run["count"] - 1
     if not run["seconds"]:
         return max(min(i64(played), last), 0)

@@ -28,10 +28,12 @@ def copy_spots(
             _tint(canvas, pixels, work.routes, 0, color)
         return
     lagged = i64(work.lagged[0])
+    if groups and not lagged:  # An empty ring is filled with the first route: twice does no harm.
+        for group in range(LAG):
+            route_group(work.lagging_routes, place_in_ring(group), work.spots, 0, by)
     for group in range(groups):
         place = place_in_ring(lagged + group)
-        if lagged + group >= LAG:
-            _copy(canvas, pixels, work.lagging_routes, place, PLAIN)
+        _copy(canvas, pixels, work.lagging_routes, place, PLAIN)
         route_group(work.lagging_routes, place, work.spots, group * LANES, by)
     work.lagged[0] = lagged + groups
 

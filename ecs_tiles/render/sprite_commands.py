@@ -96,7 +96,7 @@ def list_sprites(
     """
     count = 0
     for index in range(listed if listed >= 0 else list_nearby(view, places, out.candidates)):
-        slot = root = i64(out.candidates[index])
+        slot = root = max(i64(out.candidates[index]), 0)  # That spares checks for negative indexes.
         if effects is not None and len(
             effects.kin
         ):  # A family is listed together, when its root comes up.

@@ -56,6 +56,20 @@ def test_each_bar_reads_its_own_field_and_hides_without_it_or_with_its_sprite():
     assert box(drawn(world), GREEN) is box(drawn(world), BLUE) is None
 
 
+def test_a_bar_that_has_been_drawn_follows_a_new_field_and_a_new_slot():
+    world = empty()
+    crowd = [world.spawn(Breath(), Bar("breath.left")) for _ in range(1000)]
+    unit = gauged(world)
+    assert box(drawn(world), GREEN)[2] == 10
+    world.get(unit, Bar).of, world.get(unit, Breath).charges = "breath.charges", 25
+    assert box(drawn(world), GREEN)[2] == 5
+    for other in crowd:
+        world.despawn(other)
+    for world.get(unit, Breath).charges in 10, 20, 30, 40, 50, 60:
+        world.step(2)
+        assert box(drawn(world), GREEN)[2] == world.get(unit, Breath).charges // 5
+
+
 @pytest.mark.parametrize(
     ("of", "message"),
     [

@@ -74,7 +74,7 @@ def test_a_random_scene_is_pygames_to_within_a_pixel(seed):
 
 
 @pytest.mark.parametrize("quarters", range(-1, 6))
-@pytest.mark.parametrize("scale", [1, 3, 20])
+@pytest.mark.parametrize("scale", [1, 3, 20, 31])
 def test_quarter_turns_and_whole_scales_are_exact(quarters, scale):
     world, picture = empty(), pygame.Surface((6, 10))
     pygame.surfarray.pixels3d(picture)[:] = np.random.default_rng(1).integers(0, 255, (6, 10, 3))
@@ -84,6 +84,40 @@ def test_quarter_turns_and_whole_scales_are_exact(quarters, scale):
     )
     world.camera.x, world.camera.y = 30, 20
     assert np.array_equal(drawn(world), by_pygame(background, [(sprite, at)]))
+
+
+def speckled(rng):
+    """Every pixel has its own colour, and is clear, opaque or in between."""
+    width, height = 2 * rng.integers(1, 45, 2)
+    pixels = rng.integers(0, 256, (height, width, 4), np.uint8)
+    kinds = rng.choice(3, (height, width), p=rng.dirichlet([0.5] * 3))
+    pixels[kinds == 0, 3], pixels[kinds == 1, 3] = 0, 255
+    return pygame.image.frombytes(pixels.tobytes(), (width, height), "RGBA")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_translucent_pixels_lie_in_order_among_turned_and_plain_sprites(seed):
+    rng, world, sprites = np.random.default_rng(seed), empty(), []
+    background = drawn(world)
+    for y in np.sort(rng.integers(0, 180, 12)).tolist():
+        sprite = Sprite(speckled(rng), angle=90 * rng.integers(4))
+        sprites.append((sprite, at := Position(float(rng.integers(0, 210)), y)))
+        world.spawn(sprite, at)
+    world.camera.x, world.camera.y = 30, 20
+    expected = by_pygame(background, sprites)
+    assert np.array_equal(drawn(world), expected)
+    assert np.array_equal(drawn(world), expected)  # This time from the cache.
+
+
+def test_cameras_of_any_size_and_zoom_show_the_same_pixels():
+    scatter(world := empty(), np.random.default_rng(3), 25, alphas=(0, 120, 255))
+    world.spawn(Sprite(patchwork(np.random.default_rng(4)), angle=20, scale=12), Position(200, 30))
+    small = drawn(world)
+    whole, halved = world.add_camera((400, 400)), world.add_camera((200, 200))
+    halved.zoom = 0.5
+    pixels = drawn(world, camera=whole)
+    assert np.array_equal(pixels[30:, 20:][: VIEW[0], : VIEW[1]], small)
+    assert np.array_equal(pixels[::2, ::2], drawn(world, camera=halved))
 
 
 @pytest.mark.parametrize("room", [0, 40, compositor.WAITING_SPANS])
@@ -103,13 +137,9 @@ def test_the_cache_and_the_second_core_change_no_pixel(monkeypatch, room):
     assert any(picks)
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_each_pixel_is_the_one_that_lies_under_it(seed):
-    """Large frames, whose angles are not rounded. Each pixel's colour tells its own place."""
-    rng, world = np.random.default_rng(seed), empty()
-    width, height = rng.integers(30, 200, 2)
-    picture, angle = pygame.Surface((width, height)), rng.uniform(0, 360)
-    scale = int(rng.choice([0, 1, 30]) + 256 // max(width, height) + 1)
+def self_describing(width, height, angle, scale):
+    """Draw a picture whose colours tell their own place. Also gives the point under each pixel."""
+    world, picture = empty(), pygame.Surface((width, height))
     pygame.surfarray.pixels3d(picture)[:] = np.stack(
         [*np.indices((width, height)), np.full((width, height), 255)], axis=2
     )
@@ -121,17 +151,37 @@ def test_each_pixel_is_the_one_that_lies_under_it(seed):
     world.spawn(sprite, Position(0, 0))
     dx, dy = np.indices(VIEW) + 0.5 - np.reshape([x + half_x % 1, y - half_y], (2, 1, 1))
     points = np.stack([dx * cos + dy * sin + half_x, dy * cos - dx * sin + half_y], axis=2) / scale
+    return drawn(world), points
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_each_pixel_of_a_large_frame_is_the_one_that_lies_under_it(seed):
+    rng = np.random.default_rng(seed)
+    width, height = rng.integers(30, 200, 2)
+    angle = rng.uniform(0, 360)
+    scale = int(rng.choice([0, 1, 30]) + 256 // max(width, height) + 1)
+    pixels, points = self_describing(width, height, angle, scale)
     inside = ((points >= 0) & (points < (width, height))).all(axis=2)
     sure = (abs(points - points.round()) > 0.002).all(axis=2)
-    pixels = drawn(world)
     assert (inside & sure).mean() > 0.05
     assert np.array_equal(pixels[sure][:, 2] == 255, inside[sure])
     assert np.array_equal(pixels[inside & sure][:, :2], np.floor(points[inside & sure]))
     assert abs(pixels[..., :2] + 0.5 - points)[pixels[..., 2] == 255].max() < 0.51
 
 
-def test_a_full_cache_stays_right_and_begins_again(monkeypatch):
-    monkeypatch.setattr(silhouettes, "MASKS", 60)
+@pytest.mark.parametrize("seed", range(12))
+def test_rounding_a_small_frames_angle_moves_no_pixel_more_than_half_a_pixel(seed):
+    rng = np.random.default_rng(seed)
+    width, height = rng.integers(3, 170, 2)
+    pixels, points = self_describing(width, height, rng.uniform(-720, 720), 1)
+    shown = pixels[..., 2] == 255
+    assert shown[((points > 0.51) & (points < (width - 0.51, height - 0.51))).all(axis=2)].all()
+    assert abs(pixels[..., :2] + 0.5 - points)[shown].max() < 0.5 + 0.51
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MASKS", 60), ("PATCHES", 3)])
+def test_a_full_cache_stays_right_and_begins_again(monkeypatch, limit, value):
+    monkeypatch.setattr(silhouettes, limit, value)
     monkeypatch.setattr(silhouettes, "PATIENCE", 3)
     world = empty()
     world.spawn(sprite := Sprite(block(RED, (4, 10))), Position(50, 50))
@@ -155,6 +205,15 @@ def test_picking_and_culling_follow_the_picture():
     pole = world.spawn(Sprite(block(RED, (2, 20)), angle=90, scale=5), Position(185, 100))
     assert box(drawn(world), RED) == (140, 50, 10, 10)
     assert [world.unit_at(at) for at in ((140, 50), (139, 50), (149, 60))] == [pole, None, None]
+
+
+def test_a_larger_sheet_reaches_into_the_view_once_it_is_put_on():
+    world = empty()
+    world.spawn(sprite := Sprite(block(BLUE), angle=90), Position(300, 150))
+    assert box(drawn(world), BLUE) is None
+    sprite.sheet = block(RED, (2, 320))
+    sprite.offset_y = -100
+    assert box(drawn(world), RED) == (145, 94, 5, 2)
 
 
 def test_it_aims_along_its_velocity_and_keeps_that_when_it_stops():
