@@ -142,23 +142,23 @@ def follow_route(tint: bool, blend: bool) -> Any:
     return instruction(declare, partial(_follow_singly, paints=tint or blend))
 
 
-def _copy_alphas_singly(alphas: Bytes, pixels: Pixels, routes: Pixels, at: int) -> None:
+def _copy_alphas_singly(alphas: Bytes, pixels: Pixels, routes: Pixels, at: int, _: int) -> None:
     sources, targets = routes[at : at + ROUTE].reshape(2, LANES)
     alphas[targets] = pixels[sources] >> 24
 
 
-def _copy_alphas(_: Any, alphas: Any, pixels: Any, routes: Any, at: Any) -> Any:
+def _copy_alphas(_: Any, alphas: Any, pixels: Any, routes: Any, at: Any, color: Any) -> Any:
     def generate(context: Any, code: Any, signature: Any, arguments: Any) -> None:
         sources, targets = _ends(context, code, signature, arguments)
         found = [code.lshr(code.load(source), GROUP.element(24)) for source in sources]
         for alpha, target in zip(found, targets, strict=True):
             code.store(code.trunc(alpha, ir.IntType(8)), target)
 
-    return numba.void(alphas, pixels, routes, numba.int64), generate
+    return numba.void(alphas, pixels, routes, numba.int64, numba.int64), generate
 
 
 copy_alphas = instruction(_copy_alphas, _copy_alphas_singly)
-"""Follow a route with only the pixels' alphas."""
+"""Follow a route with only the pixels' own alphas, whatever the colour."""
 
 
 def _alpha_masks_singly(alphas: Bytes, at: int) -> tuple[np.uint64, np.uint64]:

@@ -1,20 +1,47 @@
 """Painting the pixels that the sampler has listed: now, a little later, or when all is behind."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from ecs_tiles.jit.intrinsics import i64, prefetch
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.pixels import LANES
-from ecs_tiles.jit.sampling import ROUTE, Mapping, follow_route, route_group
+from ecs_tiles.jit.sampling import ROUTE, Mapping, copy_alphas, follow_route, route_any, route_group
 from ecs_tiles.jit.types import Pixels
-from ecs_tiles.render.sampler import LAG, Sampling, place_in_ring
+from ecs_tiles.render.sampler import LAG, Sampling
 from ecs_tiles.render.spans import PLAIN
 from ecs_tiles.render.strips import Spans
 
 _copy = follow_route(tint=False, blend=False)
-_tint = follow_route(tint=True, blend=False)
 _blend = follow_route(tint=False, blend=True)
 _paint = follow_route(tint=True, blend=True)
+
+
+def _spot_painter(route: Any, follow: Any) -> Callable[..., None]:
+    def paint(
+        canvas: Any, pixels: Pixels, work: Sampling, groups: int, by: Mapping, color: int
+    ) -> None:
+        for group in range(groups + LAG):
+            if group >= LAG:
+                follow(canvas, pixels, work.routes, _place_in_ring(group), color)
+            if group < groups:
+                route(work.routes, _place_in_ring(group), work.spots, group * LANES, by)
+
+    return inline(paint)
+
+
+@inline
+def _place_in_ring(group: int) -> int:
+    return (group & LAG - 1) * ROUTE
+
+
+_tint_spots = _spot_painter(route_group, follow_route(tint=True, blend=False))
+_blend_spots = _spot_painter(route_group, _blend)
+_paint_spots = _spot_painter(route_group, _paint)
+sample_alphas = _spot_painter(route_any, copy_alphas)
+"""An atlas begins with a clear pixel, so any spot outside the frame is clear."""
 
 
 @inline
@@ -23,16 +50,14 @@ def copy_spots(
 ) -> None:
     """Write opaque pixels. Since they are covered, some can be left until `copy_lagging`."""
     if color != PLAIN:
-        for group in range(groups):
-            route_group(work.routes, 0, work.spots, group * LANES, by)
-            _tint(canvas, pixels, work.routes, 0, color)
+        _tint_spots(canvas, pixels, work, groups, by, color)
         return
     lagged = i64(work.lagged[0])
     if groups and not lagged:  # An empty ring is filled with the first route: twice does no harm.
         for group in range(LAG):
-            route_group(work.lagging_routes, place_in_ring(group), work.spots, 0, by)
+            route_group(work.lagging_routes, _place_in_ring(group), work.spots, 0, by)
     for group in range(groups):
-        place = place_in_ring(lagged + group)
+        place = _place_in_ring(lagged + group)
         _copy(canvas, pixels, work.lagging_routes, place, PLAIN)
         route_group(work.lagging_routes, place, work.spots, group * LANES, by)
     work.lagged[0] = lagged + groups
@@ -41,7 +66,7 @@ def copy_spots(
 @inline
 def copy_lagging(canvas: Pixels, pixels: Pixels, work: Sampling) -> None:
     for group in range(min(work.lagged[0], LAG)):
-        _copy(canvas, pixels, work.lagging_routes, place_in_ring(group), PLAIN)
+        _copy(canvas, pixels, work.lagging_routes, _place_in_ring(group), PLAIN)
     work.lagged[0] = 0
 
 
@@ -49,9 +74,10 @@ def copy_lagging(canvas: Pixels, pixels: Pixels, work: Sampling) -> None:
 def paint_spots(
     canvas: Pixels, pixels: Pixels, work: Sampling, groups: int, by: Mapping, color: int
 ) -> None:
-    for group in range(groups):
-        route_group(work.routes, 0, work.spots, group * LANES, by)
-        _paint(canvas, pixels, work.routes, 0, color)
+    if color == PLAIN:
+        _blend_spots(canvas, pixels, work, groups, by, color)
+    else:
+        _paint_spots(canvas, pixels, work, groups, by, color)
 
 
 @inline

@@ -40,7 +40,7 @@ class Sampling(NamedTuple):
     alphas: Bytes
     """By spot, for tracing."""
     routes: Pixels
-    """Those that are followed before their patch is done."""
+    """A ring of those that are followed before their patch is done."""
     lagging_routes: Pixels
     lagged: Ints
     """A ring of those that are only copied, and how many have gone into it."""
@@ -70,11 +70,6 @@ class Sampler:
     def begin(self, turning: Turning, width: int, height: int) -> Sampling:
         kept = self._silhouettes.begin_frame(turning.version, width, height)
         return self._sampling(turning.poses, kept)
-
-
-@inline
-def place_in_ring(group: int) -> int:
-    return (group & LAG - 1) * ROUTE
 
 
 @inline

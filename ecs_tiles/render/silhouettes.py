@@ -16,8 +16,7 @@ from ecs_tiles.render.turning import SMALL
 PATCH = record(
     *((name, np.int32) for name in ("left", "top", "width", "height")),  # Like a `FRAME`'s box.
     *((name, np.int32) for name in ("u", "u_across", "u_down", "v", "v_across", "v_down")),
-    ("shown", np.int32),  # Where its masks start: for each row, the pixels that show at all,
-    ("solid", np.int32),  # and those that are opaque.
+    ("masks", np.int32),  # Where they start: each row's pixels that show, then each's opaque ones.
     ("is_last", np.bool_),
 )
 """A part of a silhouette, at most `SIDE` each way. Its u and v are those of a `Mapping`."""

@@ -25,7 +25,7 @@ from ecs_tiles.render.playback import (
     is_walking,
     walk_phase,
 )
-from ecs_tiles.render.turning import Poses, set_pose
+from ecs_tiles.render.turning import Poses, angle_of, set_pose
 
 EFFECTS = "effects"
 """The feature of worlds that have turned or scaled Sprites, or children."""
@@ -262,7 +262,7 @@ def heading_of(units: Actors, root: int, slot: int) -> float:
     velocity, gait = units.velocity[slot], units.gait[slot]
     moves = units.has_velocity[slot] and (velocity.x != 0 or velocity.y != 0)
     x, y = (velocity.x, velocity.y) if moves else (gait.x, gait.y)
-    return math.degrees(math.atan2(y, x)) if 0 < abs(x) + abs(y) < np.inf else 0.0
+    return angle_of(x, y) if 0 < abs(x) + abs(y) < np.inf else 0.0
 
 
 @inline

@@ -6,11 +6,12 @@ import numpy as np
 
 from ecs_tiles.jit.intrinsics import i64
 from ecs_tiles.jit.kernel import inline, subroutine
-from ecs_tiles.jit.pixels import LANES
-from ecs_tiles.jit.sampling import SIDE, Mapping, alpha_masks, copy_alphas, route_any
+from ecs_tiles.jit.sampling import SIDE, alpha_masks
 from ecs_tiles.jit.types import Pixels
-from ecs_tiles.render.sampler import LAG, Sampling, list_row, list_spots, mapping_of, place_in_ring
+from ecs_tiles.render.routes import sample_alphas
+from ecs_tiles.render.sampler import Sampling, list_row, list_spots, mapping_of
 from ecs_tiles.render.silhouettes import MASKS_USED, PATCHES_USED, admits, find, keep
+from ecs_tiles.render.spans import PLAIN
 from ecs_tiles.render.strips import Canvas, clip, uncovered
 from ecs_tiles.render.turning import FRACTION, Band, Turn, bands_of, row_mask, turn_of
 
@@ -40,13 +41,17 @@ def silhouette_of(
     bands = bands_of(turn, frame)
     for down in range(top, bottom, SIDE):
         for across in range(left, right, SIDE):
-            patch, height = kept.patches[end], min(bottom - down, SIDE)
-            _place(patch, turn, across, down, height, masks)
+            patch = kept.patches[end]
+            _place(patch, turn, across, down, min(bottom - down, SIDE))
             count = _list_wanted(canvas, work, command, patch, is_whole)
-            inside = _list_inside(work, bands, across, down, count)
-            _sample_alphas(pixels, work, mapping_of(patch, frame, 0, SIDE), inside)
-            if _read_masks(work, patch, count):
-                end, masks = end + 1, masks + 2 * height
+            groups = list_spots(
+                work, work.more_rows, _list_inside(work, bands, across, down, count)
+            )
+            sample_alphas(
+                work.alphas, pixels, work, groups, mapping_of(patch, frame, 0, SIDE), PLAIN
+            )
+            if _read_masks(work, patch, count, masks):
+                end, masks = end + 1, masks + 2 * i64(patch.height)
     if end == first:
         return -1
     kept.patches[end - 1].is_last = True
@@ -56,11 +61,10 @@ def silhouette_of(
 
 
 @inline
-def _place(patch: Any, turn: Turn, across: int, down: int, height: int, masks: int) -> None:
+def _place(patch: Any, turn: Turn, across: int, down: int, height: int) -> None:
     """Make a patch of a turn's box. Its coarser steps are true at its middle."""
     patch.left, patch.top = turn.left + across, turn.top + down
-    patch.width, patch.height = SIDE, height
-    patch.shown, patch.solid, patch.is_last = masks, masks + height, False
+    patch.width, patch.height, patch.is_last = SIDE, height, False
     patch.u_across, patch.u_down = _coarse(turn.u_across), _coarse(turn.u_down)
     patch.v_across, patch.v_down = _coarse(turn.v_across), _coarse(turn.v_down)
     half = SIDE // 2
@@ -109,31 +113,25 @@ def _list_inside(work: Sampling, bands: tuple[Band, Band], left: int, top: int, 
 
 
 @inline
-def _sample_alphas(pixels: Pixels, work: Sampling, by: Mapping, count: int) -> None:
-    """An atlas begins with a clear pixel, so no spot outside the frame gets into a silhouette."""
-    groups = list_spots(work, work.more_rows, count)
-    for group in range(groups + LAG):
-        if group >= LAG:
-            copy_alphas(work.alphas, pixels, work.routes, place_in_ring(group))
-        if group < groups:
-            route_any(work.routes, place_in_ring(group), work.spots, group * LANES, by)
-
-
-@inline
-def _read_masks(work: Sampling, patch: Any, count: int) -> bool:
-    """Take the listed rows from `alphas`, and trim off blank ones. False if all are blank."""
+def _read_masks(work: Sampling, patch: Any, count: int, start: int) -> bool:
+    """Take `rows` from `alphas`, without blank ones at top and bottom. False if all are blank."""
     masks, top, bottom = work.silhouettes.masks, i64(SIDE), i64(0)
-    for index in range(patch.shown, patch.solid + patch.height):
+    for index in range(count):
+        row, other = work.rows[np.uint64(index)], work.more_rows[np.uint64(index)]
+        (shown, solid), y = alpha_masks(work.alphas, row.spot), i64(row.spot) // SIDE
+        row.chosen, other.chosen = shown & row.chosen, solid & row.chosen
+        if row.chosen:
+            top, bottom = min(top, y), y + 1
+    height = bottom - top
+    for index in range(start, start + 2 * height):
         masks[np.uint64(index)] = 0
     for index in range(count):
         row = work.rows[np.uint64(index)]
-        (shown, solid), y = alpha_masks(work.alphas, row.spot), i64(row.spot) // SIDE
-        masks[np.uint64(patch.shown + y)] = shown & row.chosen
-        masks[np.uint64(patch.solid + y)] = solid & row.chosen
-        if shown & row.chosen:
-            top, bottom = min(top, y), y + 1
-    patch.top, patch.height = patch.top + top, bottom - top
-    patch.shown, patch.solid = patch.shown + top, patch.solid + top
+        if row.chosen:
+            place = start + i64(row.spot) // SIDE - top
+            masks[np.uint64(place)] = row.chosen
+            masks[np.uint64(place + height)] = work.more_rows[np.uint64(index)].chosen
+    patch.top, patch.height, patch.masks = patch.top + top, height, start
     patch.u = _wrapped(i64(patch.u) + top * i64(patch.u_down))
     patch.v = _wrapped(i64(patch.v) + top * i64(patch.v_down))
-    return bottom > 0
+    return height > 0

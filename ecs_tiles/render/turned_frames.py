@@ -91,7 +91,7 @@ def paint_turned(
         patch = kept.patches[np.uint64(index)]
         strip, index = clip(canvas, command, patch, 0), -1 if patch.is_last else index + 1
         for line in range(3):
-            prefetch(kept.masks, patch.solid + line * LINE)
+            prefetch(kept.masks, patch.masks + patch.height + line * LINE)
         prefetch_above(canvas, strip)
         if strip.width == SIDE and canvas.step == 1:  # The usual case is compiled with constants.
             solids, others = _choose(canvas, work, patch, uncut(strip), 1, may_wait)
@@ -119,7 +119,8 @@ def _choose(
     Most rows in a crowd are hidden, so a first pass only finds the others.
     """
     masks, count = work.silhouettes.masks, i64(0)
-    shown_masks, solid_masks = patch.shown + strip.cut_top, patch.solid + strip.cut_top
+    shown_masks = patch.masks + strip.cut_top
+    solid_masks = shown_masks + patch.height
     for y in range(strip.first, strip.height, step):
         own = masks[np.uint64(shown_masks + y)] >> strip.cut_left
         count = list_row(work.rows, count, y, own & uncovered(canvas, strip, y))

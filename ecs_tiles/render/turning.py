@@ -28,6 +28,9 @@ ONE = 1 << FRACTION
 SAMPLING_ERROR = ONE // 2000
 """The most by which the sampler's coarser steps can miss a point."""
 
+SLOPES = 256
+ARCTANGENTS = np.degrees(np.arctan(np.arange(SLOPES + 2) / SLOPES))
+
 
 class Turning(NamedTuple):
     poses: Poses
@@ -51,6 +54,17 @@ class Turn(NamedTuple):
     u_down: int
     v_down: int
     """What a step to the right adds to that, and a step down."""
+
+
+@inline
+def angle_of(x: float, y: float) -> float:
+    """A finite vector's direction, to a ten-thousandth of a degree. `atan2` is much slower."""
+    slope = fmin(abs(x), abs(y)) / fmax(abs(x), abs(y)) * SLOPES
+    whole = i64(slope)
+    below, above = ARCTANGENTS[np.uint64(whole)], ARCTANGENTS[np.uint64(whole + 1)]
+    angle = below + (above - below) * (slope - whole)
+    angle = 45 - math.copysign(45 - angle, abs(x) - abs(y))  # Mirror it into the right octant.
+    return math.copysign(90 - math.copysign(90 - angle, x), y)
 
 
 @inline

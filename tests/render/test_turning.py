@@ -235,6 +235,15 @@ def test_it_aims_along_its_velocity_and_keeps_that_when_it_stops():
     assert np.array_equal(drawn(world), walking)
 
 
+@pytest.mark.parametrize("degrees", [*range(0, 360, 45), *np.arange(7.3, 360, 31.1)])
+def test_aiming_turns_it_as_the_angle_of_its_velocity_would(degrees):
+    picture, (aimed, turned) = patchwork(np.random.default_rng(1)), (empty(), empty())
+    velocity = Velocity(*pygame.Vector2(70, 0).rotate(degrees))
+    aimed.spawn(Sprite(picture, aims=True, angle=10), Position(70, 70), velocity)
+    turned.spawn(Sprite(picture, angle=degrees + 10), Position(70, 70))
+    assert np.array_equal(drawn(aimed), drawn(turned))
+
+
 @pytest.mark.parametrize("field", ["angle", "scale", "flash"])
 @pytest.mark.parametrize("value", [float("nan"), float("inf"), -float("inf"), 1e300, -1, 1e-300])
 def test_an_odd_value_harms_no_other_sprite(field, value):
