@@ -46,6 +46,12 @@ def turn(world, rng):
     return change
 
 
+def aim(world, rng):
+    with world.arrays(Sprite) as (sprites,):
+        sprites.aims = True
+    return lambda: None
+
+
 def flash(world, rng):
     def change():
         with world.arrays(Sprite) as (sprites,):
@@ -84,6 +90,8 @@ def cases():
     yield beside_plain("10,000 turning, 32x48", HORDE, turn)
     yield beside_plain("10,000 turning, 32x48, one sheet", replace(HORDE, kinds=1), turn)
     yield beside_plain("10,000 turning, 16x16", replace(HORDE, sprite=(16, 16)), turn)
+    yield beside_plain("10,000 turning, 64x64", replace(HORDE, sprite=(64, 64)), turn)
+    yield beside_plain("10,000 aiming, 32x48", HORDE, aim)
     yield beside_plain("10,000 flashing", HORDE, flash)
     for count in 80, LABELS:
         name = f"4,000 bars, 800 labels, {count} new a frame"

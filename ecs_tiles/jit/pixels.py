@@ -1,8 +1,8 @@
 """Vector instructions that paint eight pixels at once.
 
 Compilers do not turn "these bits of the row" into vector instructions by themselves, and a branch
-for each pixel is several times slower. So `painted` states the arithmetic, and stands
-in when nothing is compiled, and `painted_group` spells the same out in LLVM's portable vectors. The
+for each pixel is several times slower. So `painted` states the arithmetic, and stands in when
+nothing is compiled, and `painted_group` spells the same out in LLVM's portable vectors. The
 rounding is that of pygame's alpha blit and of its `BLEND_RGBA_MULT`.
 """
 

@@ -97,7 +97,7 @@ def list_badges(
     count, parts = 0, layouts.parts
     for index in range(len(bars) + len(labels)):
         is_bar = index < len(bars)
-        slot = max(i64(bars[index] if is_bar else labels[index - len(bars)]), 0)
+        slot = i64(bars[index] if is_bar else labels[index - len(bars)])
         bar, label, reading = tables.bar[slot], tables.label[slot], layouts.readings[slot]
         has_bar = tables.has_bar[slot] and reading == reading
         if is_bar:

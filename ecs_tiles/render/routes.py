@@ -1,4 +1,4 @@
-"""Painting the pixels that the sampler has listed: now, a little later, or when all is behind."""
+"""Painting the spots that the sampler has listed: at once, or after what lies behind them."""
 
 from collections.abc import Callable
 from typing import Any
@@ -20,6 +20,8 @@ _paint = follow_route(tint=True, blend=True)
 
 
 def _spot_painter(route: Any, follow: Any) -> Callable[..., None]:
+    """A helper that routes each group of `spots`, and follows that route `LAG` groups later."""
+
     def paint(
         canvas: Any, pixels: Pixels, work: Sampling, groups: int, by: Mapping, color: int
     ) -> None:
@@ -53,7 +55,7 @@ def copy_spots(
         _tint_spots(canvas, pixels, work, groups, by, color)
         return
     lagged = i64(work.lagged[0])
-    if groups and not lagged:  # An empty ring is filled with the first route: twice does no harm.
+    if groups and not lagged:  # An empty ring is filled with copies of the first route.
         for group in range(LAG):
             route_group(work.lagging_routes, _place_in_ring(group), work.spots, 0, by)
     for group in range(groups):
@@ -74,6 +76,7 @@ def copy_lagging(canvas: Pixels, pixels: Pixels, work: Sampling) -> None:
 def paint_spots(
     canvas: Pixels, pixels: Pixels, work: Sampling, groups: int, by: Mapping, color: int
 ) -> None:
+    """Blend them on at once, when painting from the back."""
     if color == PLAIN:
         _blend_spots(canvas, pixels, work, groups, by, color)
     else:

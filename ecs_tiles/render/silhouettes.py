@@ -16,10 +16,13 @@ from ecs_tiles.render.turning import SMALL
 PATCH = record(
     *((name, np.int32) for name in ("left", "top", "width", "height")),  # Like a `FRAME`'s box.
     *((name, np.int32) for name in ("u", "u_across", "u_down", "v", "v_across", "v_down")),
-    ("masks", np.int32),  # Where they start: each row's pixels that show, then each's opaque ones.
+    ("masks", np.int32),  # Where they start.
     ("is_last", np.bool_),
 )
-"""A part of a silhouette, at most `SIDE` each way. Its u and v are those of a `Mapping`."""
+"""A part of a silhouette, at most `SIDE` each way. Its u and v are those of a `Mapping`.
+
+It has a mask for each row of the pixels that show, and then one for each row of the opaque ones.
+"""
 ENTRY = record(("key", np.int64), ("patch", np.int32), ("mask", np.int32))
 """A pose's key, and the first of its patches and of its masks."""
 

@@ -96,10 +96,9 @@ def list_sprites(
     """
     count = 0
     for index in range(listed if listed >= 0 else list_nearby(view, places, out.candidates)):
-        slot = root = max(i64(out.candidates[index]), 0)  # That spares checks for negative indexes.
-        if effects is not None and len(
-            effects.kin
-        ):  # A family is listed together, when its root comes up.
+        slot = root = max(i64(out.candidates[index]), 0)  # So no index needs a check for its sign.
+        if effects is not None and len(effects.kin):
+            # A family is listed together, when its root comes up.
             slot *= not effects.kin[root].root
             while effects.kin[slot].before:
                 slot = i64(effects.kin[slot].before)

@@ -44,12 +44,9 @@ def silhouette_of(
             patch = kept.patches[end]
             _place(patch, turn, across, down, min(bottom - down, SIDE))
             count = _list_wanted(canvas, work, command, patch, is_whole)
-            groups = list_spots(
-                work, work.more_rows, _list_inside(work, bands, across, down, count)
-            )
-            sample_alphas(
-                work.alphas, pixels, work, groups, mapping_of(patch, frame, 0, SIDE), PLAIN
-            )
+            inside = _list_inside(work, bands, across, down, count)
+            groups, by = list_spots(work, work.more_rows, inside), mapping_of(patch, frame, 0, SIDE)
+            sample_alphas(work.alphas, pixels, work, groups, by, PLAIN)
             if _read_masks(work, patch, count, masks):
                 end, masks = end + 1, masks + 2 * i64(patch.height)
     if end == first:

@@ -30,6 +30,7 @@ SAMPLING_ERROR = ONE // 2000
 
 SLOPES = 256
 ARCTANGENTS = np.degrees(np.arctan(np.arange(SLOPES + 2) / SLOPES))
+"""The angles of evenly spaced slopes, from 0 to just past 1."""
 
 
 class Turning(NamedTuple):
