@@ -222,6 +222,7 @@ def make_command(
     if effects is not None:
         aims = sprite.aims | units.sprite[model].aims
         turns = aims | (look.angle != 0) | (look.scale != 1)
+        angle = look.angle + (heading_of(units, root, model) if aims else 0.0)
         if look.scale != 1:
             width, height = scaled(width, look.scale), scaled(height, look.scale)
     left, top, margin = x - width // 2, y - height, (max(width, height) // 2 + 1) * turns
@@ -238,7 +239,6 @@ def make_command(
     command["opacity"], command["flash"] = as_byte(look.opacity), as_byte(look.flash)
     command["frame"] = frame = pick_frame(units, art, slot, model, first, view.time)
     if effects is not None and turns:
-        angle = look.angle + (heading_of(units, root, model) if aims else 0.0)
         set_pose(effects.poses[index], frame, run, width, height, angle)
     return i64(command["opacity"]) > 0
 
