@@ -17,6 +17,14 @@ def exp(x: float) -> float:
     return math.ldexp(total, halvings)
 
 
+def atan(slope: float) -> float:
+    """In degrees, for a slope from 0 to about 1. This is Euler's series."""
+    share, total = slope * slope / (1 + slope * slope), 1.0
+    for term in range(120, 0, -2):
+        total = 1 + total * share * term / (term + 1)
+    return total * slope / (1 + slope * slope) * (180 / math.pi)
+
+
 def cos_sin(degrees: float) -> tuple[float, float]:
     """Quarter turns are exact, so that an edge on a grid line stays on it."""
     quarters, rest = divmod(degrees % 360 + 45, 90)

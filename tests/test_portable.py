@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ecs_tiles.portable import cos_sin, exp
+from ecs_tiles.portable import atan, cos_sin, exp
 
 ROOT = Path(__file__).parent.parent
 INEXACT = """
@@ -57,5 +57,7 @@ def test_they_agree_with_the_c_library():
     for degrees in np.linspace(-800, 800, 321):
         angle = math.radians(degrees)
         assert cos_sin(degrees) == pytest.approx((math.cos(angle), math.sin(angle)), abs=1e-14)
+    for slope in np.linspace(0, 1.01, 102):
+        assert atan(slope) == pytest.approx(math.degrees(math.atan(slope)), abs=1e-12)
     assert [cos_sin(degrees) for degrees in (0, 90, 180, -90)] == [(1, 0), (0, 1), (-1, 0), (0, -1)]
     assert exp(-math.inf) == 0

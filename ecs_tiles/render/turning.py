@@ -8,10 +8,11 @@ import numpy as np
 from ecs_tiles.jit.intrinsics import fmax, fmin, i64
 from ecs_tiles.jit.kernel import inline
 from ecs_tiles.jit.types import ArrayOf, Records, record
+from ecs_tiles.portable import atan, cos_sin
 
 POSE = record(
     ("key", np.int64),  # The same for poses that look the same, or 0 for a large one.
-    ("angle", np.float64),  # In radians, clockwise.
+    ("angle", np.float64),  # In degrees, clockwise.
     ("width", np.int32),  # Of the frame once it is scaled,
     ("height", np.int32),
     ("plain_width", np.int16),  # and before.
@@ -29,8 +30,11 @@ SAMPLING_ERROR = ONE // 2000
 """The most by which the sampler's coarser steps can miss a point."""
 
 SLOPES = 256
-ARCTANGENTS = np.degrees(np.arctan(np.arange(SLOPES + 2) / SLOPES))
+ARCTANGENTS = np.array([atan(slope / SLOPES) for slope in range(SLOPES + 2)])
 """The angles of evenly spaced slopes, from 0 to just past 1."""
+
+_cos_sin = inline(cos_sin)
+"""What a click picks goes into a game's state, so no pixel may depend on the processor."""
 
 
 class Turning(NamedTuple):
@@ -59,7 +63,7 @@ class Turn(NamedTuple):
 
 @inline
 def angle_of(x: float, y: float) -> float:
-    """A finite vector's direction, to a ten-thousandth of a degree. `atan2` is much slower."""
+    """A finite vector's direction, to a ten-thousandth of a degree."""
     slope = fmin(abs(x), abs(y)) / fmax(abs(x), abs(y)) * SLOPES
     whole = i64(slope)
     below, above = ARCTANGENTS[np.uint64(whole)], ARCTANGENTS[np.uint64(whole + 1)]
@@ -78,14 +82,14 @@ def set_pose(pose: Any, frame: int, run: Any, width: int, height: int, degrees: 
         steps = 8 * math.ceil(radius * (math.pi / 4))  # One for each pixel round its rim.
         step = i64(turns * steps + 0.5)
         turns, key = step / steps, frame << 32 | width << 24 | height << 16 | step
-    pose.key, pose.angle, pose.radius = key, turns * math.tau, radius
+    pose.key, pose.angle, pose.radius = key, turns * 360, radius
     pose.width, pose.height = width, height
     pose.plain_width, pose.plain_height = run["width"], run["height"]
 
 
 @inline
 def turn_of(pose: Any, frame: Any) -> Turn:
-    cos, sin = math.cos(pose.angle), math.sin(pose.angle)
+    cos, sin = _cos_sin(pose.angle)
     scale_x, scale_y = pose.width / pose.plain_width, pose.height / pose.plain_height
     half_u, half_v = frame["width"] / 2, frame["height"] / 2
     # The stored part of a frame need not be in its middle.
