@@ -27,6 +27,7 @@ from ecs_tiles.jit.pixels import (
 from ecs_tiles.jit.types import ArrayOf, Bytes, Pixels
 
 SIDE = 64
+"""A row of the square is one 64-bit mask, as is a row of one of the compositor's strips."""
 Spots = Annotated[NDArray[np.uint16], ArrayOf(np.uint16)]
 ROUTE = 2 * LANES
 """How many indexes make a route."""
@@ -36,7 +37,7 @@ _HALVES = ir.VectorType(ir.IntType(16), LANES)
 
 
 class Mapping(NamedTuple):
-    """Which point (u, v) of a picture each spot shows, with 16 bits of fraction, and where."""
+    """For each spot, the point (u, v) of a picture that it shows, and its place on a canvas."""
 
     u: int
     u_across: int
@@ -44,7 +45,7 @@ class Mapping(NamedTuple):
     v: int
     v_across: int
     v_down: int
-    """Each at spot 0, what a step to the right adds to it, and what a step down does."""
+    """The point at spot 0, and what a step right or down adds. They have 16 bits of fraction."""
     source: int
     width: int
     height: int
@@ -71,7 +72,7 @@ def _router(checks: bool) -> Any:
         rows = code.udiv(spots, GROUP(SIDE))
 
         def linear(start: Any, across: Any, down: Any) -> Any:
-            """A spot stands in for its x, so what its row adds to that comes off the step down."""
+            """`start + x * across + y * down`, where x is `spot - y * SIDE`."""
             down = code.sub(down, code.mul(across, _INT64(SIDE)))
             total = code.add(repeated(code, start), code.mul(spots, repeated(code, across)))
             return code.add(total, code.mul(rows, repeated(code, down)))

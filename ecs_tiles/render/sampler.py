@@ -25,7 +25,7 @@ RUN = 16
 LAG = 4
 """A route is followed so many groups after it is written, so that the two kinds of work overlap."""
 AHEAD = 2
-"""A silhouette is looked up so many commands before it is needed. Both are powers of two."""
+"""A silhouette is looked up so many commands early. This and `LAG` are powers of two."""
 
 
 class Sampling(NamedTuple):
@@ -37,6 +37,7 @@ class Sampling(NamedTuple):
     more_rows: Rows
     spots: Spots
     every_spot: Spots
+    """0, 1, 2 and so on, so that a run of spots can be copied from here."""
     alphas: Bytes
     """By spot, for tracing."""
     routes: Pixels

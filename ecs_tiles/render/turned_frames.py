@@ -116,7 +116,7 @@ def _choose(
 ) -> tuple[int, int]:
     """List a patch's uncovered pixels: in `rows` those that now cover, in `more_rows` the rest.
 
-    Most rows in a crowd are hidden, so a first pass only finds the others.
+    Most rows in a crowd are hidden, so a first pass only lists the others, each under its y.
     """
     masks, count = work.silhouettes.masks, i64(0)
     shown_masks = patch.masks + strip.cut_top
